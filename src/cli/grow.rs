@@ -1,0 +1,101 @@
+//! `crownshy grow`
+
+use std::{
+    num::NonZeroU32,
+    path::{Path, PathBuf},
+};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::Overrides;
+use crate::{
+    config::Scene,
+    error::{Error, Result},
+    run::{Simulation, export::Format, output::Output},
+};
+
+#[derive(clap::Args)]
+pub(super) struct Options {
+    /// A scene or species file; without one, a built-in soybean
+    scene: Option<PathBuf>,
+    /// The folder for the results
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    #[command(flatten)]
+    overrides: Overrides,
+    /// How many threads to use, which never changes a result [default: all cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// Also write organs.csv and the mesh every N days, to DIR/day_010 and so on
+    #[arg(long, value_name = "N")]
+    snapshot_every: Option<NonZeroU32>,
+    /// The model formats to write
+    #[arg(long, value_name = "LIST", value_delimiter = ',', default_value = "obj", ignore_case = true)]
+    export: Vec<Format>,
+}
+
+pub(super) fn run(options: &Options) -> Result<()> {
+    let scene = Scene::load_edited(options.scene.as_deref(), &options.overrides.edits()?)?;
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(options.threads.map_or(0, usize::from));
+    threads.build_global().map_err(|error| Error::input("--threads", error))?;
+    let mut output = Output::create(&options.out, &scene, &options.export)?;
+    let is_snapshot = |day: u32| options.snapshot_every.is_some_and(|every| day.is_multiple_of(every.get()));
+
+    let style = ProgressStyle::with_template("day {pos}/{len} {wide_bar} {msg}, {eta} left");
+    let progress = ProgressBar::new(scene.days().into())
+        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+    let mut simulation = Simulation::new(&scene);
+    while let Some(figures) = simulation.step()? {
+        progress.set_message(figures.stage.clone());
+        progress.inc(1);
+        output.add_day(&simulation)?;
+        if is_snapshot(simulation.day()) {
+            output.add_snapshot(&simulation)?;
+        }
+    }
+    output.finish(&simulation)?;
+    progress.finish_and_clear();
+
+    report(&simulation, &options.out);
+    let snapshots: Vec<String> =
+        (1..=scene.days()).filter(|&day| is_snapshot(day)).map(Output::snapshot_name).collect();
+    let names = options
+        .out
+        .read_dir()
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.file_name().to_string_lossy().into_owned());
+    if let Some(stale) = names.filter(|name| name.starts_with("day_") && !snapshots.contains(name)).min() {
+        eprintln!(
+            "warning: {} also holds snapshots of an earlier run, such as {stale}",
+            options.out.display()
+        );
+    }
+    Ok(())
+}
+
+fn report(simulation: &Simulation, folder: &Path) {
+    let day = &simulation.record().scene;
+    eprintln!(
+        "Day {} ({}, {}): {:.2} m tall, {:.3} m² of leaf, {:.1} g/m² of shoot. Results are in {}.",
+        day.day,
+        day.date,
+        day.stage,
+        day.height_m,
+        day.leaf_area_m2,
+        day.shoot_g_m2,
+        folder.display()
+    );
+    eprintln!(
+        "{} organs gave way: {} bent, {} were shortened and {} waited. Contact cost {:.1}% of the growth.",
+        day.organs_gave_way,
+        day.organs_bent,
+        day.organs_shortened,
+        day.organs_waited,
+        100.0 * day.growth_lost_share
+    );
+    if let Some(warning) = simulation.contact_warning() {
+        eprintln!("warning: {warning}");
+    }
+}

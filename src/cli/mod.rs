@@ -1,0 +1,96 @@
+//! The command line. Results go to standard output or files, and all else to standard error.
+
+mod app;
+mod grow;
+
+use std::{io::Write, path::PathBuf, process::ExitCode};
+
+use clap::{Parser, Subcommand};
+
+use crate::{
+    config::{Edit, Weather, reference_page},
+    error::{Error, Result},
+};
+
+const BAD_INPUT: u8 = 2;
+
+/// Grows virtual plants in 3D, with no organ passing through another.
+#[derive(Parser)]
+#[command(name = "crownshy", version, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    app: app::Options,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Grow a scene without a window, and write tables and meshes
+    Grow(grow::Options),
+    /// Print every parameter with its meaning, unit and valid range
+    Parameters,
+}
+
+/// Replacements for fields of a scene.
+#[derive(clap::Args)]
+struct Overrides {
+    /// Replace the scene's `days`
+    #[arg(long, value_name = "N")]
+    days: Option<u32>,
+    /// Replace the scene's `random_seed`
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Replace the scene's `weather` with a daily table
+    #[arg(long, value_name = "FILE")]
+    weather: Option<PathBuf>,
+    /// Replace any field with a RON value, such as collisions=Off or plantings.0.parameters.branches.chance=0.2
+    #[arg(long, value_name = "PATH=VALUE", value_parser = parse_edit)]
+    set: Vec<Edit>,
+}
+
+fn parse_edit(text: &str) -> Result<Edit, &'static str> {
+    let (path, value) = text.split_once('=').ok_or("write PATH=VALUE, such as collisions=Off")?;
+    Ok(Edit::new(path, value))
+}
+
+impl Overrides {
+    fn edits(&self) -> Result<Vec<Edit>> {
+        let mut edits = self.set.clone();
+        edits.extend(self.days.map(|days| Edit::to("days", &days)));
+        edits.extend(self.seed.map(|seed| Edit::to("random_seed", &seed)));
+        if let Some(path) = &self.weather {
+            // The scene would read a relative path from its own folder.
+            let path = std::path::absolute(path).map_err(Error::reading(path))?;
+            edits.push(Edit::to("weather", &Weather::File(path.to_string_lossy().into_owned())));
+        }
+        Ok(edits)
+    }
+}
+
+/// A reader that stops early, as `head` does, is no failure.
+fn print(text: &str) -> Result<()> {
+    match std::io::stdout().write_all(text.as_bytes()) {
+        Err(cause) if cause.kind() != std::io::ErrorKind::BrokenPipe => {
+            Err(Error::writing("standard output".as_ref())(cause))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The whole of the `crownshy` program.
+pub fn run_command_line() -> ExitCode {
+    let Arguments { command, app } = Arguments::parse();
+    let outcome = match command {
+        None => app::run(&app),
+        Some(Command::Grow(options)) => grow::run(&options),
+        Some(Command::Parameters) => print(&reference_page()),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::from(BAD_INPUT)
+        }
+    }
+}

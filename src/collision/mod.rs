@@ -1,0 +1,39 @@
+//! Finds the bodies that touch: plant boxes, an octree, the key-point table, then triangles.
+//!
+//! Only the triangles decide. Every earlier stage may only reject a pair, so switching one off
+//! changes the speed and never the answer.
+
+mod body;
+mod key_points;
+mod octree;
+mod pair;
+mod space;
+mod stages;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use body::Body;
+pub(crate) use octree::Octree;
+pub(crate) use pair::{Joints, Probe};
+pub(crate) use space::{BodyId, Neighbour, Space, tile_shifts};
+pub(crate) use stages::{Funnel, Stage, Stages};
+
+/// What the rejecting stages add to the clearance, to cover rounding up to 200 m from the origin.
+const SLACK_M: f32 = 5e-5;
+
+/// The settings that every test in one space shares.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Rules {
+    /// Bodies nearer than this touch.
+    pub clearance_m: f32,
+    /// The step L between the planes of the key-point table.
+    pub layer_step_m: f32,
+    pub stages: Stages,
+}
+
+impl Rules {
+    /// A stage may reject only what is farther apart than this.
+    pub fn margin_m(&self) -> f32 {
+        self.clearance_m + SLACK_M
+    }
+}

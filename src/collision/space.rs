@@ -1,0 +1,188 @@
+//! The broad phase: which bodies lie near a region.
+
+use glam::{Vec2, Vec3A};
+
+use super::{Body, Funnel, Octree, Rules, Stage};
+use crate::geometry::{Aabb, Sphere};
+
+/// Ids index an array, so they should be small numbers.
+pub(crate) type BodyId = u32;
+
+/// A body, or one of its copies in a periodic space.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Neighbour {
+    /// The box of this copy.
+    pub bounds: Aabb,
+    pub shift: Vec3A,
+    pub id: BodyId,
+}
+
+impl Neighbour {
+    pub fn is_copy(&self) -> bool {
+        self.shift != Vec3A::ZERO
+    }
+}
+
+/// The bodies of one plant or obstacle. The bounds of the octree are the plant's box.
+#[derive(Debug, Default)]
+struct Group {
+    octree: Octree,
+    members: Vec<BodyId>,
+}
+
+#[derive(Debug, Default)]
+struct Slot {
+    body: Option<Body>,
+    /// The body's group, and its key in that group's octree.
+    home: Option<(u32, u32)>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Space {
+    pub rules: Rules,
+    /// The size in x and z of the tile, if the space repeats without end.
+    pub period: Option<Vec2>,
+    slots: Vec<Slot>,
+    groups: Vec<Group>,
+    group_boxes: Octree,
+}
+
+impl Space {
+    pub fn new(rules: Rules, period: Option<Vec2>) -> Self {
+        Self { rules, period, slots: Vec::new(), groups: Vec::new(), group_boxes: Octree::default() }
+    }
+
+    pub fn body(&self, id: BodyId) -> Option<&Body> {
+        self.slots.get(id as usize)?.body.as_ref()
+    }
+
+    pub fn bodies(&self) -> impl Iterator<Item = (BodyId, &Body)> {
+        (0..).zip(&self.slots).filter_map(|(id, slot)| Some((id, slot.body.as_ref()?)))
+    }
+
+    /// Adds, moves or removes a body, and returns the one that had its id. An id keeps its group.
+    pub fn replace(&mut self, id: BodyId, group: u32, body: Option<Body>) -> Option<Body> {
+        if self.slots.len() <= id as usize {
+            self.slots.resize_with(id as usize + 1, Slot::default);
+        }
+        if self.groups.len() <= group as usize {
+            self.groups.resize_with(group as usize + 1, Group::default);
+        }
+        let slot = &mut self.slots[id as usize];
+        let (group, key) = *slot.home.get_or_insert_with(|| {
+            let members = &mut self.groups[group as usize].members;
+            members.push(id);
+            (group, members.len() as u32 - 1)
+        });
+        let octree = &mut self.groups[group as usize].octree;
+        if let Some(body) = &body {
+            let group_grows = !octree.bounds().contains(&body.bounds);
+            octree.set(key, body.bounds);
+            if group_grows {
+                self.group_boxes.set(group, octree.bounds());
+            }
+        } else {
+            octree.remove(key);
+        }
+        std::mem::replace(&mut slot.body, body)
+    }
+
+    /// Tightens every box after a round of changes.
+    pub fn refit(&mut self) {
+        for (index, group) in (0..).zip(&mut self.groups) {
+            group.octree.refit();
+            if group.octree.bounds().is_empty() {
+                self.group_boxes.remove(index);
+            } else {
+                self.group_boxes.set(index, group.octree.bounds());
+            }
+        }
+        self.group_boxes.refit();
+    }
+
+    pub fn octrees(&self) -> impl Iterator<Item = &Octree> {
+        self.groups.iter().map(|group| &group.octree).filter(|octree| !octree.bounds().is_empty())
+    }
+
+    /// Lists, in no set order, at least every body that may touch something inside `bounds`.
+    pub fn near(&self, bounds: &Aabb, funnel: &mut Funnel, found: &mut Vec<Neighbour>) {
+        found.clear();
+        let region = bounds.inflated(self.rules.margin_m());
+        for shift in tile_shifts(self.period, &self.group_boxes.bounds(), &region) {
+            let region = region.shifted(-shift);
+            let start = funnel.start();
+            let (mut passed, mut time_below) = (0, std::time::Duration::ZERO);
+            let mut search = |group: u32| {
+                let group = &self.groups[group as usize];
+                let start = funnel.start();
+                passed += group.members.len();
+                self.search_group(group, &region, shift, funnel, found);
+                time_below += start.map(|start| start.elapsed()).unwrap_or_default();
+            };
+            if self.rules.stages.has(Stage::PlantBoxes) {
+                self.group_boxes.search(&region, &mut search);
+                funnel.record(
+                    Stage::PlantBoxes,
+                    start.map(|start| start + time_below),
+                    self.slots.len(),
+                    passed,
+                );
+            } else {
+                (0..self.groups.len() as u32).for_each(search);
+            }
+        }
+    }
+
+    /// Lists the bodies that something could touch while it stays inside `sphere`.
+    pub fn within(&self, sphere: &Sphere, funnel: &mut Funnel, found: &mut Vec<Neighbour>) {
+        self.near(&sphere.bounds(), funnel, found);
+        let (start, entered) = (funnel.start(), found.len());
+        let sphere = Sphere { radius: sphere.radius + self.rules.margin_m(), ..*sphere };
+        found.retain(|neighbour| sphere.overlaps(&neighbour.bounds));
+        funnel.record(Stage::Sphere, start, entered, found.len());
+    }
+
+    fn search_group(
+        &self,
+        group: &Group,
+        region: &Aabb,
+        shift: Vec3A,
+        funnel: &mut Funnel,
+        found: &mut Vec<Neighbour>,
+    ) {
+        let (start, before) = (funnel.start(), found.len());
+        let mut add = |key: u32| {
+            let id = group.members[key as usize];
+            found.extend(self.body(id).map(|body| Neighbour {
+                bounds: body.bounds.shifted(shift),
+                shift,
+                id,
+            }));
+        };
+        if self.rules.stages.has(Stage::Octree) {
+            group.octree.search(region, &mut add);
+            funnel.record(Stage::Octree, start, group.members.len(), found.len() - before);
+        } else {
+            (0..group.members.len() as u32).for_each(add);
+        }
+    }
+}
+
+/// The shifts by whole tiles that bring `content` over `region`; without a period, only no shift.
+pub(crate) fn tile_shifts(
+    period: Option<Vec2>,
+    content: &Aabb,
+    region: &Aabb,
+) -> impl Iterator<Item = Vec3A> + use<> {
+    let (low, high) = (region.min - content.max, region.max - content.min);
+    let tiles = |low: f32, high: f32, period: Option<f32>| match period {
+        Some(period) if low <= high => (low / period).ceil() as i32..=(high / period).floor() as i32,
+        _ => 0..=0,
+    };
+    let along_x = tiles(low.x, high.x, period.map(|period| period.x));
+    let along_z = tiles(low.z, high.z, period.map(|period| period.y));
+    let tile = period.unwrap_or_default();
+    along_x.flat_map(move |i| {
+        along_z.clone().map(move |k| Vec3A::new(i as f32 * tile.x, 0.0, k as f32 * tile.y))
+    })
+}

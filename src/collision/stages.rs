@@ -1,0 +1,96 @@
+//! The stages of detection, their switches and their counts.
+
+use std::time::{Duration, Instant};
+
+/// A stage of detection, in the order that a pair meets them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stage {
+    PlantBoxes,
+    Octree,
+    Sphere,
+    OrganBoxes,
+    FeatureTracking,
+    OrientedBoxes,
+    KeyPoints,
+    Gjk,
+    Triangles,
+}
+
+impl Stage {
+    pub const ALL: [Self; 9] = [
+        Self::PlantBoxes,
+        Self::Octree,
+        Self::Sphere,
+        Self::OrganBoxes,
+        Self::FeatureTracking,
+        Self::OrientedBoxes,
+        Self::KeyPoints,
+        Self::Gjk,
+        Self::Triangles,
+    ];
+}
+
+/// The stages that are switched on. The triangles are always tested.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Stages(u16);
+
+impl Stages {
+    pub const ALL: Self = Self(u16::MAX);
+
+    pub fn has(self, stage: Stage) -> bool {
+        self.0 & (1 << stage as u16) != 0
+    }
+
+    pub fn with(self, stage: Stage, on: bool) -> Self {
+        Self(self.0 & !(1 << stage as u16) | u16::from(on) << stage as u16)
+    }
+}
+
+impl Default for Stages {
+    fn default() -> Self {
+        Self::ALL
+    }
+}
+
+/// What one stage has done.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Tally {
+    pub entered: u64,
+    pub passed: u64,
+    pub time: Duration,
+}
+
+/// The pairs that entered and left each stage.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Funnel {
+    /// Reading the clock costs as much as the cheaper stages do, so it is optional.
+    pub timed: bool,
+    tallies: [Tally; Stage::ALL.len()],
+}
+
+impl Funnel {
+    pub fn tally(&self, stage: Stage) -> Tally {
+        self.tallies[stage as usize]
+    }
+
+    pub(super) fn start(&self) -> Option<Instant> {
+        self.timed.then(Instant::now)
+    }
+
+    pub(super) fn record(&mut self, stage: Stage, start: Option<Instant>, entered: usize, passed: usize) {
+        let tally = &mut self.tallies[stage as usize];
+        tally.entered += entered as u64;
+        tally.passed += passed as u64;
+        if let Some(start) = start {
+            tally.time += start.elapsed();
+        }
+    }
+
+    /// Runs `test` on one pair and counts the outcome.
+    pub(super) fn passes(&mut self, stage: Stage, test: impl FnOnce() -> bool) -> bool {
+        let start = self.start();
+        let passed = test();
+        self.record(stage, start, 1, passed.into());
+        passed
+    }
+}

@@ -1,0 +1,207 @@
+//! The text of a RON file, edits to it, and where in it a mistake lies.
+
+use std::path::{Path, PathBuf};
+
+use super::{
+    schema::{About, Mistake, Setting},
+    syntax::Node,
+    to_ron,
+};
+use crate::{
+    error::{Error, Result, excerpt},
+    formats::files,
+};
+
+pub(super) const FORMAT_VERSION: u32 = 1;
+const FILE_LIMIT_MIB: u64 = 2;
+
+/// A new RON value for the field at a dotted path.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Edit {
+    pub path: String,
+    value: String,
+}
+
+impl Edit {
+    /// What is not a RON value is taken as text, since a shell strips the quotes from it.
+    pub fn new(path: &str, value: &str) -> Self {
+        let value = match Node::parse(value) {
+            Ok(node) => node.text().to_owned(),
+            Err(_) => to_ron(&value.trim().to_owned()),
+        };
+        Self { path: path.trim().to_owned(), value }
+    }
+
+    pub fn to(path: &str, value: &dyn Setting) -> Self {
+        Self { path: path.to_owned(), value: to_ron(value) }
+    }
+
+    fn steps(&self) -> Vec<&str> {
+        self.path.split('.').collect()
+    }
+
+    fn refuse(&self, problem: impl std::fmt::Display) -> Error {
+        Error::input(format!("{}={}", self.path, excerpt(&self.value)), problem)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Document {
+    /// For a built-in file, only the name that messages use.
+    pub path: PathBuf,
+    pub text: String,
+}
+
+impl Document {
+    pub fn read(path: &Path) -> Result<Self> {
+        Ok(Self { path: path.to_owned(), text: files::read_text(path, FILE_LIMIT_MIB)? })
+    }
+
+    /// Paths in a file are relative to that file, and may have been typed on Windows.
+    pub fn locate(&self, relative: &str) -> PathBuf {
+        let relative = if cfg!(windows) { relative.to_owned() } else { relative.replace('\\', "/") };
+        self.path.parent().unwrap_or(Path::new("")).join(relative)
+    }
+
+    pub fn root(&self) -> Result<Node<'_>> {
+        if self.text.trim().is_empty() {
+            return Err(Error::input(
+                self.path.display(),
+                "the file is empty; it should hold Scene(…) or Species(…)",
+            ));
+        }
+        Node::parse(&self.text).map_err(|error| {
+            let problem = match error.code {
+                ron::Error::ExceededRecursionLimit => {
+                    format!("brackets nest past the limit of {} levels", Node::NESTING_LIMIT)
+                }
+                ron::Error::InvalidEscape(_) => {
+                    "a backslash in text must be doubled; in a path, write / instead".to_owned()
+                }
+                code => format!("{}, at column {}", excerpt(&code.to_string()), error.span.end.col),
+            };
+            Error::at_line(&self.path, error.span.end.line, problem)
+        })
+    }
+
+    /// Whether the text gives the field at a dotted path a value other than `None`.
+    pub fn states(&self, path: &str) -> bool {
+        let steps: Vec<&str> = path.split('.').collect();
+        self.root().is_ok_and(|root| matches!(root.descend(&steps), (node, []) if node.text() != "None"))
+    }
+
+    /// Checks what kind of file this is and its version, before any field that a later version may have changed.
+    pub fn check_header(root: Node, kind: &str) -> Result<(), Mistake> {
+        if root.name().is_some_and(|name| !name.eq_ignore_ascii_case(kind)) {
+            return Err(Mistake::expected(&format!("{kind}(…)"), root));
+        }
+        let mut version = FORMAT_VERSION;
+        if root.child("version").is_some_and(|node| version.read(node, &About::NOTHING).is_ok())
+            && version > FORMAT_VERSION
+        {
+            let problem = format!(
+                "this file has format version {version}, and this crownshy reads up to version {FORMAT_VERSION}; update crownshy"
+            );
+            return Err(Mistake::new(problem).under("version"));
+        }
+        Ok(())
+    }
+
+    /// Lays a mistake at the edit that brought it in, or else at its line in this text.
+    pub fn blame(&self, mistake: Mistake, edits: &[Edit]) -> Error {
+        let Mistake { path, problem } = mistake;
+        let (line, unstated) = self.root().map_or((1, 0), |root| {
+            let (node, rest) = root.descend(&path);
+            (1 + self.text[..node.span(&self.text).start].matches('\n').count(), rest.len())
+        });
+        let problem =
+            if path.is_empty() { problem } else { format!("{}: {problem}", excerpt(&path.join("."))) };
+        let brought_it = |edit: &&Edit| {
+            let steps = edit.steps();
+            steps.iter().zip(&path).all(|(a, b)| a == b) && (steps.len() <= path.len() || unstated > 0)
+        };
+        match edits.iter().rfind(brought_it) {
+            Some(edit) => edit.refuse(problem.strip_prefix(&format!("{}: ", edit.path)).unwrap_or(&problem)),
+            None => Error::at_line(&self.path, line, problem),
+        }
+    }
+
+    /// Changes one value, or adds the fields that lead to it, and leaves all other text alone.
+    pub fn apply(&mut self, edit: &Edit) -> Result<()> {
+        let steps = edit.steps();
+        let is_step =
+            |step: &&str| !step.is_empty() && step.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+        if !steps.iter().all(is_step) || steps.len() > Node::NESTING_LIMIT {
+            return Err(edit.refuse(
+                "a path is field names and list numbers joined by dots, such as plantings.0.layout.rows",
+            ));
+        }
+        let (node, missing) = self.root()?.descend(&steps);
+        let span = node.span(&self.text);
+        let line_start = self.text[..span.start].rfind('\n').map_or(0, |end| end + 1);
+        let newline = if self.text.contains("\r\n") { "\r\n" } else { "\n" };
+        let margin = format!("{newline}{}", indent_of(&self.text[line_start..]));
+        let replacement = if missing.is_empty() {
+            edit.value.replace('\n', &margin)
+        } else {
+            let reached = steps[..steps.len() - missing.len()].join(".");
+            with_entry(node, missing, &edit.value, &margin)
+                .map_err(|problem| edit.refuse(format!("`{reached}` {problem}")))?
+        };
+        self.text.replace_range(span, &replacement);
+        self.root().map(drop).map_err(|_| edit.refuse("the value cannot stand there"))
+    }
+
+    pub fn save(&self) -> Result<()> {
+        if self.text.contains(char::REPLACEMENT_CHARACTER) && self.path.exists() {
+            let problem = "some characters were not UTF-8 and would be lost; save under a new name, or resave the file as UTF-8 and open it again";
+            return Err(Error::input(self.path.display(), problem));
+        }
+        files::replace(&self.path, self.text.as_bytes())
+    }
+}
+
+fn indent_of(line: &str) -> &str {
+    &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
+}
+
+/// The text of `node` with one more entry, in the style of those that it has.
+/// `margin` starts a new line at the node's own indent.
+fn with_entry(node: Node, steps: &[&str], value: &str, margin: &str) -> Result<String, String> {
+    let text = node.text();
+    let entries = node
+        .entries()
+        .ok_or_else(|| format!("is {}, which has no parts; set it as a whole", excerpt(text)))?
+        .0;
+    let is_number = |step: &&str| step.starts_with(|c: char| c.is_ascii_digit());
+    let nested =
+        |steps: &[&str]| steps.iter().rfold(value.to_owned(), |inner, step| format!("({step}: {inner})"));
+    let entry = if text.ends_with(']') || entries.iter().any(|entry| entry.0.is_none()) {
+        if steps != [entries.len().to_string()] {
+            return Err(format!("is {}, whose {} entries are numbered from 0", excerpt(text), entries.len()));
+        }
+        value.to_owned()
+    } else if let Some(number) = steps.iter().find(|step| is_number(step)) {
+        return Err(format!("states no list with an entry {number}; set the whole list or pair"));
+    } else {
+        format!("{}: {}", steps[0], nested(&steps[1..]))
+    };
+
+    let close = text.len() - 1;
+    let Some(last_end) = entries.last().map(|entry| entry.1.span(text).end) else {
+        return Ok(format!("{}{}{}", &text[..close], entry.replace('\n', margin), &text[close..]));
+    };
+    let (before, tail) = text.split_at(last_end);
+    let Some(last_break) = tail.rfind('\n').filter(|&at| tail[at..tail.len() - 1].trim().is_empty()) else {
+        return Ok(format!("{before}, {}{tail}", entry.replace('\n', margin)));
+    };
+    // One entry to a line: the new one goes below any comment on the last.
+    let (comment, closing) = tail.split_at(tail[..last_break].trim_end_matches('\r').len());
+    let has_comma = Node::parse(&format!("[0{comment}\n0]")).is_ok();
+    let margin = format!("{margin}    ");
+    Ok(format!(
+        "{before}{}{comment}{margin}{},{closing}",
+        if has_comma { "" } else { "," },
+        entry.replace('\n', &margin)
+    ))
+}

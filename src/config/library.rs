@@ -1,0 +1,71 @@
+//! The built-in files, and how a species' name or path becomes a species.
+
+use std::path::PathBuf;
+
+use super::{
+    Species,
+    document::Document,
+    schema::{About, Mistake, Setting},
+};
+use crate::error::{Error, Result};
+
+const SPECIES: [(&str, &str); 1] = [("soybean", include_str!("../../plant_configs/soybean.ron"))];
+const DEFAULT_SCENE: &str = include_str!("../../assets/scenes/soybean.ron");
+/// How many files may start from one another in a chain. It also ends a loop.
+const EXTENDS_LIMIT: usize = 8;
+
+fn built_in_species() -> impl Iterator<Item = &'static str> {
+    SPECIES.iter().map(|entry| entry.0)
+}
+
+pub(super) fn default_scene() -> Document {
+    Document { path: PathBuf::from("built-in scene"), text: DEFAULT_SCENE.to_owned() }
+}
+
+pub(super) fn is_species_path(name: &str) -> bool {
+    name.to_lowercase().ends_with(".ron")
+}
+
+/// The file that `name` stands for in the file `user`.
+pub(super) fn species_document(name: &str, user: &Document) -> Result<Document, Mistake> {
+    if is_species_path(name) {
+        return Document::read(&user.locate(name)).map_err(|error| Mistake::new(error.to_string()));
+    }
+    let found = SPECIES.iter().find(|entry| entry.0.eq_ignore_ascii_case(name.trim()));
+    let (name, text) = found.ok_or_else(|| {
+        Mistake::unknown("species", name, built_in_species().chain(["a path that ends in .ron"]))
+    })?;
+    Ok(Document { path: PathBuf::from(format!("built-in {name}")), text: (*text).to_owned() })
+}
+
+pub(super) fn read_species(document: &Document) -> Result<Species> {
+    let species = read_chain(document, 0)?;
+    species.check().map_err(|mistake| document.blame(mistake, &[]))?;
+    Ok(species)
+}
+
+fn read_chain(document: &Document, depth: usize) -> Result<Species> {
+    let root = document.root()?;
+    let blame = |mistake| -> Error { document.blame(mistake, &[]) };
+    Document::check_header(root, "Species").map_err(blame)?;
+    let mut extends: Option<String> = None;
+    let in_extends = |mistake: Mistake| blame(mistake.under("extends"));
+    if let Some(node) = root.child("extends") {
+        extends.read(node, &About::NOTHING).map_err(in_extends)?;
+    }
+    let mut species = match extends {
+        None => Species::default(),
+        Some(_) if depth == EXTENDS_LIMIT => {
+            return Err(in_extends(Mistake::new(format!(
+                "files extend one another in a loop, or more than {EXTENDS_LIMIT} deep"
+            ))));
+        }
+        Some(name) => read_chain(&species_document(&name, document).map_err(in_extends)?, depth + 1)?,
+    };
+    species.read(root, &About::NOTHING).map_err(blame)?;
+    if root.child("version").is_none() {
+        return Err(blame(Mistake::new("the field `version` is missing; add `version: 1`")));
+    }
+    species.extends = None;
+    Ok(species)
+}

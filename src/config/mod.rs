@@ -1,0 +1,28 @@
+//! Scenes and species: their schema, loading, overrides and saving.
+//!
+//! A scene is its RON text. Every edit is a `path = value` patch on that text, after which the
+//! text is read again, so comments survive and all edits meet the same checks.
+
+mod curve;
+mod document;
+mod layout;
+mod library;
+mod reference;
+mod scene;
+mod scene_settings;
+pub(crate) mod schema;
+pub(crate) mod species;
+mod syntax;
+#[cfg(test)]
+mod tests;
+mod values;
+mod writing;
+
+pub(crate) use curve::Curve;
+pub(crate) use document::Edit;
+pub(crate) use reference::reference_page;
+pub use scene::Scene;
+pub(crate) use scene_settings::{Collisions, SceneSettings, Weather};
+pub(crate) use species::Species;
+pub(crate) use values::{Colour, as_written};
+pub(crate) use writing::to_ron;

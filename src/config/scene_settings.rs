@@ -1,0 +1,101 @@
+//! Every field of a scene file.
+
+use chrono::NaiveDate;
+
+use super::{
+    document::FORMAT_VERSION,
+    layout::{EXTENT_M, Layout},
+    schema::{choices, settings},
+    values::Verbatim,
+};
+use crate::formats::weather::DayWeather;
+
+const COLDEST_C: f64 = DayWeather::TEMPERATURES_C[0];
+const HOTTEST_C: f64 = DayWeather::TEMPERATURES_C[1];
+
+settings! {
+    struct SceneSettings {
+        /// The version of the file format.
+        version: u32 = FORMAT_VERSION, range(1.0, FORMAT_VERSION as f64), required(), file_only();
+        /// Chooses the random variation. The same number grows the same plants.
+        random_seed: u64 = 1;
+        /// The sowing date, which is day 1, such as "2025-05-20".
+        sowing: NaiveDate = NaiveDate::default(), required();
+        /// How long the run lasts, also past maturity.
+        days: u32 = 1, range(1.0, 7500.0), unit("d"), required();
+        /// Where on Earth the plants grow.
+        site: Site = Site::default(), required();
+        /// Daily temperature and sunlight.
+        weather: Weather = Weather::default(), required();
+        /// What lies beyond the plants.
+        boundary: Boundary = Boundary::Open;
+        /// The size in x and z of a periodic tile. One planting in rows needs none.
+        period_m: Option<[f32; 2]> = None, range(0.02, EXTENT_M), unit("m");
+        /// Which organ gives way when two would cross.
+        collisions: Collisions = Collisions::Strict, basic("Collisions");
+        /// The step L between the planes of the key-point table. It changes speed and never a result.
+        layer_step_m: f32 = 0.08, range(0.001, 1.0), unit("m");
+        /// What is sown, and where.
+        plantings: Vec<Planting> = Vec::new(), required();
+    }
+
+    struct Site {
+        /// Degrees north of the equator.
+        latitude_deg: f64 = 0.0, range(-90.0, 90.0), unit("°"), required();
+        /// Degrees east of Greenwich.
+        longitude_deg: f64 = 0.0, range(-180.0, 180.0), unit("°"), required();
+    }
+
+    struct ConstantWeather {
+        /// The lowest air temperature of each day.
+        tmin_c: f64 = 17.0, range(COLDEST_C, HOTTEST_C), unit("°C"), required();
+        /// The highest air temperature of each day.
+        tmax_c: f64 = 28.0, range(COLDEST_C, HOTTEST_C), unit("°C"), required(), basic("Daytime high");
+        /// The day's total sunlight on level ground.
+        srad_mj_m2: f64 = 21.0, range(0.0, DayWeather::RADIATION_MJ_M2[1]), unit("MJ/m²"), required();
+    }
+
+    struct Planting {
+        /// A built-in species, or the path of a species file that ends in .ron.
+        species: String = String::new(), required();
+        /// Where the seeds go.
+        layout: Layout = Layout::default(), required();
+        /// Moves the whole layout east (x) and south (z).
+        offset_m: [f32; 2] = [0.0; 2], range(-EXTENT_M, EXTENT_M), unit("m");
+        /// This planting's sowing date, if it is later than the scene's.
+        sowing: Option<NaiveDate> = None;
+        /// Each seed lands at random up to this far from its place, in x and in z.
+        position_jitter_m: f32 = 0.0, range(0.0, 1.0), unit("m");
+        /// Each seedling comes up at random up to this much thermal time early or late.
+        emergence_jitter_cd: f64 = 0.0, range(0.0, 200.0), unit("°Cd");
+        /// Species parameters that differ in this planting, such as (branches: (max_order: 0)).
+        parameters: Verbatim = Verbatim::default();
+    }
+}
+
+choices! {
+    enum Weather {
+        /// Every day is the same.
+        Constant(weather: ConstantWeather) = "Constant(tmin_c: 17.0, tmax_c: 28.0, srad_mj_m2: 21.0)",
+        /// The path of a daily table with the columns date, tmin_c, tmax_c and srad_mj_m2.
+        File(path: String) = "File(\"weather.csv\")",
+    }
+
+    #[derive(Copy)]
+    enum Boundary {
+        /// Bare ground.
+        Open,
+        /// The same plants again, tile after tile, as in an endless field.
+        Periodic,
+    }
+
+    #[derive(Copy)]
+    enum Collisions {
+        /// A later organ always gives way to an earlier one.
+        Strict,
+        /// As Strict, but a growing stem may also push an earlier leaf aside.
+        StemsPush,
+        /// Organs pass through each other.
+        Off,
+    }
+}

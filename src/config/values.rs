@@ -1,0 +1,220 @@
+//! How each plain type is read from RON and checked.
+
+use chrono::NaiveDate;
+
+use super::{
+    schema::{About, Mistake, Setting, Value},
+    syntax::Node,
+};
+use crate::{error::excerpt, formats::dates::Readings};
+
+fn read_number(
+    node: Node,
+    about: &About,
+    wanted: &str,
+    allowed: impl Fn(f64) -> bool,
+) -> Result<f64, Mistake> {
+    let [low, high] = about.range.unwrap_or([f64::MIN, f64::MAX]);
+    let number = node.value::<f64>().filter(|&number| (low..=high).contains(&number) && allowed(number));
+    number.ok_or_else(|| {
+        Mistake::expected(format!("{wanted} {}", about.valid().unwrap_or_default()).trim_end(), node)
+    })
+}
+
+impl Setting for f64 {
+    fn read(&mut self, node: Node, about: &About) -> Result<(), Mistake> {
+        read_number(node, about, "a number", |_| true).map(|number| *self = number)
+    }
+
+    fn value(&self) -> Value<'_> {
+        Value::Number(*self)
+    }
+}
+
+impl Setting for f32 {
+    fn read(&mut self, node: Node, about: &About) -> Result<(), Mistake> {
+        read_number(node, about, "a number", |_| true).map(|number| *self = number as f32)
+    }
+
+    fn value(&self) -> Value<'_> {
+        Value::Number(as_written(*self))
+    }
+}
+
+/// Widens a number without showing its binary rounding: 0.1 stays 0.1.
+pub(crate) fn as_written(number: f32) -> f64 {
+    number.to_string().parse().unwrap_or(f64::from(number))
+}
+
+impl Setting for u32 {
+    fn read(&mut self, node: Node, about: &About) -> Result<(), Mistake> {
+        let whole = |number: f64| f64::from(number as u32) == number;
+        read_number(node, about, "a whole number", whole).map(|number| *self = number as u32)
+    }
+
+    fn value(&self) -> Value<'_> {
+        Value::Whole((*self).into())
+    }
+}
+
+impl Setting for u64 {
+    fn read(&mut self, node: Node, _: &About) -> Result<(), Mistake> {
+        *self = node.value().ok_or_else(|| Mistake::expected("a whole number from 0 up", node))?;
+        Ok(())
+    }
+
+    fn value(&self) -> Value<'_> {
+        Value::Whole(*self)
+    }
+}
+
+impl Setting for String {
+    /// A bare word will do, since a shell strips the quotes from `--set`.
+    fn read(&mut self, node: Node, _: &About) -> Result<(), Mistake> {
+        let word = node.is_word().then(|| node.text().to_owned());
+        *self =
+            word.or_else(|| node.value()).ok_or_else(|| Mistake::expected("text in double quotes", node))?;
+        Ok(())
+    }
+
+    fn value(&self) -> Value<'_> {
+        Value::Text(self.clone())
+    }
+}
+
+impl Setting for NaiveDate {
+    fn read(&mut self, node: Node, _: &About) -> Result<(), Mistake> {
+        let text: String = node
+            .value()
+            .ok_or_else(|| Mistake::expected("a date in quotes, such as \"2025-05-20\"", node))?;
+        *self = Readings::of(&text)
+            .certain()
+            .map_err(|problem| Mistake::new(format!("\"{}\" {problem}", excerpt(&text))))?;
+        Ok(())
+    }
+
+    fn value(&self) -> Value<'_> {
+        Value::Text(self.to_string())
+    }
+}
+
+/// Red, green and blue in sRGB, written as `"#RRGGBB"`.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Colour(pub [u8; 3]);
+
+impl Colour {
+    pub const fn hex(rgb: u32) -> Self {
+        let [_, red, green, blue] = rgb.to_be_bytes();
+        Self([red, green, blue])
+    }
+
+    pub fn mix(self, other: Self, share: f32) -> Self {
+        Self(
+            [0, 1, 2].map(|i| {
+                (f32::from(self.0[i]) * (1.0 - share) + f32::from(other.0[i]) * share).round() as u8
+            }),
+        )
+    }
+}
+
+impl Setting for Colour {
+    fn read(&mut self, node: Node, _: &About) -> Result<(), Mistake> {
+        let text: String = node.value().unwrap_or_default();
+        let digits = text.trim_start_matches('#');
+        let rgb = u32::from_str_radix(digits, 16).ok().filter(|_| digits.len() == 6);
+        *self = rgb.map(Self::hex).ok_or_else(|| Mistake::expected("a colour such as \"#3F7A2A\"", node))?;
+        Ok(())
+    }
+
+    fn value(&self) -> Value<'_> {
+        Value::Colour(*self)
+    }
+}
+
+/// RON that is kept as it was written.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Verbatim(pub String);
+
+impl Default for Verbatim {
+    fn default() -> Self {
+        Self("()".to_owned())
+    }
+}
+
+impl Setting for Verbatim {
+    fn read(&mut self, node: Node, _: &About) -> Result<(), Mistake> {
+        node.text().clone_into(&mut self.0);
+        Ok(())
+    }
+
+    fn value(&self) -> Value<'_> {
+        Value::Verbatim(&self.0)
+    }
+}
+
+fn read_tuple(node: Node, about: &About, parts: &mut [&mut dyn Setting]) -> Result<(), Mistake> {
+    let items = node.items().filter(|items| items.len() == parts.len());
+    let items =
+        items.ok_or_else(|| Mistake::expected(&format!("{} values in brackets", parts.len()), node))?;
+    let mut parts = parts.iter_mut().zip(items).enumerate();
+    parts.try_for_each(|(index, (part, item))| part.read(item, about).map_err(|mistake| mistake.under(index)))
+}
+
+impl<const N: usize> Setting for [f32; N] {
+    fn read(&mut self, node: Node, about: &About) -> Result<(), Mistake> {
+        read_tuple(node, about, &mut self.each_mut().map(|part| part as &mut dyn Setting))
+    }
+
+    fn value(&self) -> Value<'_> {
+        Value::Tuple(self.iter().map(|part| part as &dyn Setting).collect())
+    }
+}
+
+impl<A: Setting, B: Setting> Setting for (A, B) {
+    fn read(&mut self, node: Node, about: &About) -> Result<(), Mistake> {
+        read_tuple(node, about, &mut [&mut self.0, &mut self.1])
+    }
+
+    fn value(&self) -> Value<'_> {
+        Value::Tuple(vec![&self.0, &self.1])
+    }
+}
+
+impl<T: Setting + Default + 'static> Setting for Option<T> {
+    /// `Some(…)` may be left off.
+    fn read(&mut self, node: Node, about: &About) -> Result<(), Mistake> {
+        match (node.name(), node.child("0")) {
+            (Some("None"), _) => *self = None,
+            (Some("Some"), Some(content)) => self.get_or_insert_default().read(content, about)?,
+            _ => self.get_or_insert_default().read(node, about)?,
+        }
+        Ok(())
+    }
+
+    fn value(&self) -> Value<'_> {
+        Value::Optional {
+            value: self.as_ref().map(|value| value as &dyn Setting),
+            blank: Box::new(T::default()),
+        }
+    }
+}
+
+impl<T: Setting + Default + 'static> Setting for Vec<T> {
+    fn read(&mut self, node: Node, about: &About) -> Result<(), Mistake> {
+        let items = node.items().ok_or_else(|| Mistake::expected("a list in square brackets", node))?;
+        self.clear();
+        for (index, item) in items.into_iter().enumerate() {
+            let mut value = T::default();
+            value.read(item, about).map_err(|mistake| mistake.under(index))?;
+            self.push(value);
+        }
+        Ok(())
+    }
+
+    fn value(&self) -> Value<'_> {
+        Value::List {
+            items: self.iter().map(|item| item as &dyn Setting).collect(),
+            blank: Box::new(T::default()),
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! The Gilbert-Johnson-Keerthi distance test between the convex hulls of two point sets.
+
+use glam::Vec3A;
+
+use super::triangle::{Triangle, nearest_on_segment};
+
+const MAX_STEPS: usize = 12;
+
+/// Whether the hulls of `a` and `b` are more than `margin` apart.
+///
+/// The answer is yes only with a separating plane in hand, so rounding in the search, or running
+/// out of steps, can only give a cautious no.
+pub(crate) fn hulls_apart(a: &[Vec3A], b: &[Vec3A], margin: f32) -> bool {
+    let (Some(&first_a), Some(&first_b)) = (a.first(), b.first()) else {
+        return true;
+    };
+    let mut simplex = [first_a - first_b; 3];
+    let mut nearest = simplex[0];
+    for step in 0..MAX_STEPS {
+        let distance = nearest.length();
+        if distance <= margin {
+            return false;
+        }
+        let support = farthest(a, -nearest) - farthest(b, nearest);
+        if support.dot(nearest) > margin * distance {
+            return true;
+        }
+        // The face through the new point that comes nearest to the origin is the next simplex.
+        let [p, q, r] = simplex;
+        if step == 0 {
+            simplex = [p, support, support];
+            nearest = nearest_on_segment(Vec3A::ZERO, p, support);
+            continue;
+        }
+        let mut best = distance * distance * 0.9999;
+        let mut improved = false;
+        for face in [[p, q, support], [q, r, support], [r, p, support]] {
+            let point = Triangle(face).nearest_point(Vec3A::ZERO);
+            if point.length_squared() < best {
+                (best, nearest, simplex, improved) = (point.length_squared(), point, face, true);
+            }
+        }
+        if !improved {
+            return false;
+        }
+    }
+    false
+}
+
+fn farthest(points: &[Vec3A], direction: Vec3A) -> Vec3A {
+    let mut best = (f32::NEG_INFINITY, points[0]);
+    for &point in points {
+        let reach = point.dot(direction);
+        if reach > best.0 {
+            best = (reach, point);
+        }
+    }
+    best.1
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::geometry::random::Dice;
+
+    #[test]
+    fn separates_triangles_that_are_apart_and_no_others() {
+        let mut dice = Dice::new(1);
+        let (mut apart, mut found) = (0, 0);
+        for _ in 0..5000 {
+            let (a, b) = (dice.triangle(0.05, 0.08), dice.triangle(0.05, 0.08));
+            let margin = dice.between(1e-4, 0.01);
+            let separated = hulls_apart(&a.0, &b.0, margin + 1e-6);
+            let touching = a.touches(&b, margin, |_| true);
+            assert!(!(separated && touching), "{a:?} {b:?}");
+            apart += usize::from(!touching);
+            found += usize::from(separated);
+        }
+        assert!(found * 100 > apart * 98, "separated {found} of {apart}");
+    }
+}

@@ -1,0 +1,21 @@
+//! Boxes, spheres, triangles and meshes, and the tests between them. Lengths are metres.
+
+mod aabb;
+mod gjk;
+mod mesh;
+mod obb;
+mod pose;
+#[cfg(test)]
+pub(crate) mod random;
+mod shape;
+mod sphere;
+mod triangle;
+
+pub(crate) use aabb::Aabb;
+pub(crate) use gjk::hulls_apart;
+pub use mesh::Mesh;
+pub(crate) use obb::Obb;
+pub(crate) use pose::Pose;
+pub(crate) use shape::{Patch, Shape, Topology};
+pub(crate) use sphere::Sphere;
+pub(crate) use triangle::Triangle;

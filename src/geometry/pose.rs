@@ -1,0 +1,30 @@
+use glam::{Mat3A, Quat, Vec3A};
+
+/// A rigid placement: rotate, then translate.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Pose {
+    pub rotation: Quat,
+    pub position: Vec3A,
+}
+
+impl Pose {
+    pub const IDENTITY: Self = Self::at(Vec3A::ZERO);
+
+    pub const fn at(position: Vec3A) -> Self {
+        Self { rotation: Quat::IDENTITY, position }
+    }
+
+    pub fn point(&self, local: Vec3A) -> Vec3A {
+        self.rotation * local + self.position
+    }
+
+    pub fn points(&self, local: &[Vec3A]) -> Vec<Vec3A> {
+        let axes = Mat3A::from_quat(self.rotation);
+        local.iter().map(|&point| axes * point + self.position).collect()
+    }
+
+    /// The placement of something that has the pose `local` inside this one.
+    pub fn then(&self, local: Self) -> Self {
+        Self { rotation: (self.rotation * local.rotation).normalize(), position: self.point(local.position) }
+    }
+}

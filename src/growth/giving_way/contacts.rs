@@ -1,0 +1,95 @@
+//! Which contacts break the promise: all but those inside a joint.
+
+use super::{CLEARANCE_M, Canopy, Limb};
+use crate::{
+    collision::{Body, Joints, Neighbour},
+    geometry::Sphere,
+    growth::{OrganId, OrganKind},
+};
+
+/// A joint reaches this many times the radii of an organ and its parent together.
+const JOINT_RADII: f32 = 4.0;
+const LEAST_JOINT_M: f32 = 3e-3;
+/// We use a little less than the promised reach, so that rounding in an export cannot matter.
+const JOINT_SAFETY: f32 = 0.97;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Blocker {
+    Ground,
+    Organ(Neighbour),
+}
+
+impl Canopy {
+    /// The ids of all organs that touch another or the ground. Empty unless collisions are off.
+    pub fn touching_organs(&mut self) -> Vec<OrganId> {
+        let shown: Vec<OrganId> = self.space.bodies().map(|(id, _)| id).collect();
+        shown.into_iter().filter(|&id| self.first_blocker(id, |_, _| true).is_some()).collect()
+    }
+
+    /// The ground, or else the earliest organ that a shown organ touches, of those that `matter`.
+    pub(super) fn first_blocker(
+        &mut self,
+        id: OrganId,
+        matter: impl Fn(&Limb, &Neighbour) -> bool,
+    ) -> Option<Blocker> {
+        let Self { limbs, space, probe, transaction, .. } = self;
+        let (body, near) = (space.body(id)?, &mut transaction.near);
+        if is_grounded(&limbs[id as usize], body) {
+            return Some(Blocker::Ground);
+        }
+        space.near(&body.bounds, &mut probe.funnel, near);
+        near.retain(|other| {
+            (other.id != id || other.is_copy())
+                && matter(&limbs[other.id as usize], other)
+                && probe.boxes_meet(&space.rules, body, other)
+        });
+        near.sort_unstable_by_key(|other| (other.id, other.shift.to_array().map(f32::to_bits)));
+        let touches = |neighbour: &&Neighbour| {
+            space.body(neighbour.id).is_some_and(|other| {
+                probe.touches(
+                    &space.rules,
+                    (id, body),
+                    (neighbour, other),
+                    joints(limbs, (id, body), (neighbour, other)),
+                )
+            })
+        };
+        near.iter().find(touches).copied().map(Blocker::Organ)
+    }
+}
+
+/// Only the stem that rises from the ground may touch it.
+pub(super) fn is_grounded(limb: &Limb, body: &Body) -> bool {
+    limb.parent.is_some() && body.bounds.min.y < CLEARANCE_M
+}
+
+/// Whether `ancestor` is `id` or carries it.
+pub(super) fn carries(limbs: &[Limb], ancestor: OrganId, id: OrganId) -> bool {
+    std::iter::successors(Some(id), |&id| limbs[id as usize].parent).find(|&id| id <= ancestor)
+        == Some(ancestor)
+}
+
+pub(super) fn joints(
+    limbs: &[Limb],
+    (id, body): (OrganId, &Body),
+    (neighbour, other): (&Neighbour, &Body),
+) -> Joints {
+    let (ours, theirs) = (&limbs[id as usize], &limbs[neighbour.id as usize]);
+    if ours.plant != theirs.plant
+        || neighbour.is_copy()
+        || (ours.kind == OrganKind::Blade && theirs.kind == OrganKind::Blade)
+    {
+        return Joints::default();
+    }
+    let radius_m = |limb: &Limb| if limb.kind.is_stalk() { limb.form.size.radius_m } else { 0.0 };
+    let joint = |(id, body): (OrganId, &Body), (other_id, other): (OrganId, &Body)| {
+        let limb = &limbs[id as usize];
+        let radii_m = radius_m(limb) + limb.parent.map_or(0.0, |parent| radius_m(&limbs[parent as usize]));
+        let joint = Sphere {
+            centre: body.pose.position,
+            radius: (JOINT_RADII * radii_m).max(LEAST_JOINT_M) * JOINT_SAFETY,
+        };
+        (joint.contains_point(other.pose.position) || carries(limbs, other_id, id)).then_some(joint)
+    };
+    Joints([joint((id, body), (neighbour.id, other)), joint((neighbour.id, other), (id, body))])
+}

@@ -1,0 +1,96 @@
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use super::transaction::Mark;
+use crate::growth::{Form, OrganId, OrganKind, Plant, Role, form::Seat, moulds::Mould};
+
+/// What the canopy knows of one organ.
+pub(super) struct Limb {
+    pub parent: Option<OrganId>,
+    pub children: Vec<OrganId>,
+    pub plant: u32,
+    pub kind: OrganKind,
+    /// The stalk at the base of its leaf or cluster, whose parts flex for one another.
+    /// An internode is a unit by itself.
+    pub unit: OrganId,
+    pub seat: Seat,
+    pub mould: Arc<Mould>,
+    pub max_bend_rad: f32,
+    pub form: Form,
+    pub history: History,
+    pub mark: Mark,
+}
+
+/// What contact has done to an organ.
+#[derive(Clone, Copy, Default)]
+pub(super) struct History {
+    /// Its bend when the day began, or `None` if it was not yet shown.
+    pub dawn_bend_rad: Option<Vec3>,
+    /// The last day on which it bent, was shortened or waited; 0 for never.
+    pub bent_day: u32,
+    pub shortened_day: u32,
+    pub waited_day: u32,
+    /// Counts the changes to its body.
+    pub revision: u32,
+    pub sleep: Option<Sleep>,
+}
+
+/// A blocked organ is not tried again while all around it stays as it was.
+#[derive(Clone, Copy)]
+pub(super) struct Sleep {
+    pub since_day: u32,
+    pub surroundings: u64,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Concession {
+    Bent,
+    Shortened,
+    Waited,
+}
+
+/// How many of a plant's organs have ever given way, and how.
+#[derive(Clone, Copy, Debug, Default)]
+pub(in crate::growth) struct ContactCounts {
+    pub gave_way: u32,
+    pub bent: u32,
+    pub shortened: u32,
+    pub waited: u32,
+    /// Counts each time, not each organ.
+    pub seniors_moved: u32,
+}
+
+impl Limb {
+    pub fn new(plant: &Plant, role: Role, parent: Option<OrganId>, unit: OrganId, seat: Seat) -> Self {
+        Self {
+            parent,
+            children: Vec::new(),
+            plant: plant.index,
+            kind: role.kind(),
+            unit,
+            seat,
+            mould: plant.moulds.of(role).clone(),
+            max_bend_rad: role.max_bend_deg(&plant.species).to_radians(),
+            form: Form::default(),
+            history: History::default(),
+            mark: Mark::default(),
+        }
+    }
+
+    pub fn is_stem(&self) -> bool {
+        self.kind == OrganKind::Internode
+    }
+
+    pub fn concede(&mut self, concession: Concession, day: u32, counts: &mut [ContactCounts]) {
+        let (history, counts) = (&mut self.history, &mut counts[self.plant as usize]);
+        counts.gave_way += u32::from([history.bent_day, history.shortened_day, history.waited_day] == [0; 3]);
+        let (last_day, count) = match concession {
+            Concession::Bent => (&mut history.bent_day, &mut counts.bent),
+            Concession::Shortened => (&mut history.shortened_day, &mut counts.shortened),
+            Concession::Waited => (&mut history.waited_day, &mut counts.waited),
+        };
+        *count += u32::from(*last_day == 0);
+        *last_day = day;
+    }
+}

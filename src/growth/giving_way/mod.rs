@@ -1,0 +1,115 @@
+//! How a later organ gives way to an earlier one.
+//!
+//! The canopy is a working copy of every organ's form and body. It is valid at all times, and
+//! changes only by transactions that end either valid or exactly undone.
+
+mod contacts;
+mod dodge;
+mod limb;
+mod procedure;
+mod transaction;
+
+use bevy::ecs::resource::Resource;
+pub(super) use limb::ContactCounts;
+use limb::Limb;
+pub(super) use procedure::{Urge, Wish};
+use transaction::Transaction;
+
+use super::{Form, OrganId, OrganKind, Plant, Role, form::Seat};
+use crate::{
+    collision::{Body, Probe, Rules, Space, Stages},
+    config::{Collisions, Scene},
+};
+
+/// The gap that organs keep from each other and from the ground.
+const CLEARANCE_M: f32 = 5e-4;
+
+#[derive(Resource)]
+pub(crate) struct Canopy {
+    policy: Collisions,
+    day: u32,
+    /// By organ id. A limb is shown if `space` holds a body for it.
+    limbs: Vec<Limb>,
+    pub space: Space,
+    pub probe: Probe,
+    transaction: Transaction,
+    /// By plant.
+    counts: Vec<ContactCounts>,
+}
+
+impl Canopy {
+    pub(super) fn new(scene: &Scene) -> Self {
+        let rules = Rules {
+            clearance_m: CLEARANCE_M,
+            layer_step_m: scene.settings.layer_step_m,
+            stages: Stages::default(),
+        };
+        Self {
+            policy: scene.settings.collisions,
+            day: 0,
+            limbs: Vec::new(),
+            space: Space::new(rules, scene.period_m),
+            probe: Probe::default(),
+            transaction: Transaction::default(),
+            counts: vec![
+                ContactCounts::default();
+                scene.crops.iter().map(|crop| crop.positions_m.len()).sum()
+            ],
+        }
+    }
+
+    /// `None` until the organ has a free place.
+    pub fn body(&self, id: OrganId) -> Option<&Body> {
+        self.space.body(id)
+    }
+
+    pub(super) fn form(&self, id: OrganId) -> Option<&Form> {
+        self.body(id).map(|_| &self.limb(id).form)
+    }
+
+    pub(super) fn seat(&self, id: OrganId) -> Seat {
+        self.limb(id).seat
+    }
+
+    pub(super) fn is_bare(&self, id: OrganId) -> bool {
+        self.limb(id).children.is_empty()
+    }
+
+    pub(super) fn contact(&self, plant: u32) -> ContactCounts {
+        self.counts[plant as usize]
+    }
+
+    pub(super) fn next_id(&self) -> OrganId {
+        self.limbs.len() as OrganId
+    }
+
+    /// Adds an organ that is not yet shown.
+    pub(super) fn add(&mut self, plant: &Plant, role: Role, parent: Option<OrganId>, seat: Seat) -> OrganId {
+        let id = self.next_id();
+        let bearer =
+            parent.map(|parent| self.limb(parent)).filter(|parent| parent.kind != OrganKind::Internode);
+        let limb = Limb::new(plant, role, parent, bearer.map_or(id, |bearer| bearer.unit), seat);
+        self.limbs.push(limb);
+        if let Some(parent) = parent {
+            self.limb_mut(parent).children.push(id);
+        }
+        id
+    }
+
+    /// Takes away an organ that has died. Whatever it carries must go too.
+    pub(super) fn remove(&mut self, id: OrganId) {
+        let Limb { parent, plant, .. } = *self.limb(id);
+        self.space.replace(id, plant, None);
+        if let Some(parent) = parent {
+            self.limb_mut(parent).children.retain(|&child| child != id);
+        }
+    }
+
+    fn limb(&self, id: OrganId) -> &Limb {
+        &self.limbs[id as usize]
+    }
+
+    fn limb_mut(&mut self, id: OrganId) -> &mut Limb {
+        &mut self.limbs[id as usize]
+    }
+}

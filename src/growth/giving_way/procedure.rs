@@ -1,0 +1,187 @@
+//! A day in the canopy: which transactions are tried, and in what order.
+
+use std::sync::Arc;
+
+use super::{
+    Canopy,
+    limb::{Concession, Sleep},
+    transaction::{Change, Licence},
+};
+use crate::{
+    config::Collisions,
+    geometry::Shape,
+    growth::{Form, OrganId},
+};
+
+/// The shares of a day's expansion that an organ tries, once it has given up turning as well.
+const SHARES: [f32; 3] = [1.0, 0.5, 0.2];
+const LONGEST_SLEEP_DAYS: u32 = 6;
+/// A bend relaxes by one step every few days, from a few days after it was last needed.
+const RELAX_STEP_RAD: f32 = 4.0_f32.to_radians();
+const RELAX_EVERY_DAYS: u32 = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(in crate::growth) enum Urge {
+    /// To appear or grow, with mass that is paid only if there is room.
+    Expand,
+    /// To thicken around mass that it already has.
+    Swell,
+    /// To sag or to turn to the light, which stops at contact.
+    Settle,
+}
+
+pub(in crate::growth) struct Wish {
+    pub id: OrganId,
+    pub shoot: OrganId,
+    pub urge: Urge,
+    form: Form,
+    shape: Arc<Shape>,
+    /// How much of it came true, from 0 to 1.
+    pub granted_share: f32,
+}
+
+impl Canopy {
+    pub(in crate::growth) fn wish(&self, id: OrganId, shoot: OrganId, form: Form, urge: Urge) -> Wish {
+        Wish { id, shoot, urge, form, shape: self.shape_of(id, &form), granted_share: 0.0 }
+    }
+
+    /// Grants what it can of the wishes, which are in order of shoot and then of organ.
+    pub(in crate::growth) fn grow_day(&mut self, day: u32, wishes: &mut [Wish]) {
+        self.day = day;
+        for (id, _) in self.space.bodies() {
+            let limb = &mut self.limbs[id as usize];
+            limb.history.dawn_bend_rad = Some(limb.form.bend_rad);
+        }
+        for shoot in wishes.chunk_by_mut(|a, b| a.shoot == b.shoot) {
+            self.grow_together(shoot);
+            for wish in shoot.iter_mut().filter(|wish| wish.granted_share == 0.0) {
+                wish.granted_share = self.grow_alone(wish);
+            }
+        }
+        self.relax_bends();
+        self.space.refit();
+    }
+
+    /// Most of a shoot's day fits in one transaction, which tests each organ once.
+    fn grow_together(&mut self, shoot: &mut [Wish]) {
+        let is_easy = |wish: &&mut Wish| {
+            let history = &self.limb(wish.id).history;
+            let was_held_back = history.shortened_day.max(history.waited_day) + 1 >= self.day.max(2);
+            self.policy == Collisions::Off
+                || (wish.urge != Urge::Settle && !was_held_back && history.sleep.is_none())
+        };
+        let easy: Vec<&mut Wish> = shoot.iter_mut().filter(is_easy).collect();
+        let changes: Vec<Change> = easy.iter().map(|wish| self.change(wish)).collect();
+        if changes.len() > 1 && self.attempt(&changes, Licence::Dodge) {
+            for wish in easy {
+                wish.granted_share = f32::from(u8::from(self.body(wish.id).is_some()));
+            }
+        }
+    }
+
+    fn grow_alone(&mut self, wish: &Wish) -> f32 {
+        let id = wish.id;
+        let has_seat = self.seat_frame(id).is_some();
+        let share = if has_seat && !self.is_asleep(id) { self.try_shares(wish) } else { 0.0 };
+        if share > 0.0 {
+            self.limb_mut(id).history.sleep = None;
+        } else if has_seat {
+            self.fall_asleep(id);
+        }
+        if wish.urge == Urge::Expand && share < 1.0 {
+            let concession = if share > 0.0 { Concession::Shortened } else { Concession::Waited };
+            self.limbs[id as usize].concede(concession, self.day, &mut self.counts);
+        }
+        share
+    }
+
+    fn try_shares(&mut self, wish: &Wish) -> f32 {
+        let licence = if wish.urge == Urge::Settle { Licence::None } else { Licence::Insist };
+        let change = self.change(wish);
+        let wanted = change.form;
+        if self.attempt(&[change], licence) {
+            return 1.0;
+        }
+        let (Urge::Expand, Some(&now)) = (wish.urge, self.form(wish.id)) else { return 0.0 };
+        let fits = |&share: &f32| {
+            let mut form = Form { size: now.size.towards(&wanted.size, share), ..now };
+            form.size.arch_rad = now.size.arch_rad;
+            form != wanted
+                && self
+                    .attempt(&[Change { id: wish.id, form, shape: self.shape_of(wish.id, &form) }], licence)
+        };
+        SHARES.into_iter().find(fits).unwrap_or(0.0)
+    }
+
+    /// A bend relaxes only if twice the step would be free too. Otherwise leaves would jitter.
+    fn relax_bends(&mut self) {
+        for id in 0..self.next_id() {
+            let limb = self.limb(id);
+            let days = self.day - limb.history.bent_day;
+            if limb.is_stem() || days == 0 || !days.is_multiple_of(RELAX_EVERY_DAYS) {
+                continue;
+            }
+            let Some(&form) = self.form(id).filter(|form| form.bend_rad.length() > RELAX_STEP_RAD * 0.1)
+            else {
+                continue;
+            };
+            let [relaxed, beyond] = [1.0, 2.0].map(|steps| {
+                let step_rad = form.bend_rad.clamp_length_max(RELAX_STEP_RAD);
+                let form = Form { bend_rad: form.bend_rad - step_rad * steps, ..form };
+                [Change { id, form, shape: self.shape_of(id, &form) }]
+            });
+            if self.would_be_free(&beyond) {
+                self.attempt(&relaxed, Licence::None);
+            }
+        }
+    }
+
+    /// The wish, keeping any bend that the organ has made since it wished.
+    fn change(&self, wish: &Wish) -> Change {
+        Change {
+            id: wish.id,
+            form: Form { bend_rad: self.limb(wish.id).form.bend_rad, ..wish.form },
+            shape: wish.shape.clone(),
+        }
+    }
+
+    fn shape_of(&self, id: OrganId, form: &Form) -> Arc<Shape> {
+        let limb = self.limb(id);
+        match self.body(id) {
+            Some(body) if limb.form.size == form.size => body.shape.clone(),
+            _ => limb.mould.shape(&form.size),
+        }
+    }
+
+    fn is_asleep(&mut self, id: OrganId) -> bool {
+        let Some(sleep) = self.limb(id).history.sleep else { return false };
+        let is_asleep =
+            self.day < sleep.since_day + LONGEST_SLEEP_DAYS && self.surroundings(id) == sleep.surroundings;
+        if !is_asleep {
+            self.limb_mut(id).history.sleep = None;
+        }
+        is_asleep
+    }
+
+    fn fall_asleep(&mut self, id: OrganId) {
+        if self.limb(id).history.sleep.is_none() {
+            self.limb_mut(id).history.sleep =
+                Some(Sleep { since_day: self.day, surroundings: self.surroundings(id) });
+        }
+    }
+
+    /// A number that changes when anything changes near the organ or the organs that it bears.
+    fn surroundings(&mut self, id: OrganId) -> u64 {
+        let limb = self.limb(id);
+        let own = self.body(id).or_else(|| self.body(limb.parent?));
+        let bodies = own.into_iter().chain(limb.children.iter().filter_map(|&child| self.body(child)));
+        let Some(region) = bodies.map(|body| body.bounds).reduce(|a, b| a.union(b)) else { return 0 };
+        let Self { limbs, space, probe, transaction, .. } = self;
+        space.near(&region, &mut probe.funnel, &mut transaction.near);
+        let around = transaction.near.iter().filter(|other| other.bounds.overlaps(&region));
+        let state = |id: OrganId| {
+            (u64::from(id) << 32 | u64::from(limbs[id as usize].history.revision)).wrapping_add(1)
+        };
+        around.fold(0, |sum: u64, other| sum.wrapping_add(state(other.id)))
+    }
+}

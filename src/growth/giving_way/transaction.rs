@@ -1,0 +1,218 @@
+//! A change to some organs and all that they carry, which ends valid or exactly undone.
+
+use std::sync::Arc;
+
+use super::{
+    Canopy, Limb,
+    contacts::{Blocker, carries},
+    limb::Concession,
+};
+use crate::{
+    collision::{Body, Neighbour},
+    config::Collisions,
+    geometry::{Pose, Shape},
+    growth::{Form, OrganId},
+};
+
+pub(super) struct Change {
+    pub id: OrganId,
+    pub form: Form,
+    pub shape: Arc<Shape>,
+}
+
+/// What may be done about a conflict.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub(super) enum Licence {
+    /// Nothing: the change stops at contact.
+    None,
+    /// Later organs dodge, and the moving ones flex.
+    Dodge,
+    /// Also, the changing stem bends for what it carries, and may push where the policy allows.
+    Insist,
+}
+
+/// What the running transaction has noted on a limb. An older number means nothing.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Mark {
+    transaction: u64,
+    /// Limbs that moved as one rigid piece share this, and cannot have come into contact.
+    piece: OrganId,
+    /// The changing internode that moved it, if one did.
+    stem: Option<OrganId>,
+    tested: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Transaction {
+    number: u64,
+    /// Each limb's state before each change to it.
+    journal: Vec<(OrganId, Form, Option<Body>)>,
+    moved: Vec<OrganId>,
+    /// The joints that have bent, and whether a later organ pushed them.
+    dodges: Vec<(OrganId, bool)>,
+    pub near: Vec<Neighbour>,
+}
+
+impl Canopy {
+    /// Makes the changes, which are in order of id, if all can be made free. A change to an organ
+    /// whose parent is not shown is left out.
+    pub(super) fn attempt(&mut self, changes: &[Change], licence: Licence) -> bool {
+        let free = self.rehearse(changes, licence);
+        if free {
+            self.commit()
+        } else {
+            self.undo_to(0)
+        }
+        free
+    }
+
+    /// Whether the changes could be made without touching anything.
+    pub(super) fn would_be_free(&mut self, changes: &[Change]) -> bool {
+        let free = self.rehearse(changes, Licence::None);
+        self.undo_to(0);
+        free
+    }
+
+    pub(super) fn journal_length(&self) -> usize {
+        self.transaction.journal.len()
+    }
+
+    pub(super) fn place(&mut self, id: OrganId, form: Form, body: Body) {
+        let limb = &mut self.limbs[id as usize];
+        let before = self.space.replace(id, limb.plant, Some(body));
+        self.transaction.journal.push((id, std::mem::replace(&mut limb.form, form), before));
+    }
+
+    pub(super) fn undo_to(&mut self, length: usize) {
+        for (id, form, body) in self.transaction.journal.drain(length..).rev() {
+            let limb = &mut self.limbs[id as usize];
+            limb.form = form;
+            self.space.replace(id, limb.plant, body);
+        }
+    }
+
+    /// The frame of an organ's seat, or `None` while its parent is not shown.
+    pub(super) fn seat_frame(&self, id: OrganId) -> Option<Pose> {
+        let limb = self.limb(id);
+        match limb.parent {
+            Some(parent) => Some(limb.seat.frame(&self.body(parent)?.pose, &self.limb(parent).form.size)),
+            None => Some(limb.seat.frame(&Pose::IDENTITY, &limb.form.size)),
+        }
+    }
+
+    fn rehearse(&mut self, changes: &[Change], licence: Licence) -> bool {
+        self.transaction.number += 1;
+        self.transaction.moved.clear();
+        self.transaction.dodges.clear();
+        for change in changes {
+            if self.limb(change.id).mark.transaction != self.transaction.number {
+                self.carry(change.id, changes);
+            }
+        }
+        if self.policy == Collisions::Off {
+            return true;
+        }
+        self.transaction.moved.sort_unstable();
+        (0..self.transaction.moved.len()).all(|index| self.make_free(self.transaction.moved[index], licence))
+    }
+
+    fn commit(&mut self) {
+        for (id, ..) in self.transaction.journal.drain(..) {
+            let history = &mut self.limbs[id as usize].history;
+            history.revision = history.revision.wrapping_add(1);
+        }
+        for &(id, pushed) in &self.transaction.dodges {
+            let limb = &mut self.limbs[id as usize];
+            limb.concede(Concession::Bent, self.day, &mut self.counts);
+            self.counts[limb.plant as usize].seniors_moved += u32::from(pushed);
+        }
+    }
+
+    /// Gives `root` its new form, and moves everything on it that this displaces.
+    fn carry(&mut self, root: OrganId, changes: &[Change]) {
+        let mut pending = vec![(root, root, None)];
+        while let Some((id, piece, stem)) = pending.pop() {
+            let (limb, before) = (self.limb(id), self.body(id));
+            let change =
+                changes.binary_search_by_key(&id, |change| change.id).ok().map(|index| &changes[index]);
+            let (form, shape) = match (change, before) {
+                (Some(change), _) => (change.form, &change.shape),
+                (None, Some(before)) => (limb.form, &before.shape),
+                (None, None) => continue,
+            };
+            let Some(pose) = self.seat_frame(id).map(|seat| form.on(&seat)) else { continue };
+            if change.is_none() && before.is_some_and(|before| before.pose == pose) {
+                continue;
+            }
+            let piece = if change.is_some() { id } else { piece };
+            let stem = if change.is_some() && limb.is_stem() { Some(id) } else { stem };
+            let is_rigid = form.size == limb.form.size;
+            pending.extend(
+                limb.children.iter().map(|&child| (child, if is_rigid { piece } else { child }, stem)),
+            );
+            self.place(id, form, Body::new(shape.clone(), pose));
+            self.limb_mut(id).mark =
+                Mark { transaction: self.transaction.number, piece, stem, tested: false };
+            self.transaction.moved.push(id);
+        }
+    }
+
+    /// Resolves the conflicts of one moved organ. Each dodge ends one and starts none, so this ends.
+    fn make_free(&mut self, id: OrganId, licence: Licence) -> bool {
+        let ours = self.limb(id).mark;
+        let matters = |other: &Limb, neighbour: &Neighbour| {
+            let theirs = other.mark;
+            theirs.transaction != ours.transaction
+                || neighbour.is_copy()
+                || !(theirs.tested || theirs.piece == ours.piece)
+        };
+        while let Some(blocker) = self.first_blocker(id, matters) {
+            let Some(dodge) = (licence > Licence::None).then(|| self.resolve(id, blocker, licence)).flatten()
+            else {
+                return false;
+            };
+            self.transaction.dodges.push(dodge);
+        }
+        self.limb_mut(id).mark.tested = true;
+        true
+    }
+
+    /// Finds a joint whose bending ends a conflict. Also says whether an earlier organ was pushed.
+    fn resolve(&mut self, id: OrganId, blocker: Blocker, licence: Licence) -> Option<(OrganId, bool)> {
+        let other = match blocker {
+            Blocker::Organ(other) if other.id != id => Some(other),
+            _ => None,
+        };
+        let stem = self.limb(id).mark.stem.filter(|_| licence == Licence::Insist);
+        let joints_of = |organ: OrganId| {
+            let unit = self.limb(organ).unit;
+            std::iter::successors(Some(organ), |&joint| self.limb(joint).parent)
+                .take_while(move |&joint| joint >= unit)
+                .map(move |joint| (joint, organ))
+        };
+        let theirs = || other.into_iter().flat_map(|other| joints_of(other.id));
+        let is_kin = other.is_some_and(|other| self.limb(other.id).unit == self.limb(id).unit);
+        let may_push = self.policy == Collisions::StemsPush
+            && stem.is_some()
+            && other.is_some_and(|other| !self.limb(other.id).is_stem());
+
+        let later_dodges = theirs().filter(|&(joint, _)| joint > id || is_kin);
+        let ours_flex = joints_of(id);
+        let stem_bends = stem.filter(|&stem| stem != id).map(|stem| (stem, id));
+        let earlier_is_pushed = theirs().filter(|&(joint, _)| joint < id && !is_kin && may_push);
+        let mut options: Vec<_> =
+            later_dodges.chain(ours_flex).chain(stem_bends).map(|option| (option, false)).collect();
+        options.extend(earlier_is_pushed.map(|option| (option, true)));
+        // Bending a joint that carries both cannot part them.
+        options.retain(|&((joint, _), _)| {
+            other.is_none_or(|other| {
+                other.is_copy() || !(carries(&self.limbs, joint, id) && carries(&self.limbs, joint, other.id))
+            })
+        });
+
+        options
+            .into_iter()
+            .find(|&((joint, culprit), _)| self.dodge(joint, culprit))
+            .map(|((joint, _), pushed)| (joint, pushed))
+    }
+}

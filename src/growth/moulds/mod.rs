@@ -1,0 +1,110 @@
+//! Turns a size into a mesh. The last vertex of every mesh is the organ's tip.
+
+mod blade;
+mod spindle;
+
+use std::sync::Arc;
+
+use blade::BladeMould;
+use spindle::SpindleMould;
+
+use super::{
+    form::Size,
+    organ::{LeafType, Role},
+};
+use crate::{config::Species, geometry::Shape};
+
+#[derive(Debug)]
+pub(super) enum Mould {
+    Blade(BladeMould),
+    Spindle(SpindleMould),
+}
+
+impl Mould {
+    pub fn shape(&self, size: &Size) -> Arc<Shape> {
+        Arc::new(match self {
+            Self::Blade(mould) => mould.shape(size),
+            Self::Spindle(mould) => mould.shape(size),
+        })
+    }
+
+    /// A blade's area as a share of its length times its width.
+    pub fn area_share(&self) -> f32 {
+        match self {
+            Self::Blade(mould) => mould.area_share(),
+            Self::Spindle(_) => 0.0,
+        }
+    }
+}
+
+/// The moulds of one species.
+pub(super) struct Moulds {
+    internode: Arc<Mould>,
+    petiole: Arc<Mould>,
+    short_stalk: Arc<Mould>,
+    blades: [Arc<Mould>; LeafType::ALL.len()],
+    flower: Arc<Mould>,
+    fruit: Arc<Mould>,
+}
+
+impl Moulds {
+    pub fn new(species: &Species) -> Self {
+        let spindle = |mould| Arc::new(Mould::Spindle(mould));
+        Self {
+            internode: spindle(SpindleMould::internode()),
+            petiole: spindle(SpindleMould::petiole()),
+            short_stalk: spindle(SpindleMould::short_stalk()),
+            blades: LeafType::ALL
+                .map(|leaf| Arc::new(Mould::Blade(BladeMould::new(&leaf.of(species).blade)))),
+            flower: spindle(SpindleMould::flower()),
+            fruit: spindle(SpindleMould::fruit(&species.fruits)),
+        }
+    }
+
+    pub fn of(&self, role: Role) -> &Arc<Mould> {
+        match role {
+            Role::Hypocotyl | Role::Internode => &self.internode,
+            Role::Petiole(_) => &self.petiole,
+            Role::Rachis(_) | Role::Peduncle => &self.short_stalk,
+            Role::Blade(leaf) => &self.blades[leaf as usize],
+            Role::Flower => &self.flower,
+            Role::Fruit => &self.fruit,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{collision::Body, geometry::Pose};
+
+    const SIZE: Size = Size {
+        length_m: 0.1,
+        radius_m: 0.004,
+        width_m: 0.05,
+        area_m2: 0.0035,
+        arch_rad: 0.6,
+        openness: 0.7,
+        ripple_rad: 1.0,
+    };
+
+    #[test]
+    fn a_blade_has_exactly_its_area() {
+        let shape = Moulds::new(&Species::default()).of(Role::Blade(LeafType::Adult)).shape(&SIZE);
+        assert!((shape.topology.area(&shape.points) / SIZE.area_m2 - 1.0).abs() < 1e-4);
+    }
+
+    #[test]
+    fn stalks_flowers_and_fruits_are_solids_that_face_outward() {
+        let moulds = Moulds::new(&Species::default());
+        for role in
+            [Role::Internode, Role::Petiole(LeafType::Adult), Role::Peduncle, Role::Flower, Role::Fruit]
+        {
+            let size = Size { arch_rad: 0.1, ..SIZE };
+            let body = Body::new(moulds.of(role).shape(&size), Pose::IDENTITY);
+            let inside = size.frame_at(0.5).position;
+            let solid_angle: f32 = body.triangles().map(|face| face.solid_angle(inside)).sum();
+            assert!((solid_angle - 4.0 * std::f32::consts::PI).abs() < 1e-3, "{role:?}: {solid_angle}");
+        }
+    }
+}

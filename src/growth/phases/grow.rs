@@ -1,0 +1,162 @@
+//! Each organ wishes for the form that its offer would give it, and the canopy finds what room it can.
+
+use bevy::ecs::{
+    entity::Entity,
+    system::{Query, Res, ResMut},
+};
+use glam::Vec3A;
+use rayon::prelude::*;
+
+use crate::{
+    geometry::Pose,
+    growth::{
+        Biomass, Canopy, Form, Identity, OrganKind, Organs, Plant, Plants, Role, Season,
+        allometry::{has_emerged, size_of},
+        giving_way::{Urge, Wish},
+        organ::{Expansion, Offer},
+        plant::Economy,
+        posture::{Load, Stance, internode_sag_rad, petiole_arch_rad},
+    },
+};
+
+/// Smaller changes cannot be seen, so they wait until they add up.
+const LEAST_TURN_RAD: f32 = 3.0_f32.to_radians();
+const LEAST_THICKENING_SHARE: f32 = 0.08;
+const LEAST_SWELLING: f32 = 0.12;
+const MOST_DAILY_TURN_RAD: f32 = 20.0_f32.to_radians();
+
+type Parts<'a> = (&'a Identity, &'a Expansion, &'a Biomass, &'a Offer);
+
+fn loads(organs: &Organs, parts: &[Parts], canopy: &Canopy) -> Vec<Load> {
+    let mut loads = vec![Load::default(); parts.len()];
+    for (place, (organ, _, mass, _)) in parts.iter().enumerate().rev() {
+        let Some(body) = canopy.body(organ.id) else { continue };
+        loads[place].mass_g += mass.total_g() as f32;
+        loads[place].moment_g_m += body.bounds.centre() * mass.total_g() as f32;
+        let load = loads[place];
+        if let Some(parent) = organ.parent.and_then(|id| organs.place_of(id)) {
+            loads[parent].mass_g += load.mass_g;
+            loads[parent].moment_g_m += load.moment_g_m;
+        }
+    }
+    loads
+}
+
+/// The form that the organ wants, and why, if that differs enough from `now`.
+fn wanted(
+    (organ, expansion, mass, offer): Parts,
+    now: Option<&Form>,
+    stance: &Stance,
+    load: &Load,
+) -> Option<(Form, Urge)> {
+    let (role, species) = (organ.role, stance.species);
+    let mass = Biomass {
+        expanded_g: mass.expanded_g + offer.expansion_g,
+        filled_g: mass.filled_g + offer.filling_g,
+    };
+    let mut size = size_of(role, expansion, &mass, stance.grown_share, species);
+    let Some(now) = now else {
+        let form = Form { size, rest: stance.rest(), ..Form::default() };
+        return has_emerged(role.kind(), &size, &expansion.full_size).then_some((form, Urge::Expand));
+    };
+
+    let expands = offer.expansion_g > 0.0;
+    size.radius_m = size.radius_m.max(now.size.radius_m);
+    size.length_m = size.length_m.max(now.size.length_m);
+    let swells = size.radius_m > now.size.radius_m * (1.0 + LEAST_THICKENING_SHARE)
+        || size.openness > now.size.openness + LEAST_SWELLING;
+    let mut form = *now;
+    if expands || swells {
+        form.size = size;
+    }
+
+    // Wood sets, so only a growing internode still turns of itself. Sag never springs back.
+    if expands || role.kind() != OrganKind::Internode {
+        let rest = stance.rest();
+        if expands || rest.angle_between(now.rest) > LEAST_TURN_RAD {
+            form.rest = now.rest.rotate_towards(rest, MOST_DAILY_TURN_RAD).normalize();
+        }
+    }
+    match role {
+        Role::Hypocotyl | Role::Internode => {
+            let unbent = stance.seat.rotation * form.rest;
+            let sag_rad =
+                unbent.inverse() * internode_sag_rad(&form.size, stance.seat.position, load, species);
+            if sag_rad.length() > now.sag_rad.length() + 0.5 * LEAST_TURN_RAD {
+                form.sag_rad = now.sag_rad.move_towards(sag_rad, LEAST_TURN_RAD);
+            }
+        }
+        Role::Petiole(leaf) => {
+            let arch_rad =
+                petiole_arch_rad(&size, &form.on(&stance.seat), load, leaf.of(species).petiole.stiffness_mpa);
+            let shows = arch_rad > now.size.arch_rad + if expands { 0.0 } else { LEAST_TURN_RAD };
+            form.size.arch_rad =
+                if shows { arch_rad.min(now.size.arch_rad + MOST_DAILY_TURN_RAD) } else { now.size.arch_rad };
+        }
+        _ => {}
+    }
+    match (expands, swells) {
+        (true, _) => Some((form, Urge::Expand)),
+        (_, true) => Some((form, Urge::Swell)),
+        _ => (form != *now).then_some((form, Urge::Settle)),
+    }
+}
+
+fn wishes(
+    plant: &Plant,
+    organs: &Organs,
+    economy: &Economy,
+    parts: &[Parts],
+    canopy: &Canopy,
+) -> Vec<(Entity, Wish)> {
+    let loads = loads(organs, parts, canopy);
+    // Where each organ will be if all wishes come true, for those that it carries to aim from.
+    let mut hoped: Vec<(Pose, Form)> = Vec::with_capacity(parts.len());
+    let mut wishes = Vec::new();
+    for (place, &part) in parts.iter().enumerate() {
+        let (organ, expansion, _, offer) = part;
+        let parent = organ.parent.and_then(|id| organs.place_of(id));
+        let (parent_pose, parent_form) =
+            parent.map_or((Pose::at(Vec3A::ZERO), Form::default()), |parent| hoped[parent]);
+        let stance = Stance {
+            organ,
+            species: &plant.species,
+            seat: canopy.seat(organ.id).frame(&parent_pose, &parent_form.size),
+            grown_share: ((expansion.clock_cd + offer.clock_step_cd)
+                / organ.role.sink(&plant.species).duration_cd) as f32,
+            towards_light: economy.towards_light,
+        };
+        let now = canopy.form(organ.id);
+        let wanted = wanted(part, now, &stance, &loads[place]);
+        let form = wanted.map_or(now.copied().unwrap_or_default(), |wanted| wanted.0);
+        hoped.push((form.on(&stance.seat), form));
+        if let Some((form, urge)) = wanted {
+            wishes.push((organs.0[place].1, canopy.wish(organ.id, organ.shoot, form, urge)));
+        }
+    }
+    wishes
+}
+
+pub(in crate::growth) fn find_room(
+    (season, order, mut canopy): (Res<Season>, Res<Plants>, ResMut<Canopy>),
+    plants: Query<(&Plant, &Organs, &Economy)>,
+    mut all_organs: Query<(&Identity, &Expansion, &Biomass, &mut Offer)>,
+) {
+    let of_plant = |&entity: &Entity| {
+        let Ok((plant, organs, economy)) = plants.get(entity) else { return Vec::new() };
+        wishes(plant, organs, economy, &all_organs.iter_many(organs.entities()).collect::<Vec<_>>(), &canopy)
+    };
+    let mut wishes: Vec<(Entity, Wish)> = order.0.par_iter().flat_map_iter(of_plant).collect();
+    wishes.sort_unstable_by_key(|(_, wish)| (wish.shoot, wish.id));
+    let (entities, mut wishes): (Vec<Entity>, Vec<Wish>) = wishes.into_iter().unzip();
+
+    canopy.grow_day(season.day, &mut wishes);
+
+    // An organ that is still in its bud made no wish, and needs no room.
+    all_organs.iter_mut().for_each(|(.., mut offer)| offer.taken_share = 1.0);
+    for (entity, wish) in entities.into_iter().zip(wishes).filter(|(_, wish)| wish.urge == Urge::Expand) {
+        if let Ok((.., mut offer)) = all_organs.get_mut(entity) {
+            offer.taken_share = wish.granted_share.into();
+        }
+    }
+}

@@ -1,0 +1,10 @@
+//! One file for each phase of a day.
+
+pub(super) mod commit;
+pub(super) mod develop;
+pub(super) mod grow;
+pub(super) mod light;
+pub(super) mod offer;
+pub(super) mod record;
+pub(super) mod shed;
+pub(super) mod weather;

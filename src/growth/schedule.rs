@@ -1,0 +1,50 @@
+//! A day, from first to last.
+
+use bevy::ecs::{
+    schedule::{IntoScheduleConfigs, LogLevel, Schedule, ScheduleBuildSettings, SingleThreadedExecutor},
+    world::World,
+};
+
+use super::{
+    Canopy, Halt, Plants, Record, Season,
+    phases::{commit, develop, grow, light, offer, record, shed, weather},
+    plant,
+};
+use crate::config::Scene;
+
+pub(crate) fn day() -> Schedule {
+    let mut schedule = Schedule::default();
+    schedule.add_systems(
+        (
+            weather::advance_clocks,
+            develop::add_phytomers,
+            develop::add_flowers_and_fruits,
+            shed::drop_dead_organs,
+            light::intercept,
+            offer::share_assimilate,
+            grow::find_room,
+            commit::debit_growth,
+            record::take_figures,
+        )
+            .chain(),
+    );
+    // Bevy's task pool belongs to the renderer; a system that needs threads uses rayon's.
+    schedule.set_executor(SingleThreadedExecutor::new());
+    schedule.set_build_settings(ScheduleBuildSettings {
+        ambiguity_detection: LogLevel::Error,
+        ..Default::default()
+    });
+    schedule
+}
+
+/// The world on the eve of day 1.
+pub(crate) fn sow(scene: &Scene) -> World {
+    let mut world = World::new();
+    let plants = plant::seeds(scene).into_iter().map(|seed| world.spawn(seed).id()).collect();
+    world.insert_resource(Plants(plants));
+    world.insert_resource(Season::new(scene));
+    world.insert_resource(Canopy::new(scene));
+    world.insert_resource(Record::default());
+    world.insert_resource(Halt::default());
+    world
+}

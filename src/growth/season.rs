@@ -1,0 +1,30 @@
+use bevy::ecs::resource::Resource;
+use chrono::{Days, NaiveDate};
+
+use crate::{config::Scene, formats::weather::DayWeather};
+
+/// The scene, and how far into it the run is.
+#[derive(Resource)]
+pub(crate) struct Season {
+    pub scene: Scene,
+    /// 1 on the sowing date, and 0 before the run starts.
+    pub day: u32,
+}
+
+impl Season {
+    pub(super) fn new(scene: &Scene) -> Self {
+        Self { scene: scene.clone(), day: 0 }
+    }
+
+    pub fn date(&self) -> NaiveDate {
+        self.scene.settings.sowing + Days::new(self.day.saturating_sub(1).into())
+    }
+
+    pub fn weather(&self) -> DayWeather {
+        self.scene.weather[self.day.saturating_sub(1) as usize]
+    }
+}
+
+/// Why the run cannot go on, once a limit is reached.
+#[derive(Resource, Default)]
+pub(crate) struct Halt(pub Option<String>);

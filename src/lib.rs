@@ -1,0 +1,44 @@
+//! A virtual plant growth simulator in which no organ passes through another.
+//!
+//! Load a [`Scene`], step a [`Simulation`], and read each day's [`Frame`]:
+//!
+//! ```
+//! use crownshy::{OrganKind, Scene, Simulation};
+//!
+//! let mut scene = Scene::default(); // or Scene::load("field.ron")?
+//! scene.set("days", "30")?;
+//! let mut simulation = Simulation::new(&scene);
+//! while let Some(day) = simulation.step()? {
+//!     println!("{}: {:.3} m² of leaf", day.date, day.leaf_area_m2);
+//! }
+//! let frame = simulation.frame();
+//! let blades = frame.organs.iter().filter(|organ| organ.kind == OrganKind::Blade);
+//! assert!(blades.filter_map(|blade| blade.mesh()).count() > 10);
+//! # Ok::<(), crownshy::Error>(())
+//! ```
+//!
+//! Turn the default features off to leave out the desktop app and Bevy's renderer.
+
+#![warn(missing_docs)]
+// Without the app, what only it uses is unused.
+#![cfg_attr(not(feature = "viewer"), allow(dead_code, unused_imports))]
+
+mod cli;
+mod collision;
+mod config;
+mod error;
+mod formats;
+mod geometry;
+mod growth;
+mod light;
+mod run;
+#[cfg(feature = "viewer")]
+mod viewer;
+
+#[doc(hidden)]
+pub use cli::run_command_line;
+pub use config::Scene;
+pub use error::Error;
+pub use geometry::Mesh;
+pub use growth::{DayFigures, OrganKind, PlantFigures};
+pub use run::{Frame, Organ, Simulation};

@@ -1,0 +1,120 @@
+use std::sync::Arc;
+
+use bevy::ecs::world::World;
+use glam::{Vec3, Vec3A};
+
+use crate::{
+    geometry::{Mesh, Pose, Shape},
+    growth::{
+        Ageing, Biomass, Canopy, DayFigures, Form, Identity, OrganKind, Organs, Plant, PlantFigures, Plants,
+        Record,
+    },
+};
+
+/// The plants at the end of one day. It shares its meshes with the simulation, so it is cheap to keep.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Frame {
+    /// The figures of the whole scene.
+    pub figures: DayFigures,
+    /// The figures of each plant, in order of its number.
+    pub plants: Vec<PlantFigures>,
+    /// Every organ, by plant and then in order of birth.
+    pub organs: Vec<Organ>,
+}
+
+/// One organ on one day: a row of `organs.csv`, and its mesh.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Organ {
+    /// Unique in the scene, and the same for life. An earlier organ has a lower id.
+    pub id: u32,
+    /// The number of its plant.
+    pub plant: u32,
+    /// The organ that bears it, or `None` at a plant's base.
+    pub parent: Option<u32>,
+    /// What it is.
+    pub kind: OrganKind,
+    /// The day on which it was formed.
+    pub born_day: u32,
+    /// 0 on the main stem, 1 on its branches, and so on.
+    pub axis_order: u32,
+    /// The number of its node on its shoot. The cotyledons' node is 0.
+    pub rank: u32,
+    /// Where the drawn part starts. For an organ in its bud, the tip of what bears it.
+    pub base_m: [f32; 3],
+    /// Along its axis.
+    pub length_m: f32,
+    /// Half its width, or 0 for a blade.
+    pub radius_m: f32,
+    /// A blade's one-sided area, or 0.
+    pub area_m2: f32,
+    /// Its dry mass.
+    pub mass_g: f64,
+    /// The slope from its base to its tip: 0 is level and 90 is straight up.
+    pub inclination_deg: f32,
+    /// The compass bearing from its base to its tip: 0 is north and 90 is east.
+    pub azimuth_deg: f32,
+    /// How far it is bent at its base to give way.
+    pub bend_deg: f32,
+    /// Its red, green and blue, in sRGB.
+    pub colour: [u8; 3],
+    pub(crate) drawn: Option<(Arc<Shape>, Pose)>,
+}
+
+impl Organ {
+    /// `None` while the organ is in its bud, or waits for a free place.
+    pub fn mesh(&self) -> Option<Mesh> {
+        self.drawn.as_ref().map(|(shape, pose)| Mesh::of(shape, pose))
+    }
+}
+
+impl Frame {
+    pub(super) fn of(world: &World) -> Self {
+        let (record, canopy) = (world.resource::<Record>(), world.resource::<Canopy>());
+        let mut frame =
+            Self { figures: record.scene.clone(), plants: record.plants.clone(), organs: Vec::new() };
+        for &entity in &world.resource::<Plants>().0 {
+            let Ok((plant, organs)) = world.entity(entity).get_components::<(&Plant, &Organs)>() else {
+                continue;
+            };
+            let mut tips: Vec<Vec3A> = Vec::new();
+            for entity in organs.entities() {
+                let Ok((organ, form, mass, ageing)) =
+                    world.entity(entity).get_components::<(&Identity, &Form, &Biomass, &Ageing)>()
+                else {
+                    continue;
+                };
+                let body = canopy.body(organ.id);
+                let bud = organ
+                    .parent
+                    .and_then(|id| organs.place_of(id))
+                    .map_or(plant.position_m, |parent| tips[parent]);
+                let base = body.map_or(bud, |body| body.pose.position);
+                let tip = body.and_then(|body| body.points.last().copied()).unwrap_or(base);
+                tips.push(tip);
+                let direction = Vec3::from(tip - base).normalize_or_zero();
+                frame.organs.push(Organ {
+                    id: organ.id,
+                    plant: plant.index,
+                    parent: organ.parent,
+                    kind: organ.role.kind(),
+                    born_day: organ.born_day,
+                    axis_order: organ.axis_order,
+                    rank: organ.rank,
+                    base_m: base.into(),
+                    length_m: form.size.length_m,
+                    radius_m: form.size.radius_m,
+                    area_m2: form.size.area_m2,
+                    mass_g: mass.total_g(),
+                    inclination_deg: direction.y.clamp(-1.0, 1.0).asin().to_degrees(),
+                    azimuth_deg: direction.x.atan2(0.0 - direction.z).to_degrees().rem_euclid(360.0),
+                    bend_deg: form.bend_rad.length().to_degrees(),
+                    colour: organ.role.colour(&plant.species, ageing).0,
+                    drawn: body.map(|body| (body.shape.clone(), body.pose)),
+                });
+            }
+        }
+        frame
+    }
+}

@@ -1,0 +1,13 @@
+//! A simulation as a whole: stepping it, its frames, and the files that it writes.
+
+pub(crate) mod export;
+mod frame;
+pub(crate) mod output;
+mod simulation;
+mod tables;
+#[cfg(test)]
+mod tests;
+pub(crate) mod textures;
+
+pub use frame::{Frame, Organ};
+pub use simulation::Simulation;

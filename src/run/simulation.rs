@@ -1,0 +1,79 @@
+use bevy::ecs::{
+    schedule::Schedule,
+    world::{Mut, World},
+};
+
+use super::Frame;
+use crate::{
+    config::{Collisions, Scene},
+    error::{Error, Result},
+    growth::{self, Canopy, DayFigures, Halt, Record, Season},
+};
+
+/// A run says so when contact has cost more than this share of its growth.
+const NOTABLE_LOSS_SHARE: f64 = 0.1;
+
+/// A scene growing day by day. It has a Bevy `World` of its own, and can be sent to another thread.
+pub struct Simulation {
+    world: World,
+    day: Schedule,
+}
+
+impl Simulation {
+    /// Starts on the eve of sowing.
+    pub fn new(scene: &Scene) -> Self {
+        Self { world: growth::sow(scene), day: growth::day() }
+    }
+
+    /// The last day grown: 0 at first, and 1 once the sowing date has ended.
+    pub fn day(&self) -> u32 {
+        self.world.resource::<Season>().day
+    }
+
+    /// Grows one day and returns its figures, or `None` once the scene's last day has passed.
+    ///
+    /// It fails, from then on, if the plants reach the limit on organs.
+    pub fn step(&mut self) -> Result<Option<&DayFigures>> {
+        self.check_limits()?;
+        if self.day() >= self.scene().days() {
+            return Ok(None);
+        }
+        self.day.run(&mut self.world);
+        self.check_limits()?;
+        Ok(Some(&self.record().scene))
+    }
+
+    /// A copy of the plants as they stand at the end of the last day grown.
+    pub fn frame(&self) -> Frame {
+        Frame::of(&self.world)
+    }
+
+    pub(crate) fn scene(&self) -> &Scene {
+        &self.world.resource::<Season>().scene
+    }
+
+    pub(crate) fn record(&self) -> &Record {
+        self.world.resource()
+    }
+
+    pub(crate) fn canopy(&mut self) -> Mut<'_, Canopy> {
+        self.world.resource_mut()
+    }
+
+    /// What to tell the user if contact has stunted the plants.
+    pub(crate) fn contact_warning(&self) -> Option<String> {
+        let lost_share = self.record().scene.growth_lost_share;
+        let remedy = match self.scene().settings.collisions {
+            Collisions::Strict => {
+                "`collisions: StemsPush` lets stems push earlier leaves aside, and loses less"
+            }
+            _ => "even with StemsPush there is too little room; sow more widely, or let organs bend further",
+        };
+        (lost_share > NOTABLE_LOSS_SHARE)
+            .then(|| format!("contact has cost {:.0}% of the growth: {remedy}", 100.0 * lost_share))
+    }
+
+    fn check_limits(&self) -> Result<()> {
+        self.world.resource::<Halt>().0.clone().map_or(Ok(()), |reason| Err(Error::Limit(reason)))
+    }
+}

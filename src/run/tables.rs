@@ -1,0 +1,123 @@
+//! The columns of each table. New ones go at the end, and none is ever renamed.
+
+use std::{
+    borrow::Borrow,
+    fs::File,
+    path::{Path, PathBuf},
+};
+
+use super::Organ;
+use crate::{
+    error::{Error, Result},
+    growth::{DayFigures, PlantFigures},
+};
+
+type Column<Row> = (&'static str, fn(&Row) -> String);
+
+/// Seven or more significant digits.
+fn number(value: f64) -> String {
+    (value as f32 + 0.0).to_string()
+}
+
+/// A leading quote keeps a spreadsheet from running a user's text as a formula.
+fn text(value: &str) -> String {
+    let guard = if value.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+    format!("{guard}{value}")
+}
+
+pub(super) const DAILY: &[Column<DayFigures>] = &[
+    ("day", |day| day.day.to_string()),
+    ("date", |day| day.date.clone()),
+    ("tmin_c", |day| number(day.tmin_c)),
+    ("tmax_c", |day| number(day.tmax_c)),
+    ("srad_mj_m2", |day| number(day.srad_mj_m2)),
+    ("thermal_time_cd", |day| number(day.thermal_time_cd)),
+    ("stage", |day| text(&day.stage)),
+    ("leaf_area_m2", |day| number(day.leaf_area_m2)),
+    ("lai", |day| number(day.lai)),
+    ("height_m", |day| number(day.height_m)),
+    ("main_stem_nodes", |day| number(day.main_stem_nodes)),
+    ("leaf_g_m2", |day| number(day.leaf_g_m2)),
+    ("stem_g_m2", |day| number(day.stem_g_m2)),
+    ("fruit_g_m2", |day| number(day.fruit_g_m2)),
+    ("seed_g_m2", |day| number(day.seed_g_m2)),
+    ("shoot_g_m2", |day| number(day.shoot_g_m2)),
+    ("root_g_m2", |day| number(day.root_g_m2)),
+    ("litter_g_m2", |day| number(day.litter_g_m2)),
+    ("supplied_g_m2", |day| number(day.supplied_g_m2)),
+    ("organs_gave_way", |day| day.organs_gave_way.to_string()),
+    ("growth_lost_share", |day| number(day.growth_lost_share)),
+];
+
+pub(super) const PLANTS: &[Column<PlantFigures>] = &[
+    ("plant", |plant| plant.plant.to_string()),
+    ("planting", |plant| plant.planting.to_string()),
+    ("x_m", |plant| plant.x_m.to_string()),
+    ("z_m", |plant| plant.z_m.to_string()),
+    ("stage", |plant| text(&plant.stage)),
+    ("height_m", |plant| number(plant.height_m)),
+    ("leaf_area_m2", |plant| number(plant.leaf_area_m2)),
+    ("main_stem_nodes", |plant| plant.main_stem_nodes.to_string()),
+    ("blades", |plant| plant.blades.to_string()),
+    ("branches", |plant| plant.branches.to_string()),
+    ("fruits", |plant| plant.fruits.to_string()),
+    ("seeds", |plant| number(plant.seeds)),
+    ("leaf_g", |plant| number(plant.leaf_g)),
+    ("stem_g", |plant| number(plant.stem_g)),
+    ("branch_g", |plant| number(plant.branch_g)),
+    ("reserve_g", |plant| number(plant.reserve_g)),
+    ("fruit_g", |plant| number(plant.fruit_g)),
+    ("seed_g", |plant| number(plant.seed_g)),
+    ("shoot_g", |plant| number(plant.shoot_g())),
+    ("root_g", |plant| number(plant.root_g)),
+    ("organs_gave_way", |plant| plant.organs_gave_way.to_string()),
+];
+
+pub(super) const ORGANS: &[Column<Organ>] = &[
+    ("id", |organ| organ.id.to_string()),
+    ("plant", |organ| organ.plant.to_string()),
+    ("parent", |organ| organ.parent.map(|id| id.to_string()).unwrap_or_default()),
+    ("kind", |organ| organ.kind.name().to_owned()),
+    ("born_day", |organ| organ.born_day.to_string()),
+    ("axis_order", |organ| organ.axis_order.to_string()),
+    ("rank", |organ| organ.rank.to_string()),
+    ("base_x_m", |organ| organ.base_m[0].to_string()),
+    ("base_y_m", |organ| organ.base_m[1].to_string()),
+    ("base_z_m", |organ| organ.base_m[2].to_string()),
+    ("length_m", |organ| organ.length_m.to_string()),
+    ("radius_m", |organ| organ.radius_m.to_string()),
+    ("area_m2", |organ| organ.area_m2.to_string()),
+    ("mass_g", |organ| number(organ.mass_g)),
+    ("inclination_deg", |organ| organ.inclination_deg.to_string()),
+    ("azimuth_deg", |organ| organ.azimuth_deg.to_string()),
+    ("bend_deg", |organ| organ.bend_deg.to_string()),
+    ("drawn", |organ| organ.drawn.is_some().to_string()),
+];
+
+/// A CSV file that is being written.
+pub(super) struct Table<Row: 'static> {
+    path: PathBuf,
+    columns: &'static [Column<Row>],
+    writer: csv::Writer<File>,
+}
+
+impl<Row> Table<Row> {
+    pub fn create(path: &Path, columns: &'static [Column<Row>]) -> Result<Self> {
+        let mut writer = csv::Writer::from_writer(File::create(path).map_err(Error::writing(path))?);
+        writer
+            .write_record(columns.iter().map(|column| column.0))
+            .map_err(|error| Error::writing(path)(error.into()))?;
+        Ok(Self { path: path.to_owned(), columns, writer })
+    }
+
+    /// The rows are in the file when this returns.
+    pub fn add(&mut self, rows: impl IntoIterator<Item = impl Borrow<Row>>) -> Result<()> {
+        let write = || {
+            for row in rows {
+                self.writer.write_record(self.columns.iter().map(|column| column.1(row.borrow())))?;
+            }
+            self.writer.flush()
+        };
+        write().map_err(Error::writing(&self.path))
+    }
+}

@@ -1,0 +1,87 @@
+//! The day's figures and any message, over the view.
+
+use bevy_egui::egui::{self, Color32, Context, Rect, RichText, Ui};
+
+use crate::viewer::{
+    picture::Picture,
+    session::{Notice, Session},
+};
+
+const ERROR: Color32 = Color32::from_rgb(255, 130, 120);
+const WARNING: Color32 = Color32::from_rgb(255, 205, 100);
+const MARGIN: f32 = 10.0;
+
+pub(super) fn figures_ui(context: &Context, view: Rect, session: &mut Session) {
+    let card = egui::Frame::new().fill(Color32::from_black_alpha(215)).corner_radius(6).inner_margin(8);
+    egui::Area::new("figures".into()).fixed_pos(view.left_top() + [MARGIN; 2].into()).fade_in(false).show(
+        context,
+        |ui| {
+            ui.visuals_mut().override_text_color = Some(Color32::from_gray(235));
+            ui.set_max_width((view.width() - 4.0 * MARGIN).clamp(100.0, 520.0));
+            let picture = session.picture.clone();
+            card.show(ui, |ui| {
+                if let Some(picture) = &picture {
+                    table_ui(ui, picture);
+                }
+                if let Some(day) = session.growing().filter(|_| !session.playing) {
+                    ui.label(RichText::new(format!("Growing: day {day} of {}", session.day)).color(WARNING));
+                }
+            });
+            if let Some(picture) = &picture {
+                for (text, colour) in [(&picture.failure, ERROR), (&picture.warning, WARNING)] {
+                    if let Some(text) = text {
+                        card.show(ui, |ui| ui.colored_label(colour, text));
+                    }
+                }
+            }
+            let notice = session.notice.as_ref().map(|notice| match notice {
+                Notice::Done(text) => RichText::new(text),
+                Notice::Failed(text) => RichText::new(text).color(ERROR),
+            });
+            let dismissed = |text| {
+                let notice_ui = |ui: &mut Ui| {
+                    ui.label(text);
+                    ui.small_button("OK").clicked()
+                };
+                card.show(ui, notice_ui).inner
+            };
+            if notice.is_some_and(dismissed) {
+                session.notice = None;
+            }
+        },
+    );
+}
+
+fn table_ui(ui: &mut Ui, picture: &Picture) {
+    let (day, ground_m2) = (&picture.figures, picture.request.scene.ground_m2);
+    ui.label(RichText::new(format!("Day {}  ·  {}", day.day, day.stage)).size(18.0));
+    egui::Grid::new("figures").spacing([12.0, 2.0]).min_row_height(0.0).show(ui, |ui| {
+        let mut row = |name: &str, value: RichText, meaning: &str| {
+            ui.label(name).on_hover_text(meaning);
+            ui.label(value).on_hover_text(meaning);
+            ui.end_row();
+        };
+        let per_plant_g = |g_m2: f64| g_m2 * ground_m2 / picture.plants.len() as f64;
+        let mass = |g_m2: f64| match picture.plants.len() {
+            1 => format!("{:.2} g", per_plant_g(g_m2)),
+            _ => format!("{g_m2:.0} g/m², {:.1} g a plant", per_plant_g(g_m2)),
+        };
+        let lai = if picture.plants.len() > 1 { format!(", LAI {:.2}", day.lai) } else { String::new() };
+        row("Date", day.date.as_str().into(), "Day 1 is the sowing date.");
+        row("Height", format!("{:.2} m", day.height_m).into(), "The plants' mean height.");
+        row("Leaf area", format!("{:.3} m²{lai}", day.leaf_area_m2).into(), "One side of all living blades.");
+        row("Shoot mass", mass(day.shoot_g_m2).into(), "The dry mass of leaves, stems and fruits.");
+        if day.seed_g_m2 > 0.0 {
+            row("Seed mass", mass(day.seed_g_m2).into(), "The dry mass of the seeds.");
+        }
+        if let Some(count) = picture.crossing_organs {
+            row("Crossing", RichText::new(format!("{count} organs, in red")).color(ERROR), "Collisions are off, so organs pass through each other.");
+        } else {
+            let ways = format!(
+                "So far {} organs have bent, {} were shortened and {} waited, which cost {:.1}% of the growth.",
+                day.organs_bent, day.organs_shortened, day.organs_waited, 100.0 * day.growth_lost_share
+            );
+            row("Gave way", format!("{} organs", day.organs_gave_way).into(), &ways);
+        }
+    });
+}

@@ -1,0 +1,153 @@
+//! What the user has open, and which day of it they want to see.
+
+use std::{path::Path, sync::Arc};
+
+use bevy::prelude::{Res, ResMut, Resource, Time};
+
+use super::{
+    picture::{Overlays, Picture},
+    worker::{Request, Worker},
+};
+use crate::{
+    config::{Edit, Scene},
+    error::Result,
+};
+
+/// Old enough to be plainly the plant that it is, with most of its life to come.
+const OPENING_DAY: u32 = 45;
+pub(super) const SPEEDS_DAYS_S: [f32; 7] = [1.0, 2.0, 5.0, 10.0, 20.0, 50.0, 100.0];
+
+pub(super) enum Notice {
+    Done(String),
+    Failed(String),
+}
+
+#[derive(Resource)]
+pub(super) struct Session {
+    /// A new `Arc` is what tells the worker to start again from sowing.
+    scene: Arc<Scene>,
+    pub unsaved: bool,
+    /// The day that the user wants to see.
+    pub day: u32,
+    pub playing: bool,
+    /// A place in `SPEEDS_DAYS_S`.
+    pub speed: usize,
+    pub overlays: Overlays,
+    pub notice: Option<Notice>,
+    /// The latest finished picture, which may be of an earlier request.
+    pub picture: Option<Arc<Picture>>,
+    /// Whether the camera should frame the plants again.
+    pub reframe: bool,
+    days_owed: f32,
+    sent: Option<Request>,
+    worker: Worker,
+}
+
+impl Session {
+    pub fn new(scene: Scene, day: Option<u32>) -> Self {
+        Self {
+            day: day.unwrap_or(OPENING_DAY),
+            scene: Arc::new(scene),
+            unsaved: false,
+            playing: false,
+            speed: 2,
+            overlays: Overlays::default(),
+            notice: None,
+            picture: None,
+            reframe: true,
+            days_owed: 0.0,
+            sent: None,
+            worker: Worker::start(),
+        }
+    }
+
+    pub fn scene(&self) -> &Arc<Scene> {
+        &self.scene
+    }
+
+    /// The day that the worker has reached, while the picture is not yet the one asked for.
+    pub fn growing(&self) -> Option<u32> {
+        let is_current = self.picture.as_ref().is_some_and(|picture| picture.request == self.request());
+        (!is_current).then(|| self.worker.day())
+    }
+
+    pub fn edit(&mut self, edits: &[Edit]) {
+        let mut scene = Scene::clone(&self.scene);
+        if self.report(scene.edit(edits), None) {
+            (self.scene, self.unsaved) = (Arc::new(scene), true);
+        }
+    }
+
+    pub fn open(&mut self, path: &Path) {
+        let opened = Scene::load(path)
+            .map(|scene| (self.scene, self.unsaved, self.reframe) = (Arc::new(scene), false, true));
+        self.report(opened, Some(("Opened", path)));
+    }
+
+    pub fn save(&mut self, path: &Path) {
+        let mut scene = Scene::clone(&self.scene);
+        if self.report(scene.save(path), Some(("Saved", path))) {
+            (self.scene, self.unsaved) = (Arc::new(scene), false);
+        }
+    }
+
+    /// Tells the user how something went, and returns whether it worked.
+    pub fn report(&mut self, outcome: Result<()>, done: Option<(&str, &Path)>) -> bool {
+        self.notice = match &outcome {
+            Ok(()) => done.map(|(verb, path)| Notice::Done(format!("{verb} {}", path.display()))),
+            Err(error) => Some(Notice::Failed(error.to_string())),
+        };
+        outcome.is_ok()
+    }
+
+    pub fn toggle_play(&mut self) {
+        if !self.playing && self.day >= self.scene.days() {
+            self.day = 1;
+        }
+        self.playing = !self.playing;
+    }
+
+    pub fn go_to(&mut self, day: u32) {
+        (self.day, self.playing) = (day, false);
+    }
+
+    pub fn change_speed(&mut self, steps: isize) {
+        self.speed = self.speed.saturating_add_signed(steps).min(SPEEDS_DAYS_S.len() - 1);
+    }
+
+    pub fn next_seed(&mut self) {
+        self.edit(&[Edit::to("random_seed", &self.scene.settings.random_seed.wrapping_add(1))]);
+    }
+
+    fn request(&self) -> Request {
+        Request {
+            scene: self.scene.clone(),
+            day: self.day.clamp(1, self.scene.days()),
+            overlays: self.overlays,
+        }
+    }
+}
+
+/// Collects the worker's newest picture, plays on, and asks for what is now wanted.
+pub(super) fn advance(mut session: ResMut<Session>, time: Res<Time>) {
+    if let Some(picture) = session.worker.newest() {
+        session.playing &= picture.failure.is_none();
+        session.picture = Some(Arc::new(picture));
+    }
+    if session.playing {
+        let speed = SPEEDS_DAYS_S[session.speed];
+        // Play never runs ahead of the worker, so that a pause stops on the day in view.
+        session.days_owed = (session.days_owed + speed * time.delta_secs()).min(1.0 + 0.25 * speed);
+        if session.growing().is_none() {
+            session.day += session.days_owed as u32;
+            session.days_owed = session.days_owed.fract();
+            session.playing = session.day < session.scene.days();
+        }
+    }
+    let request = session.request();
+    session.day = request.day;
+    if session.sent.as_ref() != Some(&request) {
+        session.worker.ask(request.clone());
+        session.sent = Some(request);
+    }
+}

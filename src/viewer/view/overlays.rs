@@ -1,0 +1,47 @@
+//! The collision structures, drawn over the plants.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+
+use crate::viewer::{picture::Picture, session::Session};
+
+const PLANT_BOX_COLOUR: Color = Color::srgb(1.0, 0.85, 0.1);
+const OCTREE_COLOUR: Color = Color::srgb(0.2, 0.75, 1.0);
+const KEY_POINT_COLOUR: Color = Color::srgb(1.0, 0.2, 0.9);
+/// A key point is a small cross, of this share of the scene's size.
+const KEY_POINT_SHARE: f32 = 0.002;
+
+pub(super) fn show(
+    mut commands: Commands,
+    session: Res<Session>,
+    mut gizmos: ResMut<Assets<GizmoAsset>>,
+    mut shown: Local<Option<(Arc<Picture>, Entity)>>,
+) {
+    let Some(picture) =
+        session.picture.as_ref().filter(|new| shown.as_ref().is_none_or(|(old, _)| !Arc::ptr_eq(old, new)))
+    else {
+        return;
+    };
+    let mut lines = GizmoAsset::new();
+    for (boxes, colour) in [(&picture.plant_boxes, PLANT_BOX_COLOUR), (&picture.octree_cells, OCTREE_COLOUR)]
+    {
+        for aabb in boxes {
+            lines.cube(
+                Transform::from_translation(aabb.centre().into()).with_scale(aabb.size().into()),
+                colour,
+            );
+        }
+    }
+    let arm_m = (KEY_POINT_SHARE * picture.bounds.size().length()).min(0.004);
+    for &point in &picture.key_points {
+        for arm in [Vec3::X * arm_m, Vec3::Z * arm_m] {
+            lines.line(point - arm, point + arm, KEY_POINT_COLOUR);
+        }
+    }
+    let line_config = GizmoLineConfig { width: 1.5, ..default() };
+    let entity = commands.spawn(Gizmo { handle: gizmos.add(lines), line_config, ..default() }).id();
+    if let Some((_, old)) = shown.replace((picture.clone(), entity)) {
+        commands.entity(old).despawn();
+    }
+}

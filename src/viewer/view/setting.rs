@@ -1,0 +1,83 @@
+//! Soil, sky and sun.
+
+use bevy::{
+    light::{CascadeShadowConfig, CascadeShadowConfigBuilder, NotShadowCaster},
+    math::Affine2,
+    pbr::{DistanceFog, FogFalloff},
+    prelude::*,
+};
+use bevy_panorbit_camera::PanOrbitCamera;
+use chrono::{Datelike, Days};
+
+use super::images::texture;
+use crate::{light::sun, run::textures, viewer::session::Session};
+
+pub(super) const SKY: Color = Color::srgb(0.72, 0.82, 0.92);
+const SOIL_SIDE_M: f32 = 600.0;
+const SOIL_TILE_M: f32 = 0.75;
+/// Mid-morning light shows a plant's form better than noon's.
+const SOLAR_HOUR: f64 = 10.0;
+/// Keeps the plants lit in a polar winter.
+const LOWEST_SUN_SINE: f32 = 0.3;
+
+pub(super) fn spawn(
+    mut commands: Commands,
+    mut meshes: ResMut<Assets<Mesh>>,
+    mut materials: ResMut<Assets<StandardMaterial>>,
+    mut images: ResMut<Assets<Image>>,
+) {
+    commands.insert_resource(ClearColor(SKY));
+    commands.insert_resource(GlobalAmbientLight {
+        color: Color::srgb(0.9, 0.95, 1.0),
+        brightness: 480.0,
+        ..default()
+    });
+    commands.spawn(DirectionalLight {
+        color: Color::srgb(1.0, 0.97, 0.9),
+        illuminance: 3600.0,
+        shadow_maps_enabled: true,
+        shadow_depth_bias: 0.003,
+        ..default()
+    });
+    let soil = StandardMaterial {
+        base_color_texture: Some(images.add(texture(textures::soil()))),
+        uv_transform: Affine2::from_scale(Vec2::splat(SOIL_SIDE_M / SOIL_TILE_M)),
+        perceptual_roughness: 1.0,
+        reflectance: 0.1,
+        ..default()
+    };
+    let mut ground = Plane3d::default().mesh().size(SOIL_SIDE_M, SOIL_SIDE_M).subdivisions(63).build();
+    // Texture coordinates are most exact near 0, so that is put under the plants.
+    if let Some(bevy::mesh::VertexAttributeValues::Float32x2(uvs)) =
+        ground.attribute_mut(Mesh::ATTRIBUTE_UV_0)
+    {
+        uvs.iter_mut().flatten().for_each(|coordinate| *coordinate -= 0.5);
+    }
+    commands.spawn((Mesh3d(meshes.add(ground)), MeshMaterial3d(materials.add(soil)), NotShadowCaster));
+}
+
+/// Places the sun for the site and date, and spends the shadow map and the haze where the camera looks.
+pub(super) fn aim_sun(
+    session: Res<Session>,
+    camera: Single<(&PanOrbitCamera, &mut DistanceFog)>,
+    light: Single<(&mut Transform, &mut CascadeShadowConfig), With<DirectionalLight>>,
+) {
+    let Some(picture) = &session.picture else { return };
+    let ((orbit, mut fog), (mut transform, mut cascades)) = (camera.into_inner(), light.into_inner());
+    let settings = &picture.request.scene.settings;
+    let date = settings.sowing + Days::new(picture.figures.day.into());
+    let towards_sun = sun::direction(settings.site.latitude_deg, date.ordinal(), SOLAR_HOUR);
+    transform.look_to(-towards_sun.with_y(towards_sun.y.max(LOWEST_SUN_SINE)), Vec3::Y);
+
+    let (distance_m, size_m) = (orbit.radius.unwrap_or(1.0), picture.bounds.size().length());
+    *cascades = CascadeShadowConfigBuilder {
+        num_cascades: 2,
+        minimum_distance: 0.005,
+        first_cascade_far_bound: 1.3 * distance_m,
+        maximum_distance: 2.0 * distance_m + size_m,
+        ..default()
+    }
+    .build();
+    let start = 2.0 * distance_m + size_m;
+    fog.falloff = FogFalloff::Linear { start, end: start + 25.0 * distance_m };
+}

@@ -28,6 +28,20 @@ impl Stage {
         Self::Gjk,
         Self::Triangles,
     ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::PlantBoxes => "Plant boxes",
+            Self::Octree => "Octree",
+            Self::Sphere => "Sphere",
+            Self::OrganBoxes => "Organ boxes",
+            Self::FeatureTracking => "Feature tracking",
+            Self::OrientedBoxes => "Oriented boxes",
+            Self::KeyPoints => "Key points",
+            Self::Gjk => "GJK",
+            Self::Triangles => "Triangles",
+        }
+    }
 }
 
 /// The stages that are switched on. The triangles are always tested.

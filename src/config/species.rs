@@ -50,7 +50,7 @@ settings! {
         /// How many nodes above the cotyledons bear juvenile leaves.
         juvenile_nodes: u32 = 0, range(0.0, 20.0);
         /// Thermal time from emergence to the first flower.
-        flowering_cd: f64 = 700.0, range(0.0, LONGEST_CD), unit("°Cd");
+        flowering_cd: f64 = 700.0, range(50.0, LONGEST_CD), unit("°Cd"), basic("Time to flowering");
         /// Thermal time after the first flower for which shoots go on adding nodes.
         shoot_growth_after_flowering_cd: f64 = 300.0, range(0.0, LONGEST_CD), unit("°Cd");
         /// Thermal time from the first flower to maturity, when filling ends.
@@ -142,6 +142,8 @@ settings! {
         gravitropism: f32 = 0.2, range(0.0, 1.0);
         /// The size of a branch's organs, as a share of those on its parent shoot.
         size_share: f32 = 0.85, range(0.1, 1.5);
+        /// The length of a branch's internodes, as a multiple of what that share gives.
+        internode_factor: f32 = 1.0, range(0.1, 5.0);
         /// A branch's phyllochron, as a multiple of the main stem's.
         phyllochron_factor: f64 = 1.3, range(0.2, 10.0);
         /// The most nodes that a branch bears.

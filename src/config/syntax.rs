@@ -73,7 +73,7 @@ impl<'a> Node<'a> {
     }
 
     /// The deepest value along `path`, and the steps that lead nowhere.
-    pub fn descend<'p, S: AsRef<str>>(self, path: &'p [S]) -> (Self, &'p [S]) {
+    pub fn descend<S: AsRef<str>>(self, path: &[S]) -> (Self, &[S]) {
         match path.first().and_then(|step| self.child(step.as_ref())) {
             Some(child) => child.descend(&path[1..]),
             None => (self, path),

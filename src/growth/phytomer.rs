@@ -173,7 +173,8 @@ impl Nursery<'_, '_, '_> {
                 (Seat::Tip, away_from_leaf_rad, species.stem.zigzag_deg.to_radians() + wobble_rad(Key::Slope))
             }
         };
-        let length_m = species.stem.internode_length_m.at(node.rank + apex.rank_offset);
+        let stretch = if apex.order > 0 { species.branches.internode_factor } else { 1.0 };
+        let length_m = stretch * species.stem.internode_length_m.at(node.rank + apex.rank_offset);
         let internode = Primordium {
             role: if apex.below.is_none() { Role::Hypocotyl } else { Role::Internode },
             parent: apex.below,

@@ -7,6 +7,7 @@ use glam::{Vec3, Vec3A};
 
 use super::worker::Request;
 use crate::{
+    collision::Funnel,
     config::Collisions,
     error::Error,
     geometry::{Aabb, Mesh},
@@ -52,6 +53,7 @@ pub(super) struct Picture {
     pub plant_boxes: Vec<Aabb>,
     pub octree_cells: Vec<Aabb>,
     pub key_points: Vec<Vec3>,
+    pub funnel: Funnel,
     pub warning: Option<String>,
     pub failure: Option<String>,
 }
@@ -72,6 +74,7 @@ impl Painter {
         let (mut frame, warning, settings) =
             (simulation.frame(), simulation.contact_warning(), &request.scene.settings);
         let mut canopy = simulation.canopy();
+        let funnel = canopy.probe.funnel.clone();
         let crossing: Option<HashSet<u32>> =
             (settings.collisions == Collisions::Off).then(|| canopy.touching_organs().into_iter().collect());
         frame.organs.retain(|organ| organ.drawn.is_some());
@@ -113,6 +116,7 @@ impl Painter {
                 .flat_map(|octree| octree.cells())
                 .collect(),
             key_points: key_points.take(MOST_KEY_POINTS).map(Vec3::from).collect(),
+            funnel,
             warning,
             failure: failure.map(|error| error.to_string()),
         }

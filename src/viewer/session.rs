@@ -2,19 +2,22 @@
 
 use std::{path::Path, sync::Arc};
 
-use bevy::prelude::{Res, ResMut, Resource, Time};
+use bevy::prelude::{Res, ResMut, Resource, Time, Vec2, Vec3};
 
 use super::{
     picture::{Overlays, Picture},
     worker::{Request, Worker},
 };
 use crate::{
+    collision::Stages,
     config::{Edit, Scene},
     error::Result,
 };
 
 /// Old enough to be plainly the plant that it is, with most of its life to come.
 const OPENING_DAY: u32 = 45;
+/// Copies of a small tile reach about this far to each side.
+const COPIES_REACH_M: f32 = 1.0;
 pub(super) const SPEEDS_DAYS_S: [f32; 7] = [1.0, 2.0, 5.0, 10.0, 20.0, 50.0, 100.0];
 
 pub(super) enum Notice {
@@ -33,6 +36,11 @@ pub(super) struct Session {
     /// A place in `SPEEDS_DAYS_S`.
     pub speed: usize,
     pub overlays: Overlays,
+    /// Whether to draw the tiles around a periodic one.
+    pub copies: bool,
+    pub stages: Stages,
+    /// Whether to time each stage of detection.
+    pub timed: bool,
     pub notice: Option<Notice>,
     /// The latest finished picture, which may be of an earlier request.
     pub picture: Option<Arc<Picture>>,
@@ -52,6 +60,9 @@ impl Session {
             playing: false,
             speed: 2,
             overlays: Overlays::default(),
+            copies: false,
+            stages: Stages::default(),
+            timed: false,
             notice: None,
             picture: None,
             reframe: true,
@@ -69,6 +80,16 @@ impl Session {
     pub fn growing(&self) -> Option<u32> {
         let is_current = self.picture.as_ref().is_some_and(|picture| picture.request == self.request());
         (!is_current).then(|| self.worker.day())
+    }
+
+    /// Where to draw the picture's tile: in its own place, and around it if copies are on.
+    pub fn tile_shifts_m(&self) -> Vec<Vec3> {
+        let period_m = self.picture.as_ref().and_then(|picture| picture.request.scene.period_m);
+        let Some(period_m) = period_m.filter(|_| self.copies) else { return vec![Vec3::ZERO] };
+        let reach = (COPIES_REACH_M / period_m).round().clamp(Vec2::ONE, Vec2::splat(10.0)).as_ivec2();
+        let tiles =
+            (-reach.x..=reach.x).flat_map(|i| (-reach.y..=reach.y).map(move |k| (i as f32, k as f32)));
+        tiles.map(|(i, k)| Vec3::new(i * period_m.x, 0.0, k * period_m.y)).collect()
     }
 
     pub fn edit(&mut self, edits: &[Edit]) {
@@ -111,19 +132,13 @@ impl Session {
         (self.day, self.playing) = (day, false);
     }
 
-    pub fn change_speed(&mut self, steps: isize) {
-        self.speed = self.speed.saturating_add_signed(steps).min(SPEEDS_DAYS_S.len() - 1);
-    }
-
-    pub fn next_seed(&mut self) {
-        self.edit(&[Edit::to("random_seed", &self.scene.settings.random_seed.wrapping_add(1))]);
-    }
-
     fn request(&self) -> Request {
         Request {
             scene: self.scene.clone(),
             day: self.day.clamp(1, self.scene.days()),
             overlays: self.overlays,
+            stages: self.stages,
+            timed: self.timed,
         }
     }
 }

@@ -10,25 +10,37 @@ use std::{
 };
 
 use super::picture::{Overlays, Painter, Picture};
-use crate::{config::Scene, run::Simulation};
+use crate::{collision::Stages, config::Scene, run::Simulation};
 
 #[derive(Clone)]
 pub(super) struct Request {
     pub scene: Arc<Scene>,
     pub day: u32,
     pub overlays: Overlays,
+    pub stages: Stages,
+    pub timed: bool,
 }
 
 impl Request {
     /// Whether a run made for `earlier` can simply go on.
     fn continues(&self, earlier: &Self) -> bool {
         Arc::ptr_eq(&self.scene, &earlier.scene)
+            && self.stages == earlier.stages
+            && self.timed <= earlier.timed
+    }
+
+    fn start(&self) -> Simulation {
+        let mut simulation = Simulation::new(&self.scene);
+        simulation.canopy().space.rules.stages = self.stages;
+        simulation.canopy().probe.funnel.timed = self.timed;
+        simulation
     }
 }
 
 impl PartialEq for Request {
     fn eq(&self, other: &Self) -> bool {
-        self.continues(other) && (self.day, self.overlays) == (other.day, other.overlays)
+        self.continues(other)
+            && (self.day, self.overlays, self.timed) == (other.day, other.overlays, other.timed)
     }
 }
 
@@ -68,7 +80,7 @@ impl Worker {
 
 fn serve(inbox: &Receiver<Request>, outbox: &Shared) -> Option<()> {
     let mut request = inbox.recv().ok()?;
-    let (mut simulation, mut painter) = (Simulation::new(&request.scene), Painter::default());
+    let (mut simulation, mut painter) = (request.start(), Painter::default());
     loop {
         let failure = (simulation.day() < request.day).then(|| simulation.step().err()).flatten();
         outbox.day.store(simulation.day(), Ordering::Relaxed);
@@ -80,7 +92,7 @@ fn serve(inbox: &Receiver<Request>, outbox: &Shared) -> Option<()> {
         }
         if let Some(next) = inbox.try_iter().last().or(waited_for) {
             if !next.continues(&request) || next.day < simulation.day() {
-                simulation = Simulation::new(&next.scene);
+                simulation = next.start();
             }
             request = next;
         }

@@ -8,7 +8,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use chrono::NaiveDate;
+use chrono::{Days, NaiveDate};
 
 use super::files;
 use crate::error::{Error, Result};
@@ -78,7 +78,7 @@ impl WeatherFile {
         let (Some(start), Some(end)) = (self.days.keys().next(), self.days.keys().next_back()) else {
             return Err(refuse("there are no days of weather below the header".to_owned()));
         };
-        let last = first.iter_days().take(days).last().unwrap_or(first);
+        let last = first + Days::new(days.saturating_sub(1) as u64);
         if first < *start || last > *end {
             return Err(refuse(format!(
                 "the weather covers {start} to {end}, but the run needs {first} to {last}; change `sowing` or `days`"

@@ -115,7 +115,7 @@ pub(in crate::growth) fn share_assimilate(
 
         let assimilation = &species.assimilation;
         let adulthood =
-            ((clock.now_cd - plant.emergence_cd) / species.development.flowering_cd.max(1.0)).clamp(0.0, 1.0);
+            ((clock.now_cd - plant.emergence_cd) / species.development.flowering_cd).clamp(0.0, 1.0);
         economy.root_share = assimilation.seedling_root_share
             + (assimilation.adult_root_share - assimilation.seedling_root_share) * adulthood;
         let shoot_share = 1.0 - economy.root_share;

@@ -69,7 +69,11 @@ fn table_ui(ui: &mut Ui, picture: &Picture) {
         let lai = if picture.plants.len() > 1 { format!(", LAI {:.2}", day.lai) } else { String::new() };
         row("Date", day.date.as_str().into(), "Day 1 is the sowing date.");
         row("Height", format!("{:.2} m", day.height_m).into(), "The plants' mean height.");
-        row("Leaf area", format!("{:.3} m²{lai}", day.leaf_area_m2).into(), "One side of all living blades.");
+        let area = match day.leaf_area_m2 {
+ small if small < 0.1 => format!("{:.0} cm²", small * 1e4),
+ large => format!("{large:.2} m²"),
+};
+row("Leaf area", format!("{area}{lai}").into(), "One side of all living blades.");
         row("Shoot mass", mass(day.shoot_g_m2).into(), "The dry mass of leaves, stems and fruits.");
         if day.seed_g_m2 > 0.0 {
             row("Seed mass", mass(day.seed_g_m2).into(), "The dry mass of the seeds.");

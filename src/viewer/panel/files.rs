@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use bevy::prelude::Resource;
-use bevy_egui::egui::{Align2, Context, Id, Key, Modifiers, Ui};
+use bevy_egui::egui::{Align2, Context, Key, Modifiers, Ui};
 use egui_file_dialog::{DialogState, FileDialog};
 
-use super::used;
+use super::keys::uses;
 use crate::{
     config::{Edit, Weather},
     viewer::session::Session,
@@ -25,24 +25,23 @@ pub(super) struct Files {
     dialog: Option<(Purpose, FileDialog)>,
 }
 
-/// Where egui's memory says whether keys belong to a dialog.
-pub(super) fn dialog_is_open() -> Id {
-    Id::new("a file dialog is open")
-}
-
 impl Files {
+    pub fn is_asking(&self) -> bool {
+        self.dialog.is_some()
+    }
+
     pub fn buttons_ui(&mut self, ui: &mut Ui, session: &mut Session) {
         ui.horizontal(|ui| {
             let (open, save, save_as) = (ui.button("Open…"), ui.button("Save"), ui.button("Save as…"));
-            if used(open, "Open a scene or a species", Modifiers::COMMAND, Key::O) {
+            if uses(open, "Open a scene or a species", Modifiers::COMMAND, Key::O) > 0 {
                 self.ask(Purpose::Open, session);
             }
-            // The longer shortcut goes first, since the shorter one matches it too.
-            if used(save_as, "Save the scene under a new name", Modifiers::COMMAND | Modifiers::SHIFT, Key::S)
+            if uses(save_as, "Save the scene under a new name", Modifiers::COMMAND | Modifiers::SHIFT, Key::S)
+                > 0
             {
                 self.ask(Purpose::SaveScene, session);
             }
-            if used(save, "Save the scene, keeping its comments", Modifiers::COMMAND, Key::S) {
+            if uses(save, "Save the scene, keeping its comments", Modifiers::COMMAND, Key::S) > 0 {
                 match session.scene().path().map(Path::to_owned) {
                     Some(path) => session.save(&path),
                     None => self.ask(Purpose::SaveScene, session),
@@ -89,7 +88,6 @@ impl Files {
     }
 
     pub fn dialog_ui(&mut self, context: &Context, session: &mut Session) {
-        context.data_mut(|data| data.insert_temp(dialog_is_open(), self.dialog.is_some()));
         let Some((purpose, dialog)) = &mut self.dialog else { return };
         dialog.update(context);
         match (dialog.take_picked(), *purpose) {

@@ -1,8 +1,10 @@
 //! Everything that egui draws: the menu, the parameters, the figures and the playback bar.
 
+mod detection;
 mod editors;
 mod figures;
 mod files;
+mod keys;
 mod parameters;
 mod playback;
 
@@ -13,7 +15,7 @@ use bevy::{
 };
 use bevy_egui::{
     EguiContexts, EguiGlobalSettings, EguiPlugin, EguiPrimaryContextPass, PrimaryEguiContext,
-    egui::{self, Key, KeyboardShortcut, Modifiers, Ui},
+    egui::{self, Ui},
 };
 
 use super::{session::Session, view::ViewArea};
@@ -25,7 +27,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_plugins(EguiPlugin::default())
         .init_resource::<Files>()
         .add_systems(Startup, spawn_camera)
-        .add_systems(EguiPrimaryContextPass, draw)
+        .add_systems(EguiPrimaryContextPass, (keys::collect, draw).chain())
         .add_systems(Update, name_window);
 }
 
@@ -95,21 +97,4 @@ fn name_window(session: Res<Session>, mut window: Single<&mut Window>) {
     if window.title != title {
         window.title = title;
     }
-}
-
-/// Whether a widget was clicked or its key pressed. Its tooltip names the key.
-fn used(response: egui::Response, meaning: &str, modifiers: Modifiers, key: Key) -> bool {
-    let shortcut = KeyboardShortcut::new(modifiers, key);
-    let tooltip = format!("{meaning} ({})", response.ctx.format_shortcut(&shortcut));
-    presses(&response.ctx, shortcut) > 0 || response.on_hover_text(tooltip).clicked()
-}
-
-/// How often a key was pressed since the last frame, unless it was meant for a field or a dialog.
-fn presses(context: &egui::Context, shortcut: KeyboardShortcut) -> usize {
-    if context.egui_wants_keyboard_input()
-        || context.data(|data| data.get_temp(files::dialog_is_open()).unwrap_or(false))
-    {
-        return 0;
-    }
-    context.input_mut(|input| input.count_and_consume_key(shortcut.modifiers, shortcut.logical_key))
 }

@@ -3,6 +3,7 @@
 use bevy_egui::egui::{Align, CollapsingHeader, ComboBox, Label, Layout, ScrollArea, Ui};
 
 use super::{
+    detection::detection_ui,
     editors,
     files::{Files, Purpose},
 };
@@ -29,6 +30,9 @@ pub(super) fn parameters_ui(ui: &mut Ui, session: &mut Session, files: &mut File
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 5.0;
         sheet.sections_ui(ui);
+        ui.separator();
+        ui.heading("Collision detection");
+        detection_ui(ui, session);
     });
     if let Some(purpose) = sheet.dialog {
         files.ask(purpose, session);

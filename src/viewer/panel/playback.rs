@@ -1,8 +1,8 @@
 //! The bar under the view: time, the random seed, and what is drawn.
 
-use bevy_egui::egui::{Button, DragValue, Key, KeyboardShortcut, Modifiers, Slider, Ui};
+use bevy_egui::egui::{Button, DragValue, Key, Modifiers, Slider, Ui};
 
-use super::{presses, used};
+use super::keys::{button, switch, uses};
 use crate::{
     config::Edit,
     viewer::session::{SPEEDS_DAYS_S, Session},
@@ -22,76 +22,64 @@ pub(super) fn playback_ui(ui: &mut Ui, session: &mut Session) {
     ui.add_space(4.0);
 }
 
-fn button(ui: &mut Ui, label: &str, meaning: &str, key: Key) -> bool {
-    used(ui.button(label), meaning, Modifiers::NONE, key)
-}
-
 fn time_ui(ui: &mut Ui, session: &mut Session) {
-    if button(ui, "⏮ Reset", "Go back to sowing", Key::R) {
+    if button(ui, "⏮ Reset", "Go back to sowing", Key::R) > 0 {
         session.go_to(1);
     }
     let play = Button::new(if session.playing { "⏸ Pause" } else { "▶ Play" }).min_size([64.0, 0.0].into());
-    if used(ui.add(play), "Play or pause", Modifiers::NONE, Key::Space) {
+    if uses(ui.add(play), "Play or pause", Modifiers::NONE, Key::Space) % 2 == 1 {
         session.toggle_play();
     }
-    for (label, meaning, key, step) in
-        [("−1", "Back one day", Key::ArrowLeft, -1), ("+1", "On one day", Key::ArrowRight, 1)]
-    {
-        // Every press counts, however slowly frames come.
-        let pressed = presses(ui.ctx(), KeyboardShortcut::new(Modifiers::NONE, key)) as i32;
-        let steps = pressed + i32::from(button(ui, label, meaning, key));
-        if steps > 0 {
-            session.go_to(session.day.saturating_add_signed(step * steps));
-        }
+    let (back, on) =
+        (button(ui, "−1", "Back one day", Key::ArrowLeft), button(ui, "+1", "On one day", Key::ArrowRight));
+    if back + on > 0 {
+        session.go_to((session.day + on as u32).saturating_sub(back as u32));
     }
     ui.spacing_mut().slider_width = (ui.available_width() - 72.0).max(40.0);
-    let mut day = session.day;
-    let slider =
-        Slider::new(&mut day, 1..=session.scene().days()).prefix("day ").smart_aim(false).trailing_fill(true);
-    if ui.add(slider).changed() {
+    let mut day = session.day.clamp(1, session.scene().days());
+    let slider = Slider::new(&mut day, 1..=session.scene().days()).prefix("day ").smart_aim(false);
+    if ui.add(slider.trailing_fill(true).update_while_editing(false)).changed() {
         session.go_to(day);
     }
 }
 
 fn speed_ui(ui: &mut Ui, session: &mut Session) {
-    if button(ui, "−", "Play slower", Key::ArrowDown) {
-        session.change_speed(-1);
-    }
+    let slower = button(ui, "−", "Play slower", Key::ArrowDown);
     ui.label(format!("{} days/s", SPEEDS_DAYS_S[session.speed]));
-    if button(ui, "+", "Play faster", Key::ArrowUp) {
-        session.change_speed(1);
-    }
+    let faster = button(ui, "+", "Play faster", Key::ArrowUp);
+    session.speed = (session.speed + faster).saturating_sub(slower).min(SPEEDS_DAYS_S.len() - 1);
 }
 
 fn seed_ui(ui: &mut Ui, session: &mut Session) {
     let mut seed = session.scene().settings.random_seed;
     ui.label("Random seed");
-    if ui.add(DragValue::new(&mut seed).update_while_editing(false)).changed() {
-        session.edit(&[Edit::to("random_seed", &seed)]);
-    }
-    if button(ui, "Next", "Grow other plants of the same kind", Key::N) {
-        session.next_seed();
+    let typed = ui.add(DragValue::new(&mut seed).update_while_editing(false)).changed();
+    let steps = button(ui, "Next", "Grow other plants of the same kind", Key::N);
+    if typed || steps > 0 {
+        session.edit(&[Edit::to("random_seed", &seed.wrapping_add(steps as u64))]);
     }
 }
 
 fn overlays_ui(ui: &mut Ui, session: &mut Session) {
     let overlays = &mut session.overlays;
-    for (shown, label, meaning, key) in [
-        (&mut overlays.plant_boxes, "Plant boxes", "Draw the box around each plant", Key::B),
-        (&mut overlays.octree_cells, "Octree", "Draw the octree's cells that hold organs", Key::O),
-        (
-            &mut overlays.key_points,
-            "Key points",
-            "Draw where organs cross the planes of the key-point table",
-            Key::K,
-        ),
-    ] {
-        *shown ^= used(ui.checkbox(&mut { *shown }, label), meaning, Modifiers::NONE, key);
+    switch(ui, &mut overlays.plant_boxes, "Plant boxes", "Draw the box around each plant", Key::B);
+    switch(ui, &mut overlays.octree_cells, "Octree", "Draw the octree's cells that hold organs", Key::O);
+    switch(
+        ui,
+        &mut overlays.key_points,
+        "Key points",
+        "Draw where organs cross the planes of the key-point table",
+        Key::K,
+    );
+    if session.scene().period_m.is_some() {
+        let before = session.copies;
+        switch(ui, &mut session.copies, "Copies", "Draw the neighbouring tiles of the endless field", Key::C);
+        session.reframe |= session.copies != before;
     }
     session.reframe |= button(
         ui,
         "Frame",
         "Drag to orbit, right-drag to pan and scroll to zoom. This frames the plants again",
         Key::F,
-    );
+    ) > 0;
 }

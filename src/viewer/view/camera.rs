@@ -26,7 +26,7 @@ pub(super) fn spawn(mut commands: Commands) {
     commands.spawn((
         Camera3d::default(),
         Projection::Perspective(PerspectiveProjection { fov: FIELD_OF_VIEW_RAD, near: 0.005, ..default() }),
-        Tonemapping::KhronosPbrNeutral,
+        Tonemapping::TonyMcMapface,
         DistanceFog { color: SKY, falloff: FogFalloff::Linear { start: 10.0, end: 100.0 }, ..default() },
         PanOrbitCamera {
             yaw: Some(0.5),
@@ -67,6 +67,8 @@ pub(super) fn frame_plants(
         return;
     };
     if std::mem::take(&mut session.reframe) || *framed == (orbit.target_focus, orbit.target_radius) {
+        let tiles = session.tile_shifts_m().into_iter().map(|shift_m| bounds.shifted(shift_m.into()));
+        let bounds = tiles.fold(bounds, |all, tile| all.union(tile));
         let aspect = (area.pixels.width() as f32 / area.pixels.height().max(1) as f32).clamp(0.2, 1.0);
         let radius_m = (0.45 * bounds.size().length()).max(SMALLEST_FRAMED_RADIUS_M);
         *framed = (bounds.centre().into(), radius_m / (0.5 * FIELD_OF_VIEW_RAD * aspect).sin());

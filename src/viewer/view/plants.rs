@@ -57,14 +57,18 @@ fn to_bevy(Batch { mesh, colours }: &Batch) -> Mesh {
         .with_inserted_indices(Indices::U32(mesh.triangles.as_flattened().to_vec()))
 }
 
+type Shown = (Arc<PlantPicture>, Entity);
+
 pub(super) fn show(
     mut commands: Commands,
     (session, materials): (Res<Session>, Res<PlantMaterials>),
     mut meshes: ResMut<Assets<Mesh>>,
-    mut shown: Local<Vec<(Arc<PlantPicture>, Entity)>>,
+    (mut shown, mut shown_tiles): (Local<Vec<Shown>>, Local<Vec<Vec3>>),
 ) {
     let Some(picture) = &session.picture else { return };
-    let kept = picture.plants.len().min(shown.len());
+    let tiles = session.tile_shifts_m();
+    let kept = if tiles == *shown_tiles { picture.plants.len().min(shown.len()) } else { 0 };
+    *shown_tiles = tiles;
     shown.drain(kept..).for_each(|(_, entity)| commands.entity(entity).despawn());
     for (index, plant) in picture.plants.iter().enumerate() {
         if shown.get(index).is_some_and(|(old, _)| Arc::ptr_eq(old, plant)) {
@@ -73,11 +77,15 @@ pub(super) fn show(
         let mut root = commands.spawn((Transform::default(), Visibility::default()));
         for (batch, material) in [(&plant.blades, &materials.blade), (&plant.solids, &materials.solid)] {
             if !batch.colours.is_empty() {
-                root.with_child((
-                    Mesh3d(meshes.add(to_bevy(batch))),
-                    MeshMaterial3d(material.clone()),
-                    TransmittedShadowReceiver,
-                ));
+                let mesh = meshes.add(to_bevy(batch));
+                for &shift_m in shown_tiles.iter() {
+                    root.with_child((
+                        Mesh3d(mesh.clone()),
+                        MeshMaterial3d(material.clone()),
+                        Transform::from_translation(shift_m),
+                        TransmittedShadowReceiver,
+                    ));
+                }
             }
         }
         let new = (plant.clone(), root.id());

@@ -29,12 +29,12 @@ pub(super) fn spawn(
     commands.insert_resource(ClearColor(SKY));
     commands.insert_resource(GlobalAmbientLight {
         color: Color::srgb(0.9, 0.95, 1.0),
-        brightness: 480.0,
+        brightness: 650.0,
         ..default()
     });
     commands.spawn(DirectionalLight {
         color: Color::srgb(1.0, 0.97, 0.9),
-        illuminance: 3600.0,
+        illuminance: 5000.0,
         shadow_maps_enabled: true,
         shadow_depth_bias: 0.003,
         ..default()

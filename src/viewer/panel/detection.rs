@@ -1,0 +1,40 @@
+//! The debug panel: a switch for each stage of detection, and the funnel of pairs through them.
+
+use bevy_egui::egui::{Checkbox, CollapsingHeader, Grid, Ui};
+
+use crate::{collision::Stage, viewer::session::Session};
+
+pub(super) fn detection_ui(ui: &mut Ui, session: &mut Session) {
+    let funnel_ui = |ui: &mut Ui| {
+        ui.label("Pairs tested since sowing. A switch changes the speed and never the plants.");
+        Grid::new("funnel").striped(true).show(ui, |ui| {
+            for heading in ["Stage", "Entered", "Left", "Time"] {
+                ui.strong(heading);
+            }
+            ui.end_row();
+            for stage in Stage::ALL {
+                let mut on = session.stages.has(stage);
+                ui.add_enabled(stage != Stage::Triangles, Checkbox::new(&mut on, stage.name()));
+                session.stages = session.stages.with(stage, on);
+                if let Some(tally) =
+                    session.picture.as_ref().map(|picture| picture.funnel.tally(stage)).filter(|_| on)
+                {
+                    ui.label(short(tally.entered));
+                    ui.label(short(tally.passed));
+                    ui.label(format!("{:.1} ms", tally.time.as_secs_f64() * 1e3));
+                }
+                ui.end_row();
+            }
+        });
+    };
+    // Reading the clock slows a run, so it is read only while someone is looking.
+    session.timed = CollapsingHeader::new("Stages and funnel").show(ui, funnel_ui).body_returned.is_some();
+}
+
+fn short(count: u64) -> String {
+    match count {
+        0..100_000 => count.to_string(),
+        100_000..100_000_000 => format!("{:.1} M", count as f64 / 1e6),
+        _ => format!("{:.1} G", count as f64 / 1e9),
+    }
+}

@@ -1,0 +1,111 @@
+//! The program as a user runs it, from a folder that has nothing else in it.
+
+use std::{
+    fs,
+    path::Path,
+    process::{Command, Output},
+};
+
+pub fn crownshy(folder: &Path) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_crownshy"));
+    command.current_dir(folder);
+    command
+}
+
+pub fn run(folder: &Path, arguments: &str) -> Output {
+    crownshy(folder).args(arguments.split_whitespace()).output().unwrap()
+}
+
+pub fn succeed(folder: &Path, arguments: &str) -> Output {
+    let output = run(folder, arguments);
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    output
+}
+
+pub fn refusal(output: Output) -> String {
+    let message = String::from_utf8_lossy(&output.stderr).into_owned();
+    assert!(
+        output.status.code() == Some(2) && !message.contains("panicked"),
+        "{:?}: {message}",
+        output.status
+    );
+    message
+}
+
+fn results(folder: &Path) -> [String; 5] {
+    ["daily.csv", "plants.csv", "organs.csv", "scene.obj", "summary.json"]
+        .map(|name| fs::read_to_string(folder.join(name)).unwrap())
+}
+
+#[test]
+fn a_run_repeats_from_its_resolved_files_on_any_number_of_threads() {
+    let folder = tempfile::tempdir().unwrap();
+    let days = (0..40).map(|day| {
+        format!("{:02}.{:02}.2025;1{},5;27;2{}\n", (19 + day) % 31 + 1, 5 + (19 + day) / 31, day % 7, day % 3)
+    });
+    fs::write(folder.path().join("site.csv"), format!("Date;Tmin;Tmax;Srad\n{}", days.collect::<String>()))
+        .unwrap();
+    let plot = "--days 40 --weather site.csv --set plantings.0.layout=Rows(rows:2,per_row:4,row_spacing_m:0.2,plant_spacing_m:0.05) \
+        --set plantings.0.parameters.branches.chance=0.3";
+    succeed(folder.path(), &format!("grow --out a --threads 1 --snapshot-every 20 {plot}"));
+    succeed(folder.path(), &format!("grow --out c --seed 2 {plot}"));
+    fs::remove_file(folder.path().join("site.csv")).unwrap();
+    succeed(folder.path(), "grow a/resolved/scene.ron --out b --threads 3");
+
+    let [a, b, c] = ["a", "b", "c"].map(|name| results(&folder.path().join(name)));
+    assert!(a == b && a[3] != c[3]);
+    assert!(a[0].lines().count() == 41 && a[0].contains("\n2,2025-05-21,11.5,27,21,"), "{}", a[0]);
+    assert_eq!(fs::read_to_string(folder.path().join("a/day_040/scene.obj")).unwrap(), a[3]);
+
+    let drawn =
+        a[2].lines().filter(|row| row.ends_with(",true")).map(|row| row.split(',').collect::<Vec<_>>());
+    let names: Vec<String> = drawn.map(|cells| format!("o {}_{}", cells[3], cells[0])).collect();
+    assert!(names.len() > 100 && a[3].lines().filter(|line| line.starts_with("o ")).eq(&names));
+    let materials = fs::read_to_string(folder.path().join("a/scene.mtl")).unwrap();
+    assert!(
+        a[3].lines()
+            .filter_map(|line| line.strip_prefix("usemtl "))
+            .all(|name| materials.contains(&format!("newmtl {name}\n")))
+    );
+}
+
+#[test]
+fn bad_input_exits_with_2_before_anything_is_written() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("deep.ron"), "Scene(days: ".repeat(50_000)).unwrap();
+    fs::write(folder.path().join("file"), "").unwrap();
+    for (arguments, words) in [
+        ("grow absent.ron --out out", "absent.ron"),
+        ("grow deep.ron --out out", "deep.ron, line 1: brackets nest"),
+        ("grow --out out --days 99999", "from 1 to 7500"),
+        ("grow --out out --set days", "PATH=VALUE"),
+        ("grow --out out --weather absent.csv", "absent.csv"),
+        ("grow --out out --export pdf", "obj"),
+        ("grow --out file/out", "cannot write"),
+    ] {
+        let message = refusal(run(folder.path(), arguments));
+        assert!(message.contains(words), "{message}");
+    }
+    assert!(!folder.path().join("out").exists());
+}
+
+#[test]
+fn a_users_text_stays_text_in_tables() {
+    let folder = tempfile::tempdir().unwrap();
+    let stages = "plantings.0.parameters.development=(flowering_cd:50,stages_cd:[(\"=SUM(A1,B1)\",0)])";
+    succeed(folder.path(), &format!("grow --out . --days 20 --export none --set {stages}"));
+    assert!(fs::read_to_string(folder.path().join("daily.csv")).unwrap().contains(",\"'=SUM(A1,B1)\","));
+    assert!(!folder.path().join("scene.obj").exists());
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn without_a_display_the_app_names_grow() {
+    let message = refusal(
+        crownshy(Path::new("/")).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").output().unwrap(),
+    );
+    assert!(
+        message.contains("crownshy grow") && (message.contains("no display") || !cfg!(feature = "viewer")),
+        "{message}"
+    );
+}

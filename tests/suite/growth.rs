@@ -1,0 +1,134 @@
+//! The growth model, against conservation and its own equations.
+
+use crownshy::{Error, Frame, OrganKind, Simulation};
+
+use crate::{grown, oracle::Surface, scene, season};
+
+fn mean(values: impl Iterator<Item = f32>) -> f32 {
+    let values: Vec<f32> = values.collect();
+    values.iter().sum::<f32>() / values.len() as f32
+}
+
+#[test]
+fn mass_balances_and_the_mesh_is_the_leaf_area_on_every_day() {
+    let layout = "Rows(rows: 1, per_row: 3, row_spacing_m: 0.3, plant_spacing_m: 0.06)";
+    for frame in season(&scene(&[("plantings.0.layout", layout), ("boundary", "Periodic")])) {
+        for plant in &frame.plants {
+            let in_organs_g: f64 = frame
+                .organs
+                .iter()
+                .filter(|organ| organ.plant == plant.plant)
+                .map(|organ| organ.mass_g)
+                .sum();
+            let held_g = in_organs_g + plant.reserve_g + plant.root_g + plant.litter_g;
+            assert!((held_g - plant.supplied_g).abs() < 1e-9 * plant.supplied_g, "{plant:?}");
+        }
+        let day = &frame.figures;
+        assert!((day.shoot_g_m2 + day.root_g_m2 + day.litter_g_m2 - day.supplied_g_m2).abs() < 1e-6);
+        let blades = frame
+            .organs
+            .iter()
+            .filter(|organ| organ.kind == OrganKind::Blade)
+            .filter_map(|blade| blade.mesh());
+        let drawn_m2: f64 = blades.map(|mesh| Surface::of(&mesh).area_m2()).sum();
+        assert!((drawn_m2 - day.leaf_area_m2).abs() <= 1e-4 * drawn_m2, "day {}", day.day);
+    }
+}
+
+#[test]
+fn a_closed_canopy_makes_no_more_than_its_light_allows() {
+    let layout = "Rows(rows: 2, per_row: 3, row_spacing_m: 0.2, plant_spacing_m: 0.12)";
+    let edits = [
+        ("plantings.0.layout", layout),
+        ("boundary", "Periodic"),
+        ("plantings.0.parameters.assimilation.light_use_g_mj", "1.5"),
+    ];
+    let supplied: Vec<f64> =
+        season(&scene(&edits)).take(75).map(|frame| frame.figures.supplied_g_m2).collect();
+    let share_of_all_light = (supplied[74] - supplied[64]) / (10.0 * 21.0 * 0.5 * 1.5);
+    assert!((0.85..1.03).contains(&share_of_all_light), "{share_of_all_light}");
+}
+
+#[test]
+fn a_soybean_passes_through_its_stages_and_organs_in_order() {
+    let frames: Vec<Frame> = season(&scene(&[])).collect();
+    let mut stages: Vec<&str> = frames.iter().map(|frame| frame.figures.stage.as_str()).collect();
+    stages.dedup();
+    assert_eq!(stages[..5], ["sown", "VE", "VC", "V1", "V2"]);
+    assert_eq!(stages[stages.len() - 8..], ["R1", "R2", "R3", "R4", "R5", "R6", "R7", "R8"]);
+
+    let on_main_stem = |rank, kind| {
+        frames[29]
+            .organs
+            .iter()
+            .filter(|organ| (organ.axis_order, organ.rank, organ.kind) == (0, rank, kind))
+            .count()
+    };
+    assert_eq!([0, 1, 2].map(|rank| on_main_stem(rank, OrganKind::Blade)), [2, 2, 3]);
+    let ripe = &frames[frames.len() - 1].plants[0];
+    assert!(
+        ripe.blades == 0 && ripe.branches >= 3 && ripe.fruits > 50 && ripe.seed_g > 0.35 * ripe.shoot_g(),
+        "{ripe:?}"
+    );
+}
+
+#[test]
+fn thermal_time_drives_development_and_light_drives_mass() {
+    let weather =
+        |tmin_c, tmax_c, srad| format!("Constant(tmin_c: {tmin_c}, tmax_c: {tmax_c}, srad_mj_m2: {srad})");
+    let after = |days, weather: String| grown(&[("days", days), ("weather", &weather)]).figures;
+    let (cool, warm) = (after("60", weather(12, 22, 21)), after("30", weather(22, 32, 21)));
+    assert_eq!((cool.thermal_time_cd, warm.thermal_time_cd), (600.0, 600.0));
+    assert!((cool.main_stem_nodes - warm.main_stem_nodes).abs() <= 1.0);
+    assert_eq!(after("60", weather(0, 10, 21)).stage, "sown");
+    let dark = after("130", weather(17, 28, 0));
+    assert_eq!(dark.supplied_g_m2, 0.15, "nothing but the seed");
+}
+
+#[test]
+fn petiole_angle_and_leaflet_inclination_act_apart() {
+    let slopes_deg = |petiole_deg, leaflet_deg| {
+        let frame = grown(&[
+            ("days", "50"),
+            ("collisions", "Off"),
+            ("plantings.0.parameters.leaves.petiole.angle_deg", petiole_deg),
+            ("plantings.0.parameters.leaves.blade.inclination_deg", leaflet_deg),
+        ]);
+        let adult =
+            || frame.organs.iter().filter(|organ| organ.axis_order == 0 && (2..=7).contains(&organ.rank));
+        let petioles = adult().filter(|organ| organ.kind == OrganKind::Petiole && organ.length_m > 0.05);
+        let blades = adult().filter(|organ| organ.kind == OrganKind::Blade);
+        [mean(petioles.map(|organ| organ.inclination_deg)), mean(blades.map(|organ| organ.inclination_deg))]
+    };
+    let (base, narrow, erect) = (slopes_deg("60", "0"), slopes_deg("25", "0"), slopes_deg("60", "45"));
+    assert!(narrow[0] > base[0] + 25.0 && (narrow[1] - base[1]).abs() < 5.0, "{base:?} {narrow:?}");
+    assert!(
+        (erect[1] - base[1] - 45.0).abs() < 8.0 && (erect[0] - base[0]).abs() < 5.0,
+        "{base:?} {erect:?}"
+    );
+}
+
+#[test]
+fn a_later_planting_starts_on_its_own_date() {
+    let later = "(species: \"soybean\", layout: Positions(at_m: [(3, 0), (3, 3)]), sowing: \"2025-05-30\", \
+        position_jitter_m: 0.05, emergence_jitter_cd: 60)";
+    let frames: Vec<Frame> = season(&scene(&[("plantings.1", later), ("days", "30")])).collect();
+    assert_eq!((frames[9].plants[1].stage.as_str(), frames[10].plants[1].stage.as_str()), ("unsown", "sown"));
+    let [first, second, third] = &frames[29].plants[..] else { panic!("three plants were sown") };
+    assert_eq!(first.thermal_time_cd - second.thermal_time_cd, 155.0);
+    assert!(second.x_m != third.x_m && (second.x_m - 3.0).abs() <= 0.05);
+    let emergence = |plant: usize| frames.iter().position(|frame| frame.plants[plant].organs > 0);
+    assert_ne!(emergence(1), emergence(2));
+}
+
+#[test]
+fn a_species_that_branches_without_end_stops_at_the_limit() {
+    let branches = "(chance: 1, max_order: 20, last_rank: 999, delay_cd: 0, min_supply_share: 0, phyllochron_factor: 0.2, max_nodes: 999)";
+    let mut simulation = Simulation::new(&scene(&[("plantings.0.parameters.branches", branches)]));
+    let error = (0..130).find_map(|_| simulation.step().err()).unwrap();
+    assert!(
+        matches!(error, Error::Limit(_)) && error.to_string().contains("limit of 50000 organs"),
+        "{error}"
+    );
+    assert!(simulation.step().is_err());
+}

@@ -1,0 +1,87 @@
+//! No organ crosses another, and no organ pays for that by shrinking or vanishing.
+
+use std::collections::HashMap;
+
+use crownshy::{Organ, OrganKind};
+use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
+
+use crate::{grown, oracle::violations, scene, season};
+
+#[test]
+fn one_plant_has_no_crossing_from_seed_to_maturity() {
+    let mut last = None;
+    for frame in season(&scene(&[])).filter(|frame| frame.figures.day < 50 || frame.figures.day % 5 == 0) {
+        assert_eq!(violations(&frame, None), [""; 0], "on day {}", frame.figures.day);
+        last = Some(frame.figures);
+    }
+    let last = last.unwrap();
+    assert!(
+        last.organs_gave_way > 50 && last.seniors_moved == 0 && last.growth_lost_share < 0.05,
+        "{last:?}"
+    );
+}
+
+#[test]
+fn with_collisions_off_organs_do_cross() {
+    let frame = grown(&[("days", "70"), ("collisions", "Off")]);
+    assert!(violations(&frame, None).len() > 10);
+    assert_eq!((frame.figures.organs_gave_way, frame.figures.growth_lost_share), (0, 0.0));
+}
+
+#[test]
+fn endless_stands_have_no_crossing_at_any_density_step_or_tile() {
+    let mut dice = Xoshiro256PlusPlus::seed_from_u64(1);
+    for (rows, per_row) in [(1, 1), (1, 1), (1, 1), (1, 1), (1, 2), (1, 3), (2, 1), (2, 2)] {
+        let (row_m, density) = (dice.random_range(0.12..0.5), dice.random_range(15.0..80.0));
+        let layout = format!(
+            "Rows(rows: {rows}, per_row: {per_row}, row_spacing_m: {row_m}, plants_per_m2: {density})"
+        );
+        let policy = ["Strict", "StemsPush"][dice.random_range(0..2)];
+        let (seed, step_m) =
+            (dice.random::<u32>().to_string(), 10_f64.powf(dice.random_range(-2.3..0.0)).to_string());
+        let edits = [
+            ("plantings.0.layout", &*layout),
+            ("boundary", "Periodic"),
+            ("collisions", policy),
+            ("random_seed", &seed),
+            ("layer_step_m", &step_m),
+            ("days", "90"),
+        ];
+        let tile_m = [f64::from(rows) * row_m, f64::from(per_row) / (density * row_m)];
+        for frame in season(&scene(&edits)).filter(|frame| frame.figures.day % 15 == 0) {
+            assert_eq!(
+                violations(&frame, Some(tile_m)),
+                [""; 0],
+                "on day {} of {edits:?}",
+                frame.figures.day
+            );
+            assert!(frame.figures.day != 60 || frame.figures.lai > 2.0, "stunted: {edits:?}");
+            assert!(policy == "StemsPush" || frame.figures.seniors_moved == 0);
+        }
+    }
+}
+
+#[test]
+fn giving_way_never_shrinks_hides_or_jerks_an_organ() {
+    let layout = "Rows(rows: 2, per_row: 3, row_spacing_m: 0.15, plant_spacing_m: 0.04)";
+    let (mut yesterday, mut compared) = (HashMap::<u32, Organ>::new(), 0);
+    for frame in season(&scene(&[("plantings.0.layout", layout), ("days", "60")])) {
+        let today: HashMap<u32, Organ> = frame.organs.into_iter().map(|organ| (organ.id, organ)).collect();
+        for old in yesterday.values().filter(|organ| organ.mesh().is_some()) {
+            let Some(new) = today.get(&old.id) else {
+                // Only old age takes an organ: here the seedling's leaves, and the first flowers.
+                assert!(old.kind != OrganKind::Internode && frame.figures.day - old.born_day > 10, "{old:?}");
+                continue;
+            };
+            assert!(new.mesh().is_some(), "{new:?}");
+            assert!(
+                new.length_m >= old.length_m && new.radius_m >= old.radius_m && new.area_m2 >= old.area_m2,
+                "{new:?}"
+            );
+            assert!((new.bend_deg - old.bend_deg).abs() <= 40.0 && new.bend_deg <= 70.01, "{new:?}");
+            compared += 1;
+        }
+        yesterday = today;
+    }
+    assert!(compared > 10_000);
+}

@@ -1,0 +1,91 @@
+//! The real window. These need Xvfb, xdotool and a Vulkan driver: `cargo test -- --ignored`.
+
+mod screen;
+
+use std::fs;
+
+use screen::Screen;
+
+use crate::command_line::refusal;
+
+const OFF_BUTTON: &str = "306 94";
+const INTERNODE_SLIDER_LEFT: &str = "190 140";
+
+fn is_leaf([red, green, blue]: [i32; 3]) -> bool {
+    green > red + 20 && green > blue + 20
+}
+
+fn is_soil([red, green, blue]: [i32; 3]) -> bool {
+    red > green + 8 && green > blue + 8 && red < 2 * green
+}
+
+fn is_red([red, green, blue]: [i32; 3]) -> bool {
+    red > 130 && red > green + 70 && red > blue + 70
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_user_steps_edits_and_saves() {
+    let mut screen = Screen::new();
+    let path = screen.folder.path().join("mine.ron");
+    fs::write(&path, include_str!("../../../assets/scenes/soybean.ron")).unwrap();
+    screen.launch(&["mine.ron", "--day", "68"], "mine.ron - day 68, R2, random seed 1");
+    screen.wait_until("a plant on soil", |screen| {
+        screen.count(is_leaf) > 15_000 && screen.count(is_soil) > 100_000
+    });
+    assert!(screen.count(is_red) < 20);
+
+    screen.input("key Right Right");
+    screen.wait_for_title("day 70,");
+    screen.input(&format!("mousemove {OFF_BUTTON} click 1"));
+    screen.wait_for_title("mine.ron* - day 70,");
+    screen.wait_until("crossing organs in red", |screen| screen.count(is_red) > 2000);
+
+    screen.input("key ctrl+s");
+    screen.wait_for_title("mine.ron - day 70,");
+    screen.input(&format!("mousemove {INTERNODE_SLIDER_LEFT} mousedown 1"));
+    screen.wait_for_title("mine.ron* - day 70,");
+    screen.input("mouseup 1 key n");
+    screen.wait_for_title("random seed 2");
+    screen.input("key ctrl+s");
+    screen.wait_for_title("mine.ron - day 70,");
+    let saved = fs::read_to_string(&path).unwrap();
+    for words in [
+        "// Strict, StemsPush or Off.\n    collisions: Off,",
+        "random_seed: 2,",
+        "parameters: (stem: (internode_length_m: [(0, 0.00",
+    ] {
+        assert!(saved.contains(words), "{saved}");
+    }
+
+    for (key, overlay, is_drawn) in [
+        (
+            "b",
+            "plant boxes",
+            (|[red, green, blue]| red > 150 && green > 140 && blue < green - 60 && red > green)
+                as fn([i32; 3]) -> bool,
+        ),
+        ("o", "octree cells", |[red, _, blue]| blue > red + 70),
+        ("k", "key points", |[red, green, blue]| red > green + 50 && blue > green + 50),
+    ] {
+        let before = screen.count(is_drawn);
+        screen.input(&format!("key {key}"));
+        screen.wait_until(overlay, |screen| screen.count(is_drawn) > before + 300);
+    }
+
+    screen.input("key r");
+    screen.wait_for_title("day 1, sown");
+    screen.wait_until("bare soil", |screen| screen.count(is_leaf) == 0 && screen.count(is_red) == 0);
+    screen.input("key Up Up Up Up space");
+    screen.wait_for_title("day 130, R8");
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn without_a_graphics_driver_the_app_names_grow() {
+    let screen = Screen::new();
+    let message = refusal(
+        screen.command().env("VK_ICD_FILENAMES", "absent").env("VK_DRIVER_FILES", "absent").output().unwrap(),
+    );
+    assert!(message.contains("no graphics driver") && message.contains("crownshy grow"), "{message}");
+}

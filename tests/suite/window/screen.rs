@@ -1,0 +1,106 @@
+//! A private X server with the app on it, driven by real key and mouse events.
+
+use std::{
+    fs,
+    io::{BufRead, BufReader},
+    process::{Child, Command, Stdio},
+    thread::sleep,
+    time::{Duration, Instant},
+};
+
+use tempfile::TempDir;
+
+use crate::command_line::crownshy;
+
+const WIDTH: usize = 1280;
+/// Only a hung app takes this long; nothing is asserted about speed.
+const PATIENCE: Duration = Duration::from_secs(240);
+
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+pub struct Screen {
+    app: Option<Process>,
+    _server: Process,
+    display: String,
+    pub folder: TempDir,
+}
+
+impl Screen {
+    pub fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let mut server = Command::new("Xvfb");
+        server.args([
+            "-displayfd",
+            "1",
+            "-noreset",
+            "-nolisten",
+            "tcp",
+            "-screen",
+            "0",
+            "1280x720x24",
+            "-fbdir",
+        ]);
+        let mut server =
+            Process(server.arg(folder.path()).stdout(Stdio::piped()).spawn().expect("Xvfb is installed"));
+        let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        Self { app: None, _server: server, display: format!(":{number}"), folder }
+    }
+
+    pub fn command(&self) -> Command {
+        let mut command = crownshy(self.folder.path());
+        command
+            .env("DISPLAY", &self.display)
+            .env("WINIT_X11_SCALE_FACTOR", "1")
+            .env("XDG_RUNTIME_DIR", self.folder.path());
+        command
+    }
+
+    pub fn launch(&mut self, arguments: &[&str], title: &str) {
+        self.app = Some(Process(self.command().args(arguments).spawn().unwrap()));
+        self.wait_for_title(title);
+        // There is no window manager to give the keyboard to the window.
+        self.input("search --name crownshy windowfocus --sync");
+    }
+
+    /// Runs `xdotool`.
+    pub fn input(&self, actions: &str) -> String {
+        let output = Command::new("xdotool").args(actions.split(' ')).env("DISPLAY", &self.display).output();
+        String::from_utf8_lossy(&output.expect("xdotool is installed").stdout).into_owned()
+    }
+
+    pub fn title(&self) -> String {
+        self.input("search --name crownshy getwindowname")
+    }
+
+    pub fn wait_until(&mut self, what: &str, holds: impl Fn(&Self) -> bool) {
+        let start = Instant::now();
+        while !holds(self) {
+            assert!(
+                self.app.as_mut().is_none_or(|app| app.0.try_wait().unwrap().is_none()),
+                "the app quit before {what}"
+            );
+            assert!(start.elapsed() < PATIENCE, "gave up waiting for {what}; the title is {}", self.title());
+            sleep(Duration::from_millis(200));
+        }
+    }
+
+    pub fn wait_for_title(&mut self, words: &str) {
+        self.wait_until(words, |screen| screen.title().contains(words));
+    }
+
+    /// Counts the pixels of the 3D view, clear of the figures, whose red, green and blue pass a test.
+    pub fn count(&self, test: fn([i32; 3]) -> bool) -> usize {
+        // The file is an XWD header and then the pixels, each as blue, green, red and padding.
+        let file = fs::read(self.folder.path().join("Xvfb_screen0")).unwrap();
+        let pixels = &file[file.len() - WIDTH * 720 * 4..];
+        let view = (0..650).flat_map(|y| (620..WIDTH).map(move |x| &pixels[4 * (y * WIDTH + x)..][..3]));
+        view.filter(|pixel| test([pixel[2], pixel[1], pixel[0]].map(i32::from))).count()
+    }
+}

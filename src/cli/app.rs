@@ -3,11 +3,15 @@
 use std::path::PathBuf;
 
 use super::Overrides;
-use crate::{config::Scene, error::Result};
+use crate::{
+    config::Scene,
+    error::Result,
+    formats::obj::{Model, is_model_path},
+};
 
 #[derive(clap::Args)]
 pub(super) struct Options {
-    /// A scene or species to open in the desktop app; without one, a built-in soybean
+    /// A scene, species or OBJ model to open in the desktop app; without one, a built-in soybean
     file: Option<PathBuf>,
     /// Open with the plants grown to this day
     #[arg(long, value_name = "N")]
@@ -17,14 +21,17 @@ pub(super) struct Options {
 }
 
 pub(super) fn run(options: &Options) -> Result<()> {
-    let scene = Scene::load_edited(options.file.as_deref(), &options.overrides.edits()?)?;
-    open(scene, options.day)
+    let (model, scene) = match options.file.as_deref() {
+        Some(path) if is_model_path(path) => (Some((path, Model::read_surface(path)?)), None),
+        other => (None, other),
+    };
+    open(Scene::load_edited(scene, &options.overrides.edits()?)?, options.day, model)
 }
 
 #[cfg(feature = "viewer")]
 use crate::viewer::open;
 
 #[cfg(not(feature = "viewer"))]
-fn open(_: Scene, _: Option<u32>) -> Result<()> {
+fn open(_: Scene, _: Option<u32>, _: Option<(&std::path::Path, Model)>) -> Result<()> {
     Err(crate::Error::NoWindow("this crownshy was built without its `viewer` feature".to_owned()))
 }

@@ -7,7 +7,7 @@ use std::{
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::Overrides;
+use super::{Overrides, warn};
 use crate::{
     config::Scene,
     error::{Error, Result},
@@ -32,13 +32,17 @@ pub(super) struct Options {
     /// The model formats to write
     #[arg(long, value_name = "LIST", value_delimiter = ',', default_value = "obj", ignore_case = true)]
     export: Vec<Format>,
+    /// Export only this plant, numbered from 0, with its base at the origin
+    #[arg(long, value_name = "N")]
+    export_plant: Option<u32>,
 }
 
 pub(super) fn run(options: &Options) -> Result<()> {
-    let scene = Scene::load_edited(options.scene.as_deref(), &options.overrides.edits()?)?;
     let threads = rayon::ThreadPoolBuilder::new().num_threads(options.threads.map_or(0, usize::from));
     threads.build_global().map_err(|error| Error::input("--threads", error))?;
-    let mut output = Output::create(&options.out, &scene, &options.export)?;
+    let scene = Scene::load_edited(options.scene.as_deref(), &options.overrides.edits()?)?;
+    scene.warnings().for_each(warn);
+    let mut output = Output::create(&options.out, &scene, &options.export, options.export_plant)?;
     let is_snapshot = |day: u32| options.snapshot_every.is_some_and(|every| day.is_multiple_of(every.get()));
 
     let style = ProgressStyle::with_template("day {pos}/{len} {wide_bar} {msg}, {eta} left");
@@ -67,10 +71,7 @@ pub(super) fn run(options: &Options) -> Result<()> {
         .flatten()
         .map(|entry| entry.file_name().to_string_lossy().into_owned());
     if let Some(stale) = names.filter(|name| name.starts_with("day_") && !snapshots.contains(name)).min() {
-        eprintln!(
-            "warning: {} also holds snapshots of an earlier run, such as {stale}",
-            options.out.display()
-        );
+        warn(format!("{} also holds snapshots of an earlier run, such as {stale}", options.out.display()));
     }
     Ok(())
 }
@@ -96,6 +97,6 @@ fn report(simulation: &Simulation, folder: &Path) {
         100.0 * day.growth_lost_share
     );
     if let Some(warning) = simulation.contact_warning() {
-        eprintln!("warning: {warning}");
+        warn(warning);
     }
 }

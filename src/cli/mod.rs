@@ -1,7 +1,9 @@
 //! The command line. Results go to standard output or files, and all else to standard error.
 
 mod app;
+mod check;
 mod grow;
+mod inspect;
 
 use std::{io::Write, path::PathBuf, process::ExitCode};
 
@@ -28,6 +30,10 @@ struct Arguments {
 enum Command {
     /// Grow a scene without a window, and write tables and meshes
     Grow(grow::Options),
+    /// Print an OBJ model's parts, triangles, area, bounds and materials
+    Inspect(inspect::Options),
+    /// List the parts of an OBJ model that cross each other; exits with 1 if any do
+    Check(check::Options),
     /// Print every parameter with its meaning, unit and valid range
     Parameters,
 }
@@ -68,6 +74,10 @@ impl Overrides {
     }
 }
 
+fn warn(warning: impl std::fmt::Display) {
+    eprintln!("warning: {warning}");
+}
+
 /// A reader that stops early, as `head` does, is no failure.
 fn print(text: &str) -> Result<()> {
     match std::io::stdout().write_all(text.as_bytes()) {
@@ -81,16 +91,16 @@ fn print(text: &str) -> Result<()> {
 /// The whole of the `crownshy` program.
 pub fn run_command_line() -> ExitCode {
     let Arguments { command, app } = Arguments::parse();
+    let done = |()| ExitCode::SUCCESS;
     let outcome = match command {
-        None => app::run(&app),
-        Some(Command::Grow(options)) => grow::run(&options),
-        Some(Command::Parameters) => print(&reference_page()),
+        None => app::run(&app).map(done),
+        Some(Command::Grow(options)) => grow::run(&options).map(done),
+        Some(Command::Inspect(options)) => inspect::run(&options).map(done),
+        Some(Command::Check(options)) => check::run(&options),
+        Some(Command::Parameters) => print(&reference_page()).map(done),
     };
-    match outcome {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {error}");
-            ExitCode::from(BAD_INPUT)
-        }
-    }
+    outcome.unwrap_or_else(|error| {
+        eprintln!("error: {error}");
+        ExitCode::from(BAD_INPUT)
+    })
 }

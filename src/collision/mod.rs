@@ -4,20 +4,26 @@
 //! changes the speed and never the answer.
 
 mod body;
+mod joints;
 mod key_points;
 mod octree;
 mod pair;
 mod space;
 mod stages;
+mod surfaces;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use body::Body;
+pub(crate) use joints::{Joints, joint_reach_m};
 pub(crate) use octree::Octree;
-pub(crate) use pair::{Joints, Probe};
+pub(crate) use pair::Probe;
 pub(crate) use space::{BodyId, Neighbour, Space, tile_shifts};
 pub(crate) use stages::{Funnel, Stage, Stages};
+pub(crate) use surfaces::Surfaces;
 
+/// The gap that organs keep from each other, from obstacles and from the ground.
+pub(crate) const CLEARANCE_M: f32 = 5e-4;
 /// What the rejecting stages add to the clearance, to cover rounding up to 200 m from the origin.
 const SLACK_M: f32 = 5e-5;
 

@@ -2,20 +2,10 @@
 
 use glam::Vec3A;
 
-use super::{Body, BodyId, Funnel, Neighbour, Rules, Stage};
+use super::{Body, BodyId, Funnel, Joints, Neighbour, Rules, Stage};
 use crate::geometry::{Aabb, Patch, Sphere, Triangle, hulls_apart};
 
 const TRACKED_PAIRS: usize = 1024;
-
-/// The joints at the origins of two bodies, inside which they may overlap.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Joints(pub [Option<Sphere>; 2]);
-
-impl Joints {
-    pub fn counts(&self, contact: Vec3A) -> bool {
-        !self.0.iter().flatten().any(|joint| joint.contains_point(contact))
-    }
-}
 
 /// The triangles at which two bodies last touched.
 #[derive(Clone, Copy)]

@@ -100,6 +100,10 @@ impl Space {
         self.group_boxes.refit();
     }
 
+    pub fn bounds(&self) -> Aabb {
+        self.group_boxes.bounds()
+    }
+
     pub fn octrees(&self) -> impl Iterator<Item = &Octree> {
         self.groups.iter().map(|group| &group.octree).filter(|octree| !octree.bounds().is_empty())
     }

@@ -86,8 +86,11 @@ impl Document {
 
     /// Whether the text gives the field at a dotted path a value other than `None`.
     pub fn states(&self, path: &str) -> bool {
-        let steps: Vec<&str> = path.split('.').collect();
-        self.root().is_ok_and(|root| matches!(root.descend(&steps), (node, []) if node.text() != "None"))
+        self.node(path).is_some_and(|node| node.text() != "None")
+    }
+
+    pub fn node(&self, path: &str) -> Option<Node<'_>> {
+        path.split('.').try_fold(self.root().ok()?, Node::child)
     }
 
     /// Checks what kind of file this is and its version, before any field that a later version may have changed.

@@ -67,5 +67,6 @@ fn read_chain(document: &Document, depth: usize) -> Result<Species> {
         return Err(blame(Mistake::new("the field `version` is missing; add `version: 1`")));
     }
     species.extends = None;
+    species.anchor_models(document);
     Ok(species)
 }

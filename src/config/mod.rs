@@ -7,6 +7,7 @@ mod curve;
 mod document;
 mod layout;
 mod library;
+mod obstacles;
 mod reference;
 mod scene;
 mod scene_settings;
@@ -20,7 +21,9 @@ mod writing;
 
 pub(crate) use curve::Curve;
 pub(crate) use document::Edit;
+pub(crate) use obstacles::{Obstacles, UpAxis};
 pub(crate) use reference::reference_page;
+pub(crate) use scene::Models;
 pub use scene::Scene;
 pub(crate) use scene_settings::{Collisions, SceneSettings, Weather};
 pub(crate) use species::Species;

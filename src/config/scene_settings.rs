@@ -5,10 +5,14 @@ use chrono::NaiveDate;
 use super::{
     document::FORMAT_VERSION,
     layout::{EXTENT_M, Layout},
+    obstacles::Obstacle,
     schema::{choices, settings},
     values::Verbatim,
 };
-use crate::formats::weather::DayWeather;
+use crate::{
+    collision::{CLEARANCE_M, Rules, Stages},
+    formats::weather::DayWeather,
+};
 
 const COLDEST_C: f64 = DayWeather::TEMPERATURES_C[0];
 const HOTTEST_C: f64 = DayWeather::TEMPERATURES_C[1];
@@ -37,6 +41,8 @@ settings! {
         layer_step_m: f32 = 0.08, range(0.001, 1.0), unit("m");
         /// What is sown, and where.
         plantings: Vec<Planting> = Vec::new(), required();
+        /// Models that the plants must grow around.
+        obstacles: Vec<Obstacle> = Vec::new();
     }
 
     struct Site {
@@ -62,6 +68,8 @@ settings! {
         layout: Layout = Layout::default(), required();
         /// Moves the whole layout east (x) and south (z).
         offset_m: [f32; 2] = [0.0; 2], range(-EXTENT_M, EXTENT_M), unit("m");
+        /// The height of the surface that the plants stand on, such as a pot's soil or a bench.
+        height_m: f32 = 0.0, range(0.0, EXTENT_M), unit("m");
         /// This planting's sowing date, if it is later than the scene's.
         sowing: Option<NaiveDate> = None;
         /// Each seed lands at random up to this far from its place, in x and in z.
@@ -97,5 +105,11 @@ choices! {
         StemsPush,
         /// Organs pass through each other.
         Off,
+    }
+}
+
+impl SceneSettings {
+    pub fn collision_rules(&self) -> Rules {
+        Rules { clearance_m: CLEARANCE_M, layer_step_m: self.layer_step_m, stages: Stages::default() }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{
     Colour, Curve,
-    document::FORMAT_VERSION,
+    document::{Document, FORMAT_VERSION},
     schema::{About, Mistake, Setting, settings},
     syntax::Node,
 };
@@ -211,6 +211,8 @@ settings! {
         specific_area_cm2_g: f32 = 300.0, range(10.0, 2000.0), unit("cm²/g");
         /// The most that a blade turns at its base to give way.
         max_bend_deg: f32 = 60.0, range(0.0, 90.0), unit("°");
+        /// An OBJ file to use as the blade's shape, with its origin at the base. It replaces the outline, fold and arch.
+        model: Option<String> = None;
         /// How a blade grows.
         sink: Sink = Sink::default();
         /// The colour of a blade that has just appeared.
@@ -240,6 +242,8 @@ settings! {
         lifespan_cd: f64 = 150.0, range(10.0, 5000.0), unit("°Cd");
         /// The most that a peduncle, flower or fruit bends at its base to give way.
         max_bend_deg: f32 = 70.0, range(0.0, 90.0), unit("°");
+        /// An OBJ file to use as the flower's shape, with its origin at the base.
+        model: Option<String> = None;
         /// The colour of the petals.
         colour: Colour = Colour::hex(0xF2EEF5);
     }
@@ -265,6 +269,8 @@ settings! {
         seed_delay_cd: f64 = 150.0, range(0.0, 5000.0), unit("°Cd");
         /// Flowers set until filling all their seeds would take this share of the plant's growth.
         load_share: f64 = 1.0, range(0.0, 5.0);
+        /// An OBJ file to use as the fruit's shape, with its origin at the base. It replaces width, thickness and arch.
+        model: Option<String> = None;
         /// How the fruit's wall grows.
         sink: Sink = Sink::default();
         /// How the seeds fill.
@@ -284,6 +290,31 @@ settings! {
 }
 
 impl Species {
+    pub(super) const MODEL_FIELDS: [&str; 5] = [
+        "cotyledons.blade.model",
+        "juvenile_leaves.blade.model",
+        "leaves.blade.model",
+        "flowers.model",
+        "fruits.model",
+    ];
+
+    /// Each model that is named, with its field.
+    pub(super) fn models_mut(&mut self) -> impl Iterator<Item = (&'static str, &mut String)> {
+        let [cotyledon, juvenile, adult] =
+            [&mut self.cotyledons, &mut self.juvenile_leaves, &mut self.leaves]
+                .map(|leaf| &mut leaf.blade.model);
+        let models = [cotyledon, juvenile, adult, &mut self.flowers.model, &mut self.fruits.model];
+        Self::MODEL_FIELDS.into_iter().zip(models).filter_map(|(field, model)| Some((field, model.as_mut()?)))
+    }
+
+    /// Makes the models' paths absolute, while it is known which file they are relative to.
+    pub(super) fn anchor_models(&mut self, document: &Document) {
+        for (_, model) in self.models_mut() {
+            let path = document.locate(model);
+            *model = std::path::absolute(&path).unwrap_or(path).to_string_lossy().into_owned();
+        }
+    }
+
     /// The rules that tie one parameter to another.
     pub(super) fn check(&self) -> Result<(), Mistake> {
         let Development { base_temperature_c, optimum_temperature_c, stages_cd, .. } = &self.development;

@@ -1,6 +1,17 @@
 //! Files that other programs read and write.
 
 pub(crate) mod dates;
+pub(crate) mod delimited;
 pub(crate) mod files;
+pub(crate) mod glb;
+mod material;
+pub(crate) mod mtg;
 pub(crate) mod obj;
 pub(crate) mod weather;
+
+pub(crate) use material::{Material, Picture, Texture};
+
+/// A user's text as one harmless word, for a name in a model or of a file.
+pub(crate) fn plain_name(text: &str) -> String {
+    text.chars().take(60).map(|c| if c.is_alphanumeric() || c == '-' { c } else { '_' }).collect()
+}

@@ -23,6 +23,10 @@ impl Aabb {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
+    pub fn intersection(self, other: Self) -> Self {
+        Self { min: self.min.max(other.min), max: self.max.min(other.max) }
+    }
+
     pub fn inflated(self, margin: f32) -> Self {
         Self { min: self.min - margin, max: self.max + margin }
     }
@@ -45,6 +49,15 @@ impl Aabb {
 
     pub fn contains_point(&self, point: Vec3A) -> bool {
         (self.min.cmple(point) & point.cmple(self.max)).all()
+    }
+
+    /// Whether the straight line between two points may pass through the box.
+    pub fn meets_line(&self, from: Vec3A, to: Vec3A) -> bool {
+        let (half_size, half_line) = (self.size() * 0.5 + 1e-4, (to - from) * 0.5);
+        let (offset, span) = (from + half_line - self.centre(), half_line.abs());
+        let next = |v: Vec3A| Vec3A::new(v.y, v.z, v.x);
+        let across = next(half_size) * next(next(span)) + next(next(half_size)) * next(span);
+        (offset.abs().cmple(half_size + span) & offset.cross(half_line).abs().cmple(across)).all()
     }
 
     pub fn centre(&self) -> Vec3A {

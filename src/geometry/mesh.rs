@@ -12,6 +12,8 @@ pub struct Mesh {
     pub uvs: Vec<[f32; 2]>,
     /// Indices of vertices, anticlockwise seen from outside, or from above a blade.
     pub triangles: Vec<[u32; 3]>,
+    /// In sRGB for each vertex, or empty.
+    pub(crate) colours: Vec<glam::Vec3>,
 }
 
 impl Mesh {
@@ -26,6 +28,7 @@ impl Mesh {
             positions_m: points.into_iter().map(Into::into).collect(),
             uvs: topology.uvs.iter().map(|&uv| uv.into()).collect(),
             triangles: topology.triangles.clone(),
+            colours: Vec::new(),
         }
     }
 
@@ -35,6 +38,7 @@ impl Mesh {
         self.positions_m.extend(&other.positions_m);
         self.normals.extend(&other.normals);
         self.uvs.extend(&other.uvs);
+        self.colours.extend(&other.colours);
         self.triangles.extend(other.triangles.iter().map(|corners| corners.map(|corner| corner + offset)));
     }
 }

@@ -1,6 +1,7 @@
 //! Boxes, spheres, triangles and meshes, and the tests between them. Lengths are metres.
 
 mod aabb;
+mod clusters;
 mod gjk;
 mod mesh;
 mod obb;
@@ -12,6 +13,7 @@ mod sphere;
 mod triangle;
 
 pub(crate) use aabb::Aabb;
+pub(crate) use clusters::clusters;
 pub(crate) use gjk::hulls_apart;
 pub use mesh::Mesh;
 pub(crate) use obb::Obb;

@@ -2,6 +2,9 @@ use glam::Vec3A;
 
 use super::Aabb;
 
+/// With no clearance, a shallower crossing than this is only the rounding of faces that rest on each other.
+const ROUNDING_DEPTH: f32 = 5e-7;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Triangle(pub [Vec3A; 3]);
 
@@ -46,7 +49,8 @@ impl Triangle {
     pub fn touches(&self, other: &Self, clearance: f32, counts: impl Fn(Vec3A) -> bool) -> bool {
         let Some(ours) = Heights::over(other, self, clearance) else { return false };
         let Some(theirs) = Heights::over(self, other, clearance) else { return false };
-        if ours.pierce(&counts) || theirs.pierce(&counts) {
+        let depth = if clearance > 0.0 { 0.0 } else { ROUNDING_DEPTH };
+        if ours.pierce(depth, &counts) || theirs.pierce(depth, &counts) {
             return true;
         }
         if clearance <= 0.0 {
@@ -60,6 +64,12 @@ impl Triangle {
                     p.distance_squared(q) <= clearance * clearance && counts(p.midpoint(q))
                 })
             })
+    }
+
+    pub fn is_crossed_by(&self, from: Vec3A, to: Vec3A) -> bool {
+        let normal = self.scaled_normal();
+        let [start, end] = [from, to].map(|point| (point - self.0[0]).dot(normal));
+        (start < 0.0) != (end < 0.0) && self.is_over(from.lerp(to, start / (start - end)), normal)
     }
 
     /// The signed solid angle that the triangle fills as seen from `eye` (van Oosterom and
@@ -103,10 +113,10 @@ impl<'a> Heights<'a> {
         self.normal.is_some_and(|normal| self.face.is_over(point, normal))
     }
 
-    fn pierce(&self, counts: impl Fn(Vec3A) -> bool) -> bool {
+    fn pierce(&self, depth: f32, counts: impl Fn(Vec3A) -> bool) -> bool {
         [(0, 1), (1, 2), (2, 0)].into_iter().any(|(i, j)| {
             let (from, to) = (self.heights[i], self.heights[j]);
-            from * to < 0.0 && {
+            from.min(to) < -depth && from.max(to) > depth && {
                 let point = self.corners[i].lerp(self.corners[j], from / (from - to));
                 self.is_over_face(point) && counts(point)
             }

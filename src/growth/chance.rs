@@ -23,8 +23,6 @@ pub(super) enum Key {
     Ripple,
     Outgrowth,
     Setting,
-    East,
-    South,
     Emergence,
 }
 

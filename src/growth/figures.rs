@@ -14,6 +14,8 @@ pub struct PlantFigures {
     pub planting: usize,
     /// Its base's distance to the east.
     pub x_m: f32,
+    /// Its base's height.
+    pub y_m: f32,
     /// Its base's distance to the south.
     pub z_m: f32,
     /// Its growth stage, such as `V3` or `R5`.

@@ -17,6 +17,7 @@ mod season;
 pub use figures::{DayFigures, PlantFigures};
 pub(crate) use form::Form;
 pub(crate) use giving_way::Canopy;
+pub(crate) use moulds::Skin;
 pub use organ::OrganKind;
 pub(crate) use organ::{Ageing, Biomass, Identity, OrganId, Role};
 pub(crate) use phases::record::Record;

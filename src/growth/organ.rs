@@ -2,7 +2,7 @@
 
 use bevy::ecs::component::Component;
 
-use super::{chance::Lineage, form::Size};
+use super::{Skin, chance::Lineage, form::Size};
 use crate::config::{
     Colour, Species,
     species::{Leaf, Sink},
@@ -48,7 +48,7 @@ impl OrganKind {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum LeafType {
     Cotyledon,
     Juvenile,
@@ -68,7 +68,7 @@ impl LeafType {
 }
 
 /// What an organ is, finely enough to say which parameters govern it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Role {
     Hypocotyl,
     Internode,
@@ -115,7 +115,7 @@ impl Role {
         }
     }
 
-    pub fn colour(self, species: &Species, ageing: &Ageing) -> Colour {
+    pub fn colour(self, species: &Species, skin: &Skin, ageing: &Ageing) -> Colour {
         // In steps, so that a scene needs few materials.
         let stepped = |share: f32| (share * 5.0).round() / 5.0;
         let (living, old) = match self {
@@ -132,6 +132,8 @@ impl Role {
             Self::Flower => (species.flowers.colour, species.stem.ripe_colour),
             Self::Fruit => (species.fruits.colour, species.fruits.ripe_colour),
         };
+        // A picture brings its own colours, which only age tints.
+        let living = if matches!(skin, Skin::Pictured(_)) { Colour::hex(0xFFFFFF) } else { living };
         living.mix(old, stepped(ageing.old_share))
     }
 }

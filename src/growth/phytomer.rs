@@ -226,7 +226,7 @@ impl Nursery<'_, '_, '_> {
                 full_size: Size {
                     length_m,
                     width_m,
-                    area_m2: length_m * width_m * nursery.plant.moulds.of(role).area_share(),
+                    area_m2: nursery.plant.moulds.of(role).blade_area_m2(length_m, width_m),
                     arch_rad: leaf.blade.arch_deg.to_radians() * (1.0 + lineage.spread(Key::Size, 0.5)),
                     ripple_rad: lineage.share(Key::Ripple) * TAU,
                     ..Size::default()

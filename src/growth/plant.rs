@@ -4,10 +4,10 @@ use std::{f32::consts::TAU, sync::Arc};
 
 use bevy::ecs::{bundle::Bundle, component::Component, entity::Entity, resource::Resource};
 use chrono::NaiveDate;
-use glam::{Vec2, Vec3, Vec3A};
+use glam::{Vec3, Vec3A};
 
 use super::{
-    OrganId,
+    OrganId, Role, Skin,
     chance::{Key, Lineage},
     moulds::Moulds,
 };
@@ -119,22 +119,25 @@ pub(super) struct Meristems {
     pub flower_buds: Vec<FlowerBud>,
 }
 
+impl Plant {
+    pub fn skin(&self, role: Role) -> Skin {
+        self.moulds.of(role).skin()
+    }
+}
+
 pub(super) fn seeds(scene: &Scene) -> Vec<impl Bundle + use<>> {
     let mut seeds = Vec::new();
     for (planting, (crop, settings)) in scene.crops.iter().zip(&scene.settings.plantings).enumerate() {
-        let moulds = Arc::new(Moulds::new(&crop.species));
+        let moulds = Arc::new(Moulds::new(&crop.species, &scene.models));
         let family = Lineage::new(scene.settings.random_seed).child(Key::Planting, planting as u32);
-        for (number, &place_m) in (0..).zip(&crop.positions_m) {
+        for (number, &position_m) in (0..).zip(&crop.seeds_m) {
             let lineage = family.child(Key::Plant, number);
-            let jitter_m = Vec2::from(
-                [Key::East, Key::South].map(|key| lineage.spread(key, settings.position_jitter_m)),
-            );
             let delay_cd = f64::from(lineage.spread(Key::Emergence, 1.0)) * settings.emergence_jitter_cd;
             let plant = Plant {
                 index: seeds.len() as u32,
                 planting,
                 species: crop.species.clone(),
-                position_m: Vec3A::new(place_m.x + jitter_m.x, 0.0, place_m.y + jitter_m.y),
+                position_m,
                 moulds: moulds.clone(),
                 lineage,
                 sowing_day: crop.sowing_day,

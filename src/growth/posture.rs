@@ -32,6 +32,8 @@ pub(super) struct Stance<'a> {
     pub seat: Pose,
     pub grown_share: f32,
     pub towards_light: Vec3,
+    /// Where a growing internode must head to get out from under an obstacle.
+    pub way_out: Option<Vec3>,
 }
 
 impl Stance<'_> {
@@ -49,10 +51,14 @@ impl Stance<'_> {
                 } else {
                     self.species.branches.gravitropism
                 };
-                let goal = seat_from_world * Vec3::Y.lerp(self.towards_light, stem.phototropism).normalize();
+                let (goal, righting) = match self.way_out {
+                    Some(way_out) => (way_out, 1.0),
+                    None => (Vec3::Y.lerp(self.towards_light, stem.phototropism).normalize(), righting),
+                };
                 // Turning back keeps the azimuths of the nodes above in one frame.
                 let zigzag = leaning(turn_rad, slope_rad) * Quat::from_rotation_y(-turn_rad);
-                Quat::IDENTITY.slerp(Quat::from_rotation_arc(Vec3::Y, goal), righting) * zigzag
+                Quat::IDENTITY.slerp(Quat::from_rotation_arc(Vec3::Y, seat_from_world * goal), righting)
+                    * zigzag
             }
             Role::Petiole(_) | Role::Peduncle => {
                 let (stem, slope_rad) =

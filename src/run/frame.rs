@@ -7,7 +7,7 @@ use crate::{
     geometry::{Mesh, Pose, Shape},
     growth::{
         Ageing, Biomass, Canopy, DayFigures, Form, Identity, OrganKind, Organs, Plant, PlantFigures, Plants,
-        Record,
+        Record, Role, Skin,
     },
 };
 
@@ -59,6 +59,8 @@ pub struct Organ {
     pub bend_deg: f32,
     /// Its red, green and blue, in sRGB.
     pub colour: [u8; 3],
+    pub(crate) role: Role,
+    pub(crate) skin: Skin,
     pub(crate) drawn: Option<(Arc<Shape>, Pose)>,
 }
 
@@ -70,6 +72,12 @@ impl Organ {
 }
 
 impl Frame {
+    /// The organs of one plant, in order of birth.
+    pub fn organs_of(&self, plant: u32) -> &[Organ] {
+        let start = self.organs.partition_point(|organ| organ.plant < plant);
+        &self.organs[start..self.organs.partition_point(|organ| organ.plant <= plant)]
+    }
+
     pub(super) fn of(world: &World) -> Self {
         let (record, canopy) = (world.resource::<Record>(), world.resource::<Canopy>());
         let mut frame =
@@ -85,7 +93,7 @@ impl Frame {
                 else {
                     continue;
                 };
-                let body = canopy.body(organ.id);
+                let (body, skin) = (canopy.body(organ.id), plant.skin(organ.role));
                 let bud = organ
                     .parent
                     .and_then(|id| organs.place_of(id))
@@ -110,7 +118,9 @@ impl Frame {
                     inclination_deg: direction.y.clamp(-1.0, 1.0).asin().to_degrees(),
                     azimuth_deg: direction.x.atan2(0.0 - direction.z).to_degrees().rem_euclid(360.0),
                     bend_deg: form.bend_rad.length().to_degrees(),
-                    colour: organ.role.colour(&plant.species, ageing).0,
+                    colour: organ.role.colour(&plant.species, &skin, ageing).0,
+                    role: organ.role,
+                    skin,
                     drawn: body.map(|body| (body.shape.clone(), body.pose)),
                 });
             }

@@ -1,5 +1,6 @@
 //! A simulation as a whole: stepping it, its frames, and the files that it writes.
 
+pub(crate) mod audit;
 pub(crate) mod export;
 mod frame;
 pub(crate) mod output;

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{
     Frame, Simulation,
-    export::{self, Format},
+    export::{self, Format, Subject},
     tables::{self, Table},
 };
 use crate::{
@@ -19,6 +19,8 @@ use crate::{
 pub(crate) struct Output {
     folder: PathBuf,
     formats: Vec<Format>,
+    /// The one plant to export, in place of the scene.
+    only_plant: Option<u32>,
     /// The scene's table, and then one for each planting if there are several.
     daily: Vec<Table<DayFigures>>,
 }
@@ -50,7 +52,8 @@ struct Summary<'a> {
 
 impl Output {
     /// Fails before any growing if the folder cannot be written.
-    pub fn create(folder: &Path, scene: &Scene, formats: &[Format]) -> Result<Self> {
+    pub fn create(folder: &Path, scene: &Scene, formats: &[Format], only_plant: Option<u32>) -> Result<Self> {
+        export::check_plant(scene, only_plant)?;
         files::create_folder(folder)?;
         scene.write_resolved(&folder.join("resolved"))?;
         let plantings = (0..scene.crops.len()).filter(|_| scene.crops.len() > 1);
@@ -59,7 +62,7 @@ impl Output {
             .chain(plantings.map(|index| format!("daily_planting_{index}.csv")));
         let daily =
             names.map(|name| Table::create(&folder.join(name), tables::DAILY)).collect::<Result<_>>()?;
-        Ok(Self { folder: folder.to_owned(), formats: formats.to_vec(), daily })
+        Ok(Self { folder: folder.to_owned(), formats: formats.to_vec(), only_plant, daily })
     }
 
     pub fn add_day(&mut self, simulation: &Simulation) -> Result<()> {
@@ -90,7 +93,11 @@ impl Output {
 
     fn write_organs(&self, folder: &Path, frame: &Frame, scene: &Scene) -> Result<()> {
         Table::create(&folder.join("organs.csv"), tables::ORGANS)?.add(&frame.organs)?;
-        self.formats.iter().try_for_each(|&format| export::write(format, &folder.join("scene"), frame, scene))
+        let subject = Subject::new(frame, scene, self.only_plant)?;
+        let stem = folder.join(self.only_plant.map_or("scene".to_owned(), |plant| format!("plant_{plant}")));
+        self.formats
+            .iter()
+            .try_for_each(|&format| subject.write(format, &stem.with_extension(format.extension())))
     }
 }
 

@@ -53,6 +53,7 @@ pub(super) const PLANTS: &[Column<PlantFigures>] = &[
     ("plant", |plant| plant.plant.to_string()),
     ("planting", |plant| plant.planting.to_string()),
     ("x_m", |plant| plant.x_m.to_string()),
+    ("y_m", |plant| plant.y_m.to_string()),
     ("z_m", |plant| plant.z_m.to_string()),
     ("stage", |plant| text(&plant.stage)),
     ("height_m", |plant| number(plant.height_m)),

@@ -1,13 +1,18 @@
 //! The desktop app. The panel edits a session, a worker thread grows it, and the view draws the
 //! pictures that come back.
 
+mod looks;
+mod model;
 mod panel;
 mod picture;
 mod session;
 mod view;
 mod worker;
 
-use std::panic::{self, AssertUnwindSafe};
+use std::{
+    panic::{self, AssertUnwindSafe},
+    path::Path,
+};
 
 use bevy::{
     log::{Level, LogPlugin},
@@ -18,15 +23,19 @@ use bevy::{
 use crate::{
     config::Scene,
     error::{Error, Result},
+    formats::obj::Model,
 };
+use model::ModelView;
 use session::Session;
 
-/// Opens the window with the plants grown to `day`, and returns when it closes.
-pub(crate) fn open(scene: Scene, day: Option<u32>) -> Result<()> {
+/// Opens the window with the plants grown to `day`, or on a model, and returns when it closes.
+pub(crate) fn open(scene: Scene, day: Option<u32>, model: Option<(&Path, Model)>) -> Result<()> {
     let mut app = App::new();
     add_window(&mut app)?;
-    app.insert_resource(Session::new(scene, day))
-        .add_systems(PreUpdate, session::advance)
+    let mut session = Session::new(scene, day);
+    session.model = model.map(|(path, model)| ModelView::open(path, Some(model)));
+    app.insert_resource(session)
+        .add_systems(PreUpdate, (session::open_dropped_files, session::advance).chain())
         .add_plugins((view::plugin, panel::plugin));
     match app.run() {
         AppExit::Success => Ok(()),

@@ -1,23 +1,30 @@
 //! A finished day, made ready to draw while still off the window's thread.
 
-use std::{collections::HashSet, sync::Arc};
-
-use bevy::color::{ColorToComponents, Srgba};
-use glam::{Vec3, Vec3A};
-
-use super::worker::Request;
-use crate::{
-    collision::Funnel,
-    config::Collisions,
-    error::Error,
-    geometry::{Aabb, Mesh},
-    growth::{DayFigures, OrganKind},
-    run::{Organ, Simulation},
+use std::{
+    collections::{BTreeMap, HashSet},
+    sync::Arc,
 };
 
-const CROSSING_COLOUR: [u8; 3] = [225, 30, 25];
+use glam::{Vec3, Vec3A};
+
+use super::{
+    looks::{self, CROSSING_COLOUR, Drawing, Look},
+    worker::Request,
+};
+use crate::{
+    collision::Funnel,
+    config::{Collisions, Obstacles},
+    error::Error,
+    formats::{Material, Texture},
+    geometry::{Aabb, Mesh},
+    growth::Skin,
+    run::{Frame, Organ, Simulation},
+};
+
 /// More than this would only be a fog, and slow to draw.
 const MOST_KEY_POINTS: usize = 150_000;
+/// The camera takes in obstacles this near to the plants, but not a whole glasshouse.
+const FRAMED_SURROUNDINGS_M: f32 = 0.25;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) struct Overlays {
@@ -26,84 +33,83 @@ pub(super) struct Overlays {
     pub key_points: bool,
 }
 
-/// Organs of one material, merged.
-#[derive(Default)]
-pub(super) struct Batch {
-    pub mesh: Mesh,
-    /// In linear RGBA, for each vertex.
-    pub colours: Vec<[f32; 4]>,
-}
-
-#[derive(Default)]
-pub(super) struct PlantPicture {
-    pub blades: Batch,
-    pub solids: Batch,
-    organs: Vec<Organ>,
-}
-
 pub(super) struct Picture {
     pub request: Request,
-    pub figures: DayFigures,
-    /// A plant that has not changed keeps its `Arc`.
-    pub plants: Vec<Arc<PlantPicture>>,
+    pub frame: Frame,
+    /// The obstacles, and then each plant. What has not changed keeps its `Arc`.
+    pub drawings: Vec<Arc<Drawing>>,
     /// Holds every organ and every seed.
     pub bounds: Aabb,
-    /// How many organs touch another, when collisions are off.
+    /// How many organs touch something, when collisions are off.
     pub crossing_organs: Option<usize>,
     pub plant_boxes: Vec<Aabb>,
     pub octree_cells: Vec<Aabb>,
     pub key_points: Vec<Vec3>,
     pub funnel: Funnel,
-    pub warning: Option<String>,
+    pub warnings: Vec<String>,
     pub failure: Option<String>,
 }
 
-/// Remembers the last picture's plants, to rebuild only those that change.
-#[derive(Default)]
+/// Remembers what it last drew, to rebuild only what changes.
 pub(super) struct Painter {
-    plants: Vec<Arc<PlantPicture>>,
+    /// Solid, veined, and then one for each of `textures`.
+    looks: Vec<Arc<Look>>,
+    textures: Vec<Texture>,
+    plants: Vec<(Vec<Organ>, Arc<Drawing>)>,
+    obstacles: Option<(Arc<Obstacles>, Arc<Drawing>)>,
 }
 
 impl Painter {
+    pub fn new() -> Self {
+        Self {
+            looks: vec![Look::solid().into(), Look::veined().into()],
+            textures: Vec::new(),
+            plants: Vec::new(),
+            obstacles: None,
+        }
+    }
+
     pub fn paint(
         &mut self,
         simulation: &mut Simulation,
         request: &Request,
         failure: Option<Error>,
     ) -> Picture {
-        let (mut frame, warning, settings) =
-            (simulation.frame(), simulation.contact_warning(), &request.scene.settings);
+        let (frame, scene) = (simulation.frame(), &request.scene);
+        let warnings =
+            simulation.contact_warning().into_iter().chain(scene.warnings().map(str::to_owned)).collect();
         let mut canopy = simulation.canopy();
         let funnel = canopy.probe.funnel.clone();
-        let crossing: Option<HashSet<u32>> =
-            (settings.collisions == Collisions::Off).then(|| canopy.touching_organs().into_iter().collect());
-        frame.organs.retain(|organ| organ.drawn.is_some());
-        for organ in frame
-            .organs
-            .iter_mut()
-            .filter(|organ| crossing.as_ref().is_some_and(|ids| ids.contains(&organ.id)))
-        {
-            organ.colour = CROSSING_COLOUR;
+        let crossing: Option<HashSet<u32>> = (scene.settings.collisions == Collisions::Off)
+            .then(|| canopy.touching_organs().into_iter().collect());
+
+        let mut drawings = vec![self.draw_obstacles(&scene.obstacles)];
+        self.plants.resize_with(frame.plants.len(), Default::default);
+        for plant in &frame.plants {
+            let mut organs: Vec<Organ> =
+                frame.organs_of(plant.plant).iter().filter(|organ| organ.drawn.is_some()).cloned().collect();
+            for organ in
+                organs.iter_mut().filter(|organ| crossing.as_ref().is_some_and(|ids| ids.contains(&organ.id)))
+            {
+                (organ.colour, organ.skin) = (CROSSING_COLOUR, Skin::Plain);
+            }
+            drawings.push(self.draw_plant(plant.plant as usize, organs));
         }
-        let mut plants = vec![Arc::default(); frame.plants.len()];
-        for organs in frame.organs.chunk_by(|a, b| a.plant == b.plant) {
-            let index = organs[0].plant as usize;
-            let unchanged = self.plants.get(index).filter(|plant| plant.shows(organs)).cloned();
-            plants[index] = unchanged.unwrap_or_else(|| Arc::new(PlantPicture::of(organs)));
-        }
-        self.plants.clone_from(&plants);
 
         let (space, overlays) = (&canopy.space, request.overlays);
-        let seeds = Aabb::around(frame.plants.iter().map(|plant| Vec3A::new(plant.x_m, 0.0, plant.z_m)));
+        let seeds =
+            Aabb::around(frame.plants.iter().map(|plant| Vec3A::new(plant.x_m, plant.y_m, plant.z_m)));
+        let (plants, obstacles) = (seeds.union(space.bounds()), scene.obstacles.surfaces.space.bounds());
+        let surroundings = obstacles.intersection(plants.inflated(FRAMED_SURROUNDINGS_M));
         let key_points = space
             .bodies()
             .filter(|_| overlays.key_points)
-            .flat_map(|(_, body)| body.plane_crossings(settings.layer_step_m));
+            .flat_map(|(_, body)| body.plane_crossings(scene.settings.layer_step_m));
         Picture {
             request: request.clone(),
-            figures: frame.figures,
-            plants,
-            bounds: space.octrees().fold(seeds, |bounds, octree| bounds.union(octree.bounds())),
+            frame,
+            drawings,
+            bounds: if surroundings.is_empty() { plants } else { plants.union(surroundings) },
             crossing_organs: crossing.map(|ids| ids.len()),
             plant_boxes: space
                 .octrees()
@@ -117,32 +123,65 @@ impl Painter {
                 .collect(),
             key_points: key_points.take(MOST_KEY_POINTS).map(Vec3::from).collect(),
             funnel,
-            warning,
+            warnings,
             failure: failure.map(|error| error.to_string()),
         }
     }
-}
 
-impl PlantPicture {
-    fn of(organs: &[Organ]) -> Self {
-        let mut picture = Self { organs: organs.to_vec(), ..Self::default() };
-        for (organ, mesh) in organs.iter().filter_map(|organ| Some((organ, organ.mesh()?))) {
-            let batch =
-                if organ.kind == OrganKind::Blade { &mut picture.blades } else { &mut picture.solids };
-            let [red, green, blue] = organ.colour;
-            batch.mesh.append(&mesh);
-            batch.colours.resize(
-                batch.mesh.positions_m.len(),
-                bevy::color::LinearRgba::from(Srgba::rgb_u8(red, green, blue)).to_f32_array(),
-            );
-        }
-        picture
+    fn draw_obstacles(&mut self, obstacles: &Arc<Obstacles>) -> Arc<Drawing> {
+        self.obstacles.take_if(|(drawn, _)| !Arc::ptr_eq(drawn, obstacles));
+        let draw =
+            || {
+                let mut drawing = Drawing::new();
+                for (model, placement) in &obstacles.placed {
+                    let materials: Vec<Material> = model.all_materials().collect();
+                    let meshes = model.meshes_by_material(placement, |_| true).into_iter();
+                    drawing.extend(meshes.map(|(material, mesh)| {
+                        (Look::of(&materials[material]).into(), looks::triangles(mesh))
+                    }));
+                }
+                (obstacles.clone(), Arc::new(drawing))
+            };
+        self.obstacles.get_or_insert_with(draw).1.clone()
     }
 
-    fn shows(&self, organs: &[Organ]) -> bool {
-        let look = |organ: &Organ| {
+    fn draw_plant(&mut self, index: usize, organs: Vec<Organ>) -> Arc<Drawing> {
+        let state = |organ: &Organ| {
             (organ.colour, organ.drawn.as_ref().map(|(shape, pose)| (Arc::as_ptr(shape), *pose)))
         };
-        self.organs.iter().map(look).eq(organs.iter().map(look))
+        if !self.plants[index].0.iter().map(state).eq(organs.iter().map(state)) {
+            let mut merged = BTreeMap::<usize, Mesh>::new();
+            for (organ, mut mesh) in organs.iter().filter_map(|organ| Some((organ, organ.mesh()?))) {
+                mesh.colours = vec![Vec3::from(organ.colour.map(f32::from)) / 255.0; mesh.positions_m.len()];
+                merged.entry(self.look_of(&organ.skin)).or_default().append(&mesh);
+            }
+            let drawing =
+                merged.into_iter().map(|(look, mesh)| (self.looks[look].clone(), looks::triangles(mesh)));
+            self.plants[index] = (organs, Arc::new(drawing.collect()));
+        }
+        self.plants[index].1.clone()
+    }
+
+    fn look_of(&mut self, skin: &Skin) -> usize {
+        let texture = match skin {
+            Skin::Plain => return 0,
+            Skin::Veined => return 1,
+            Skin::Pictured(texture) => texture,
+        };
+        2 + self
+            .textures
+            .iter()
+            .position(|known| Arc::ptr_eq(&known.picture, &texture.picture))
+            .unwrap_or_else(|| {
+                self.looks.push(
+                    Look::of(&Material {
+                        diffuse_map: Some(texture.clone()),
+                        ..Material::plain("organ", Vec3::ONE)
+                    })
+                    .into(),
+                );
+                self.textures.push(texture.clone());
+                self.textures.len() - 1
+            })
     }
 }

@@ -1,10 +1,16 @@
 //! What the user has open, and which day of it they want to see.
 
-use std::{path::Path, sync::Arc};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+    thread::{self, JoinHandle},
+};
 
-use bevy::prelude::{Res, ResMut, Resource, Time, Vec2, Vec3};
+use bevy::prelude::{FileDragAndDrop, MessageReader, Res, ResMut, Resource, Time, Vec2, Vec3};
 
 use super::{
+    looks::Drawing,
+    model::ModelView,
     picture::{Overlays, Picture},
     worker::{Request, Worker},
 };
@@ -12,6 +18,9 @@ use crate::{
     collision::Stages,
     config::{Edit, Scene},
     error::Result,
+    formats::obj::is_model_path,
+    geometry::Aabb,
+    run::export::{Format, Subject},
 };
 
 /// Old enough to be plainly the plant that it is, with most of its life to come.
@@ -46,6 +55,11 @@ pub(super) struct Session {
     pub picture: Option<Arc<Picture>>,
     /// Whether the camera should frame the plants again.
     pub reframe: bool,
+    /// A direction to look from, as yaw and pitch, that the camera has yet to take.
+    pub viewpoint_rad: Option<(f32, f32)>,
+    /// A model that is on show in place of the scene.
+    pub model: Option<ModelView>,
+    exports: Vec<JoinHandle<(Result<()>, PathBuf)>>,
     days_owed: f32,
     sent: Option<Request>,
     worker: Worker,
@@ -66,6 +80,9 @@ impl Session {
             notice: None,
             picture: None,
             reframe: true,
+            viewpoint_rad: None,
+            model: None,
+            exports: Vec::new(),
             days_owed: 0.0,
             sent: None,
             worker: Worker::start(),
@@ -82,9 +99,32 @@ impl Session {
         (!is_current).then(|| self.worker.day())
     }
 
+    /// The plants' picture, unless a model is on show.
+    pub fn plants_on_show(&self) -> Option<&Arc<Picture>> {
+        self.picture.as_ref().filter(|_| self.model.is_none())
+    }
+
+    pub fn drawings(&self) -> &[Arc<Drawing>] {
+        match &self.model {
+            Some(model) => {
+                model.picture.as_ref().map_or(&[], |picture| std::slice::from_ref(&picture.drawing))
+            }
+            None => self.picture.as_ref().map_or(&[], |picture| &picture.drawings),
+        }
+    }
+
+    /// Holds all that is on show.
+    pub fn bounds(&self) -> Option<Aabb> {
+        let bounds = match &self.model {
+            Some(model) => model.picture.as_ref()?.bounds,
+            None => self.picture.as_ref()?.bounds,
+        };
+        self.tile_shifts_m().into_iter().map(|shift_m| bounds.shifted(shift_m.into())).reduce(Aabb::union)
+    }
+
     /// Where to draw the picture's tile: in its own place, and around it if copies are on.
     pub fn tile_shifts_m(&self) -> Vec<Vec3> {
-        let period_m = self.picture.as_ref().and_then(|picture| picture.request.scene.period_m);
+        let period_m = self.plants_on_show().and_then(|picture| picture.request.scene.period_m);
         let Some(period_m) = period_m.filter(|_| self.copies) else { return vec![Vec3::ZERO] };
         let reach = (COPIES_REACH_M / period_m).round().clamp(Vec2::ONE, Vec2::splat(10.0)).as_ivec2();
         let tiles =
@@ -94,15 +134,31 @@ impl Session {
 
     pub fn edit(&mut self, edits: &[Edit]) {
         let mut scene = Scene::clone(&self.scene);
-        if self.report(scene.edit(edits), None) {
+        // A slider that is held still goes on reporting its value.
+        if self.report(scene.edit(edits), None) && scene.text() != self.scene.text() {
             (self.scene, self.unsaved) = (Arc::new(scene), true);
         }
     }
 
     pub fn open(&mut self, path: &Path) {
+        (self.reframe, self.notice) = (true, None);
+        if is_model_path(path) {
+            (self.model, self.playing) = (Some(ModelView::open(path, None)), false);
+            return;
+        }
         let opened = Scene::load(path)
-            .map(|scene| (self.scene, self.unsaved, self.reframe) = (Arc::new(scene), false, true));
+            .map(|scene| (self.scene, self.unsaved, self.model) = (Arc::new(scene), false, None));
         self.report(opened, Some(("Opened", path)));
+    }
+
+    /// Writes the day on show, on another thread.
+    pub fn export(&mut self, format: Format, only_plant: Option<u32>, path: PathBuf) {
+        let Some(picture) = self.picture.clone() else { return };
+        self.notice = Some(Notice::Done(format!("Writing {}", path.display())));
+        self.exports.push(thread::spawn(move || {
+            let subject = Subject::new(&picture.frame, &picture.request.scene, only_plant);
+            (subject.and_then(|subject| subject.write(format, &path)), path)
+        }));
     }
 
     pub fn save(&mut self, path: &Path) {
@@ -143,8 +199,24 @@ impl Session {
     }
 }
 
+pub(super) fn open_dropped_files(mut session: ResMut<Session>, mut drops: MessageReader<FileDragAndDrop>) {
+    for drop in drops.read() {
+        if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop {
+            session.open(path_buf);
+        }
+    }
+}
+
 /// Collects the worker's newest picture, plays on, and asks for what is now wanted.
 pub(super) fn advance(mut session: ResMut<Session>, time: Res<Time>) {
+    if let Some(Err(error)) = session.model.as_mut().map(ModelView::advance) {
+        (session.model, session.notice) = (None, Some(Notice::Failed(error.to_string())));
+    }
+    if let Some(Ok((outcome, path))) =
+        session.exports.pop_if(|export| export.is_finished()).map(JoinHandle::join)
+    {
+        session.report(outcome, Some(("Exported", &path)));
+    }
     if let Some(picture) = session.worker.newest() {
         session.playing &= picture.failure.is_none();
         session.picture = Some(Arc::new(picture));

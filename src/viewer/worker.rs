@@ -80,7 +80,7 @@ impl Worker {
 
 fn serve(inbox: &Receiver<Request>, outbox: &Shared) -> Option<()> {
     let mut request = inbox.recv().ok()?;
-    let (mut simulation, mut painter) = (request.start(), Painter::default());
+    let (mut simulation, mut painter) = (request.start(), Painter::new());
     loop {
         let failure = (simulation.day() < request.day).then(|| simulation.step().err()).flatten();
         outbox.day.store(simulation.day(), Ordering::Relaxed);

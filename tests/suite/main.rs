@@ -1,7 +1,9 @@
 //! Tests from outside the crate. They share one binary, since each would link Bevy again.
 
 mod command_line;
+mod exports;
 mod growth;
+mod obstacles;
 mod oracle;
 mod promise;
 #[cfg(all(feature = "viewer", target_os = "linux"))]

@@ -46,6 +46,22 @@ impl Surface {
         Self { bounds: bounds_of(triangles.as_flattened()), triangles }
     }
 
+    /// Rectangles, each given by a corner and its two sides.
+    pub fn of_rectangles(rectangles: &[[DVec3; 3]]) -> Self {
+        let triangles: Vec<Triangle> = rectangles
+            .iter()
+            .flat_map(|&[at, u, v]| [[at, at + u, at + u + v], [at, at + u + v, at + v]])
+            .collect();
+        Self { bounds: bounds_of(triangles.as_flattened()), triangles }
+    }
+
+    pub fn to_obj(&self) -> String {
+        let face = |triangle: &Triangle| {
+            triangle.map(|point| format!("v {} {} {}\n", point.x, point.y, point.z)).concat() + "f -3 -2 -1\n"
+        };
+        self.triangles.iter().map(face).collect()
+    }
+
     pub fn area_m2(&self) -> f64 {
         self.triangles.iter().map(|&[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum()
     }

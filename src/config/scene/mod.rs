@@ -1,24 +1,26 @@
 //! A scene with everything that it refers to, checked and ready to grow.
 
+mod crop;
+mod models;
 mod saving;
 
 use std::{path::Path, sync::Arc};
 
+use crop::Crop;
 use glam::Vec2;
+pub(crate) use models::Models;
 
 use super::{
-    Edit, SceneSettings, Species, Weather,
+    Edit, Obstacles, SceneSettings, Weather,
     document::Document,
-    layout::{self, EXTENT_M},
-    library,
-    scene_settings::{Boundary, Planting},
+    layout, library,
+    scene_settings::Boundary,
     schema::{About, Mistake, Setting},
     syntax::Node,
 };
 use crate::{
     error::{Error, Result},
     formats::weather::{DayWeather, WeatherFile},
-    geometry::Aabb,
 };
 
 const PLANT_LIMIT: u64 = 20_000;
@@ -35,25 +37,17 @@ pub struct Scene {
     pub(crate) weather: Arc<[DayWeather]>,
     /// One for each planting.
     pub(crate) crops: Vec<Crop>,
+    pub(crate) obstacles: Arc<Obstacles>,
+    pub(crate) models: Models,
     pub(crate) period_m: Option<Vec2>,
     /// The ground that figures per square metre refer to.
     pub(crate) ground_m2: f64,
 }
 
-/// A planting with its species loaded and its seeds laid out.
-#[derive(Clone, Debug)]
-pub(crate) struct Crop {
-    pub species: Arc<Species>,
-    pub sowing_day: u32,
-    pub positions_m: Vec<Vec2>,
-    /// The size of the ground that its rows cover.
-    rows_cover_m: Option<Vec2>,
-}
-
 impl Default for Scene {
     /// The built-in scene: one soybean, from seed to maturity.
     fn default() -> Self {
-        Self::resolve(&library::default_scene(), false, &[]).expect("the built-in scene is valid")
+        Self::resolve(&library::default_scene(), false, &[], None).expect("the built-in scene is valid")
     }
 }
 
@@ -81,19 +75,20 @@ impl Scene {
         if let Some(path) = path {
             let document = Document::read(path)?;
             if !document.root()?.name().is_some_and(|name| name.eq_ignore_ascii_case("Species")) {
-                return Self::resolve(&document, true, edits);
+                return Self::resolve(&document, true, edits, None);
             }
             built_in.apply(&Edit::to("plantings.0.species", &path.to_string_lossy().into_owned()))?;
         }
-        Self::resolve(&built_in, false, edits)
+        Self::resolve(&built_in, false, edits, None)
     }
 
     pub(crate) fn edit(&mut self, edits: &[Edit]) -> Result<()> {
-        *self = Self::resolve(&self.document, self.on_disk, edits)?;
+        *self = Self::resolve(&self.document, self.on_disk, edits, Some(self))?;
         Ok(())
     }
 
-    fn resolve(original: &Document, on_disk: bool, edits: &[Edit]) -> Result<Self> {
+    /// What has not changed since `earlier` is not loaded again.
+    fn resolve(original: &Document, on_disk: bool, edits: &[Edit], earlier: Option<&Self>) -> Result<Self> {
         let blame = |mistake| original.blame(mistake, edits);
         let mut document = original.clone();
         for edit in edits {
@@ -105,12 +100,27 @@ impl Scene {
         }
         let settings = read_settings(document.root()?).map_err(blame)?;
 
-        let mut crops = Vec::new();
+        let (mut crops, mut models, earlier_models) =
+            (Vec::new(), Models::default(), earlier.map(|scene| &scene.models));
         for (index, planting) in settings.plantings.iter().enumerate() {
             let blame = |mistake: Mistake| blame(mistake.under(format!("plantings.{index}")));
             let file = library::species_document(&planting.species, &document)
                 .map_err(|mistake| blame(mistake.under("species")))?;
-            crops.push(Crop::new(&settings, planting, library::read_species(&file)?).map_err(blame)?);
+            let mut species = library::read_species(&file)?;
+            species
+                .read_parameters(&planting.parameters.0)
+                .map_err(|mistake| blame(mistake.under("parameters")))?;
+            species.anchor_models(&document);
+            for (field, path) in species.models_mut() {
+                models.load_organ(path.as_ref(), earlier_models).map_err(|mistake| {
+                    if document.states(&format!("plantings.{index}.parameters.{field}")) {
+                        blame(mistake.under(field).under("parameters"))
+                    } else {
+                        file.blame(mistake.under(field), &[])
+                    }
+                })?;
+            }
+            crops.push(Crop::new(&settings, index, species).map_err(blame)?);
         }
         let weather = match &settings.weather {
             Weather::Constant(constant) => {
@@ -133,8 +143,53 @@ impl Scene {
             }
         };
         let period_m = period_m(&settings, &crops).map_err(blame)?;
-        let ground_m2 = f64::from(period_m.unwrap_or_else(|| open_ground_m(&crops)).element_product());
-        Ok(Self { document, on_disk, settings, weather: weather.into(), crops, period_m, ground_m2 })
+        let ground_m2 = f64::from(period_m.unwrap_or_else(|| crop::open_ground_m(&crops)).element_product());
+
+        let mut standing = Vec::new();
+        for (index, obstacle) in settings.obstacles.iter().enumerate() {
+            let model = models.load(&document.locate(&obstacle.model), earlier_models);
+            standing.push(model.map_err(|mistake| blame(mistake.under(format!("obstacles.{index}.model"))))?);
+        }
+        let is_unchanged = |earlier: &&Self| {
+            (&earlier.settings.obstacles, earlier.settings.layer_step_m, earlier.period_m)
+                == (&settings.obstacles, settings.layer_step_m, period_m)
+                && earlier.obstacles.placed.iter().zip(&standing).all(|(old, new)| Arc::ptr_eq(&old.0, new))
+        };
+        let obstacles = match earlier.filter(is_unchanged) {
+            Some(earlier) => earlier.obstacles.clone(),
+            None => Arc::new(
+                Obstacles::new(&settings.obstacles, standing, settings.collision_rules(), period_m)
+                    .map_err(blame)?,
+            ),
+        };
+        for (index, crop) in crops.iter_mut().enumerate() {
+            crop.stand_on(&obstacles, &settings)
+                .map_err(|mistake| blame(mistake.under(format!("plantings.{index}"))))?;
+        }
+        Ok(Self {
+            document,
+            on_disk,
+            settings,
+            weather: weather.into(),
+            crops,
+            obstacles,
+            models,
+            period_m,
+            ground_m2,
+        })
+    }
+
+    /// What is amiss in the scene's models, such as a missing texture, but does not stop a run.
+    pub fn warnings(&self) -> impl Iterator<Item = &str> {
+        self.models.warnings().map(String::as_str)
+    }
+
+    pub(crate) fn text(&self) -> &str {
+        &self.document.text
+    }
+
+    pub(crate) fn plant_count(&self) -> usize {
+        self.crops.iter().map(|crop| crop.seeds_m.len()).sum()
     }
 
     /// What to call a planting's species in tables and materials.
@@ -161,30 +216,6 @@ fn read_settings(root: Node) -> Result<SceneSettings, Mistake> {
     Err(Mistake::new(problem).under("plantings"))
 }
 
-impl Crop {
-    fn new(scene: &SceneSettings, planting: &Planting, mut species: Species) -> Result<Self, Mistake> {
-        species.read_parameters(&planting.parameters.0).map_err(|mistake| mistake.under("parameters"))?;
-        let (mut positions_m, rows_cover_m) =
-            planting.layout.arrange().map_err(|mistake| mistake.under("layout"))?;
-        positions_m.iter_mut().for_each(|position| *position += Vec2::from(planting.offset_m));
-        if positions_m.iter().any(|position| f64::from(position.abs().max_element()) > EXTENT_M) {
-            return Err(Mistake::new(format!(
-                "every plant must stand within {EXTENT_M} m of the origin in x and z"
-            ))
-            .under("layout"));
-        }
-        let delay_days = planting.sowing.map_or(0, |date| (date - scene.sowing).num_days());
-        let delay_days = u32::try_from(delay_days).map_err(|_| {
-            Mistake::new(format!(
-                "a planting cannot be sown before the scene's sowing date, {}",
-                scene.sowing
-            ))
-            .under("sowing")
-        })?;
-        Ok(Self { species: Arc::new(species), sowing_day: 1 + delay_days, positions_m, rows_cover_m })
-    }
-}
-
 fn period_m(settings: &SceneSettings, crops: &[Crop]) -> Result<Option<Vec2>, Mistake> {
     match (settings.boundary, settings.period_m, crops) {
         (Boundary::Open, ..) => Ok(None),
@@ -193,14 +224,4 @@ fn period_m(settings: &SceneSettings, crops: &[Crop]) -> Result<Option<Vec2>, Mi
         _ => Err(Mistake::new("Periodic needs `period_m: (x, z)`, unless the scene is one planting in Rows")
             .under("boundary")),
     }
-}
-
-/// The rectangle around all rows. A plant outside rows stands in the middle of one square metre.
-fn open_ground_m(crops: &[Crop]) -> Vec2 {
-    let covered = crops.iter().map(|crop| {
-        let plants = Aabb::around(crop.positions_m.iter().map(|position| position.extend(0.0).into()));
-        let size = crop.rows_cover_m.map_or(plants.size() + 1.0, |cover_m| cover_m.extend(0.0).into());
-        Aabb::around([plants.centre() - size * 0.5, plants.centre() + size * 0.5])
-    });
-    covered.fold(Aabb::EMPTY, Aabb::union).size().truncate()
 }

@@ -4,7 +4,15 @@ use std::path::{Path, PathBuf};
 
 use super::Scene;
 use crate::{
-    config::{Edit, Weather, document::Document, library, syntax::Node, to_ron, values::Verbatim},
+    config::{
+        Edit, Species, Weather,
+        document::Document,
+        library,
+        schema::{About, Setting},
+        syntax::Node,
+        to_ron,
+        values::Verbatim,
+    },
     error::{Error, Result},
     formats::{files, weather},
 };
@@ -14,23 +22,20 @@ impl Scene {
     /// replaced only once the new one is complete. Paths in the scene go on naming the same files.
     pub fn save(&mut self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
-        let mut edits = Vec::new();
-        if let Weather::File(file) = &self.settings.weather {
-            edits.extend(moved(&self.document, path, "weather.0", file)?);
+        let mut fields = vec!["weather.0".to_owned()];
+        fields.extend((0..self.settings.obstacles.len()).map(|index| format!("obstacles.{index}.model")));
+        for index in 0..self.crops.len() {
+            fields.push(format!("plantings.{index}.species"));
+            fields.extend(Species::MODEL_FIELDS.map(|field| format!("plantings.{index}.parameters.{field}")));
         }
-        for (index, planting) in self.settings.plantings.iter().enumerate() {
-            if library::is_species_path(&planting.species) {
-                edits.extend(moved(
-                    &self.document,
-                    path,
-                    &format!("plantings.{index}.species"),
-                    &planting.species,
-                )?);
-            }
-        }
+        let edits = moved(&self.document, path, "", &fields)?;
         refuse_other_kind(path, "Species")?;
-        let saved =
-            Self::resolve(&Document { path: path.to_owned(), ..self.document.clone() }, true, &edits)?;
+        let saved = Self::resolve(
+            &Document { path: path.to_owned(), ..self.document.clone() },
+            true,
+            &edits,
+            Some(self),
+        )?;
         saved.document.save()?;
         *self = saved;
         Ok(())
@@ -44,6 +49,7 @@ impl Scene {
     /// Writes the file of a planting's species, comments and all, with the planting's parameters in it.
     pub fn save_species(&self, planting: usize, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
+        let in_scene = format!("plantings.{planting}.parameters.");
         let planting = self
             .settings
             .plantings
@@ -51,14 +57,11 @@ impl Scene {
             .ok_or_else(|| Error::input(path.display(), format!("there is no planting {planting}")))?;
         let mut document = library::species_document(&planting.species, &self.document)
             .map_err(|mistake| self.document.blame(mistake, &[]))?;
-        let mut edits = Vec::new();
-        let extends = document.root()?.child("extends").and_then(Node::value::<String>);
-        if let Some(base) = extends.filter(|name| library::is_species_path(name)) {
-            edits.extend(moved(&document, path, "extends", &base)?);
-        }
+        let mut edits = moved(&document, path, "", &[&["extends"], &Species::MODEL_FIELDS[..]].concat())?;
         if let Ok(parameters) = Node::parse(&planting.parameters.0) {
             list_values(parameters, "", &mut edits);
         }
+        edits.extend(moved(&self.document, path, &in_scene, &Species::MODEL_FIELDS)?);
         edits.iter().try_for_each(|edit| document.apply(edit))?;
         path.clone_into(&mut document.path);
         refuse_other_kind(path, "Scene")?;
@@ -75,34 +78,63 @@ impl Scene {
             files::write(&folder.join(name), weather::to_csv(settings.sowing, &self.weather))?;
         }
         for (index, (planting, crop)) in settings.plantings.iter_mut().zip(&self.crops).enumerate() {
-            files::create_folder(&folder.join(format!("planting_{index}")))?;
+            let (own_folder, mut species) =
+                (folder.join(format!("planting_{index}")), Species::clone(&crop.species));
+            files::create_folder(&own_folder)?;
+            for (field, path) in species.models_mut() {
+                let name = field.replace(".model", "").replace('.', "_") + ".obj";
+                self.models
+                    .get(Some(path))
+                    .map_or(Ok(()), |model| model.write_copy(&own_folder.join(&name)))?;
+                *path = name;
+            }
             planting.species = format!("planting_{index}/{}.ron", self.species_name(index));
             planting.parameters = Verbatim::default();
-            files::write(
-                &folder.join(&planting.species),
-                format!("{heading}Species{}\n", to_ron(&*crop.species)),
-            )?;
+            files::write(&folder.join(&planting.species), format!("{heading}Species{}\n", to_ron(&species)))?;
+        }
+        for (index, (obstacle, (model, _))) in
+            settings.obstacles.iter_mut().zip(&self.obstacles.placed).enumerate()
+        {
+            obstacle.model = format!("obstacle_{index}.obj");
+            model.write_copy(&folder.join(&obstacle.model))?;
         }
         files::write(&folder.join("scene.ron"), format!("{heading}Scene{}\n", to_ron(&settings)))
     }
 }
 
-/// The edit that keeps a relative path true when `document` is saved as `destination`.
-fn moved(document: &Document, destination: &Path, field: &str, path: &str) -> Result<Option<Edit>> {
+/// The edits that keep relative paths true when `document` is saved as `destination`.
+/// Each of `fields` is looked up under `prefix`, and its edit leaves the prefix off.
+fn moved(
+    document: &Document,
+    destination: &Path,
+    prefix: &str,
+    fields: &[impl AsRef<str>],
+) -> Result<Vec<Edit>> {
     let real_folder = |file: &Path| -> std::io::Result<PathBuf> {
         let file = std::path::absolute(file)?;
         file.parent().unwrap_or(&file).canonicalize()
     };
-    let folder = real_folder(destination).map_err(Error::writing(destination))?;
-    if Path::new(path).is_absolute() || real_folder(&document.path).is_ok_and(|old| old == folder) {
-        return Ok(None);
+    let (folder, mut edits) = (real_folder(destination).map_err(Error::writing(destination))?, Vec::new());
+    if real_folder(&document.path).is_ok_and(|old| old == folder) {
+        return Ok(edits);
     }
-    let target = document.locate(path);
-    let target = target.canonicalize().map_err(Error::reading(&target))?;
-    let relative = pathdiff::diff_paths(&target, folder).filter(|path| path.is_relative());
-    let text = relative
-        .map_or(target.to_string_lossy().into_owned(), |path| path.to_string_lossy().replace('\\', "/"));
-    Ok(Some(Edit::to(field, &text)))
+    for field in fields.iter().map(AsRef::as_ref) {
+        let mut stated: Option<String> = None;
+        document.node(&format!("{prefix}{field}")).map(|node| stated.read(node, &About::NOTHING));
+        let names_a_file = |text: &String| {
+            library::is_species_path(text) || !(field.ends_with("species") || field == "extends")
+        };
+        let Some(path) = stated.filter(|text| names_a_file(text) && Path::new(text).is_relative()) else {
+            continue;
+        };
+        let target = document.locate(&path);
+        let target = target.canonicalize().map_err(Error::reading(&target))?;
+        let relative = pathdiff::diff_paths(&target, &folder).filter(|path| path.is_relative());
+        let text = relative
+            .map_or(target.to_string_lossy().into_owned(), |path| path.to_string_lossy().replace('\\', "/"));
+        edits.push(Edit::to(field, &text));
+    }
+    Ok(edits)
 }
 
 /// Scenes and species share an extension, so a slip in a dialog could replace one with the other.

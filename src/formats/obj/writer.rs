@@ -1,50 +1,152 @@
-use std::io::{Result, Write};
+//! Writing a model with its materials and pictures, which stay together when the folder moves.
 
-use crate::geometry::Mesh;
+use std::{
+    io::{self, Write},
+    path::Path,
+    sync::Arc,
+};
 
-/// A user's text as one harmless word, for a name in a model or of a file.
-pub(crate) fn plain_name(text: &str) -> String {
-    text.chars().take(60).map(|c| if c.is_alphanumeric() || c == '-' { c } else { '_' }).collect()
-}
+use glam::{Vec2, Vec3};
 
-/// Writes named objects one after another, as triangles with positive indices.
-pub(crate) struct ObjWriter<W> {
-    out: W,
-    vertices: u64,
-}
+use super::model::{Corner, Model};
+use crate::{
+    error::Result,
+    formats::{Material, Picture, files, plain_name},
+    geometry::Mesh,
+};
 
-impl<W: Write> ObjWriter<W> {
-    pub fn new(mut out: W, material_file: &str) -> Result<Self> {
-        writeln!(out, "# crownshy {}. Metres, y up.\nmtllib {material_file}", env!("CARGO_PKG_VERSION"))?;
-        Ok(Self { out, vertices: 0 })
-    }
-
-    pub fn start_object(&mut self, name: &str) -> Result<()> {
-        writeln!(self.out, "o {name}")
-    }
-
-    pub fn add_mesh(&mut self, mesh: &Mesh, material: &str) -> Result<()> {
-        for [x, y, z] in &mesh.positions_m {
-            writeln!(self.out, "v {x:.7} {y:.7} {z:.7}")?;
+/// Writes objects of triangles with positive indices. Each mesh comes with its place in `materials`,
+/// whose names must differ even as plain names.
+pub(crate) fn write(
+    path: &Path,
+    materials: &[Material],
+    objects: impl Iterator<Item = (String, Vec<(usize, Mesh)>)>,
+) -> Result<()> {
+    let (library, names) = write_library(path, materials)?;
+    files::write_with(path, |out| {
+        writeln!(out, "# crownshy {}. Metres, y up.\nmtllib {library}", env!("CARGO_PKG_VERSION"))?;
+        let mut vertices = 0;
+        for (name, meshes) in objects {
+            writeln!(out, "o {}", plain_name(&name))?;
+            for (material, mesh) in meshes {
+                write_mesh(out, &mesh, &names[material], vertices)?;
+                vertices += mesh.positions_m.len() as u64;
+            }
         }
-        // OBJ counts v up from the bottom of the picture.
-        for [u, v] in &mesh.uvs {
-            writeln!(self.out, "vt {u:.6} {:.6}", 1.0 - v)?;
-        }
-        for [x, y, z] in &mesh.normals {
-            writeln!(self.out, "vn {x:.6} {y:.6} {z:.6}")?;
-        }
-        writeln!(self.out, "usemtl {material}")?;
-        for corners in &mesh.triangles {
-            let [a, b, c] = corners.map(|corner| self.vertices + u64::from(corner) + 1);
-            writeln!(self.out, "f {a}/{a}/{a} {b}/{b}/{b} {c}/{c}/{c}")?;
-        }
-        self.vertices += mesh.positions_m.len() as u64;
         Ok(())
+    })
+}
+
+impl Model {
+    /// Writes a copy whose geometry reads back to the last bit.
+    pub fn write_copy(&self, path: &Path) -> Result<()> {
+        let number = |(place, material): (usize, &Material)| Material {
+            name: format!("{place}_{}", material.name),
+            ..material.clone()
+        };
+        let (library, names) =
+            write_library(path, &self.materials.iter().enumerate().map(number).collect::<Vec<_>>())?;
+        files::write_with(path, |out| {
+            writeln!(out, "mtllib {library}")?;
+            for (vertex, point) in self.positions.iter().enumerate() {
+                let colour = self.colours.get(vertex).map(|&colour| spaced(colour)).unwrap_or_default();
+                writeln!(out, "v {} {} {} {colour}", point.x, point.y, point.z)?;
+            }
+            self.uvs.iter().try_for_each(|uv| writeln!(out, "vt {} {}", uv.x, uv.y))?;
+            self.normals.iter().try_for_each(|&normal| writeln!(out, "vn {}", spaced(normal)))?;
+            let indices = |Corner { position, uv, normal }| {
+                let uv = uv.checked_add(1).map(|uv| uv.to_string()).unwrap_or_default();
+                format!("{}/{uv}/{}", position + 1, normal + 1)
+            };
+            for part in &self.parts {
+                writeln!(out, "o {}", plain_name(&part.name))?;
+                for piece in &part.pieces {
+                    writeln!(out, "usemtl {}", piece.material.map_or("", |place| &names[place]))?;
+                    piece
+                        .triangles
+                        .iter()
+                        .try_for_each(|corners| writeln!(out, "f {}", corners.map(indices).join(" ")))?;
+                }
+            }
+            Ok(())
+        })
     }
 }
 
-pub(crate) fn write_material(out: &mut impl Write, name: &str, colour: [u8; 3]) -> Result<()> {
-    let [red, green, blue] = colour.map(|channel| f32::from(channel) / 255.0);
-    writeln!(out, "newmtl {name}\nKd {red:.6} {green:.6} {blue:.6}\nKs 0.05 0.05 0.05\nNs 20\nillum 2\n")
+/// Writes the MTL and pictures for the model at `path`. Returns the MTL's name and the materials'.
+fn write_library(path: &Path, materials: &[Material]) -> Result<(String, Vec<String>)> {
+    // Other readers split a mtllib line at blanks.
+    let stem = plain_name(&path.file_stem().unwrap_or_default().to_string_lossy());
+    let (library, names) =
+        (format!("{stem}.mtl"), Vec::from_iter(materials.iter().map(|material| plain_name(&material.name))));
+    let mut pictures: Vec<(&Arc<Picture>, String)> = Vec::new();
+    files::write_with(&path.with_file_name(&library), |out| {
+        for (material, name) in materials.iter().zip(&names) {
+            write_colours(out, material, name)?;
+            for (keyword, map) in material.maps() {
+                let place = pictures
+                    .iter()
+                    .position(|known| Arc::ptr_eq(known.0, &map.picture))
+                    .unwrap_or_else(|| {
+                        let extension = map.picture.format.extensions_str()[0];
+                        pictures.push((
+                            &map.picture,
+                            format!("{stem}_textures/{name}_{}.{extension}", &keyword[4..]),
+                        ));
+                        pictures.len() - 1
+                    });
+                write!(out, "{keyword} ")?;
+                if (map.scale, map.offset) != (Vec2::ONE, Vec2::ZERO) {
+                    write!(
+                        out,
+                        "-s {} {} 1 -o {} {} 0 ",
+                        map.scale.x, map.scale.y, map.offset.x, map.offset.y
+                    )?;
+                }
+                writeln!(out, "{}", pictures[place].1)?;
+            }
+        }
+        Ok(())
+    })?;
+    for (picture, name) in pictures {
+        files::create_folder(&path.with_file_name(format!("{stem}_textures")))?;
+        files::write(&path.with_file_name(name), &picture.bytes)?;
+    }
+    Ok((library, names))
+}
+
+fn write_mesh(out: &mut impl Write, mesh: &Mesh, material: &str, vertices_before: u64) -> io::Result<()> {
+    for (vertex, [x, y, z]) in mesh.positions_m.iter().enumerate() {
+        match mesh.colours.get(vertex) {
+            Some(colour) => writeln!(out, "v {x:.7} {y:.7} {z:.7} {}", spaced(*colour))?,
+            None => writeln!(out, "v {x:.7} {y:.7} {z:.7}")?,
+        }
+    }
+    // OBJ counts v up from the bottom of the picture.
+    for [u, v] in &mesh.uvs {
+        writeln!(out, "vt {u:.6} {:.6}", 1.0 - v)?;
+    }
+    for [x, y, z] in &mesh.normals {
+        writeln!(out, "vn {x:.6} {y:.6} {z:.6}")?;
+    }
+    writeln!(out, "usemtl {material}")?;
+    for corners in &mesh.triangles {
+        let [a, b, c] = corners.map(|corner| vertices_before + u64::from(corner) + 1);
+        writeln!(out, "f {a}/{a}/{a} {b}/{b}/{b} {c}/{c}/{c}")?;
+    }
+    Ok(())
+}
+
+fn spaced(colour: Vec3) -> String {
+    format!("{} {} {}", colour.x, colour.y, colour.z)
+}
+
+fn write_colours(out: &mut impl Write, material: &Material, name: &str) -> io::Result<()> {
+    let Material { opacity, shininess, refractive_index, illumination, .. } = material;
+    let [ambient, diffuse, specular] = [material.ambient, material.diffuse, material.specular].map(spaced);
+    writeln!(out, "\nnewmtl {name}\nKa {ambient}\nKd {diffuse}\nKs {specular}")?;
+    if material.transmission_filter != Vec3::ONE {
+        writeln!(out, "Tf {}", spaced(material.transmission_filter))?;
+    }
+    writeln!(out, "d {opacity}\nNs {shininess}\nNi {refractive_index}\nillum {illumination}")
 }

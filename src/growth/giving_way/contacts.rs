@@ -1,21 +1,19 @@
 //! Which contacts break the promise: all but those inside a joint.
 
-use super::{CLEARANCE_M, Canopy, Limb};
+use super::{Canopy, Limb};
 use crate::{
-    collision::{Body, Joints, Neighbour},
+    collision::{Body, Joints, Neighbour, joint_reach_m},
     geometry::Sphere,
     growth::{OrganId, OrganKind},
 };
 
-/// A joint reaches this many times the radii of an organ and its parent together.
-const JOINT_RADII: f32 = 4.0;
-const LEAST_JOINT_M: f32 = 3e-3;
 /// We use a little less than the promised reach, so that rounding in an export cannot matter.
 const JOINT_SAFETY: f32 = 0.97;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Blocker {
-    Ground,
+    /// The ground or an obstacle, which are older than every organ.
+    Fixed,
     Organ(Neighbour),
 }
 
@@ -26,17 +24,18 @@ impl Canopy {
         shown.into_iter().filter(|&id| self.first_blocker(id, |_, _| true).is_some()).collect()
     }
 
-    /// The ground, or else the earliest organ that a shown organ touches, of those that `matter`.
+    /// Anything fixed, or else the earliest organ that a shown organ touches, of those that `matter`.
     pub(super) fn first_blocker(
         &mut self,
         id: OrganId,
         matter: impl Fn(&Limb, &Neighbour) -> bool,
     ) -> Option<Blocker> {
+        if self.meets_something_fixed(id, None) {
+            return Some(Blocker::Fixed);
+        }
         let Self { limbs, space, probe, transaction, .. } = self;
         let (body, near) = (space.body(id)?, &mut transaction.near);
-        if is_grounded(&limbs[id as usize], body) {
-            return Some(Blocker::Ground);
-        }
+
         space.near(&body.bounds, &mut probe.funnel, near);
         near.retain(|other| {
             (other.id != id || other.is_copy())
@@ -58,11 +57,6 @@ impl Canopy {
     }
 }
 
-/// Only the stem that rises from the ground may touch it.
-pub(super) fn is_grounded(limb: &Limb, body: &Body) -> bool {
-    limb.parent.is_some() && body.bounds.min.y < CLEARANCE_M
-}
-
 /// Whether `ancestor` is `id` or carries it.
 pub(super) fn carries(limbs: &[Limb], ancestor: OrganId, id: OrganId) -> bool {
     std::iter::successors(Some(id), |&id| limbs[id as usize].parent).find(|&id| id <= ancestor)
@@ -82,14 +76,15 @@ pub(super) fn joints(
         return Joints::default();
     }
     let radius_m = |limb: &Limb| if limb.kind.is_stalk() { limb.form.size.radius_m } else { 0.0 };
-    let joint = |(id, body): (OrganId, &Body), (other_id, other): (OrganId, &Body)| {
-        let limb = &limbs[id as usize];
-        let radii_m = radius_m(limb) + limb.parent.map_or(0.0, |parent| radius_m(&limbs[parent as usize]));
-        let joint = Sphere {
-            centre: body.pose.position,
-            radius: (JOINT_RADII * radii_m).max(LEAST_JOINT_M) * JOINT_SAFETY,
-        };
-        (joint.contains_point(other.pose.position) || carries(limbs, other_id, id)).then_some(joint)
+    let joint = |limb: &Limb, body: &Body| {
+        let reach_m = joint_reach_m(
+            radius_m(limb),
+            limb.parent.map_or(0.0, |parent| radius_m(&limbs[parent as usize])),
+        );
+        Sphere { centre: body.pose.position, radius: reach_m * JOINT_SAFETY }
     };
-    Joints([joint((id, body), (neighbour.id, other)), joint((neighbour.id, other), (id, body))])
+    let ids = [id, neighbour.id];
+    Joints::between([joint(ours, body), joint(theirs, other)], |side| {
+        carries(limbs, ids[1 - side], ids[side])
+    })
 }

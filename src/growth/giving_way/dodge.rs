@@ -4,10 +4,7 @@ use std::{f32::consts::FRAC_1_SQRT_2, sync::LazyLock};
 
 use glam::Vec3;
 
-use super::{
-    Canopy,
-    contacts::{is_grounded, joints},
-};
+use super::{Canopy, contacts::joints};
 use crate::{
     collision::{Body, Neighbour, Stage},
     geometry::{Pose, Sphere},
@@ -131,10 +128,10 @@ impl Canopy {
     }
 
     fn is_blocked(&mut self, id: OrganId, body: &Body, swing: &mut Swing) -> bool {
-        let Self { limbs, space, probe, .. } = self;
-        if is_grounded(&limbs[id as usize], body) {
+        if self.meets_something_fixed(id, Some(body)) {
             return true;
         }
+        let Self { limbs, space, probe, .. } = self;
         if !space.rules.stages.has(Stage::Sphere) {
             space.near(&body.bounds, &mut probe.funnel, &mut swing.neighbours);
             swing.neighbours.retain(|neighbour| !swing.organs.contains(&neighbour.id));

@@ -6,8 +6,11 @@
 mod contacts;
 mod dodge;
 mod limb;
+mod obstacles;
 mod procedure;
 mod transaction;
+
+use std::sync::Arc;
 
 use bevy::ecs::resource::Resource;
 pub(super) use limb::ContactCounts;
@@ -17,12 +20,9 @@ use transaction::Transaction;
 
 use super::{Form, OrganId, OrganKind, Plant, Role, form::Seat};
 use crate::{
-    collision::{Body, Probe, Rules, Space, Stages},
-    config::{Collisions, Scene},
+    collision::{Body, Probe, Space},
+    config::{Collisions, Obstacles, Scene},
 };
-
-/// The gap that organs keep from each other and from the ground.
-const CLEARANCE_M: f32 = 5e-4;
 
 #[derive(Resource)]
 pub(crate) struct Canopy {
@@ -31,6 +31,7 @@ pub(crate) struct Canopy {
     /// By organ id. A limb is shown if `space` holds a body for it.
     limbs: Vec<Limb>,
     pub space: Space,
+    obstacles: Arc<Obstacles>,
     pub probe: Probe,
     transaction: Transaction,
     /// By plant.
@@ -39,22 +40,15 @@ pub(crate) struct Canopy {
 
 impl Canopy {
     pub(super) fn new(scene: &Scene) -> Self {
-        let rules = Rules {
-            clearance_m: CLEARANCE_M,
-            layer_step_m: scene.settings.layer_step_m,
-            stages: Stages::default(),
-        };
         Self {
             policy: scene.settings.collisions,
             day: 0,
             limbs: Vec::new(),
-            space: Space::new(rules, scene.period_m),
+            space: Space::new(scene.settings.collision_rules(), scene.period_m),
+            obstacles: scene.obstacles.clone(),
             probe: Probe::default(),
             transaction: Transaction::default(),
-            counts: vec![
-                ContactCounts::default();
-                scene.crops.iter().map(|crop| crop.positions_m.len()).sum()
-            ],
+            counts: vec![ContactCounts::default(); scene.plant_count()],
         }
     }
 

@@ -1,23 +1,38 @@
 //! Turns a size into a mesh. The last vertex of every mesh is the organ's tip.
 
 mod blade;
+mod imported;
 mod spindle;
 
 use std::sync::Arc;
 
 use blade::BladeMould;
+use imported::ImportedMould;
 use spindle::SpindleMould;
 
 use super::{
     form::Size,
     organ::{LeafType, Role},
 };
-use crate::{config::Species, geometry::Shape};
+use crate::{
+    config::{Models, Species},
+    formats::Texture,
+    geometry::Shape,
+};
+
+/// What an organ's colour is laid over.
+#[derive(Clone, Debug)]
+pub(crate) enum Skin {
+    Plain,
+    Veined,
+    Pictured(Texture),
+}
 
 #[derive(Debug)]
 pub(super) enum Mould {
     Blade(BladeMould),
     Spindle(SpindleMould),
+    Imported(ImportedMould, Skin),
 }
 
 impl Mould {
@@ -25,14 +40,23 @@ impl Mould {
         Arc::new(match self {
             Self::Blade(mould) => mould.shape(size),
             Self::Spindle(mould) => mould.shape(size),
+            Self::Imported(mould, _) => mould.shape(size),
         })
     }
 
-    /// A blade's area as a share of its length times its width.
-    pub fn area_share(&self) -> f32 {
+    pub fn blade_area_m2(&self, length_m: f32, width_m: f32) -> f32 {
         match self {
-            Self::Blade(mould) => mould.area_share(),
+            Self::Blade(mould) => mould.area_share() * length_m * width_m,
             Self::Spindle(_) => 0.0,
+            Self::Imported(mould, _) => mould.area_m2(length_m),
+        }
+    }
+
+    pub fn skin(&self) -> Skin {
+        match self {
+            Self::Blade(_) => Skin::Veined,
+            Self::Spindle(_) => Skin::Plain,
+            Self::Imported(_, skin) => skin.clone(),
         }
     }
 }
@@ -48,16 +72,30 @@ pub(super) struct Moulds {
 }
 
 impl Moulds {
-    pub fn new(species: &Species) -> Self {
+    pub fn new(species: &Species, models: &Models) -> Self {
         let spindle = |mould| Arc::new(Mould::Spindle(mould));
+        let unless_imported = |path: &Option<String>, own: Mould| {
+            let imported = models.get(path.as_ref()).map(|model| {
+                let picture = model.materials.iter().find_map(|material| material.diffuse_map.clone());
+                Mould::Imported(
+                    ImportedMould::new(model, matches!(own, Mould::Blade(_))),
+                    picture.map_or(Skin::Plain, Skin::Pictured),
+                )
+            });
+            Arc::new(imported.unwrap_or(own))
+        };
         Self {
             internode: spindle(SpindleMould::internode()),
             petiole: spindle(SpindleMould::petiole()),
             short_stalk: spindle(SpindleMould::short_stalk()),
             blades: LeafType::ALL
-                .map(|leaf| Arc::new(Mould::Blade(BladeMould::new(&leaf.of(species).blade)))),
-            flower: spindle(SpindleMould::flower()),
-            fruit: spindle(SpindleMould::fruit(&species.fruits)),
+                .map(|leaf| &leaf.of(species).blade)
+                .map(|blade| unless_imported(&blade.model, Mould::Blade(BladeMould::new(blade)))),
+            flower: unless_imported(&species.flowers.model, Mould::Spindle(SpindleMould::flower())),
+            fruit: unless_imported(
+                &species.fruits.model,
+                Mould::Spindle(SpindleMould::fruit(&species.fruits)),
+            ),
         }
     }
 
@@ -90,13 +128,15 @@ mod tests {
 
     #[test]
     fn a_blade_has_exactly_its_area() {
-        let shape = Moulds::new(&Species::default()).of(Role::Blade(LeafType::Adult)).shape(&SIZE);
+        let shape = Moulds::new(&Species::default(), &Models::default())
+            .of(Role::Blade(LeafType::Adult))
+            .shape(&SIZE);
         assert!((shape.topology.area(&shape.points) / SIZE.area_m2 - 1.0).abs() < 1e-4);
     }
 
     #[test]
     fn stalks_flowers_and_fruits_are_solids_that_face_outward() {
-        let moulds = Moulds::new(&Species::default());
+        let moulds = Moulds::new(&Species::default(), &Models::default());
         for role in
             [Role::Internode, Role::Petiole(LeafType::Adult), Role::Peduncle, Role::Flower, Role::Fruit]
         {

@@ -4,7 +4,7 @@ use bevy::ecs::{
     entity::Entity,
     system::{Query, Res, ResMut},
 };
-use glam::Vec3A;
+use glam::{Vec3, Vec3A};
 use rayon::prelude::*;
 
 use crate::{
@@ -118,10 +118,13 @@ fn wishes(
         let parent = organ.parent.and_then(|id| organs.place_of(id));
         let (parent_pose, parent_form) =
             parent.map_or((Pose::at(Vec3A::ZERO), Form::default()), |parent| hoped[parent]);
+        let seat = canopy.seat(organ.id).frame(&parent_pose, &parent_form.size);
+        let steers = organ.role == Role::Internode && offer.expansion_g > 0.0;
         let stance = Stance {
             organ,
             species: &plant.species,
-            seat: canopy.seat(organ.id).frame(&parent_pose, &parent_form.size),
+            seat,
+            way_out: steers.then(|| canopy.way_to_the_sky(seat.position, seat.rotation * Vec3::Y)).flatten(),
             grown_share: ((expansion.clock_cd + offer.clock_step_cd)
                 / organ.role.sink(&plant.species).duration_cd) as f32,
             towards_light: economy.towards_light,

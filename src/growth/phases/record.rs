@@ -94,6 +94,7 @@ pub(in crate::growth) fn take_figures(
             plant: plant.index,
             planting: plant.planting,
             x_m: plant.position_m.x,
+            y_m: plant.position_m.y,
             z_m: plant.position_m.z,
             stage: stage(plant, clock, season.day, top_unrolled_rank),
             thermal_time_cd: clock.now_cd,

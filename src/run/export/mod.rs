@@ -1,24 +1,138 @@
 //! A frame as a model file.
 
-mod obj;
+mod graph;
+mod palette;
 
-use std::path::Path;
+use std::{collections::BTreeMap, path::Path};
 
-use super::Frame;
-use crate::{config::Scene, error::Result};
+use glam::Vec3;
+use palette::Palette;
+
+use super::{Frame, Organ};
+use crate::{
+    config::Scene,
+    error::{Error, Result},
+    formats::{
+        glb::{self, Node, Primitive},
+        obj,
+    },
+    geometry::Mesh,
+    growth::PlantFigures,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 pub(crate) enum Format {
-    /// Wavefront OBJ with its MTL
+    /// Wavefront OBJ, with its MTL and textures
     Obj,
+    /// Binary glTF
+    Glb,
+    /// OpenAlea's plant graph
+    Mtg,
     /// Only the tables
     None,
 }
 
-/// Writes to `stem` with the format's extension.
-pub(crate) fn write(format: Format, stem: &Path, frame: &Frame, scene: &Scene) -> Result<()> {
-    match format {
-        Format::Obj => obj::write(stem, frame, scene),
-        Format::None => Ok(()),
+impl Format {
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Obj => "obj",
+            Self::Glb => "glb",
+            Self::Mtg => "mtg",
+            Self::None => "",
+        }
+    }
+}
+
+/// What goes into one file: the whole scene, or one plant alone with its base at the origin.
+pub(crate) struct Subject<'a> {
+    scene: &'a Scene,
+    plants: Vec<(&'a PlantFigures, &'a [Organ])>,
+    origin_m: Vec3,
+    with_obstacles: bool,
+}
+
+fn base_m(plant: &PlantFigures) -> Vec3 {
+    Vec3::new(plant.x_m, plant.y_m, plant.z_m)
+}
+
+fn mesh_from(origin_m: Vec3, organ: &Organ) -> Option<Mesh> {
+    let mut mesh = organ.mesh()?;
+    mesh.positions_m.iter_mut().for_each(|position| *position = (Vec3::from(*position) - origin_m).into());
+    Some(mesh)
+}
+
+pub(crate) fn check_plant(scene: &Scene, plant: Option<u32>) -> Result<()> {
+    match plant.filter(|&plant| plant as usize >= scene.plant_count()) {
+        Some(plant) => Err(Error::input(
+            format!("plant {plant}"),
+            format!("the scene's plants are numbered from 0 to {}", scene.plant_count() - 1),
+        )),
+        None => Ok(()),
+    }
+}
+
+impl<'a> Subject<'a> {
+    pub fn new(frame: &'a Frame, scene: &'a Scene, only_plant: Option<u32>) -> Result<Self> {
+        check_plant(scene, only_plant)?;
+        let chosen = frame.plants.iter().filter(|plant| only_plant.is_none_or(|only| only == plant.plant));
+        let plants: Vec<_> = chosen.map(|plant| (plant, frame.organs_of(plant.plant))).collect();
+        let origin_m = only_plant.and(plants.first()).map_or(Vec3::ZERO, |(plant, _)| base_m(plant));
+        Ok(Self { scene, plants, origin_m, with_obstacles: only_plant.is_none() })
+    }
+
+    pub fn write(&self, format: Format, path: &Path) -> Result<()> {
+        match format {
+            Format::Obj => self.write_obj(path),
+            Format::Glb => self.write_glb(path),
+            Format::Mtg => graph::write(path, self),
+            Format::None => Ok(()),
+        }
+    }
+
+    fn write_obj(&self, path: &Path) -> Result<()> {
+        let palette = Palette::of(self);
+        let organs =
+            self.plants.iter().flat_map(|&(plant, organs)| organs.iter().map(move |organ| (plant, organ)));
+        let organs = organs.filter_map(|(plant, organ)| {
+            let mesh = mesh_from(self.origin_m, organ)?;
+            Some((
+                format!("{}_{}", organ.kind.name(), organ.id),
+                vec![(palette.of_organ(plant, organ), mesh)],
+            ))
+        });
+        obj::write(path, &palette.materials, organs.chain(palette.obstacles()))
+    }
+
+    fn write_glb(&self, path: &Path) -> Result<()> {
+        let palette = Palette::of(self);
+        let plants = self.plants.iter().map(|&(plant, organs)| {
+            let mut primitives = BTreeMap::new();
+            for (organ, mesh) in
+                organs.iter().filter_map(|organ| Some((organ, mesh_from(base_m(plant), organ)?)))
+            {
+                let material = palette.of_organ(plant, organ);
+                let merged = primitives.entry(material).or_insert_with(|| Primitive {
+                    material,
+                    mesh: Mesh::default(),
+                    organ_ids: Vec::new(),
+                });
+                merged.mesh.append(&mesh);
+                merged.organ_ids.resize(merged.mesh.positions_m.len(), organ.id);
+            }
+            Node {
+                name: format!("plant_{}", plant.plant),
+                origin_m: base_m(plant) - self.origin_m,
+                primitives: primitives.into_values().collect(),
+            }
+        });
+        let obstacles = palette.obstacles().map(|(name, meshes)| {
+            let primitives = meshes.into_iter().map(|(material, mesh)| Primitive {
+                material,
+                mesh,
+                organ_ids: Vec::new(),
+            });
+            Node { name, origin_m: Vec3::ZERO, primitives: primitives.collect() }
+        });
+        glb::write(path, &palette.materials, plants.chain(obstacles))
     }
 }

@@ -7,7 +7,7 @@ use crate::viewer::{
     session::{Notice, Session},
 };
 
-const ERROR: Color32 = Color32::from_rgb(255, 130, 120);
+pub(super) const ERROR: Color32 = Color32::from_rgb(255, 130, 120);
 const WARNING: Color32 = Color32::from_rgb(255, 205, 100);
 const MARGIN: f32 = 10.0;
 
@@ -18,21 +18,27 @@ pub(super) fn figures_ui(context: &Context, view: Rect, session: &mut Session) {
         |ui| {
             ui.visuals_mut().override_text_color = Some(Color32::from_gray(235));
             ui.set_max_width((view.width() - 4.0 * MARGIN).clamp(100.0, 520.0));
-            let picture = session.picture.clone();
-            card.show(ui, |ui| {
-                if let Some(picture) = &picture {
-                    table_ui(ui, picture);
-                }
-                if let Some(day) = session.growing().filter(|_| !session.playing) {
-                    ui.label(RichText::new(format!("Growing: day {day} of {}", session.day)).color(WARNING));
-                }
-            });
-            if let Some(picture) = &picture {
-                for (text, colour) in [(&picture.failure, ERROR), (&picture.warning, WARNING)] {
-                    if let Some(text) = text {
-                        card.show(ui, |ui| ui.colored_label(colour, text));
-                    }
-                }
+            let mut messages: Vec<(String, Color32)> = Vec::new();
+            if let Some(picture) = session.plants_on_show() {
+                card.show(ui, |ui| table_ui(ui, picture));
+                messages.extend(picture.failure.iter().map(|text| (text.clone(), ERROR)));
+                messages.extend(picture.warnings.iter().map(|text| (text.clone(), WARNING)));
+            }
+            if let Some(view) = &session.model {
+                let warnings = view.picture.iter().flat_map(|picture| &picture.loaded.model.warnings);
+                messages.extend(
+                    warnings
+                        .cloned()
+                        .chain(view.is_busy().then(|| "Working…".to_owned()))
+                        .map(|text| (text, WARNING)),
+                );
+            } else if let Some(day) = session.growing().filter(|_| !session.playing) {
+                messages.push((format!("Growing: day {day} of {}", session.day), WARNING));
+            }
+            if !messages.is_empty() {
+                card.show(ui, |ui| {
+                    messages.into_iter().for_each(|(text, colour)| _ = ui.colored_label(colour, text))
+                });
             }
             let notice = session.notice.as_ref().map(|notice| match notice {
                 Notice::Done(text) => RichText::new(text),
@@ -53,7 +59,7 @@ pub(super) fn figures_ui(context: &Context, view: Rect, session: &mut Session) {
 }
 
 fn table_ui(ui: &mut Ui, picture: &Picture) {
-    let (day, ground_m2) = (&picture.figures, picture.request.scene.ground_m2);
+    let (day, ground_m2) = (&picture.frame.figures, picture.request.scene.ground_m2);
     ui.label(RichText::new(format!("Day {}  ·  {}", day.day, day.stage)).size(18.0));
     egui::Grid::new("figures").spacing([12.0, 2.0]).min_row_height(0.0).show(ui, |ui| {
         let mut row = |name: &str, value: RichText, meaning: &str| {
@@ -61,12 +67,12 @@ fn table_ui(ui: &mut Ui, picture: &Picture) {
             ui.label(value).on_hover_text(meaning);
             ui.end_row();
         };
-        let per_plant_g = |g_m2: f64| g_m2 * ground_m2 / picture.plants.len() as f64;
-        let mass = |g_m2: f64| match picture.plants.len() {
+        let per_plant_g = |g_m2: f64| g_m2 * ground_m2 / picture.frame.plants.len() as f64;
+        let mass = |g_m2: f64| match picture.frame.plants.len() {
             1 => format!("{:.2} g", per_plant_g(g_m2)),
             _ => format!("{g_m2:.0} g/m², {:.1} g a plant", per_plant_g(g_m2)),
         };
-        let lai = if picture.plants.len() > 1 { format!(", LAI {:.2}", day.lai) } else { String::new() };
+        let lai = if picture.frame.plants.len() > 1 { format!(", LAI {:.2}", day.lai) } else { String::new() };
         row("Date", day.date.as_str().into(), "Day 1 is the sowing date.");
         row("Height", format!("{:.2} m", day.height_m).into(), "The plants' mean height.");
         let area = match day.leaf_area_m2 {

@@ -3,12 +3,16 @@
 use std::path::Path;
 
 use bevy::prelude::Resource;
-use bevy_egui::egui::{Align2, Context, Key, Modifiers, Ui};
+use bevy_egui::egui::{
+    Align2, Context, DragValue, Key, Modifiers, PopupCloseBehavior, Ui,
+    containers::menu::{MenuButton, MenuConfig},
+};
 use egui_file_dialog::{DialogState, FileDialog};
 
 use super::keys::uses;
 use crate::{
     config::{Edit, Weather},
+    run::export::Format,
     viewer::session::Session,
 };
 
@@ -16,6 +20,7 @@ use crate::{
 pub(super) enum Purpose {
     Open,
     OpenWeather,
+    Export(Format),
     SaveScene,
     SaveSpecies { planting: usize },
 }
@@ -23,6 +28,8 @@ pub(super) enum Purpose {
 #[derive(Resource, Default)]
 pub(super) struct Files {
     dialog: Option<(Purpose, FileDialog)>,
+    /// The one plant to export, in place of the scene.
+    only_plant: Option<u32>,
 }
 
 impl Files {
@@ -32,10 +39,24 @@ impl Files {
 
     pub fn buttons_ui(&mut self, ui: &mut Ui, session: &mut Session) {
         ui.horizontal(|ui| {
-            let (open, save, save_as) = (ui.button("Open…"), ui.button("Save"), ui.button("Save as…"));
-            if uses(open, "Open a scene or a species", Modifiers::COMMAND, Key::O) > 0 {
+            if uses(
+                ui.button("Open…"),
+                "Open a scene, a species or an OBJ model, or drop one on the window",
+                Modifiers::COMMAND,
+                Key::O,
+            ) > 0
+            {
                 self.ask(Purpose::Open, session);
             }
+            if session.model.is_some() {
+                if ui.button("Back to the plants").clicked() {
+                    (session.model, session.reframe) = (None, true);
+                }
+                return;
+            }
+            let (save, save_as) = (ui.button("Save"), ui.button("Save as…"));
+            let menu = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+            MenuButton::new("Export").config(menu).ui(ui, |ui| self.export_ui(ui, session));
             if uses(save_as, "Save the scene under a new name", Modifiers::COMMAND | Modifiers::SHIFT, Key::S)
                 > 0
             {
@@ -50,18 +71,36 @@ impl Files {
         });
     }
 
+    fn export_ui(&mut self, ui: &mut Ui, session: &Session) {
+        ui.horizontal(|ui| {
+            let (mut alone, mut plant) = (self.only_plant.is_some(), self.only_plant.unwrap_or(0));
+            ui.checkbox(&mut alone, "Only plant")
+                .on_hover_text("One plant alone, with its base at the origin");
+            ui.add_enabled(alone, DragValue::new(&mut plant).range(0..=session.scene().plant_count() - 1));
+            self.only_plant = alone.then_some(plant);
+        });
+        for (format, label) in [
+            (Format::Obj, "OBJ with textures…"),
+            (Format::Glb, "Binary glTF…"),
+            (Format::Mtg, "OpenAlea MTG…"),
+        ] {
+            if ui.button(label).clicked() {
+                self.ask(Purpose::Export(format), session);
+                ui.close();
+            }
+        }
+    }
+
     pub fn ask(&mut self, purpose: Purpose, session: &Session) {
         let mut dialog = FileDialog::new().anchor(Align2::CENTER_CENTER, [0.0; 2]);
         let scene_path = session.scene().path().and_then(|path| std::path::absolute(path).ok());
         if let Some(folder) = scene_path.as_deref().and_then(Path::parent) {
             dialog = dialog.initial_directory(folder.to_owned());
         }
-        let saving = |dialog: FileDialog, title, name: &str| {
-            let mut dialog = dialog
-                .title(title)
-                .default_file_name(name)
-                .add_save_extension("RON", "ron")
-                .default_save_extension("RON");
+        let saving = |dialog: FileDialog, title, stem: &str, extension| {
+            let dialog = dialog.title(title).default_file_name(&format!("{stem}.{extension}"));
+            let mut dialog =
+                dialog.add_save_extension(extension, extension).default_save_extension(extension);
             dialog.save_file();
             dialog
         };
@@ -70,18 +109,24 @@ impl Files {
             dialog
         };
         let dialog = match purpose {
-            Purpose::Open => opening(
-                dialog
-                    .title("Open")
-                    .add_file_filter_extensions("RON", vec!["ron"])
-                    .default_file_filter("RON"),
-            ),
+            Purpose::Open => {
+                let (dialog, filter) = (dialog.title("Open"), "Scenes, species and models");
+                opening(
+                    dialog
+                        .add_file_filter_extensions(filter, vec!["ron", "RON", "obj", "OBJ"])
+                        .default_file_filter(filter),
+                )
+            }
             Purpose::OpenWeather => opening(dialog.title("Choose a table of daily weather")),
-            Purpose::SaveScene => saving(dialog, "Save the scene", "scene.ron"),
+            Purpose::Export(format) => {
+                saving(dialog, "Export", &format!("day_{:03}", session.day), format.extension())
+            }
+            Purpose::SaveScene => saving(dialog, "Save the scene", "scene", "ron"),
             Purpose::SaveSpecies { planting } => saving(
                 dialog,
                 "Save the species",
-                &format!("my-{}.ron", session.scene().species_name(planting)),
+                &format!("my-{}", session.scene().species_name(planting)),
+                "ron",
             ),
         };
         self.dialog = Some((purpose, dialog));
@@ -96,6 +141,7 @@ impl Files {
             (Some(path), Purpose::OpenWeather) => {
                 session.edit(&[Edit::to("weather", &Weather::File(path.to_string_lossy().into_owned()))])
             }
+            (Some(path), Purpose::Export(format)) => session.export(format, self.only_plant, path),
             (Some(path), Purpose::SaveScene) => session.save(&path),
             (Some(path), Purpose::SaveSpecies { planting }) => {
                 let outcome = session.scene().save_species(planting, &path);

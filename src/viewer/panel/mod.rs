@@ -5,8 +5,11 @@ mod editors;
 mod figures;
 mod files;
 mod keys;
+mod model;
 mod parameters;
 mod playback;
+
+use std::path::Path;
 
 use bevy::{
     camera::{CameraOutputMode, visibility::RenderLayers},
@@ -59,7 +62,10 @@ fn draw(
         ui.add_space(4.0);
         files.buttons_ui(ui, &mut session);
         ui.separator();
-        parameters::parameters_ui(ui, &mut session, &mut files);
+        match &mut session.model {
+            Some(view) => model::model_ui(ui, view),
+            None => parameters::parameters_ui(ui, &mut session, &mut files),
+        }
     });
     egui::Panel::bottom("playback").show(&mut ui, |ui| playback::playback_ui(ui, &mut session));
     let free = ui.available_rect_before_wrap();
@@ -81,19 +87,22 @@ fn draw(
 
 /// The title tells a task bar, and a test, what is on show.
 fn name_window(session: Res<Session>, mut window: Single<&mut Window>) {
-    let name = session
-        .scene()
-        .path()
-        .and_then(|path| path.file_name())
-        .map_or("untitled".into(), |name| name.to_string_lossy());
-    let state = match (&session.picture, session.growing().is_some() && !session.playing) {
-        (Some(picture), false) => {
-            let seed = picture.request.scene.settings.random_seed;
-            format!("day {}, {}, random seed {seed}", picture.figures.day, picture.figures.stage)
-        }
-        _ => "growing".to_owned(),
+    let name_of = |path: Option<&Path>| {
+        path.and_then(Path::file_name).map_or("untitled".into(), |name| name.to_string_lossy().into_owned())
     };
-    let title = format!("{name}{} - {state} - crownshy", if session.unsaved { "*" } else { "" });
+    let scene = format!("{}{}", name_of(session.scene().path()), if session.unsaved { "*" } else { "" });
+    let title = match (&session.model, &session.picture) {
+        (Some(view), _) => format!(
+            "{} - {} - crownshy",
+            name_of(Some(&view.path)),
+            if view.is_busy() { "working" } else { "model" }
+        ),
+        (None, Some(picture)) if session.playing || session.growing().is_none() => {
+            let (day, seed) = (&picture.frame.figures, picture.request.scene.settings.random_seed);
+            format!("{scene} - day {}, {}, random seed {seed} - crownshy", day.day, day.stage)
+        }
+        _ => format!("{scene} - growing - crownshy"),
+    };
     if window.title != title {
         window.title = title;
     }

@@ -1,5 +1,7 @@
 //! The bar under the view: time, the random seed, and what is drawn.
 
+use std::f32::consts::{FRAC_PI_2, PI};
+
 use bevy_egui::egui::{Button, DragValue, Key, Modifiers, Slider, Ui};
 
 use super::keys::{button, switch, uses};
@@ -10,15 +12,17 @@ use crate::{
 
 pub(super) fn playback_ui(ui: &mut Ui, session: &mut Session) {
     ui.add_space(6.0);
-    ui.horizontal(|ui| time_ui(ui, session));
-    ui.add_space(2.0);
-    ui.horizontal_wrapped(|ui| {
-        speed_ui(ui, session);
-        ui.separator();
-        seed_ui(ui, session);
-        ui.separator();
-        overlays_ui(ui, session);
-    });
+    if session.model.is_none() {
+        ui.horizontal(|ui| time_ui(ui, session));
+        ui.horizontal_wrapped(|ui| {
+            speed_ui(ui, session);
+            ui.separator();
+            seed_ui(ui, session);
+            ui.separator();
+            overlays_ui(ui, session);
+        });
+    }
+    ui.horizontal_wrapped(|ui| viewpoints_ui(ui, session));
     ui.add_space(4.0);
 }
 
@@ -76,10 +80,26 @@ fn overlays_ui(ui: &mut Ui, session: &mut Session) {
         switch(ui, &mut session.copies, "Copies", "Draw the neighbouring tiles of the endless field", Key::C);
         session.reframe |= session.copies != before;
     }
+}
+
+fn viewpoints_ui(ui: &mut Ui, session: &mut Session) {
+    ui.label("View");
+    for (label, meaning, key, viewpoint_rad) in [
+        ("Front", "Look from the south, along -z", Key::Num1, (0.0, 0.0)),
+        ("Back", "Look from the north", Key::Num2, (PI, 0.0)),
+        ("Left", "Look from the west", Key::Num3, (-FRAC_PI_2, 0.0)),
+        ("Right", "Look from the east", Key::Num4, (FRAC_PI_2, 0.0)),
+        ("Top", "Look straight down, with north at the top", Key::Num5, (0.0, FRAC_PI_2)),
+        ("Bottom", "Look straight up", Key::Num6, (0.0, -FRAC_PI_2)),
+    ] {
+        if button(ui, label, meaning, key) > 0 {
+            session.viewpoint_rad = Some(viewpoint_rad);
+        }
+    }
     session.reframe |= button(
         ui,
         "Frame",
-        "Drag to orbit, right-drag to pan and scroll to zoom. This frames the plants again",
+        "Drag to orbit, right-drag to pan and scroll to zoom. This brings everything back into frame",
         Key::F,
     ) > 0;
 }

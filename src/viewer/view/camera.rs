@@ -1,5 +1,7 @@
 //! An orbit camera that keeps the plants in frame until the user zooms or pans.
 
+use std::f32::consts::{PI, TAU};
+
 use bevy::{
     camera::Viewport,
     core_pipeline::tonemapping::Tonemapping,
@@ -32,7 +34,6 @@ pub(super) fn spawn(mut commands: Commands) {
             yaw: Some(0.5),
             pitch: Some(0.38),
             radius: Some(1.0),
-            pitch_lower_limit: Some(-0.05),
             zoom_lower_limit: 0.02,
             zoom_upper_limit: Some(2000.0),
             ..default()
@@ -62,15 +63,15 @@ pub(super) fn frame_plants(
     mut orbit: Single<&mut PanOrbitCamera>,
     mut framed: Local<(Vec3, f32)>,
 ) {
-    let Some(bounds) = session.picture.as_ref().map(|picture| picture.bounds).filter(|_| orbit.initialized)
-    else {
-        return;
-    };
+    let Some(bounds) = session.bounds().filter(|_| orbit.initialized) else { return };
+    if let Some((yaw_rad, pitch_rad)) = session.viewpoint_rad.take() {
+        // The short way round, however often the user has circled.
+        orbit.target_yaw += (yaw_rad - orbit.target_yaw + PI).rem_euclid(TAU) - PI;
+        (orbit.target_pitch, session.reframe) = (pitch_rad, true);
+    }
     if std::mem::take(&mut session.reframe) || *framed == (orbit.target_focus, orbit.target_radius) {
-        let tiles = session.tile_shifts_m().into_iter().map(|shift_m| bounds.shifted(shift_m.into()));
-        let bounds = tiles.fold(bounds, |all, tile| all.union(tile));
         let aspect = (area.pixels.width() as f32 / area.pixels.height().max(1) as f32).clamp(0.2, 1.0);
-        let radius_m = (0.45 * bounds.size().length()).max(SMALLEST_FRAMED_RADIUS_M);
+        let radius_m = (0.48 * bounds.size().length()).max(SMALLEST_FRAMED_RADIUS_M);
         *framed = (bounds.centre().into(), radius_m / (0.5 * FIELD_OF_VIEW_RAD * aspect).sin());
         (orbit.target_focus, orbit.target_radius) = *framed;
     }

@@ -18,8 +18,11 @@ pub(super) fn show(
     mut gizmos: ResMut<Assets<GizmoAsset>>,
     mut shown: Local<Option<(Arc<Picture>, Entity)>>,
 ) {
+    if let Some((_, old)) = shown.take_if(|_| session.model.is_some()) {
+        commands.entity(old).despawn();
+    }
     let Some(picture) =
-        session.picture.as_ref().filter(|new| shown.as_ref().is_none_or(|(old, _)| !Arc::ptr_eq(old, new)))
+        session.plants_on_show().filter(|new| shown.as_ref().is_none_or(|(old, _)| !Arc::ptr_eq(old, new)))
     else {
         return;
     };

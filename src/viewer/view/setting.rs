@@ -9,8 +9,11 @@ use bevy::{
 use bevy_panorbit_camera::PanOrbitCamera;
 use chrono::{Datelike, Days};
 
-use super::images::texture;
-use crate::{light::sun, run::textures, viewer::session::Session};
+use crate::{
+    light::sun,
+    run::textures,
+    viewer::{looks::texture, session::Session},
+};
 
 pub(super) const SKY: Color = Color::srgb(0.72, 0.82, 0.92);
 const SOIL_SIDE_M: f32 = 600.0;
@@ -19,6 +22,9 @@ const SOIL_TILE_M: f32 = 0.75;
 const SOLAR_HOUR: f64 = 10.0;
 /// Keeps the plants lit in a polar winter.
 const LOWEST_SUN_SINE: f32 = 0.3;
+
+#[derive(Component)]
+pub(super) struct Soil;
 
 pub(super) fn spawn(
     mut commands: Commands,
@@ -40,7 +46,7 @@ pub(super) fn spawn(
         ..default()
     });
     let soil = StandardMaterial {
-        base_color_texture: Some(images.add(texture(textures::soil()))),
+        base_color_texture: Some(images.add(texture(textures::soil(), true))),
         uv_transform: Affine2::from_scale(Vec2::splat(SOIL_SIDE_M / SOIL_TILE_M)),
         perceptual_roughness: 1.0,
         reflectance: 0.1,
@@ -53,7 +59,11 @@ pub(super) fn spawn(
     {
         uvs.iter_mut().flatten().for_each(|coordinate| *coordinate -= 0.5);
     }
-    commands.spawn((Mesh3d(meshes.add(ground)), MeshMaterial3d(materials.add(soil)), NotShadowCaster));
+    commands.spawn((Mesh3d(meshes.add(ground)), MeshMaterial3d(materials.add(soil)), NotShadowCaster, Soil));
+}
+
+pub(super) fn show_soil(session: Res<Session>, mut soil: Single<&mut Visibility, With<Soil>>) {
+    soil.set_if_neq(if session.model.is_some() { Visibility::Hidden } else { Visibility::Inherited });
 }
 
 /// Places the sun for the site and date, and spends the shadow map and the haze where the camera looks.
@@ -62,14 +72,24 @@ pub(super) fn aim_sun(
     camera: Single<(&PanOrbitCamera, &mut DistanceFog)>,
     light: Single<(&mut Transform, &mut CascadeShadowConfig), With<DirectionalLight>>,
 ) {
-    let Some(picture) = &session.picture else { return };
+    let Some(bounds) = session.bounds() else { return };
     let ((orbit, mut fog), (mut transform, mut cascades)) = (camera.into_inner(), light.into_inner());
-    let settings = &picture.request.scene.settings;
-    let date = settings.sowing + Days::new(picture.figures.day.into());
-    let towards_sun = sun::direction(settings.site.latitude_deg, date.ordinal(), SOLAR_HOUR);
-    transform.look_to(-towards_sun.with_y(towards_sun.y.max(LOWEST_SUN_SINE)), Vec3::Y);
+    let towards_sun = match session.plants_on_show() {
+        Some(picture) => {
+            let settings = &picture.request.scene.settings;
+            let date = settings.sowing + Days::new(picture.frame.figures.day.into());
+            let towards_sun = sun::direction(settings.site.latitude_deg, date.ordinal(), SOLAR_HOUR);
+            towards_sun.with_y(towards_sun.y.max(LOWEST_SUN_SINE))
+        }
+        // A model is lit from over the viewer's shoulder, whichever side is looked at.
+        None => {
+            Quat::from_euler(EulerRot::YXZ, orbit.target_yaw, -orbit.target_pitch, 0.0)
+                * Vec3::new(-0.5, 0.6, 1.0)
+        }
+    };
+    transform.look_to(-towards_sun, Vec3::Y);
 
-    let (distance_m, size_m) = (orbit.radius.unwrap_or(1.0), picture.bounds.size().length());
+    let (distance_m, size_m) = (orbit.radius.unwrap_or(1.0), bounds.size().length());
     *cascades = CascadeShadowConfigBuilder {
         num_cascades: 2,
         minimum_distance: 0.005,

@@ -9,6 +9,7 @@ use screen::Screen;
 use crate::command_line::refusal;
 
 const OFF_BUTTON: &str = "306 94";
+const FIRST_PART_BOX: &str = "16 158";
 const INTERNODE_SLIDER_LEFT: &str = "190 140";
 
 fn is_leaf([red, green, blue]: [i32; 3]) -> bool {
@@ -88,4 +89,34 @@ fn without_a_graphics_driver_the_app_names_grow() {
         screen.command().env("VK_ICD_FILENAMES", "absent").env("VK_DRIVER_FILES", "absent").output().unwrap(),
     );
     assert!(message.contains("no graphics driver") && message.contains("crownshy grow"), "{message}");
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_model_shows_its_texture_parts_views_and_crossings() {
+    let mut screen = Screen::new();
+    let folder = screen.folder.path();
+    // A green card that faces the front, and a grey one through it that faces up.
+    let card = "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nvt 0 0\nusemtl green\nf 1/1 2/1 3/1 4/1";
+    let shelf = "v -0.5 0 -1\nv -0.5 0 1\nv 0.5 0 1\nv 0.5 0 -1\nusemtl\nf 5 6 7 8";
+    fs::write(folder.join("cards.OBJ"), format!("mtllib cards.mtl\no card\n{card}\no shelf\n{shelf}"))
+        .unwrap();
+    fs::write(folder.join("cards.mtl"), "newmtl green\nmap_Kd green.bmp").unwrap();
+    image::RgbImage::from_pixel(4, 4, [20, 160, 30].into()).save(folder.join("green.bmp")).unwrap();
+
+    screen.launch(&["cards.OBJ"], "cards.OBJ - model");
+    screen.wait_until("the texture", |screen| screen.count(is_leaf) > 30_000);
+    for (action, what, is_counted, shows) in [
+        ("key 5", "the card edge-on from the top", is_leaf as fn([i32; 3]) -> bool, false),
+        ("key z", "the card facing up", is_leaf, true),
+        ("key w", "a wireframe", is_leaf, false),
+        ("key w", "faces again", is_leaf, true),
+        (&format!("mousemove {FIRST_PART_BOX} click 1"), "the card hidden", is_leaf, false),
+        ("click 1 key x", "both parts in red", is_red, true),
+    ] {
+        screen.input(action);
+        screen.wait_until(what, |screen| {
+            if shows { screen.count(is_counted) > 30_000 } else { screen.count(is_counted) < 1000 }
+        });
+    }
 }

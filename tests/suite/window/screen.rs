@@ -14,7 +14,7 @@ use crate::command_line::crownshy;
 
 const WIDTH: usize = 1280;
 /// Only a hung app takes this long; nothing is asserted about speed.
-const PATIENCE: Duration = Duration::from_secs(240);
+const PATIENCE: Duration = Duration::from_secs(180);
 
 struct Process(Child);
 
@@ -100,7 +100,7 @@ impl Screen {
         // The file is an XWD header and then the pixels, each as blue, green, red and padding.
         let file = fs::read(self.folder.path().join("Xvfb_screen0")).unwrap();
         let pixels = &file[file.len() - WIDTH * 720 * 4..];
-        let view = (0..650).flat_map(|y| (620..WIDTH).map(move |x| &pixels[4 * (y * WIDTH + x)..][..3]));
+        let view = (0..630).flat_map(|y| (620..WIDTH).map(move |x| &pixels[4 * (y * WIDTH + x)..][..3]));
         view.filter(|pixel| test([pixel[2], pixel[1], pixel[0]].map(i32::from))).count()
     }
 }

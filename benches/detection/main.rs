@@ -1,0 +1,122 @@
+//! Compares ways of finding the organs that touch, on one thread. All must find the same pairs.
+//!
+//! `cargo bench --no-default-features --features bench-parry --bench detection [-- ORGANS]`
+
+// The pipeline is private to the crate, so its sources are compiled in here.
+#[allow(unused)]
+#[path = "../../src/collision/mod.rs"]
+mod collision;
+#[allow(unused)]
+#[path = "../../src/config/mod.rs"]
+mod config;
+#[allow(unused)]
+#[path = "../../src/error.rs"]
+mod error;
+#[allow(unused)]
+#[path = "../../src/formats/mod.rs"]
+mod formats;
+#[allow(unused)]
+#[path = "../../src/geometry/mod.rs"]
+mod geometry;
+#[allow(unused)]
+#[path = "../../src/growth/mod.rs"]
+mod growth;
+#[allow(unused)]
+#[path = "../../src/light/mod.rs"]
+mod light;
+#[allow(unused)]
+#[path = "../../src/run/mod.rs"]
+mod run;
+
+mod indexes;
+mod planes;
+mod scenes;
+mod workloads;
+
+use collision::{CLEARANCE_M, Rules, Space, Stage, Stages};
+use indexes::{Grid, Index, Scan};
+use scenes::Organs;
+
+const STEPS_M: [f32; 7] = [0.002, 0.005, 0.01, 0.02, 0.04, 0.08, 0.32];
+
+struct Method {
+    name: String,
+    rules: Rules,
+    index: fn(&Rules, &Organs) -> Box<dyn Index>,
+}
+
+fn methods(with_variants: bool) -> Vec<Method> {
+    let full = Rules {
+        clearance_m: CLEARANCE_M,
+        layer_step_m: config::SceneSettings::default().layer_step_m,
+        stages: Stages::default(),
+    };
+    let narrow = [Stage::FeatureTracking, Stage::OrientedBoxes, Stage::KeyPoints, Stage::Gjk];
+    let bare = Rules {
+        stages: narrow.into_iter().fold(Stages::ALL, |stages, stage| stages.with(stage, false)),
+        ..full
+    };
+    let ours: fn(&Rules, &Organs) -> Box<dyn Index> = |rules, _| Box::new(Space::new(*rules, None));
+    let method = |name: &str, rules, index| Method { name: name.to_owned(), rules, index };
+    let mut methods = vec![
+        method("Full pipeline", full, ours),
+        method("Boxes and octree alone", bare, ours),
+        method("Brute force", bare, |_, _| Box::new(Scan::default())),
+        method("Uniform grid", bare, |_, organs| Box::new(Grid::new(organs))),
+        #[cfg(feature = "bench-parry")]
+        method("parry3d BVH", bare, |_, _| Box::new(indexes::Parry::default())),
+        #[cfg(feature = "bench-parry")]
+        method("parry3d BVH with our later stages", full, |_, _| Box::new(indexes::Parry::default())),
+    ];
+    if with_variants {
+        // The sphere serves only trial bends, which whole runs measure.
+        for stage in Stage::ALL.into_iter().filter(|stage| ![Stage::Sphere, Stage::Triangles].contains(stage))
+        {
+            methods.push(method(
+                &format!("Without: {}", stage.name()),
+                Rules { stages: full.stages.with(stage, false), ..full },
+                ours,
+            ));
+        }
+        methods.extend(STEPS_M.map(|layer_step_m| {
+            method(&format!("L = {layer_step_m} m"), Rules { layer_step_m, ..full }, ours)
+        }));
+    }
+    methods
+}
+
+fn main() {
+    let only: Option<usize> = std::env::args().find_map(|argument| argument.parse().ok());
+    for count in [1000, 10_000, 100_000].into_iter().filter(|&count| only.is_none_or(|only| only == count)) {
+        for (name, organs) in [("Canopy", scenes::canopy(count)), ("Twigs", scenes::twigs(count))] {
+            println!("\n## {name}, {count} organs\n");
+            println!(
+                "| Method | Whole scene, µs per organ | Update and query, µs | Of which boxes, µs |\n|---|---|---|---|"
+            );
+            let mut expected = None;
+            for method in methods(count == 10_000) {
+                let (times_us, pairs) =
+                    workloads::measure(&organs, &method.rules, || (method.index)(&method.rules, &organs));
+                assert!(
+                    *expected.get_or_insert_with(|| pairs.clone()) == pairs,
+                    "{} finds other pairs",
+                    method.name
+                );
+                println!(
+                    "| {} | {:.2} | {:.2} | {:.2} |",
+                    method.name, times_us[0], times_us[1], times_us[2]
+                );
+            }
+            println!(
+                "\nAll found the same {} pairs in the whole scene.",
+                expected.map_or(0, |pairs| pairs[0].len())
+            );
+            if count == 10_000 {
+                planes::report(&organs, &STEPS_M);
+            }
+        }
+    }
+    if only.is_none_or(|only| only == 0) {
+        workloads::whole_runs(&STEPS_M);
+    }
+}

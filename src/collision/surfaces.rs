@@ -1,0 +1,134 @@
+//! Surfaces that never move, such as obstacles or the parts of a model that is being checked.
+
+use std::{collections::BTreeSet, sync::Arc};
+
+use glam::{Vec2, Vec3A};
+use rayon::prelude::*;
+
+use super::{Body, Funnel, Joints, Neighbour, Probe, Rules, Space};
+use crate::geometry::{Aabb, Pose, Shape, Triangle, clusters, hulls_apart};
+
+/// A surface is cut into bodies of about an organ's size, so that the same pipeline serves.
+const BODY_TRIANGLES: usize = 48;
+
+#[derive(Debug)]
+pub(crate) struct Surfaces {
+    pub space: Space,
+    /// For each body, the surface that it was cut from.
+    surface_of: Vec<u32>,
+}
+
+impl Surfaces {
+    /// Each surface comes with its group: the plant or obstacle whose box holds it.
+    pub fn new(rules: Rules, period: Option<Vec2>, surfaces: Vec<(u32, Vec<Triangle>)>) -> Self {
+        let cut = |(surface, (group, mut triangles)): (usize, (u32, Vec<Triangle>))| {
+            let pieces = clusters(&mut triangles, BODY_TRIANGLES, &|triangle| triangle.bounds().centre());
+            let body =
+                |piece: &mut [Triangle]| Body::new(Arc::new(Shape::of_triangles(piece)), Pose::IDENTITY);
+            pieces.into_par_iter().map(|piece| (surface as u32, group, body(piece))).collect::<Vec<_>>()
+        };
+        let bodies: Vec<_> = surfaces.into_par_iter().enumerate().flat_map_iter(cut).collect();
+        let mut all = Self { space: Space::new(rules, period), surface_of: Vec::new() };
+        for (id, (surface, group, body)) in (0..).zip(bodies) {
+            all.space.replace(id, group, Some(body));
+            all.surface_of.push(surface);
+        }
+        all
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.surface_of.is_empty()
+    }
+
+    /// Every pair of surfaces that touch. `joints` says where two may overlap, or `None` for anywhere.
+    /// A surface can be paired with itself, if it meets its own copy.
+    pub fn touching_pairs(&self, joints: impl Fn([u32; 2]) -> Option<Joints> + Sync) -> BTreeSet<[u32; 2]> {
+        let (space, rules) = (&self.space, &self.space.rules);
+        let add = |(mut pairs, mut probe, mut near): (BTreeSet<[u32; 2]>, Probe, Vec<Neighbour>),
+                   (id, body): (u32, &Body)| {
+            space.near(&body.bounds, &mut probe.funnel, &mut near);
+            for neighbour in near.iter().filter(|neighbour| neighbour.id >= id) {
+                let pair = [id, neighbour.id].map(|id| self.surface_of[id as usize]);
+                let joints = || {
+                    if neighbour.is_copy() {
+                        Some(Joints::default())
+                    } else {
+                        joints(pair).filter(|_| pair[0] != pair[1])
+                    }
+                };
+                if probe.boxes_meet(rules, body, neighbour)
+                    && !pairs.contains(&pair)
+                    && let (Some(joints), Some(other)) = (joints(), space.body(neighbour.id))
+                    && probe.touches(rules, (id, body), (neighbour, other), joints)
+                {
+                    pairs.insert(pair);
+                }
+            }
+            (pairs, probe, near)
+        };
+        let bodies: Vec<_> = space.bodies().collect();
+        bodies
+            .into_par_iter()
+            .with_min_len(256)
+            .fold(Default::default, add)
+            .flat_map_iter(|(pairs, ..)| pairs)
+            .collect()
+    }
+
+    /// Whether an organ touches any surface, or has passed through one on its way from `before`.
+    pub fn block(
+        &self,
+        rules: &Rules,
+        probe: &mut Probe,
+        (id, body): (u32, &Body),
+        before: Option<&Body>,
+    ) -> bool {
+        let mut near = Vec::new();
+        self.space.near(
+            &before.map_or(body.bounds, |before| before.bounds.union(body.bounds)),
+            &mut Funnel::default(),
+            &mut near,
+        );
+        let mut others =
+            near.iter().filter_map(|neighbour| Some((neighbour, self.space.body(neighbour.id)?)));
+        others.clone().any(|other| {
+            probe.boxes_meet(rules, body, other.0)
+                && probe.touches(rules, (id, body), other, Joints::default())
+        }) || before.is_some_and(|before| {
+            others.any(|(neighbour, other)| sweeps_through(before, body, other, neighbour.shift, rules))
+        })
+    }
+
+    /// The surface of each triangle that a line passes through.
+    pub fn crossed_by(&self, from: Vec3A, to: Vec3A) -> Vec<u32> {
+        let (mut near, mut crossed, region) = (Vec::new(), Vec::new(), Aabb::around([from, to]));
+        self.space.near(&region, &mut Funnel::default(), &mut near);
+        for Neighbour { id, shift, .. } in
+            near.into_iter().filter(|neighbour| neighbour.bounds.meets_line(from, to))
+        {
+            let triangles = self.space.body(id).into_iter().flat_map(Body::triangles);
+            let hits = triangles.filter(|triangle| triangle.is_crossed_by(from - shift, to - shift));
+            crossed.extend(hits.map(|_| self.surface_of[id as usize]));
+        }
+        crossed
+    }
+}
+
+/// Whether any edge of an organ, moving straight from one body to the next, passes through `other`.
+fn sweeps_through(before: &Body, after: &Body, other: &Body, shift: Vec3A, rules: &Rules) -> bool {
+    let theirs: Vec<Vec3A> = other.points.iter().map(|&point| point + shift).collect();
+    after.topology().patches.iter().any(|patch| {
+        let ends = |vertex: u32| [before, after].map(|body| body.points[vertex as usize]);
+        let hull: Vec<Vec3A> = patch.vertices.iter().flat_map(|&vertex| ends(vertex)).collect();
+        let is_near = |triangle: &Triangle| !hulls_apart(&hull, &triangle.0, rules.margin_m());
+        let is_swept = |triangle: Triangle| {
+            patch.edges.iter().map(|edge| edge.map(ends)).any(|[[a, a_moved], [b, b_moved]]| {
+                [[a, b, b_moved], [a, b_moved, a_moved]]
+                    .into_iter()
+                    .any(|swept| Triangle(swept).touches(&triangle, 0.0, |_| true))
+            })
+        };
+        !hulls_apart(&hull, &theirs, rules.margin_m())
+            && other.topology().triangles_of(&theirs).filter(is_near).any(is_swept)
+    })
+}

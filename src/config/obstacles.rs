@@ -1,0 +1,157 @@
+//! Models that stand in a scene, and that plants must grow around.
+
+use std::sync::Arc;
+
+use glam::{DAffine3, DQuat, DVec3, EulerRot, Vec2, Vec3, Vec3A};
+
+use super::{
+    layout::EXTENT_M,
+    schema::{Mistake, choices, settings},
+};
+use crate::{
+    collision::{Rules, Surfaces},
+    formats::obj::Model,
+    geometry::Triangle,
+};
+
+/// A stem that stands on a surface starts this far above it, which leaves it room to lean and thicken.
+const FOOTING_M: f32 = 2e-3;
+/// A seed needs this much free air above it.
+const HEADROOM_M: f32 = 5e-3;
+
+settings! {
+    struct Obstacle {
+        /// The path of an OBJ file.
+        model: String = String::new(), required();
+        /// Where the model's origin goes: east, up and south.
+        position_m: [f32; 3] = [0.0; 3], range(-EXTENT_M, EXTENT_M), unit("m");
+        /// Turns about the x, y and z axes, in that order, each anticlockwise seen from the axis's positive end.
+        rotation_deg: [f32; 3] = [0.0; 3], range(-360.0, 360.0), unit("°");
+        /// Metres per unit of the file: 0.001 for millimetres and 0.0254 for inches.
+        scale: f64 = 1.0, range(0.000_001, 1000.0);
+        /// Which of the file's axes points up.
+        up: UpAxis = UpAxis::Y;
+    }
+}
+
+choices! {
+    #[derive(Copy)]
+    enum UpAxis {
+        /// As most OBJ files have it.
+        Y,
+        /// As CAD programs and many scanners have it.
+        Z,
+    }
+}
+
+impl UpAxis {
+    pub fn upright(self) -> DQuat {
+        DQuat::from_rotation_x(if self == Self::Z { -std::f64::consts::FRAC_PI_2 } else { 0.0 })
+    }
+}
+
+impl Obstacle {
+    fn world_from_file(&self) -> DAffine3 {
+        let [x, y, z] = self.rotation_deg.map(|angle| f64::from(angle).to_radians());
+        let rotation = DQuat::from_euler(EulerRot::ZYX, z, y, x) * self.up.upright();
+        DAffine3::from_scale_rotation_translation(
+            DVec3::splat(self.scale),
+            rotation,
+            Vec3::from(self.position_m).into(),
+        )
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Obstacles {
+    /// Each model, and how it is placed in the world.
+    pub placed: Vec<(Arc<Model>, DAffine3)>,
+    /// One for each part of each model.
+    pub surfaces: Surfaces,
+    /// For each surface, its obstacle and its part.
+    owners: Vec<(usize, usize)>,
+}
+
+impl Obstacles {
+    pub(super) fn new(
+        list: &[Obstacle],
+        models: Vec<Arc<Model>>,
+        rules: Rules,
+        period_m: Option<Vec2>,
+    ) -> Result<Self, Mistake> {
+        let placed: Vec<_> = models.into_iter().zip(list.iter().map(Obstacle::world_from_file)).collect();
+        let (mut surfaces, mut owners) = (Vec::new(), Vec::new());
+        for (index, (model, placement)) in placed.iter().enumerate() {
+            let [low, high] = model.bounds(placement).unwrap_or_default();
+            let reach_m = low.abs().max(high.abs()).max_element();
+            let tiles = period_m.map_or(0.0, |period_m| {
+                ((high - low).x / f64::from(period_m.x) + 1.0)
+                    * ((high - low).z / f64::from(period_m.y) + 1.0)
+            });
+            if reach_m > 2.0 * EXTENT_M || tiles > 100.0 {
+                let limit = format!(
+                    "an obstacle must stay within {} m of the origin, and span no more than 100 periodic tiles",
+                    2.0 * EXTENT_M
+                );
+                let problem = format!(
+                    "the model reaches {reach_m:.1} m; {limit}. If its units are not metres, set `scale`"
+                );
+                return Err(Mistake::new(problem).under(format!("obstacles.{index}")));
+            }
+            for (place, part) in model.parts.iter().enumerate() {
+                let in_world = |corners| {
+                    Triangle(
+                        model
+                            .corners(corners)
+                            .map(|corner| placement.transform_point3(corner).as_vec3().into()),
+                    )
+                };
+                surfaces.push((index as u32, part.triangles().map(in_world).collect()));
+                owners.push((index, place));
+            }
+        }
+        Ok(Self { placed, surfaces: Surfaces::new(rules, period_m, surfaces), owners })
+    }
+
+    /// Where the stem of a seed at `seed_m` starts, or the obstacle and part that bury the seed.
+    pub(super) fn footing_m(&self, seed_m: Vec3A) -> Result<Vec3A, (usize, &str)> {
+        let up = |height_m: f32| seed_m + Vec3A::Y * height_m;
+        let covering = self.surfaces.crossed_by(up(0.5 * FOOTING_M), up(FOOTING_M + HEADROOM_M));
+        if let Some(&surface) = covering.iter().min().or(self.enclosing(up(FOOTING_M)).as_ref()) {
+            let (index, part) = self.owners[surface as usize];
+            return Err((index, &self.placed[index].0.parts[part].name));
+        }
+        // Only a stem that starts on the ground itself may dip below its base.
+        let stands_on_something =
+            seed_m.y > 0.0 || !self.surfaces.crossed_by(up(-FOOTING_M), up(FOOTING_M)).is_empty();
+        Ok(if stands_on_something { up(FOOTING_M) } else { seed_m })
+    }
+
+    /// A point is inside a part or a model if every line from it leaves through an odd number of
+    /// faces. An open pot or a glasshouse without a floor leaves some line free, so neither counts.
+    fn enclosing(&self, point: Vec3A) -> Option<u32> {
+        // Askew, so as to miss the edges of models that follow the axes.
+        let ways = [
+            [0.013, 1.0, 0.007],
+            [0.009, -1.0, -0.011],
+            [1.0, 0.003, 0.021],
+            [-1.0, 0.004, 0.017],
+            [0.019, 0.002, 1.0],
+            [-0.023, 0.005, -1.0],
+        ];
+        let mut exits = Vec::new();
+        for way in ways.map(Vec3A::from) {
+            let reach_m = self.surfaces.space.bounds().size().max(Vec3A::ZERO).dot(way.abs()) + 0.01;
+            exits.push(self.surfaces.crossed_by(point, point + way * reach_m));
+            exits.last()?.first()?;
+        }
+        let always_odd = |counts: &dyn Fn(u32) -> bool| {
+            exits.iter().all(|line| line.iter().filter(|&&hit| counts(hit)).count() % 2 == 1)
+        };
+        let obstacle = |surface: u32| self.owners[surface as usize].0;
+        let encloses = |&surface: &u32| {
+            always_odd(&|hit| hit == surface) || always_odd(&|hit| obstacle(hit) == obstacle(surface))
+        };
+        exits[0].iter().copied().filter(encloses).min()
+    }
+}

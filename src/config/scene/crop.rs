@@ -1,0 +1,80 @@
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3A};
+use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
+
+use crate::{
+    config::{Obstacles, SceneSettings, Species, layout::EXTENT_M, schema::Mistake},
+    geometry::Aabb,
+};
+
+/// A planting with its species loaded and its seeds laid out.
+#[derive(Clone, Debug)]
+pub(crate) struct Crop {
+    pub species: Arc<Species>,
+    pub sowing_day: u32,
+    /// Where each stem starts.
+    pub seeds_m: Vec<Vec3A>,
+    /// The size of the ground that its rows cover.
+    pub(super) rows_cover_m: Option<Vec2>,
+    /// Holds the seeds' places before any jitter, as (x, z, 0).
+    places_m: Aabb,
+}
+
+impl Crop {
+    pub(super) fn new(scene: &SceneSettings, index: usize, species: Species) -> Result<Self, Mistake> {
+        let planting = &scene.plantings[index];
+        let (mut places_m, rows_cover_m) =
+            planting.layout.arrange().map_err(|mistake| mistake.under("layout"))?;
+        places_m.iter_mut().for_each(|place| *place += Vec2::from(planting.offset_m));
+        if places_m.iter().any(|place| f64::from(place.abs().max_element()) > EXTENT_M) {
+            return Err(Mistake::new(format!(
+                "every plant must stand within {EXTENT_M} m of the origin in x and z"
+            ))
+            .under("layout"));
+        }
+        let too_early = |_| {
+            Mistake::new(format!(
+                "a planting cannot be sown before the scene's sowing date, {}",
+                scene.sowing
+            ))
+            .under("sowing")
+        };
+        let delay_days = u32::try_from(planting.sowing.map_or(0, |date| (date - scene.sowing).num_days()))
+            .map_err(too_early)?;
+
+        let mut dice =
+            Xoshiro256PlusPlus::seed_from_u64(scene.random_seed ^ (index as u64 + 1).rotate_right(16));
+        let mut jitter_m = || dice.random_range(-1.0..1.0) * planting.position_jitter_m;
+        Ok(Self {
+            species: Arc::new(species),
+            sowing_day: 1 + delay_days,
+            seeds_m: places_m
+                .iter()
+                .map(|place| Vec3A::new(place.x + jitter_m(), planting.height_m, place.y + jitter_m()))
+                .collect(),
+            rows_cover_m,
+            places_m: Aabb::around(places_m.iter().map(|place| place.extend(0.0).into())),
+        })
+    }
+
+    /// Sets each seed clear of the surface that it lies on, and refuses one that is buried.
+    pub(super) fn stand_on(&mut self, obstacles: &Obstacles, scene: &SceneSettings) -> Result<(), Mistake> {
+        for (plant, seed_m) in self.seeds_m.iter_mut().enumerate() {
+            *seed_m = obstacles.footing_m(*seed_m).map_err(|(index, part)| {
+                let obstacle = format!("obstacle {index} ({}, part {part})", scene.obstacles[index].model);
+                Mistake::new(format!("seed {plant}, at {seed_m:.3}, is inside or just under {obstacle}; move it, or raise it with height_m"))
+            })?;
+        }
+        Ok(())
+    }
+}
+
+/// The rectangle around all rows. A plant outside rows stands in the middle of one square metre.
+pub(super) fn open_ground_m(crops: &[Crop]) -> Vec2 {
+    let covered = crops.iter().map(|Crop { places_m, rows_cover_m, .. }| {
+        let size = rows_cover_m.map_or(places_m.size() + 1.0, |cover_m| cover_m.extend(0.0).into());
+        Aabb::around([places_m.centre() - size * 0.5, places_m.centre() + size * 0.5])
+    });
+    covered.fold(Aabb::EMPTY, Aabb::union).size().truncate()
+}

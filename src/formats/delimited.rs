@@ -1,0 +1,105 @@
+//! Tables of delimited text, the way people and spreadsheets save them.
+
+use std::path::Path;
+
+use csv::{ReaderBuilder, StringRecord, Trim};
+
+use crate::error::{Error, Result, excerpt};
+
+const DELIMITERS: [u8; 4] = *b",;\t|";
+const HEADER_WITHIN_ROWS: usize = 200;
+
+/// A column's name, and others that it may have. Letter case and punctuation do not matter.
+pub(crate) type Column = (&'static str, &'static [&'static str]);
+
+pub(crate) struct Row<const N: usize> {
+    pub line: usize,
+    /// In the order in which the columns were asked for.
+    pub cells: [String; N],
+    /// More values than the header has names, as when decimal commas stand between commas.
+    overflows: bool,
+}
+
+pub(crate) struct Table<const N: usize> {
+    pub rows: Vec<Row<N>>,
+}
+
+impl<const N: usize> Row<N> {
+    /// No value in our tables needs a thousands separator, so a comma can only be a decimal one.
+    pub fn number(&self, column: usize, name: &str) -> Result<f64, String> {
+        let cell = &self.cells[column];
+        match cell.replace(',', ".").replace('−', "-").parse::<f64>() {
+            _ if self.overflows => {
+                Err("the row has more values than the header has names; quote any decimal commas".to_owned())
+            }
+            Ok(value) if value.is_finite() => Ok(value),
+            _ if cell.is_empty() => Err(format!("{name} is missing")),
+            _ => Err(format!("{name} is \"{}\", which is not a number", excerpt(cell))),
+        }
+    }
+}
+
+fn records(text: &str, delimiter: u8) -> impl Iterator<Item = StringRecord> {
+    let mut builder = ReaderBuilder::new();
+    builder.delimiter(delimiter).has_headers(false).flexible(true).trim(Trim::All);
+    builder.from_reader(text.as_bytes()).into_records().map_while(std::result::Result::ok)
+}
+
+fn width(record: &StringRecord) -> usize {
+    record.len() - record.iter().rev().take_while(|cell| cell.is_empty()).count()
+}
+
+/// The reader's position is that of the empty lines before a record.
+fn line_of(text: &str, record: &StringRecord) -> usize {
+    let blank_lines = |byte: u64| text.bytes().skip(byte as usize).take_while(|&byte| byte == b'\n').count();
+    record.position().map_or(0, |at| at.line() as usize + blank_lines(at.byte()))
+}
+
+/// For each column, the places in `record` that name it.
+fn places<const N: usize>(record: &StringRecord, columns: &[Column; N]) -> [Vec<usize>; N] {
+    let plain =
+        |name: &str| name.chars().filter(char::is_ascii_alphanumeric).collect::<String>().to_lowercase();
+    let names: Vec<String> = record.iter().map(plain).collect();
+    columns.each_ref().map(|(name, others)| {
+        let known: Vec<String> = others.iter().chain([name]).map(|name| plain(name)).collect();
+        (0..names.len()).filter(|&place| known.contains(&names[place])).collect()
+    })
+}
+
+impl<const N: usize> Table<N> {
+    /// The header is the first row, under any delimiter, that names the most columns.
+    pub fn parse(path: &Path, text: &str, columns: [Column; N]) -> Result<Self> {
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        let refuse = |problem: String| Error::input(path.display(), problem);
+        let wanted = format!("the table needs the columns {}", columns.map(|column| column.0).join(", "));
+        let candidates = DELIMITERS.into_iter().flat_map(|delimiter| {
+            let top = records(&text, delimiter).take(HEADER_WITHIN_ROWS).enumerate();
+            top.map(move |(row, record)| (delimiter, row, width(&record), places(&record, &columns)))
+        });
+        let header =
+            candidates.min_by_key(|(.., places)| places.iter().filter(|found| found.is_empty()).count());
+        let (delimiter, header_row, header_width, places) =
+            header.ok_or_else(|| refuse(format!("the file is empty; {wanted}")))?;
+
+        let named = |times: fn(usize) -> bool| {
+            Vec::from_iter(
+                (0..N).filter(|&column| times(places[column].len())).map(|column| columns[column].0),
+            )
+        };
+        if let missing @ [_, ..] = &named(|times| times == 0)[..] {
+            return Err(refuse(format!("no column is named {}; {wanted}", missing.join(" or "))));
+        }
+        if let Some(name) = named(|times| times > 1).first() {
+            return Err(refuse(format!("two columns are named {name}; keep one")));
+        }
+        let rows = records(&text, delimiter)
+            .skip(header_row + 1)
+            .filter(|record| !record.as_slice().starts_with('#'))
+            .map(|record| Row {
+                line: line_of(&text, &record),
+                cells: places.each_ref().map(|found| record.get(found[0]).unwrap_or_default().to_owned()),
+                overflows: width(&record) > header_width,
+            });
+        Ok(Self { rows: rows.collect() })
+    }
+}

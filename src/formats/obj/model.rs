@@ -1,0 +1,131 @@
+use std::collections::{BTreeMap, HashMap};
+
+use glam::{DAffine3, DVec3, Vec2, Vec3};
+
+use super::polygons::scaled_normal;
+use crate::{formats::Material, geometry::Mesh};
+
+/// Indices of a position, a texture coordinate and a normal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Corner {
+    pub position: u32,
+    pub uv: u32,
+    pub normal: u32,
+}
+
+impl Corner {
+    pub(super) const NONE: u32 = u32::MAX;
+}
+
+/// The triangles of one part that have one material.
+#[derive(Debug)]
+pub(crate) struct Piece {
+    /// `None` if the faces name no material, or one that is not defined.
+    pub material: Option<usize>,
+    pub triangles: Vec<[Corner; 3]>,
+}
+
+/// An `o` or `g` that has faces.
+#[derive(Debug)]
+pub(crate) struct Part {
+    pub name: String,
+    pub pieces: Vec<Piece>,
+}
+
+/// A model in the units of its file. Positions are doubles, as survey models lie far from the origin.
+#[derive(Debug, Default)]
+pub(crate) struct Model {
+    pub positions: Vec<DVec3>,
+    /// For each position, or empty.
+    pub(super) colours: Vec<Vec3>,
+    pub(super) uvs: Vec<Vec2>,
+    pub(super) normals: Vec<Vec3>,
+    pub parts: Vec<Part>,
+    /// Those that are both used and defined.
+    pub materials: Vec<Material>,
+    pub warnings: Vec<String>,
+}
+
+impl Part {
+    pub fn triangles(&self) -> impl Iterator<Item = &[Corner; 3]> {
+        self.pieces.iter().flat_map(|piece| &piece.triangles)
+    }
+}
+
+impl Model {
+    pub fn corners(&self, triangle: &[Corner; 3]) -> [DVec3; 3] {
+        triangle.map(|corner| self.positions[corner.position as usize])
+    }
+
+    pub fn triangles(&self) -> impl Iterator<Item = &[Corner; 3]> {
+        self.parts.iter().flat_map(Part::triangles)
+    }
+
+    pub fn area(&self, part: &Part) -> f64 {
+        part.triangles().map(|triangle| 0.5 * scaled_normal(&self.corners(triangle)).length()).sum()
+    }
+
+    /// The lowest and highest corner of the vertices that faces use, once placed.
+    pub fn bounds(&self, placement: &DAffine3) -> Option<[DVec3; 2]> {
+        let points = self
+            .triangles()
+            .flat_map(|triangle| self.corners(triangle))
+            .map(|point| [placement.transform_point3(point); 2]);
+        points.reduce(|[low, high], [point, _]| [low.min(point), high.max(point)])
+    }
+
+    /// Where a corner is in its picture, from the top left.
+    pub fn uv(&self, corner: Corner) -> Vec2 {
+        self.uvs.get(corner.uv as usize).map_or(Vec2::ZERO, |uv| Vec2::new(uv.x, 1.0 - uv.y))
+    }
+
+    /// The materials, and after them one for faces that have none. That one is white under vertex
+    /// colours, so that they show as they are.
+    pub fn all_materials(&self) -> impl Iterator<Item = Material> {
+        let colour = if self.colours.is_empty() { Material::NEUTRAL_GREY } else { Vec3::ONE };
+        self.materials.iter().cloned().chain([Material::plain("plain", colour)])
+    }
+
+    /// The chosen parts, merged into one mesh for each place in `all_materials`.
+    pub fn meshes_by_material(
+        &self,
+        placement: &DAffine3,
+        is_chosen: impl Fn(usize) -> bool,
+    ) -> BTreeMap<usize, Mesh> {
+        let mut meshes = BTreeMap::<usize, Mesh>::new();
+        for piece in self
+            .parts
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| is_chosen(*index))
+            .flat_map(|(_, part)| &part.pieces)
+        {
+            meshes
+                .entry(piece.material.unwrap_or(self.materials.len()))
+                .or_default()
+                .append(&self.mesh(piece, placement));
+        }
+        meshes
+    }
+
+    /// `placement` must scale all axes alike.
+    pub(super) fn mesh(&self, piece: &Piece, placement: &DAffine3) -> Mesh {
+        let (mut mesh, mut vertices) = (Mesh::default(), HashMap::new());
+        for triangle in &piece.triangles {
+            let indices = triangle.map(|corner| {
+                *vertices.entry(corner).or_insert_with(|| {
+                    let normal = placement.transform_vector3(self.normals[corner.normal as usize].into());
+                    mesh.positions_m.push(
+                        placement.transform_point3(self.positions[corner.position as usize]).as_vec3().into(),
+                    );
+                    mesh.normals.push(normal.normalize_or(DVec3::Y).as_vec3().into());
+                    mesh.uvs.push(self.uv(corner).into());
+                    mesh.colours.extend(self.colours.get(corner.position as usize));
+                    mesh.positions_m.len() as u32 - 1
+                })
+            });
+            mesh.triangles.push(indices);
+        }
+        mesh
+    }
+}

@@ -1,0 +1,136 @@
+//! Finding the parts of anyone's model that cross, with the pipeline that growth uses.
+
+use std::{collections::HashMap, path::Path};
+
+use glam::{DAffine3, DVec2, DVec3};
+
+use crate::{
+    collision::{Joints, Rules, Stages, Surfaces, joint_reach_m},
+    error::{Error, Result, excerpt},
+    formats::{delimited::Table, files, obj::Model},
+    geometry::{Sphere, Triangle},
+};
+
+const FILE_LIMIT_MIB: u64 = 2048;
+const STALKS: [&str; 4] = ["internode", "petiole", "peduncle", "sheath"];
+const COLUMNS: [&str; 8] = ["id", "plant", "parent", "kind", "base_x_m", "base_y_m", "base_z_m", "radius_m"];
+const MOST_TILES: f64 = 10_000.0;
+
+struct Row {
+    plant: String,
+    parent: Option<usize>,
+    kind: String,
+    base_m: DVec3,
+    /// 0 for all but stalks.
+    radius_m: f32,
+}
+
+/// An `organs.csv`, which says where the parts of a model are joined.
+pub(crate) struct OrganTable {
+    rows: Vec<Row>,
+    /// For each part of the model, its row. An obstacle has none.
+    of_part: Vec<Option<usize>>,
+}
+
+impl OrganTable {
+    pub fn read(path: &Path, model: &Model) -> Result<Self> {
+        let text = files::read_text(path, FILE_LIMIT_MIB)?;
+        let table = Table::parse(path, &text, COLUMNS.map(|name| (name, &[][..])))?;
+        let records: Vec<_> = table.rows.iter().filter(|row| !row.cells[3].is_empty()).collect();
+        let by_id: HashMap<&str, usize> =
+            records.iter().enumerate().map(|(place, row)| (row.cells[0].as_str(), place)).collect();
+        let mut rows = Vec::new();
+        for row in &records {
+            let [_, plant, parent, kind, ..] = &row.cells;
+            let refuse = |problem| Error::at_line(path, row.line, problem);
+            let [x, y, z, radius] =
+                [4, 5, 6, 7].map(|column| row.number(column, COLUMNS[column]).map_err(refuse));
+            let (kind, radius_m) = (kind.to_lowercase(), radius? as f32);
+            let unknown_parent = || refuse(format!("no row has the id {} of its parent", excerpt(parent)));
+            rows.push(Row {
+                plant: plant.clone(),
+                parent: (!parent.is_empty())
+                    .then(|| by_id.get(parent.as_str()).copied().ok_or_else(unknown_parent))
+                    .transpose()?,
+                base_m: DVec3::new(x?, y?, z?),
+                radius_m: if STALKS.contains(&kind.as_str()) { radius_m } else { 0.0 },
+                kind,
+            });
+        }
+        let row_of = |name: &str| match name.rsplit_once('_') {
+            Some(("obstacle", _)) => Ok(None),
+            parts => {
+                let row = parts.and_then(|(kind, id)| by_id.get(id).filter(|&&row| rows[row].kind == kind));
+                row.map(|&row| Some(row)).ok_or_else(|| {
+                    Error::input(
+                        path.display(),
+                        format!("the model's part {name} has no row; parts are named KIND_ID"),
+                    )
+                })
+            }
+        };
+        let of_part = model.parts.iter().map(|part| row_of(&part.name)).collect::<Result<_>>()?;
+        Ok(Self { rows, of_part })
+    }
+
+    /// Where two parts may overlap, or `None` for anywhere.
+    fn joints(&self, parts: [u32; 2], placement: &DAffine3) -> Option<Joints> {
+        let places = match parts.map(|part| self.of_part[part as usize]) {
+            [Some(a), Some(b)] => [a, b],
+            [None, None] => return None,
+            _ => return Some(Joints::default()),
+        };
+        let rows = places.map(|place| &self.rows[place]);
+        let count = |kind: &str| rows.iter().filter(|row| row.kind == kind).count();
+        if rows[0].plant != rows[1].plant || count("blade") == 2 {
+            return Some(Joints::default());
+        }
+        let joint = |row: &Row| Sphere {
+            centre: placement.transform_point3(row.base_m).as_vec3().into(),
+            radius: joint_reach_m(row.radius_m, row.parent.map_or(0.0, |parent| self.rows[parent].radius_m))
+                * placement.x_axis.x as f32,
+        };
+        // The count of rows ends the walk in a table whose parents run in a circle.
+        let ancestors = |side: usize| {
+            std::iter::successors(rows[side].parent, |&row| self.rows[row].parent).take(self.rows.len())
+        };
+        let is_wrapped = count("sheath") > 0 && count("blade") == 0;
+        (!is_wrapped).then(|| {
+            Joints::between(rows.map(joint), |side| ancestors(side).any(|row| row == places[1 - side]))
+        })
+    }
+}
+
+/// The pairs of parts whose triangles cross, with no clearance. `period` is in the model's units.
+pub(crate) fn crossing_pairs(
+    model: &Model,
+    organs: Option<&OrganTable>,
+    period: Option<DVec2>,
+) -> Result<Vec<[u32; 2]>> {
+    // A model may have any unit and lie anywhere. A power of two brings it to the origin's size without rounding.
+    let [low, high] = model.bounds(&DAffine3::IDENTITY).unwrap_or_default();
+    let scale = 0.5_f64.powf((0.5 * (high - low).max_element()).max(1e-30).log2().ceil());
+    let placement =
+        DAffine3::from_scale(DVec3::splat(scale)) * DAffine3::from_translation(-low.midpoint(high));
+    if period.is_some_and(|period| {
+        ((high - low).x / period.x + 1.0) * ((high - low).z / period.y + 1.0) > MOST_TILES
+    }) {
+        return Err(Error::input(
+            "--period",
+            format!("the model spans more than {MOST_TILES} tiles; give the period in the model's units"),
+        ));
+    }
+    let place = |corners| {
+        Triangle(model.corners(corners).map(|corner| placement.transform_point3(corner).as_vec3().into()))
+    };
+    let surfaces = model.parts.iter().map(|part| (0, part.triangles().map(place).collect())).collect();
+    let rules = Rules { clearance_m: 0.0, layer_step_m: 0.05, stages: Stages::default() };
+    let surfaces = Surfaces::new(rules, period.map(|period| (period * scale).as_vec2()), surfaces);
+    let pairs = surfaces.touching_pairs(|parts| {
+        organs.map_or(Some(Joints::default()), |organs| organs.joints(parts, &placement))
+    });
+    let both_obstacles = |parts: &[u32; 2]| {
+        organs.is_some_and(|organs| parts.iter().all(|&part| organs.of_part[part as usize].is_none()))
+    };
+    Ok(pairs.into_iter().filter(|parts| !both_obstacles(parts)).collect())
+}

@@ -1,0 +1,57 @@
+//! Plants as an MTG, with the columns of `organs.csv` as its features.
+
+use std::path::Path;
+
+use glam::Vec3;
+
+use super::Subject;
+use crate::{
+    error::Result,
+    formats::{
+        files,
+        mtg::{self, Plant, Vertex},
+    },
+    growth::{OrganKind, Role},
+    run::{Organ, tables},
+};
+
+const CLASSES: [(char, OrganKind); 6] = [
+    ('I', OrganKind::Internode),
+    ('S', OrganKind::Petiole),
+    ('D', OrganKind::Peduncle),
+    ('B', OrganKind::Blade),
+    ('W', OrganKind::Flower),
+    ('F', OrganKind::Fruit),
+];
+const WHOLE_FEATURES: [&str; 3] = ["born_day", "axis_order", "rank"];
+/// The graph itself says these.
+const IMPLIED_COLUMNS: [&str; 5] = ["id", "plant", "parent", "kind", "drawn"];
+
+pub(super) fn write(path: &Path, subject: &Subject) -> Result<()> {
+    let columns = || tables::ORGANS.iter().filter(|column| !IMPLIED_COLUMNS.contains(&column.0));
+    let features: Vec<_> = columns()
+        .map(|&(name, _)| (name, if WHOLE_FEATURES.contains(&name) { "INT" } else { "REAL" }))
+        .collect();
+    let vertex = |organs: &[Organ], organ: &Organ| {
+        let parent = organ.parent.and_then(|id| organs.binary_search_by_key(&id, |other| other.id).ok());
+        let placed = Organ { base_m: (Vec3::from(organ.base_m) - subject.origin_m).into(), ..organ.clone() };
+        Vertex {
+            label: (
+                CLASSES.iter().find(|class| class.1 == organ.kind).map_or('X', |class| class.0),
+                organ.id,
+            ),
+            parent,
+            continues: parent.is_some_and(|parent| match organ.role {
+                Role::Internode => organs[parent].axis_order == organ.axis_order,
+                role => matches!(role, Role::Rachis(_)),
+            }),
+            values: columns().map(|column| column.1(&placed)).collect(),
+        }
+    };
+    let plants = subject.plants.iter().map(|&(plant, organs)| Plant {
+        index: plant.plant,
+        organs: organs.iter().map(|organ| vertex(organs, organ)).collect(),
+    });
+    let classes = CLASSES.map(|(letter, kind)| (letter, kind.name()));
+    files::write_with(path, |out| mtg::write(out, &classes, &features, &plants.collect::<Vec<_>>()))
+}

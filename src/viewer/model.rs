@@ -1,0 +1,136 @@
+//! An OBJ model on show in place of the plants.
+
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+    sync::{Arc, OnceLock},
+    thread::{self, JoinHandle},
+};
+
+use glam::{DAffine3, DVec3, Vec3};
+
+use super::looks::{self, CROSSING_COLOUR, Drawing, Look};
+use crate::{
+    config::UpAxis,
+    error::Result,
+    formats::{Material, obj::Model},
+    geometry::{Aabb, Mesh},
+    run::audit::{OrganTable, crossing_pairs},
+};
+
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct Options {
+    pub hidden_parts: BTreeSet<usize>,
+    pub z_up: bool,
+    pub wireframe: bool,
+    pub mark_crossings: bool,
+}
+
+pub(super) struct Crossings {
+    pub pairs: usize,
+    pub parts: BTreeSet<usize>,
+    /// Whether an `organs.csv` beside the model said where its joints are.
+    pub knows_joints: bool,
+}
+
+/// What stays the same whatever the options.
+pub(super) struct Loaded {
+    pub model: Model,
+    looks: Vec<Arc<Look>>,
+    pub crossings: OnceLock<Crossings>,
+}
+
+pub(super) struct ModelPicture {
+    pub loaded: Arc<Loaded>,
+    options: Options,
+    pub drawing: Arc<Drawing>,
+    /// The model is scaled to a size of 1 and centred.
+    pub bounds: Aabb,
+    /// In the file's units and axes.
+    pub size: DVec3,
+}
+
+pub(super) struct ModelView {
+    pub path: PathBuf,
+    pub options: Options,
+    pub picture: Option<ModelPicture>,
+    job: Option<JoinHandle<Result<ModelPicture>>>,
+}
+
+impl ModelView {
+    /// Reads the file on another thread, unless `model` already holds it.
+    pub fn open(path: &Path, model: Option<Model>) -> Self {
+        let file = path.to_owned();
+        let load = move || {
+            let model = model.map_or_else(|| Model::read_surface(&file), Ok)?;
+            let looks = model.all_materials().map(|material| Look::of(&material).into()).collect();
+            paint(Arc::new(Loaded { model, looks, crossings: OnceLock::new() }), Options::default(), &file)
+        };
+        Self {
+            path: path.to_owned(),
+            options: Options::default(),
+            picture: None,
+            job: Some(thread::spawn(load)),
+        }
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.job.is_some()
+    }
+
+    /// Collects a finished picture, and starts on another if the options have changed since.
+    pub fn advance(&mut self) -> Result<()> {
+        if let Some(Ok(painted)) = self.job.take_if(|job| job.is_finished()).map(JoinHandle::join) {
+            self.picture = Some(painted?);
+        }
+        if let Some(picture) =
+            self.picture.as_ref().filter(|picture| picture.options != self.options && self.job.is_none())
+        {
+            let (loaded, options, path) = (picture.loaded.clone(), self.options.clone(), self.path.clone());
+            self.job = Some(thread::spawn(move || paint(loaded, options, &path)));
+        }
+        Ok(())
+    }
+}
+
+fn paint(loaded: Arc<Loaded>, options: Options, path: &Path) -> Result<ModelPicture> {
+    let model = &loaded.model;
+    if options.mark_crossings && loaded.crossings.get().is_none() {
+        let organs = OrganTable::read(&path.with_file_name("organs.csv"), model).ok();
+        let pairs = crossing_pairs(model, organs.as_ref(), None)?;
+        let parts = pairs.iter().flatten().map(|&part| part as usize).collect();
+        let _ = loaded.crossings.set(Crossings { pairs: pairs.len(), parts, knows_joints: organs.is_some() });
+    }
+    let [low, high] = model.bounds(&DAffine3::IDENTITY).unwrap_or_default();
+    let (up, scale) =
+        (if options.z_up { UpAxis::Z } else { UpAxis::Y }, 1.0 / (high - low).max_element().max(1e-30));
+    let placement = DAffine3::from_scale_rotation_translation(DVec3::splat(scale), up.upright(), DVec3::ZERO)
+        * DAffine3::from_translation(-low.midpoint(high));
+
+    let crossings = loaded.crossings.get().filter(|_| options.mark_crossings);
+    let meshes = |marked: bool| {
+        let is_marked = |part| crossings.is_some_and(|crossings| crossings.parts.contains(&part));
+        model
+            .meshes_by_material(&placement, |part| {
+                !options.hidden_parts.contains(&part) && is_marked(part) == marked
+            })
+            .into_iter()
+    };
+    let (lines, red) = (Arc::new(Look::lines()), Vec3::from(CROSSING_COLOUR.map(f32::from)) / 255.0);
+    let red = Arc::new(Look::of(&Material::plain("crossing", red)));
+    let draw = |look: &Arc<Look>, mesh: Mesh| {
+        if options.wireframe {
+            (lines.clone(), looks::edges(mesh))
+        } else {
+            (look.clone(), looks::triangles(mesh))
+        }
+    };
+    let mut drawing: Drawing =
+        meshes(false).map(|(material, mesh)| draw(&loaded.looks[material], mesh)).collect();
+    drawing.extend(
+        meshes(true).map(|(_, mesh)| (red.clone(), looks::triangles(Mesh { colours: Vec::new(), ..mesh }))),
+    );
+
+    let bounds = Aabb::around([low, high].map(|corner| placement.transform_point3(corner).as_vec3().into()));
+    Ok(ModelPicture { loaded: loaded.clone(), options, drawing: Arc::new(drawing), bounds, size: high - low })
+}

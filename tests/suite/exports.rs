@@ -1,0 +1,206 @@
+//! Model files, read back by other means than those that wrote them.
+
+use std::{collections::BTreeMap, fs, path::Path};
+
+use glam::Vec3;
+use serde_json::Value;
+
+use crate::command_line::{refusal, run, succeed};
+
+const PAIR: &str = "--days 45 --set plantings.0.layout=Positions(at_m:[(0,0),(0.05,2)])";
+
+fn json(folder: &Path, arguments: &str) -> Value {
+    serde_json::from_slice(&run(folder, arguments).stdout).unwrap()
+}
+
+/// The rows of `organs.csv` by id, each as its cells by column.
+fn organs(folder: &Path) -> BTreeMap<String, BTreeMap<String, String>> {
+    let rows = csv::Reader::from_path(folder.join("organs.csv"))
+        .unwrap()
+        .into_deserialize::<BTreeMap<String, String>>();
+    rows.map(Result::unwrap).map(|row| (row["id"].clone(), row)).collect()
+}
+
+struct Glb {
+    root: Value,
+    binary: Vec<u8>,
+}
+
+impl Glb {
+    fn read(path: &Path) -> Self {
+        let bytes = fs::read(path).unwrap();
+        let word = |at: usize| u32::from_le_bytes(bytes[at..at + 4].try_into().unwrap()) as usize;
+        assert_eq!((&bytes[..4], word(8)), (&b"glTF"[..], bytes.len()));
+        Self {
+            root: serde_json::from_slice(&bytes[20..20 + word(12)]).unwrap(),
+            binary: bytes[28 + word(12)..].to_vec(),
+        }
+    }
+
+    fn item(&self, list: &str, index: &Value) -> &Value {
+        &self.root[list][index.as_u64().unwrap() as usize]
+    }
+
+    fn bytes(&self, owner: &Value) -> &[u8] {
+        let view = self.item("bufferViews", &owner["bufferView"]);
+        &self.binary[view["byteOffset"].as_u64().unwrap() as usize..]
+            [..view["byteLength"].as_u64().unwrap() as usize]
+    }
+
+    fn values<T>(&self, accessor: &Value, read: fn([u8; 4]) -> T) -> Vec<T> {
+        self.bytes(self.item("accessors", accessor)).as_chunks().0.iter().copied().map(read).collect()
+    }
+}
+
+#[test]
+fn a_glb_has_a_node_per_plant_and_each_blade_under_its_id() {
+    let folder = tempfile::tempdir().unwrap();
+    succeed(folder.path(), &format!("grow --out . --export glb {PAIR}"));
+    let (glb, organs) = (Glb::read(&folder.path().join("scene.glb")), organs(folder.path()));
+    assert_eq!(
+        (&glb.root["nodes"][1]["name"], &glb.root["nodes"][1]["translation"][2]),
+        (&"plant_1".into(), &2.0.into())
+    );
+
+    let mut areas_m2 = BTreeMap::<String, f32>::new();
+    for primitive in
+        glb.root["meshes"].as_array().unwrap().iter().flat_map(|mesh| mesh["primitives"].as_array().unwrap())
+    {
+        let [positions, ids] = ["POSITION", "_ORGAN_ID"]
+            .map(|name| glb.values(&primitive["attributes"][name], f32::from_le_bytes));
+        for triangle in glb.values(&primitive["indices"], u32::from_le_bytes).as_chunks::<3>().0 {
+            let [a, b, c] = triangle.map(|corner| Vec3::from_slice(&positions[3 * corner as usize..]));
+            assert!(a.length() < 1.0, "measured from the plant's base");
+            *areas_m2.entry(ids[triangle[0] as usize].to_string()).or_default() +=
+                (b - a).cross(c - a).length() / 2.0;
+        }
+        let material = glb.item("materials", &primitive["material"]);
+        assert_eq!(material["doubleSided"], true);
+        if material["name"].as_str().unwrap().starts_with("soybean_blade") {
+            let texture =
+                glb.item("textures", &material["pbrMetallicRoughness"]["baseColorTexture"]["index"]);
+            assert!(image::load_from_memory(glb.bytes(glb.item("images", &texture["source"]))).is_ok());
+        }
+    }
+    assert!(areas_m2.keys().eq(organs.iter().filter(|(_, row)| row["drawn"] == "true").map(|(id, _)| id)));
+    for (id, area_m2) in areas_m2.iter().filter(|(id, _)| organs[*id]["kind"] == "blade") {
+        assert!((area_m2 / organs[id]["area_m2"].parse::<f32>().unwrap() - 1.0).abs() < 1e-3);
+    }
+
+    succeed(folder.path(), &format!("grow --out . --export glb,obj --export-plant 1 {PAIR}"));
+    let nodes = &Glb::read(&folder.path().join("plant_1.glb")).root["nodes"];
+    assert!(nodes[1].is_null() && nodes[0]["translation"][2] == 0.0, "{nodes}");
+    assert!(json(folder.path(), "inspect plant_1.obj --json")["max"][2].as_f64().unwrap() < 1.0);
+    assert!(refusal(run(folder.path(), "grow --out . --export-plant 1")).contains("from 0 to 0"));
+}
+
+#[test]
+fn an_mtg_has_the_topology_and_properties_of_the_table() {
+    let folder = tempfile::tempdir().unwrap();
+    succeed(folder.path(), &format!("grow --out . --export mtg {PAIR}"));
+    let (text, organs) =
+        (fs::read_to_string(folder.path().join("scene.mtg")).unwrap(), organs(folder.path()));
+    let mut lines = text
+        .lines()
+        .skip_while(|line| !line.starts_with("ENTITY-CODE"))
+        .map(|line| line.split('\t').collect::<Vec<_>>());
+    let header = lines.next().unwrap();
+
+    // A line hangs from the last one in its own column if it starts with ^, and else from the column before.
+    let (mut last_in_column, mut plant, mut seen) = (Vec::new(), "", 0);
+    for cells in lines {
+        let column = cells.iter().position(|cell| !cell.is_empty()).unwrap();
+        let id = cells[column].trim_start_matches(|c: char| !c.is_ascii_digit());
+        if cells[0].starts_with("/P") {
+            (last_in_column, plant) = (vec![""], id);
+            continue;
+        }
+        let parent = last_in_column[column - usize::from(!cells[column].starts_with('^'))];
+        assert_eq!((organs[id]["parent"].as_str(), organs[id]["plant"].as_str()), (parent, plant));
+        assert!(
+            header
+                .iter()
+                .zip(&cells)
+                .skip(1)
+                .filter(|(name, _)| !name.is_empty())
+                .all(|(name, value)| organs[id][*name] == *value)
+        );
+        last_in_column.truncate(column);
+        last_in_column.push(id);
+        seen += 1;
+    }
+    assert_eq!(seen, organs.len());
+}
+
+#[test]
+fn an_obj_export_and_its_resolved_scene_work_after_the_folder_moves() {
+    let folder = tempfile::tempdir().unwrap();
+    let example = Path::new(env!("CARGO_MANIFEST_DIR")).join("assets/scenes/pot-and-trellis.ron");
+    assert!(
+        crate::command_line::crownshy(folder.path())
+            .args(["grow", "--out", "a", "--days", "45"])
+            .arg(example)
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
+    fs::rename(folder.path().join("a"), folder.path().join("moved")).unwrap();
+
+    let report = succeed(folder.path(), "inspect moved/scene.obj");
+    let text = String::from_utf8_lossy(&report.stdout);
+    assert!(
+        report.stderr.is_empty() && ["obstacle_0", "clay", "map_Kd"].iter().all(|word| text.contains(word)),
+        "{text}"
+    );
+    succeed(folder.path(), "check moved/scene.obj --organs moved/organs.csv");
+    succeed(folder.path(), "grow moved/resolved/scene.ron --out again");
+    assert!(organs(&folder.path().join("moved")) == organs(&folder.path().join("again")));
+}
+
+#[test]
+fn check_counts_what_the_oracle_counts() {
+    let folder = tempfile::tempdir().unwrap();
+    let layout = "Rows(rows:1,per_row:2,row_spacing_m:0.25,plant_spacing_m:0.125)";
+    let edits =
+        [("days", "55"), ("collisions", "Off"), ("boundary", "Periodic"), ("plantings.0.layout", layout)];
+    succeed(
+        folder.path(),
+        &format!("grow --out . {}", edits.map(|(path, value)| format!("--set {path}={value} ")).concat()),
+    );
+    for (option, tile_m) in [("", None), ("--period 0.25 0.25", Some([0.25; 2]))] {
+        let mut expected = crate::oracle::violations(&crate::grown(&edits), tile_m);
+        expected.dedup();
+        expected.retain(|violation| violation.contains("crosses"));
+        let command = format!("check scene.obj --organs organs.csv --json {option}");
+        assert!(expected.len() > 20 && json(folder.path(), &command)["crossing_pairs"] == expected.len());
+        assert_eq!(run(folder.path(), &command).status.code(), Some(1));
+    }
+}
+
+#[test]
+fn parts_that_only_rest_on_each_other_do_not_cross_at_any_scale() {
+    let folder = tempfile::tempdir().unwrap();
+    for (unit, origin) in [(1.0, 0.0), (1e-4, 0.0), (1000.0, 4e7)] {
+        let model = |lowest: f64| {
+            let points = [
+                [0.0, 0.3, 0.0],
+                [3.0, 0.3, 0.0],
+                [0.0, 0.3, 3.0],
+                [1.0, lowest, 1.0],
+                [1.0, 2.0, 0.5],
+                [0.5, 2.0, 1.0],
+            ];
+            let vertices = points
+                .map(|point| point.map(|value| (value * unit + origin).to_string()).join(" "))
+                .join("\nv ");
+            fs::write(
+                folder.path().join("m.obj"),
+                format!("v {vertices}\ng floor\nf 1 2 3\ng spike\nf 4 5 6\ng wall\nf 1 2 5"),
+            )
+            .unwrap();
+            json(folder.path(), "check m.obj --json")["pairs"].to_string()
+        };
+        assert_eq!((model(0.3), model(0.29)), ("[]".to_owned(), r#"[["floor","spike"]]"#.to_owned()));
+    }
+}

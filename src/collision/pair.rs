@@ -7,11 +7,11 @@ use crate::geometry::{Aabb, Patch, Sphere, Triangle, hulls_apart};
 
 const TRACKED_PAIRS: usize = 1024;
 
-/// The triangles at which two bodies last touched.
+/// The patches at which two bodies last touched.
 #[derive(Clone, Copy)]
 struct Features {
     bodies: [BodyId; 2],
-    triangles: [usize; 2],
+    patches: [u32; 2],
 }
 
 /// One thread's means of testing pairs. Nothing that it remembers can change an answer.
@@ -20,7 +20,7 @@ pub(crate) struct Probe {
     tracked: Vec<Option<Features>>,
     patch_pairs: Vec<[u32; 2]>,
     hulls: [Vec<Vec3A>; 2],
-    nearby: Vec<(usize, Triangle, Aabb)>,
+    nearby: [Vec<(Triangle, Aabb)>; 2],
 }
 
 impl Default for Probe {
@@ -30,7 +30,7 @@ impl Default for Probe {
             tracked: vec![None; TRACKED_PAIRS],
             patch_pairs: Vec::new(),
             hulls: Default::default(),
-            nearby: Vec::new(),
+            nearby: Default::default(),
         }
     }
 }
@@ -66,7 +66,8 @@ impl Probe {
 
         if rules.stages.has(Stage::FeatureTracking) {
             let last = self.tracked[memory].filter(|last| last.bodies == ids);
-            let still_touch = || last.is_some_and(|last| pair.triangles_touch(last.triangles));
+            let mut still_touch =
+                || last.is_some_and(|last| pair.patches_touch(last.patches, 0.0, &mut self.nearby));
             if !self.funnel.passes(Stage::FeatureTracking, || !still_touch()) {
                 return true;
             }
@@ -78,16 +79,24 @@ impl Probe {
         {
             return false;
         }
-        if let Some(triangles) = self.first_contact(&pair) {
-            self.tracked[memory] = Some(Features { bodies: ids, triangles });
+        if let Some(patches) = self.first_contact(&pair) {
+            self.tracked[memory] = Some(Features { bodies: ids, patches });
             return true;
         }
         pair.one_holds_the_other()
     }
 
-    fn first_contact(&mut self, pair: &Pair) -> Option<[usize; 2]> {
+    fn first_contact(&mut self, pair: &Pair) -> Option<[u32; 2]> {
         let Self { funnel, patch_pairs, hulls, nearby, .. } = self;
         let (rules, [a, b]) = (pair.rules, pair.bodies);
+        // Joined organs always share key points, so their whole hulls are tried first.
+        let whole = pair.bodies.map(|body| &body.topology().patches[..]);
+        if rules.stages.has(Stage::Gjk)
+            && pair.joints.0 != [None; 2]
+            && !funnel.passes(Stage::Gjk, || !pair.hulls_apart(whole, hulls))
+        {
+            return None;
+        }
         patch_pairs.clear();
         if rules.stages.has(Stage::KeyPoints) {
             funnel.passes(Stage::KeyPoints, || {
@@ -103,74 +112,64 @@ impl Probe {
             let patches = |body: &Body| 0..body.topology().patches.len() as u32;
             patch_pairs.extend(patches(a).flat_map(|i| patches(b).map(move |j| [i, j])));
         }
-        patch_pairs.iter().find_map(|&[i, j]| {
-            let patches = [&a.topology().patches[i as usize], &b.topology().patches[j as usize]];
-            if rules.stages.has(Stage::Gjk)
-                && !funnel.passes(Stage::Gjk, || !pair.hulls_apart(patches, hulls))
-            {
-                return None;
-            }
-            let start = funnel.start();
-            let contact = pair.contact_between(patches, nearby);
-            funnel.record(Stage::Triangles, start, 1, contact.is_some().into());
-            contact
+        patch_pairs.iter().copied().find(|&patches| {
+            let parts = [0, 1].map(|side| &whole[side][patches[side] as usize..][..1]);
+            (!rules.stages.has(Stage::Gjk) || funnel.passes(Stage::Gjk, || !pair.hulls_apart(parts, hulls)))
+                && funnel.passes(Stage::Triangles, || pair.patches_touch(patches, rules.clearance_m, nearby))
         })
     }
 }
 
 impl Pair<'_> {
-    fn triangles_touch(&self, [i, j]: [usize; 2]) -> bool {
-        let [a, b] = self.bodies;
-        i < a.topology().triangles.len()
-            && j < b.topology().triangles.len()
-            && self.touch(&a.triangle(i), &b.triangle(j).shifted(self.shift))
-    }
-
-    fn touch(&self, a: &Triangle, b: &Triangle) -> bool {
-        a.bounds().inflated(self.rules.margin_m()).overlaps(&b.bounds())
-            && a.touches(b, self.rules.clearance_m, |contact| self.joints.counts(contact))
-    }
-
-    fn contact_between(
+    fn patches_touch(
         &self,
-        patches: [&Patch; 2],
-        nearby: &mut Vec<(usize, Triangle, Aabb)>,
-    ) -> Option<[usize; 2]> {
-        let [a, b] = self.bodies;
-        let margin = self.rules.margin_m();
-        let region = Aabb::around(patches[0].vertices.iter().map(|&vertex| a.points[vertex as usize]))
-            .inflated(margin);
-        nearby.clear();
-        for j in patches[1].triangles.clone() {
-            let triangle = b.triangle(j).shifted(self.shift);
-            if triangle.bounds().overlaps(&region) {
-                nearby.push((j, triangle, triangle.bounds().inflated(margin)));
-            }
-        }
-        if nearby.is_empty() {
-            return None;
-        }
-        patches[0].triangles.clone().find_map(|i| {
-            let ours = a.triangle(i);
-            let bounds = ours.bounds();
-            let met = nearby
-                .iter()
-                .find(|(_, theirs, around)| around.overlaps(&bounds) && self.touch(&ours, theirs));
-            met.map(|&(j, ..)| [i, j])
-        })
+        patches: [u32; 2],
+        clearance_m: f32,
+        nearby: &mut [Vec<(Triangle, Aabb)>; 2],
+    ) -> bool {
+        let [Some(ours), Some(theirs)] =
+            [0, 1].map(|side| self.bodies[side].topology().patches.get(patches[side] as usize))
+        else {
+            return false;
+        };
+        let ([a, b], margin_m, [near_ours, near_theirs]) = (self.bodies, self.rules.margin_m(), nearby);
+        let gather =
+            |body: &Body, patch: &Patch, shift: Vec3A, region: Aabb, near: &mut Vec<(Triangle, Aabb)>| {
+                let triangles = patch.triangles.clone().map(|index| body.triangle(index).shifted(shift));
+                near.clear();
+                near.extend(
+                    triangles
+                        .map(|triangle| (triangle, triangle.bounds().inflated(0.5 * margin_m)))
+                        .filter(|entry| entry.1.overlaps(&region)),
+                );
+                near.iter().fold(Aabb::EMPTY, |all, entry| all.union(entry.1))
+            };
+        let region = gather(a, ours, Vec3A::ZERO, b.bounds.shifted(self.shift).inflated(margin_m), near_ours);
+        gather(b, theirs, self.shift, region, near_theirs);
+
+        let any_pair = |test: &dyn Fn(&Triangle, &Triangle) -> bool| {
+            near_ours.iter().any(|ours| {
+                near_theirs.iter().any(|theirs| ours.1.overlaps(&theirs.1) && test(&ours.0, &theirs.0))
+            })
+        };
+        // Most contacts are crossings, which are far cheaper to find than near misses.
+        let counts = |contact| self.joints.counts(contact);
+        any_pair(&|a, b| a.crosses(b, counts))
+            || (clearance_m > 0.0 && any_pair(&|a, b| a.is_near(b, clearance_m, counts)))
     }
 
-    fn hulls_apart(&self, patches: [&Patch; 2], hulls: &mut [Vec<Vec3A>; 2]) -> bool {
+    fn hulls_apart(&self, patches: [&[Patch]; 2], hulls: &mut [Vec<Vec3A>; 2]) -> bool {
         for (side, hull) in hulls.iter_mut().enumerate() {
-            let (body, patch) = (self.bodies[side], patches[side]);
+            let body = self.bodies[side];
+            let joint = self.joints.0[side]
+                .map(|joint| Sphere { radius: joint.radius - self.rules.margin_m(), ..joint });
             hull.clear();
-            let trimmed = self.joints.0[side].is_some_and(|joint| {
-                let safe = Sphere { radius: joint.radius - self.rules.margin_m(), ..joint };
-                hull_beyond(&safe, body, patch, hull)
-            });
-            if !trimmed {
-                hull.clear();
-                hull.extend(patch.vertices.iter().map(|&vertex| body.points[vertex as usize]));
+            for patch in patches[side] {
+                let length = hull.len();
+                if !joint.is_some_and(|joint| hull_beyond(&joint, body, patch, hull)) {
+                    hull.truncate(length);
+                    hull.extend(patch.vertices.iter().map(|&vertex| body.points[vertex as usize]));
+                }
             }
         }
         hulls[1].iter_mut().for_each(|point| *point += self.shift);
@@ -187,12 +186,12 @@ impl Pair<'_> {
 }
 
 /// Cuts a patch across the body's y axis and lists the corners of the part beyond the cut.
-/// It fails unless all that it cut off lies in `joint`, where no contact counts.
+/// It fails unless something was cut off, and that lies in `joint`, where no contact counts.
 fn hull_beyond(joint: &Sphere, body: &Body, patch: &Patch, hull: &mut Vec<Vec3A>) -> bool {
     let cut = 0.8 * joint.radius;
     let height = |vertex: u32| body.shape.points[vertex as usize].y - cut;
     let point = |vertex: u32| body.points[vertex as usize];
-    if cut <= 0.0 {
+    if cut <= 0.0 || patch.vertices.iter().all(|&vertex| height(vertex) >= 0.0) {
         return false;
     }
     for &vertex in &patch.vertices {

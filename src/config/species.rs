@@ -136,6 +136,8 @@ settings! {
         delay_cd: f64 = 250.0, range(0.0, LONGEST_CD), unit("°Cd");
         /// A branch starts, and adds nodes, only while supply meets this share of the plant's demand.
         min_supply_share: f64 = 0.7, range(0.0, 1.0);
+        /// And only while the plant's leaves get this share of full light, on average.
+        min_light_share: f32 = 0.3, range(0.0, 1.0);
         /// The angle between a branch and its parent stem.
         angle_deg: f32 = 45.0, range(10.0, 120.0), unit("°");
         /// The share of a branch's lean that each new internode corrects.

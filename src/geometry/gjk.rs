@@ -11,10 +11,12 @@ const MAX_STEPS: usize = 12;
 /// The answer is yes only with a separating plane in hand, so rounding in the search, or running
 /// out of steps, can only give a cautious no.
 pub(crate) fn hulls_apart(a: &[Vec3A], b: &[Vec3A], margin: f32) -> bool {
-    let (Some(&first_a), Some(&first_b)) = (a.first(), b.first()) else {
+    if a.is_empty() || b.is_empty() {
         return true;
-    };
-    let mut simplex = [first_a - first_b; 3];
+    }
+    // The line between the middles often separates them at once.
+    let middle = |points: &[Vec3A]| points.iter().sum::<Vec3A>() / points.len() as f32;
+    let mut simplex = [middle(a) - middle(b); 3];
     let mut nearest = simplex[0];
     for step in 0..MAX_STEPS {
         let distance = nearest.length();

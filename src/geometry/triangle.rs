@@ -2,7 +2,7 @@ use glam::Vec3A;
 
 use super::Aabb;
 
-/// With no clearance, a shallower crossing than this is only the rounding of faces that rest on each other.
+/// A shallower crossing than this is only the rounding of faces that rest on each other.
 const ROUNDING_DEPTH: f32 = 5e-7;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,28 +42,32 @@ impl Triangle {
     }
 
     /// Whether the triangles cross or come within `clearance`, at a place that `counts`.
-    ///
-    /// The places offered are the ends of the line along which they cross, and the nearest points
-    /// of every corner and face, or two edges, within the clearance. The edges cover coplanar
-    /// triangles. With no clearance, triangles that only rest on each other do not touch.
+    /// With no clearance, triangles that only rest on each other do not touch.
     pub fn touches(&self, other: &Self, clearance: f32, counts: impl Fn(Vec3A) -> bool) -> bool {
+        self.crosses(other, &counts) || (clearance > 0.0 && self.is_near(other, clearance, counts))
+    }
+
+    /// The places offered to `counts` are the ends of the line along which the triangles cross.
+    pub fn crosses(&self, other: &Self, counts: impl Fn(Vec3A) -> bool) -> bool {
+        let Some(ours) = Heights::over(other, self, 0.0) else { return false };
+        let Some(theirs) = Heights::over(self, other, 0.0) else { return false };
+        ours.pierce(&counts) || theirs.pierce(&counts)
+    }
+
+    /// The places offered to `counts` are the nearest points of every corner and face, or two
+    /// edges, within the clearance. The edges cover coplanar triangles.
+    pub fn is_near(&self, other: &Self, clearance: f32, counts: impl Fn(Vec3A) -> bool) -> bool {
         let Some(ours) = Heights::over(other, self, clearance) else { return false };
         let Some(theirs) = Heights::over(self, other, clearance) else { return false };
-        let depth = if clearance > 0.0 { 0.0 } else { ROUNDING_DEPTH };
-        if ours.pierce(depth, &counts) || theirs.pierce(depth, &counts) {
-            return true;
-        }
-        if clearance <= 0.0 {
-            return false;
-        }
+        let edges_meet = |edge| {
+            theirs.edges_within(clearance).any(|other_edge| {
+                let (p, q) = nearest_between_segments(edge, other_edge);
+                p.distance_squared(q) <= clearance * clearance && counts(p.midpoint(q))
+            })
+        };
         ours.graze(clearance, &counts)
             || theirs.graze(clearance, &counts)
-            || self.edges().iter().any(|&edge| {
-                other.edges().iter().any(|&other_edge| {
-                    let (p, q) = nearest_between_segments(edge, other_edge);
-                    p.distance_squared(q) <= clearance * clearance && counts(p.midpoint(q))
-                })
-            })
+            || ours.edges_within(clearance).any(edges_meet)
     }
 
     pub fn is_crossed_by(&self, from: Vec3A, to: Vec3A) -> bool {
@@ -113,10 +117,22 @@ impl<'a> Heights<'a> {
         self.normal.is_some_and(|normal| self.face.is_over(point, normal))
     }
 
-    fn pierce(&self, depth: f32, counts: impl Fn(Vec3A) -> bool) -> bool {
+    /// The edges that come within `clearance` of the plane.
+    fn edges_within(&self, clearance: f32) -> impl Iterator<Item = (Vec3A, Vec3A)> {
+        let is_within = move |&(i, j): &(usize, usize)| {
+            self.heights[i].min(self.heights[j]) <= clearance
+                && self.heights[i].max(self.heights[j]) >= -clearance
+        };
+        [(0, 1), (1, 2), (2, 0)]
+            .into_iter()
+            .filter(is_within)
+            .map(|(i, j)| (self.corners[i], self.corners[j]))
+    }
+
+    fn pierce(&self, counts: impl Fn(Vec3A) -> bool) -> bool {
         [(0, 1), (1, 2), (2, 0)].into_iter().any(|(i, j)| {
             let (from, to) = (self.heights[i], self.heights[j]);
-            from.min(to) < -depth && from.max(to) > depth && {
+            from.min(to) < -ROUNDING_DEPTH && from.max(to) > ROUNDING_DEPTH && {
                 let point = self.corners[i].lerp(self.corners[j], from / (from - to));
                 self.is_over_face(point) && counts(point)
             }

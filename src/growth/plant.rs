@@ -79,6 +79,8 @@ pub(super) struct Economy {
     pub supply_share: f64,
     /// The shoot growth that light could pay for over the last few days.
     pub income_g_cd: f64,
+    /// The mean light on its leaves, as a share of that on a leaf in the open.
+    pub light_share: f32,
     /// The unit vector towards where light has lately come from.
     pub towards_light: Vec3,
     /// The growth that organs would have made by now had nothing been in their way.
@@ -166,6 +168,7 @@ fn seed(plant: Plant) -> impl Bundle {
         root_share: 0.0,
         supply_share: 1.0,
         income_g_cd: 0.0,
+        light_share: 1.0,
         towards_light: Vec3::Y,
         due_g: 0.0,
         made_g: 0.0,

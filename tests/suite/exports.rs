@@ -163,7 +163,7 @@ fn check_counts_what_the_oracle_counts() {
     let folder = tempfile::tempdir().unwrap();
     let layout = "Rows(rows:1,per_row:2,row_spacing_m:0.25,plant_spacing_m:0.125)";
     let edits =
-        [("days", "55"), ("collisions", "Off"), ("boundary", "Periodic"), ("plantings.0.layout", layout)];
+        [("days", "55"), ("collisions", "Off"), ("plantings.0.layout", layout), ("boundary", "Periodic")];
     succeed(
         folder.path(),
         &format!("grow --out . {}", edits.map(|(path, value)| format!("--set {path}={value} ")).concat()),

@@ -123,7 +123,7 @@ fn a_later_planting_starts_on_its_own_date() {
 
 #[test]
 fn a_species_that_branches_without_end_stops_at_the_limit() {
-    let branches = "(chance: 1, max_order: 20, last_rank: 999, delay_cd: 0, min_supply_share: 0, phyllochron_factor: 0.2, max_nodes: 999)";
+    let branches = "(chance: 1, max_order: 20, last_rank: 999, delay_cd: 0, min_supply_share: 0, min_light_share: 0, phyllochron_factor: 0.2, max_nodes: 999)";
     let mut simulation = Simulation::new(&scene(&[("plantings.0.parameters.branches", branches)]));
     let error = (0..130).find_map(|_| simulation.step().err()).unwrap();
     assert!(

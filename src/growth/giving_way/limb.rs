@@ -36,11 +36,12 @@ pub(super) struct History {
     pub sleep: Option<Sleep>,
 }
 
-/// A blocked organ is not tried again while all around it stays as it was.
+/// A blocked organ is not tried again while what blocked it stays as it was.
 #[derive(Clone, Copy)]
 pub(super) struct Sleep {
-    pub since_day: u32,
-    pub surroundings: u64,
+    pub until_day: u32,
+    /// The organ in the way and its revision, or `None` for something fixed.
+    pub blocker: Option<(OrganId, u32)>,
 }
 
 #[derive(Clone, Copy)]

@@ -94,6 +94,7 @@ impl Canopy {
     pub(super) fn remove(&mut self, id: OrganId) {
         let Limb { parent, plant, .. } = *self.limb(id);
         self.space.replace(id, plant, None);
+        self.limb_mut(id).history.revision += 1;
         if let Some(parent) = parent {
             self.limb_mut(parent).children.retain(|&child| child != id);
         }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{
     Canopy,
+    contacts::Blocker,
     limb::{Concession, Sleep},
     transaction::{Change, Licence},
 };
@@ -14,8 +15,10 @@ use crate::{
 };
 
 /// The shares of a day's expansion that an organ tries, once it has given up turning as well.
-const SHARES: [f32; 3] = [1.0, 0.5, 0.2];
-const LONGEST_SLEEP_DAYS: u32 = 6;
+const SHARES: [f32; 2] = [1.0, 0.35];
+/// A sleep ends after so long anyway, since a way round the blocker may have opened.
+const GROWING_SLEEP_DAYS: u32 = 3;
+const GROWN_SLEEP_DAYS: u32 = 8;
 /// A bend relaxes by one step every few days, from a few days after it was last needed.
 const RELAX_STEP_RAD: f32 = 4.0_f32.to_radians();
 const RELAX_EVERY_DAYS: u32 = 4;
@@ -81,12 +84,10 @@ impl Canopy {
 
     fn grow_alone(&mut self, wish: &Wish) -> f32 {
         let id = wish.id;
-        let has_seat = self.seat_frame(id).is_some();
-        let share = if has_seat && !self.is_asleep(id) { self.try_shares(wish) } else { 0.0 };
-        if share > 0.0 {
-            self.limb_mut(id).history.sleep = None;
-        } else if has_seat {
-            self.fall_asleep(id);
+        let mut share = 0.0;
+        if self.seat_frame(id).is_some() && !self.is_asleep(id) {
+            share = self.try_shares(wish);
+            self.limb_mut(id).history.sleep = (share == 0.0).then(|| self.sleep_after_failing(wish.urge));
         }
         if wish.urge == Urge::Expand && share < 1.0 {
             let concession = if share > 0.0 { Concession::Shortened } else { Concession::Waited };
@@ -153,35 +154,22 @@ impl Canopy {
         }
     }
 
-    fn is_asleep(&mut self, id: OrganId) -> bool {
-        let Some(sleep) = self.limb(id).history.sleep else { return false };
-        let is_asleep =
-            self.day < sleep.since_day + LONGEST_SLEEP_DAYS && self.surroundings(id) == sleep.surroundings;
-        if !is_asleep {
-            self.limb_mut(id).history.sleep = None;
-        }
-        is_asleep
+    fn is_asleep(&self, id: OrganId) -> bool {
+        let is_unchanged = |(blocker, revision)| self.limb(blocker).history.revision == revision;
+        self.limb(id)
+            .history
+            .sleep
+            .is_some_and(|sleep| self.day < sleep.until_day && sleep.blocker.is_none_or(is_unchanged))
     }
 
-    fn fall_asleep(&mut self, id: OrganId) {
-        if self.limb(id).history.sleep.is_none() {
-            self.limb_mut(id).history.sleep =
-                Some(Sleep { since_day: self.day, surroundings: self.surroundings(id) });
-        }
-    }
-
-    /// A number that changes when anything changes near the organ or the organs that it bears.
-    fn surroundings(&mut self, id: OrganId) -> u64 {
-        let limb = self.limb(id);
-        let own = self.body(id).or_else(|| self.body(limb.parent?));
-        let bodies = own.into_iter().chain(limb.children.iter().filter_map(|&child| self.body(child)));
-        let Some(region) = bodies.map(|body| body.bounds).reduce(|a, b| a.union(b)) else { return 0 };
-        let Self { limbs, space, probe, transaction, .. } = self;
-        space.near(&region, &mut probe.funnel, &mut transaction.near);
-        let around = transaction.near.iter().filter(|other| other.bounds.overlaps(&region));
-        let state = |id: OrganId| {
-            (u64::from(id) << 32 | u64::from(limbs[id as usize].history.revision)).wrapping_add(1)
+    fn sleep_after_failing(&self, urge: Urge) -> Sleep {
+        let blocker = match self.transaction.last_blocker {
+            Some(Blocker::Organ(other)) => Some((other.id, self.limb(other.id).history.revision)),
+            _ => None,
         };
-        around.fold(0, |sum: u64, other| sum.wrapping_add(state(other.id)))
+        Sleep {
+            until_day: self.day + if urge == Urge::Expand { GROWING_SLEEP_DAYS } else { GROWN_SLEEP_DAYS },
+            blocker,
+        }
     }
 }

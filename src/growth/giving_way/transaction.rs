@@ -51,6 +51,8 @@ pub(super) struct Transaction {
     /// The joints that have bent, and whether a later organ pushed them.
     dodges: Vec<(OrganId, bool)>,
     pub near: Vec<Neighbour>,
+    /// What the last conflict was with. After a failure, that is what could not be avoided.
+    pub last_blocker: Option<Blocker>,
 }
 
 impl Transaction {
@@ -125,8 +127,7 @@ impl Canopy {
 
     fn commit(&mut self) {
         for (id, ..) in self.transaction.journal.drain(..) {
-            let history = &mut self.limbs[id as usize].history;
-            history.revision = history.revision.wrapping_add(1);
+            self.limbs[id as usize].history.revision += 1;
         }
         for &(id, pushed) in &self.transaction.dodges {
             let limb = &mut self.limbs[id as usize];
@@ -174,6 +175,7 @@ impl Canopy {
                 || !(theirs.tested || theirs.piece == ours.piece)
         };
         while let Some(blocker) = self.first_blocker(id, matters) {
+            self.transaction.last_blocker = Some(blocker);
             let Some(dodge) = (licence > Licence::None).then(|| self.resolve(id, blocker, licence)).flatten()
             else {
                 return false;

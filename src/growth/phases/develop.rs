@@ -60,7 +60,10 @@ pub(in crate::growth) fn add_phytomers(
         let mut apices = std::mem::take(&mut meristems.apices);
         for apex in &mut apices {
             // A branch that has to rest does not make up the nodes later.
-            if apex.order > 0 && economy.supply_share < branches.min_supply_share {
+            if apex.order > 0
+                && (economy.supply_share < branches.min_supply_share
+                    || economy.light_share < branches.min_light_share)
+            {
                 apex.next_node_cd = apex.next_node_cd.max(clock.now_cd);
             }
             while apex.next_node_cd < clock.now_cd

@@ -77,6 +77,8 @@ pub(in crate::growth) fn intercept(
         economy.potential_g =
             f64::from(capture.ground_m2) * par_mj_m2 * plant.species.assimilation.light_use_g_mj * warmth;
 
+        economy.light_share =
+            crowns[plant.index as usize].map_or(1.0, |crown| capture.ground_m2 / crown.shade_m2);
         let lean = noon_sun.xz() + capture.brighter_side * SHADE_LEAN;
         let today = Vec3::new(lean.x, 1.0, lean.y).normalize();
         economy.towards_light = economy.towards_light.lerp(today, DAILY_TURN_SHARE).normalize();

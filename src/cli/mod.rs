@@ -47,7 +47,7 @@ struct Overrides {
     /// Replace the scene's `random_seed`
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// Replace the scene's `weather` with a daily table
+    /// Replace the scene's `weather` with a file of recorded weather
     #[arg(long, value_name = "FILE")]
     weather: Option<PathBuf>,
     /// Replace any field with a RON value, such as collisions=Off or plantings.0.parameters.branches.chance=0.2

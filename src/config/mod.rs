@@ -17,6 +17,7 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 mod values;
+mod weather;
 mod writing;
 
 pub(crate) use curve::Curve;
@@ -25,7 +26,8 @@ pub(crate) use obstacles::{Obstacles, UpAxis};
 pub(crate) use reference::reference_page;
 pub(crate) use scene::Models;
 pub use scene::Scene;
-pub(crate) use scene_settings::{Collisions, SceneSettings, Weather};
+pub(crate) use scene_settings::{Collisions, SceneSettings};
 pub(crate) use species::Species;
 pub(crate) use values::{Colour, as_written};
+pub(crate) use weather::Weather;
 pub(crate) use writing::to_ron;

@@ -8,14 +8,9 @@ use super::{
     obstacles::Obstacle,
     schema::{choices, settings},
     values::Verbatim,
+    weather::Weather,
 };
-use crate::{
-    collision::{CLEARANCE_M, Rules, Stages},
-    formats::weather::DayWeather,
-};
-
-const COLDEST_C: f64 = DayWeather::TEMPERATURES_C[0];
-const HOTTEST_C: f64 = DayWeather::TEMPERATURES_C[1];
+use crate::collision::{CLEARANCE_M, Rules, Stages};
 
 settings! {
     struct SceneSettings {
@@ -52,15 +47,6 @@ settings! {
         longitude_deg: f64 = 0.0, range(-180.0, 180.0), unit("°"), required();
     }
 
-    struct ConstantWeather {
-        /// The lowest air temperature of each day.
-        tmin_c: f64 = 17.0, range(COLDEST_C, HOTTEST_C), unit("°C"), required();
-        /// The highest air temperature of each day.
-        tmax_c: f64 = 28.0, range(COLDEST_C, HOTTEST_C), unit("°C"), required(), basic("Daytime high");
-        /// The day's total sunlight on level ground.
-        srad_mj_m2: f64 = 21.0, range(0.0, DayWeather::RADIATION_MJ_M2[1]), unit("MJ/m²"), required();
-    }
-
     struct Planting {
         /// A built-in species, or the path of a species file that ends in .ron.
         species: String = String::new(), required();
@@ -82,13 +68,6 @@ settings! {
 }
 
 choices! {
-    enum Weather {
-        /// Every day is the same.
-        Constant(weather: ConstantWeather) = "Constant(tmin_c: 17.0, tmax_c: 28.0, srad_mj_m2: 21.0)",
-        /// The path of a daily table with the columns date, tmin_c, tmax_c and srad_mj_m2.
-        File(path: String) = "File(\"weather.csv\")",
-    }
-
     #[derive(Copy)]
     enum Boundary {
         /// Bare ground.

@@ -32,7 +32,7 @@ fn a_mistake_names_its_file_line_field_and_remedy() {
         ("days: 3", "days: 2.5", "expected a whole number from 1 to 7500 d, found 2.5"),
         ("17.0", "inf", "line 7: weather.tmin_c: expected a number from -70 to 60 °C"),
         ("17.0", "30", "tmin_c (30) must not be above tmax_c (28)"),
-        ("Constant", "Steady", "Valid here: Constant, File"),
+        ("Constant", "Steady", "Valid here: Constant, Seasonal, File"),
         ("soybean", "soya", "line 9: plantings.0.species: unknown species `soya`"),
         ("soybean", "absent.ron", "cannot read"),
         ("soybean", "C:\\my\\bean.ron", "a backslash in text must be doubled"),

@@ -24,18 +24,28 @@ pub(crate) struct Table<const N: usize> {
     pub rows: Vec<Row<N>>,
 }
 
+/// No value in our tables needs a thousands separator, so a comma can only be a decimal one.
+pub(crate) fn number(cell: &str, name: &str) -> Result<f64, String> {
+    match cell.replace(',', ".").replace('−', "-").parse::<f64>() {
+        Ok(value) if value.is_finite() => Ok(value),
+        _ if cell.is_empty() => Err(format!("{name} is missing")),
+        _ => Err(format!("{name} is \"{}\", which is not a number", excerpt(cell))),
+    }
+}
+
 impl<const N: usize> Row<N> {
-    /// No value in our tables needs a thousands separator, so a comma can only be a decimal one.
-    pub fn number(&self, column: usize, name: &str) -> Result<f64, String> {
-        let cell = &self.cells[column];
-        match cell.replace(',', ".").replace('−', "-").parse::<f64>() {
-            _ if self.overflows => {
-                Err("the row has more values than the header has names; quote any decimal commas".to_owned())
-            }
-            Ok(value) if value.is_finite() => Ok(value),
-            _ if cell.is_empty() => Err(format!("{name} is missing")),
-            _ => Err(format!("{name} is \"{}\", which is not a number", excerpt(cell))),
+    /// The first cells as numbers.
+    pub fn numbers<const M: usize>(&self, names: [&str; M]) -> Result<[f64; M], String> {
+        if self.overflows {
+            return Err(
+                "the row has more values than the header has names; quote any decimal commas".to_owned()
+            );
         }
+        let mut values = [0.0; M];
+        for ((value, cell), name) in values.iter_mut().zip(&self.cells).zip(names) {
+            *value = number(cell, name)?;
+        }
+        Ok(values)
     }
 }
 

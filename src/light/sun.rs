@@ -1,14 +1,41 @@
-use std::f64::consts::TAU;
+//! The sun's path. Declination and distance are those of FAO Irrigation and Drainage Paper 56.
+
+use std::f64::consts::{PI, TAU};
 
 use glam::{DVec3, Vec3};
 
+const SOLAR_CONSTANT_MJ_M2_MIN: f64 = 0.082;
+
+fn declination_rad(day_of_year: u32) -> f64 {
+    0.409 * (TAU * f64::from(day_of_year) / 365.0 - 1.39).sin()
+}
+
+/// The hour angle at which the sun's centre sets.
+fn sunset_rad(latitude_deg: f64, day_of_year: u32) -> f64 {
+    (-latitude_deg.to_radians().tan() * declination_rad(day_of_year).tan()).clamp(-1.0, 1.0).acos()
+}
+
+pub(crate) fn day_length_h(latitude_deg: f64, day_of_year: u32) -> f64 {
+    24.0 * sunset_rad(latitude_deg, day_of_year) / PI
+}
+
+/// The day's sunlight on level ground if there were no atmosphere.
+pub(crate) fn above_atmosphere_mj_m2(latitude_deg: f64, day_of_year: u32) -> f64 {
+    let ((sin_lat, cos_lat), (sin_dec, cos_dec)) =
+        (latitude_deg.to_radians().sin_cos(), declination_rad(day_of_year).sin_cos());
+    let (nearness, sunset) =
+        (1.0 + 0.033 * (TAU * f64::from(day_of_year) / 365.0).cos(), sunset_rad(latitude_deg, day_of_year));
+    24.0 * 60.0 / PI
+        * SOLAR_CONSTANT_MJ_M2_MIN
+        * nearness
+        * (sunset * sin_lat * sin_dec + cos_lat * cos_dec * sunset.sin())
+}
+
 /// The unit vector towards the sun, with y up, x east and z south. Solar noon is hour 12.
 pub(crate) fn direction(latitude_deg: f64, day_of_year: u32, solar_hour: f64) -> Vec3 {
-    // Cooper's (1969) declination, good to about a degree.
-    let declination = 23.45_f64.to_radians() * (TAU * (284.0 + f64::from(day_of_year)) / 365.0).sin();
     let (sin_lat, cos_lat) = latitude_deg.to_radians().sin_cos();
     let (sin_hour, cos_hour) = (TAU * (solar_hour - 12.0) / 24.0).sin_cos();
-    let (sin_dec, cos_dec) = declination.sin_cos();
+    let (sin_dec, cos_dec) = declination_rad(day_of_year).sin_cos();
     DVec3::new(
         -cos_dec * sin_hour,
         sin_lat * sin_dec + cos_lat * cos_dec * cos_hour,
@@ -20,6 +47,16 @@ pub(crate) fn direction(latitude_deg: f64, day_of_year: u32, solar_hour: f64) ->
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    /// Examples 8 and 9 of FAO 56: 3 September at 20° south.
+    #[test]
+    fn day_length_and_sunlight_match_the_published_example() {
+        assert!(
+            (above_atmosphere_mj_m2(-20.0, 246) - 32.2).abs() < 0.05
+                && (day_length_h(-20.0, 246) - 11.7).abs() < 0.05
+        );
+        assert_eq!([172, 355].map(|day| day_length_h(80.0, day)), [24.0, 0.0]);
+    }
 
     #[test]
     fn the_midsummer_sun_rises_in_the_east_and_stands_over_the_tropic() {

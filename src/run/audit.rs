@@ -13,7 +13,7 @@ use crate::{
 
 const FILE_LIMIT_MIB: u64 = 2048;
 const STALKS: [&str; 4] = ["internode", "petiole", "peduncle", "sheath"];
-const COLUMNS: [&str; 8] = ["id", "plant", "parent", "kind", "base_x_m", "base_y_m", "base_z_m", "radius_m"];
+const COLUMNS: [&str; 8] = ["base_x_m", "base_y_m", "base_z_m", "radius_m", "id", "plant", "parent", "kind"];
 const MOST_TILES: f64 = 10_000.0;
 
 struct Row {
@@ -36,23 +36,23 @@ impl OrganTable {
     pub fn read(path: &Path, model: &Model) -> Result<Self> {
         let text = files::read_text(path, FILE_LIMIT_MIB)?;
         let table = Table::parse(path, &text, COLUMNS.map(|name| (name, &[][..])))?;
-        let records: Vec<_> = table.rows.iter().filter(|row| !row.cells[3].is_empty()).collect();
+        let records: Vec<_> = table.rows.iter().filter(|row| !row.cells[7].is_empty()).collect();
         let by_id: HashMap<&str, usize> =
-            records.iter().enumerate().map(|(place, row)| (row.cells[0].as_str(), place)).collect();
+            records.iter().enumerate().map(|(place, row)| (row.cells[4].as_str(), place)).collect();
         let mut rows = Vec::new();
         for row in &records {
-            let [_, plant, parent, kind, ..] = &row.cells;
+            let [.., plant, parent, kind] = &row.cells;
             let refuse = |problem| Error::at_line(path, row.line, problem);
             let [x, y, z, radius] =
-                [4, 5, 6, 7].map(|column| row.number(column, COLUMNS[column]).map_err(refuse));
-            let (kind, radius_m) = (kind.to_lowercase(), radius? as f32);
+                row.numbers(std::array::from_fn(|column| COLUMNS[column])).map_err(refuse)?;
+            let (kind, radius_m) = (kind.to_lowercase(), radius as f32);
             let unknown_parent = || refuse(format!("no row has the id {} of its parent", excerpt(parent)));
             rows.push(Row {
                 plant: plant.clone(),
                 parent: (!parent.is_empty())
                     .then(|| by_id.get(parent.as_str()).copied().ok_or_else(unknown_parent))
                     .transpose()?,
-                base_m: DVec3::new(x?, y?, z?),
+                base_m: DVec3::new(x, y, z),
                 radius_m: if STALKS.contains(&kind.as_str()) { radius_m } else { 0.0 },
                 kind,
             });

@@ -20,7 +20,7 @@ use super::{
 };
 use crate::{
     error::{Error, Result},
-    formats::weather::{DayWeather, WeatherFile},
+    formats::weather::{DayWeather, read_season},
 };
 
 const PLANT_LIMIT: u64 = 20_000;
@@ -122,24 +122,16 @@ impl Scene {
             }
             crops.push(Crop::new(&settings, index, species).map_err(blame)?);
         }
+        let (first, days) = (settings.sowing, settings.days as usize);
+        let in_weather = |mistake: Mistake| blame(mistake.under("weather"));
         let weather = match &settings.weather {
-            Weather::Constant(constant) => {
-                let day = DayWeather {
-                    tmin_c: constant.tmin_c,
-                    tmax_c: constant.tmax_c,
-                    srad_mj_m2: constant.srad_mj_m2,
-                };
-                vec![
-                    day.check().map_err(|problem| blame(Mistake::new(problem).under("weather")))?;
-                    settings.days as usize
-                ]
-            }
+            Weather::Constant(day) => vec![day.weather().map_err(in_weather)?; days],
+            Weather::Seasonal(normals) => normals.season(first, days).map_err(in_weather)?,
             Weather::File(path) => {
-                let file = WeatherFile::read(&document.locate(path)).map_err(|error| match error {
-                    Error::Io { .. } => blame(Mistake::new(error.to_string()).under("weather")),
+                read_season(&document.locate(path), first, days).map_err(|error| match error {
+                    Error::Io { .. } => in_weather(Mistake::new(error.to_string())),
                     _ => error,
-                })?;
-                file.season(settings.sowing, settings.days as usize)?
+                })?
             }
         };
         let period_m = period_m(&settings, &crops).map_err(blame)?;

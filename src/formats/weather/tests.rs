@@ -5,8 +5,9 @@ const CLEAN: &str = "date,tmin_c,tmax_c,srad_mj_m2,rain_mm\n\
 
 fn season(text: &str) -> Result<Vec<DayWeather>, String> {
     let first = NaiveDate::from_ymd_opt(1988, 5, 11).unwrap();
-    let file = WeatherFile::parse(Path::new("site.csv"), text);
-    file.and_then(|file| file.season(first, 2)).map_err(|error| error.to_string())
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("site.csv"), text).unwrap();
+    read_season(&folder.path().join("site.csv"), first, 2).map_err(|error| error.to_string())
 }
 
 #[test]
@@ -54,6 +55,72 @@ fn faults_inside_the_run_are_named() {
         (String::new(), "empty"),
     ] {
         let message = season(&text).unwrap_err();
-        assert!(message.starts_with("site.csv") && message.contains(words), "{message}");
+        assert!(message.contains("site.csv") && message.contains(words), "{message}");
     }
+}
+
+const POWER: &str = "-BEGIN HEADER-\nALLSKY_SFC_SW_DWN  Irradiance (kW-hr/m^2/day)\n-END HEADER-\n\
+    YEAR,DOY,T2M_MAX,T2M_MIN,ALLSKY_SFC_SW_DWN\n1988,132,12,-1.5,5\n1988,133,21.5,-10,2.5\n";
+const DSSAT: &str = "*WEATHER : Here\n@ INSI      LAT\n  HERE   40.780\n@DATE  SRAD  TMAX  TMIN  DEWP  RAIN\n\
+    88132  18.0  12.0  -1.5         0.0\n! checked\n88133   9.0N 21.5E-10.0\n\u{1a}";
+const APSIM: &str = "[weather.met.weather]\n! radn is estimated\nlatitude = 40.8 (DECIMAL DEGREES)\n\
+    Year Day radn maxt mint\n() () (MJ/m^2) (oC) (oC)\n1988 132 18 12 -1.5\n1988 133 9 21.5 -10 ! frost\n";
+const CABO: &str = "* Here\n -81.9 40.8 311. -0.18 -0.55\n-999 1988 132 1 1 1 1 1 1\n\
+    1 1988 132 18000. -1.5 12.0 0.6 2.0 0.0\n1 1988 133 9000. -10.0 21.5 -99. -99. 0.0\n";
+
+#[test]
+fn every_format_gives_the_same_days() {
+    let by_month = POWER.replace("DOY", "MO,DY").replace("132", "5,11").replace("133", "5,12");
+    for text in [
+        POWER.to_owned(),
+        by_month
+            .replace("kW-hr/m^2/day", "W m-2")
+            .replace(",5\n", ",208.333\n")
+            .replace(",2.5\n", ",104.167\n"),
+        "year;month;day;tmin;tmax;srad\n1988;5;11;-1,5;12;18\n1988;5;12;-10;21,5;9".to_owned(),
+        DSSAT.to_owned(),
+        DSSAT.replace("@DATE", "@  DATE").replace("\n881", "\n19881").replace('\n', "\r\n"),
+        APSIM.to_owned(),
+        APSIM.replace("Year Day", "date").replace("1988 132", "11/05/1988").replace("1988 133", "1988-05-12"),
+        CABO.to_owned(),
+    ] {
+        let read =
+            season(&text).unwrap().into_iter().flat_map(|day| [day.tmin_c, day.tmax_c, day.srad_mj_m2]);
+        assert!(read.zip([-1.5, 12.0, 18.0, -10.0, 21.5, 9.0]).all(|(a, b)| (a - b).abs() < 1e-3), "{text}");
+    }
+}
+
+#[test]
+fn every_format_names_its_faults() {
+    for (text, words) in [
+        (POWER.replace("2.5", "-999"), "1988-05-12: srad_mj_m2 is missing"),
+        (POWER.replace("T2M_MIN", "T2M"), "no column is named T2M_MIN"),
+        (POWER.replace("kW-hr", "langley"), "does not give the unit"),
+        (POWER.replace("133", "367"), "1988 367 is not a date"),
+        (DSSAT.replace("  18.0", "      "), "1988-05-11: SRAD is missing"),
+        (DSSAT.replace("  18.0", "    18.0"), "not under its heading"),
+        (DSSAT.replace("TMAX", "TAVG"), "no TMAX column"),
+        (APSIM.replace(" 18 ", " "), "4 values under 5 names"),
+        (APSIM.replace(" 18 ", " ? "), "radn is \"?\""),
+        (CABO.replace("9000.", "-99."), "1988-05-12: srad_mj_m2 is missing"),
+    ] {
+        let message = season(&text).unwrap_err();
+        assert!(message.contains(words), "{message}");
+    }
+}
+
+#[test]
+fn cabo_turns_sunshine_into_sunlight_and_goes_on_into_the_next_year() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, day) in [("BR1.999", "1999 365"), ("BR1.000", "2000 1")] {
+        let text =
+            format!("-43.2 -22.9 5. 0.25 0.50\n1 1999 135 7.1 19. 25. 1 1 1\n1 {day} 0. 20. 30. 1 1 1");
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
+    let read = |day, days| {
+        read_season(&folder.path().join("BR1.999"), NaiveDate::from_yo_opt(1999, day).unwrap(), days).unwrap()
+    };
+    // Example 10 of FAO 56: 7.1 hours of sunshine at Rio de Janeiro in mid-May.
+    assert!((read(135, 1)[0].srad_mj_m2 - 14.5).abs() < 0.1);
+    assert_eq!(read(365, 2).len(), 2);
 }

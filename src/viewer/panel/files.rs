@@ -117,7 +117,7 @@ impl Files {
                         .default_file_filter(filter),
                 )
             }
-            Purpose::OpenWeather => opening(dialog.title("Choose a table of daily weather")),
+            Purpose::OpenWeather => opening(dialog.title("Choose a weather file")),
             Purpose::Export(format) => {
                 saving(dialog, "Export", &format!("day_{:03}", session.day), format.extension())
             }

@@ -1,0 +1,96 @@
+//! Where a scene's weather comes from.
+
+use std::f64::consts::TAU;
+
+use chrono::{Datelike, NaiveDate};
+
+use super::schema::{Mistake, choices, settings};
+use crate::formats::weather::DayWeather;
+
+const COLDEST_C: f64 = DayWeather::TEMPERATURES_C[0];
+const HOTTEST_C: f64 = DayWeather::TEMPERATURES_C[1];
+/// The days of the year on which the northern summer's light and warmth peak.
+const BRIGHTEST_DAY: f64 = 172.0;
+const WARMEST_DAY: f64 = 202.0;
+
+choices! {
+    enum Weather {
+        /// Every day is the same.
+        Constant(day: TypicalDay) = "Constant(tmin_c: 17.0, tmax_c: 28.0, srad_mj_m2: 21.0)",
+        /// Smooth winters and summers, from the climate's means for January and July.
+        Seasonal(normals: Normals) = "Seasonal(january: (tmin_c: -7, tmax_c: 1, srad_mj_m2: 6), july: (tmin_c: 16, tmax_c: 28, srad_mj_m2: 22))",
+        /// The path of recorded weather: a plain table, or a NASA POWER, DSSAT, APSIM or CABO file.
+        File(path: String) = "File(\"weather.csv\")",
+    }
+}
+
+settings! {
+    struct TypicalDay {
+        /// The lowest air temperature of the day.
+        tmin_c: f64 = 17.0, range(COLDEST_C, HOTTEST_C), unit("°C"), required();
+        /// The highest air temperature of the day.
+        tmax_c: f64 = 28.0, range(COLDEST_C, HOTTEST_C), unit("°C"), required(), basic("Daytime high");
+        /// The day's total sunlight on level ground.
+        srad_mj_m2: f64 = 21.0, range(0.0, DayWeather::RADIATION_MJ_M2[1]), unit("MJ/m²"), required();
+    }
+
+    struct Normals {
+        /// The mean day of January.
+        january: TypicalDay = TypicalDay::default(), required(), minor();
+        /// The mean day of July.
+        july: TypicalDay = TypicalDay::default(), required(), minor();
+    }
+}
+
+impl TypicalDay {
+    pub(super) fn weather(&self) -> Result<DayWeather, Mistake> {
+        DayWeather { tmin_c: self.tmin_c, tmax_c: self.tmax_c, srad_mj_m2: self.srad_mj_m2 }
+            .check()
+            .map_err(Mistake::new)
+    }
+}
+
+impl Normals {
+    /// Each value follows a cosine whose means over January and July are the two given.
+    pub(super) fn season(&self, first: NaiveDate, days: usize) -> Result<Vec<DayWeather>, Mistake> {
+        let january = self.january.weather().map_err(|mistake| mistake.under("january"))?;
+        let july = self.july.weather().map_err(|mistake| mistake.under("july"))?;
+        let between = |january: f64, july: f64, peak_day: f64, date: NaiveDate| {
+            let wave = |day: u32| (TAU * (f64::from(day) - peak_day) / 365.25).cos();
+            let [winter, summer] = [1, 182].map(|start| (start..start + 31).map(wave).sum::<f64>() / 31.0);
+            january + (july - january) * (wave(date.ordinal()) - winter) / (summer - winter)
+        };
+        let day = |date| {
+            let tmin_c = between(january.tmin_c, july.tmin_c, WARMEST_DAY, date);
+            DayWeather {
+                tmin_c,
+                tmax_c: between(january.tmax_c, july.tmax_c, WARMEST_DAY, date).max(tmin_c),
+                srad_mj_m2: between(january.srad_mj_m2, july.srad_mj_m2, BRIGHTEST_DAY, date).max(0.0),
+            }
+        };
+        Ok(first.iter_days().take(days).map(day).collect())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn seasons_keep_the_monthly_means_in_either_hemisphere() {
+        let (cold, warm) = (TypicalDay { tmin_c: -7.0, tmax_c: 1.0, srad_mj_m2: 6.0 }, TypicalDay::default());
+        for (january, july) in [(cold.clone(), warm.clone()), (warm, cold)] {
+            let normals = Normals { january, july };
+            let year = normals.season(NaiveDate::from_yo_opt(2025, 1).unwrap(), 365).unwrap();
+            for (month, normal) in [(&year[..31], &normals.january), (&year[181..212], &normals.july)] {
+                let mean = |value: fn(&DayWeather) -> f64| month.iter().map(value).sum::<f64>() / 31.0;
+                assert!(
+                    (mean(|day| day.tmin_c) - normal.tmin_c).abs()
+                        + (mean(|day| day.srad_mj_m2) - normal.srad_mj_m2).abs()
+                        < 1e-9
+                );
+            }
+            assert!(year.windows(2).all(|pair| (pair[0].tmax_c - pair[1].tmax_c).abs() < 0.3));
+        }
+    }
+}

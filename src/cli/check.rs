@@ -2,10 +2,9 @@
 
 use std::{path::PathBuf, process::ExitCode};
 
-use glam::DVec2;
 use serde_json::json;
 
-use super::{print, warn};
+use super::{Tile, print, warn};
 use crate::{
     error::Result,
     formats::obj::Model,
@@ -21,26 +20,21 @@ pub(super) struct Options {
     /// An organs.csv, so that organs may overlap inside their joints
     #[arg(long, value_name = "FILE")]
     organs: Option<PathBuf>,
-    /// The model is one tile of an endless field, of this size
-    #[arg(long, num_args = 2, value_names = ["X", "Z"], value_parser = positive, action = clap::ArgAction::Set)]
-    period: Option<Vec<f64>>,
+    #[command(flatten)]
+    tile: Tile,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
-}
-
-fn positive(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|size| (1e-9..1e9).contains(size)).ok_or("a size above 0 is needed")
 }
 
 pub(super) fn run(options: &Options) -> Result<ExitCode> {
     let model = Model::read(&options.model)?;
     model.warnings.iter().for_each(warn);
     let organs = options.organs.as_ref().map(|path| OrganTable::read(path, &model)).transpose()?;
-    let pairs = crossing_pairs(&model, organs.as_ref(), options.period.as_deref().map(DVec2::from_slice))?;
+    let pairs = crossing_pairs(&model, organs.as_ref(), options.tile.period())?;
     let names: Vec<[&String; 2]> =
         pairs.iter().map(|pair| pair.map(|part| &model.parts[part as usize].name)).collect();
-    if model.parts.len() < 2 && options.period.is_none() {
+    if model.parts.len() < 2 && options.tile.period().is_none() {
         warn("the model has no two parts to compare; export it with an object or group for each organ");
     }
     print(&if options.json {

@@ -4,10 +4,12 @@ mod app;
 mod check;
 mod grow;
 mod inspect;
+mod light;
 
 use std::{io::Write, path::PathBuf, process::ExitCode};
 
 use clap::{Parser, Subcommand};
+use glam::DVec2;
 
 use crate::{
     config::{Edit, Weather, reference_page},
@@ -34,6 +36,8 @@ enum Command {
     Inspect(inspect::Options),
     /// List the parts of an OBJ model that cross each other; exits with 1 if any do
     Check(check::Options),
+    /// Trace light through an OBJ model, and print the shares absorbed, reaching the soil and escaping
+    Light(light::Options),
     /// Print every parameter with its meaning, unit and valid range
     Parameters,
 }
@@ -53,6 +57,28 @@ struct Overrides {
     /// Replace any field with a RON value, such as collisions=Off or plantings.0.parameters.branches.chance=0.2
     #[arg(long, value_name = "PATH=VALUE", value_parser = parse_edit)]
     set: Vec<Edit>,
+}
+
+#[derive(clap::Args)]
+struct Tile {
+    /// The model is one tile of an endless field, of this size
+    #[arg(long, num_args = 2, value_names = ["X", "Z"], value_parser = within(1e-6, 1e6), action = clap::ArgAction::Set)]
+    period: Option<Vec<f64>>,
+}
+
+impl Tile {
+    fn period(&self) -> Option<DVec2> {
+        self.period.as_deref().map(DVec2::from_slice)
+    }
+}
+
+fn within(low: f64, high: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| {
+        text.parse()
+            .ok()
+            .filter(|value| (low..=high).contains(value))
+            .ok_or(format!("a number from {low} to {high} is needed"))
+    }
 }
 
 fn parse_edit(text: &str) -> Result<Edit, &'static str> {
@@ -97,6 +123,7 @@ pub fn run_command_line() -> ExitCode {
         Some(Command::Grow(options)) => grow::run(&options).map(done),
         Some(Command::Inspect(options)) => inspect::run(&options).map(done),
         Some(Command::Check(options)) => check::run(&options),
+        Some(Command::Light(options)) => light::run(&options).map(done),
         Some(Command::Parameters) => print(&reference_page()).map(done),
     };
     outcome.unwrap_or_else(|error| {

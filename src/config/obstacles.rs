@@ -11,7 +11,6 @@ use super::{
 use crate::{
     collision::{Rules, Surfaces},
     formats::obj::Model,
-    geometry::Triangle,
 };
 
 /// A stem that stands on a surface starts this far above it, which leaves it room to lean and thicken.
@@ -99,14 +98,7 @@ impl Obstacles {
                 return Err(Mistake::new(problem).under(format!("obstacles.{index}")));
             }
             for (place, part) in model.parts.iter().enumerate() {
-                let in_world = |corners| {
-                    Triangle(
-                        model
-                            .corners(corners)
-                            .map(|corner| placement.transform_point3(corner).as_vec3().into()),
-                    )
-                };
-                surfaces.push((index as u32, part.triangles().map(in_world).collect()));
+                surfaces.push((index as u32, model.placed_triangles(part, placement).collect()));
                 owners.push((index, place));
             }
         }

@@ -4,17 +4,17 @@ use std::{collections::HashMap, path::Path};
 
 use glam::{DAffine3, DVec2, DVec3};
 
+use super::unit_scale::UnitScale;
 use crate::{
     collision::{Joints, Rules, Stages, Surfaces, joint_reach_m},
     error::{Error, Result, excerpt},
     formats::{delimited::Table, files, obj::Model},
-    geometry::{Sphere, Triangle},
+    geometry::Sphere,
 };
 
 const FILE_LIMIT_MIB: u64 = 2048;
 const STALKS: [&str; 4] = ["internode", "petiole", "peduncle", "sheath"];
 const COLUMNS: [&str; 8] = ["base_x_m", "base_y_m", "base_z_m", "radius_m", "id", "plant", "parent", "kind"];
-const MOST_TILES: f64 = 10_000.0;
 
 struct Row {
     plant: String,
@@ -107,25 +107,11 @@ pub(crate) fn crossing_pairs(
     organs: Option<&OrganTable>,
     period: Option<DVec2>,
 ) -> Result<Vec<[u32; 2]>> {
-    // A model may have any unit and lie anywhere. A power of two brings it to the origin's size without rounding.
-    let [low, high] = model.bounds(&DAffine3::IDENTITY).unwrap_or_default();
-    let scale = 0.5_f64.powf((0.5 * (high - low).max_element()).max(1e-30).log2().ceil());
-    let placement =
-        DAffine3::from_scale(DVec3::splat(scale)) * DAffine3::from_translation(-low.midpoint(high));
-    if period.is_some_and(|period| {
-        ((high - low).x / period.x + 1.0) * ((high - low).z / period.y + 1.0) > MOST_TILES
-    }) {
-        return Err(Error::input(
-            "--period",
-            format!("the model spans more than {MOST_TILES} tiles; give the period in the model's units"),
-        ));
-    }
-    let place = |corners| {
-        Triangle(model.corners(corners).map(|corner| placement.transform_point3(corner).as_vec3().into()))
-    };
-    let surfaces = model.parts.iter().map(|part| (0, part.triangles().map(place).collect())).collect();
+    let UnitScale { placement, period, .. } = UnitScale::of(model, period)?;
+    let surfaces =
+        model.parts.iter().map(|part| (0, model.placed_triangles(part, &placement).collect())).collect();
     let rules = Rules { clearance_m: 0.0, layer_step_m: 0.05, stages: Stages::default() };
-    let surfaces = Surfaces::new(rules, period.map(|period| (period * scale).as_vec2()), surfaces);
+    let surfaces = Surfaces::new(rules, period, surfaces);
     let pairs = surfaces.touching_pairs(|parts| {
         organs.map_or(Some(Joints::default()), |organs| organs.joints(parts, &placement))
     });

@@ -3,12 +3,14 @@
 pub(crate) mod audit;
 pub(crate) mod export;
 mod frame;
+pub(crate) mod lighting;
 pub(crate) mod output;
 mod simulation;
 mod tables;
 #[cfg(test)]
 mod tests;
 pub(crate) mod textures;
+mod unit_scale;
 
 pub use frame::{Frame, Organ};
 pub use simulation::Simulation;

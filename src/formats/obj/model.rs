@@ -3,7 +3,10 @@ use std::collections::{BTreeMap, HashMap};
 use glam::{DAffine3, DVec3, Vec2, Vec3};
 
 use super::polygons::scaled_normal;
-use crate::{formats::Material, geometry::Mesh};
+use crate::{
+    formats::Material,
+    geometry::{Mesh, Triangle},
+};
 
 /// Indices of a position, a texture coordinate and a normal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -59,6 +62,12 @@ impl Model {
 
     pub fn triangles(&self) -> impl Iterator<Item = &[Corner; 3]> {
         self.parts.iter().flat_map(Part::triangles)
+    }
+
+    pub fn placed_triangles(&self, part: &Part, placement: &DAffine3) -> impl Iterator<Item = Triangle> {
+        part.triangles().map(|triangle| {
+            Triangle(self.corners(triangle).map(|corner| placement.transform_point3(corner).as_vec3().into()))
+        })
     }
 
     pub fn area(&self, part: &Part) -> f64 {

@@ -1,0 +1,96 @@
+//! `crownshy light`
+
+use std::path::PathBuf;
+
+use glam::Vec3A;
+use serde_json::json;
+
+use super::{Tile, print, warn, within};
+use crate::{
+    error::{Error, Result},
+    formats::obj::Model,
+    light::tracer::{Optics, Source},
+    run::lighting::{self, Conditions},
+};
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Sky {
+    /// The same radiance from every direction
+    Uniform,
+}
+
+#[derive(clap::Args)]
+pub(super) struct Options {
+    /// An OBJ file with y up
+    model: PathBuf,
+    /// Light the model with one beam from this high above the horizon
+    #[arg(long, value_name = "DEG", value_parser = within(0.5, 90.0), conflicts_with = "sky")]
+    sun_elevation: Option<f64>,
+    /// The beam's compass bearing: 0 is north (-z) and 90 is east (+x)
+    #[arg(long, value_name = "DEG", value_parser = within(0.0, 360.0), default_value = "180", requires = "sun_elevation")]
+    sun_azimuth: f64,
+    /// Light the model with a whole sky, which is the default
+    #[arg(long)]
+    sky: Option<Sky>,
+    #[command(flatten)]
+    tile: Tile,
+    /// The share of light that the model's faces reflect
+    #[arg(long, value_name = "R", value_parser = within(0.0, 1.0), default_value = "0.1")]
+    reflectance: f64,
+    /// The share of light that they let through
+    #[arg(long, value_name = "T", value_parser = within(0.0, 1.0), default_value = "0.05")]
+    transmittance: f64,
+    /// The share of light that the soil reflects
+    #[arg(long, value_name = "S", value_parser = within(0.0, 1.0), default_value = "0.1")]
+    soil_reflectance: f64,
+    /// How many rays to trace
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000_000), default_value = "1000000")]
+    rays: u32,
+    /// Print the result as JSON, with what each part absorbs
+    #[arg(long)]
+    json: bool,
+}
+
+pub(super) fn run(options: &Options) -> Result<()> {
+    if options.reflectance + options.transmittance > 1.0 + 1e-9 {
+        return Err(Error::input("--reflectance and --transmittance", "together they must not pass 1"));
+    }
+    let model = Model::read_surface(&options.model)?;
+    model.warnings.iter().for_each(warn);
+    let beam = |elevation_deg: f64| {
+        let [(up, level), (east, north)] =
+            [elevation_deg, options.sun_azimuth].map(|angle| (angle as f32).to_radians().sin_cos());
+        Source::Beam(Vec3A::new(level * east, up, -level * north))
+    };
+    let conditions = Conditions {
+        source: options.sun_elevation.map_or(Source::UniformSky, beam),
+        optics: Optics {
+            reflectance: options.reflectance as f32,
+            transmittance: options.transmittance as f32,
+        },
+        soil_reflectance: options.soil_reflectance as f32,
+        period: options.tile.period(),
+        rays: options.rays,
+    };
+    let fate = lighting::trace(&model, &conditions)?;
+
+    let absorbed_area: f64 = fate.absorbed.iter().sum();
+    let [absorbed, soil, escaped] =
+        [absorbed_area, fate.soil, fate.escaped].map(|area| area / fate.incoming.max(f64::MIN_POSITIVE));
+    print(&if options.json {
+        let parts = model
+            .parts
+            .iter()
+            .zip(&fate.absorbed)
+            .map(|(part, area)| json!({"name": part.name, "absorbed_area": area}));
+        format!(
+            "{}\n",
+            json!({"absorbed": absorbed, "soil": soil, "escaped": escaped, "absorbed_area": absorbed_area, "parts": Vec::from_iter(parts)})
+        )
+    } else {
+        format!(
+            "Absorbed  {absorbed:.4}\nSoil      {soil:.4}\nEscaped   {escaped:.4}\nThe model absorbs the light of {} square units of open ground.\n",
+            absorbed_area as f32
+        )
+    })
+}

@@ -93,19 +93,28 @@ fn main() {
             println!(
                 "| Method | Whole scene, µs per organ | Update and query, µs | Of which boxes, µs |\n|---|---|---|---|"
             );
-            let mut expected = None;
-            for method in methods(count == 10_000) {
-                let (times_us, pairs) =
-                    workloads::measure(&organs, &method.rules, || (method.index)(&method.rules, &organs));
-                assert!(
-                    *expected.get_or_insert_with(|| pairs.clone()) == pairs,
-                    "{} finds other pairs",
-                    method.name
-                );
-                println!(
-                    "| {} | {:.2} | {:.2} | {:.2} |",
-                    method.name, times_us[0], times_us[1], times_us[2]
-                );
+            let (methods, mut expected) = (methods(count == 10_000), None);
+            let mut best_us = vec![[f64::INFINITY; 3]; methods.len()];
+            for round in 0..workloads::REPEATS {
+                for (method, best_us) in methods.iter().zip(&mut best_us) {
+                    // Once is enough for a method that takes seconds.
+                    if round == 0 || best_us[0] * (count as f64) < 3e6 {
+                        let (times_us, pairs) = workloads::measure(
+                            &organs,
+                            &method.rules,
+                            (method.index)(&method.rules, &organs),
+                        );
+                        assert!(
+                            *expected.get_or_insert_with(|| pairs.clone()) == pairs,
+                            "{} finds other pairs",
+                            method.name
+                        );
+                        *best_us = std::array::from_fn(|column| best_us[column].min(times_us[column]));
+                    }
+                }
+            }
+            for (method, [whole, update, boxes]) in methods.iter().zip(best_us) {
+                println!("| {} | {whole:.1} | {update:.1} | {boxes:.2} |", method.name);
             }
             println!(
                 "\nAll found the same {} pairs in the whole scene.",

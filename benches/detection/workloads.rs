@@ -13,8 +13,9 @@ use crate::{
     scenes::{self, Organs},
 };
 
-const REPEATS: usize = 3;
-const LEAST_UPDATES: usize = 20_000;
+/// Methods take turns, and each keeps its best time, so that a slow spell of the machine hits all alike.
+pub const REPEATS: usize = 5;
+const LEAST_UPDATES: usize = 3000;
 
 type Pairs = Vec<[u32; 2]>;
 
@@ -63,74 +64,70 @@ fn days_of_moves(organs: &Organs) -> Vec<Vec<(u32, Body)>> {
     (0..(3 * LEAST_UPDATES).div_ceil(organs.0.len())).map(day).collect()
 }
 
-/// The best times in microseconds: a whole-scene check per organ, building the index included; an
-/// update with its query; and the same as far as the boxes only. Also the pairs of the first two.
-pub fn measure(
-    organs: &Organs,
-    rules: &Rules,
-    new_index: impl Fn() -> Box<dyn Index>,
-) -> ([f64; 3], [Pairs; 2]) {
-    let (mut best_us, mut found) = ([f64::INFINITY; 3], [Vec::new(), Vec::new()]);
-    for _ in 0..REPEATS {
-        let mut tester =
-            Tester { organs, rules, probe: Probe::default(), near: Vec::new(), pairs: Vec::new() };
-        let (bodies, mut index) = (organs.0.iter().map(scenes::Organ::body).collect::<Vec<_>>(), new_index());
-        let mut note = |slot: usize, start: Instant, count: usize| {
-            best_us[slot] = best_us[slot].min(start.elapsed().as_secs_f64() * 1e6 / count as f64)
-        };
-
-        let start = Instant::now();
-        for (id, body) in (0..).zip(bodies) {
-            index.set(id, organs.0[id as usize].plant, body);
-        }
-        index.tidy();
-        (0..organs.0.len() as u32).for_each(|id| tester.query(&*index, id, |other| other > id));
-        note(0, start, organs.0.len());
-        found[0] = tester.take_pairs();
-
-        for (slot, tests_triangles) in [(1, true), (2, false)] {
-            let days = days_of_moves(organs);
-            // Freeing the old bodies is the same for every method, so it waits until the clock has stopped.
-            let mut replaced = Vec::with_capacity(days.iter().map(Vec::len).sum());
-            let start = Instant::now();
-            for moves in days {
-                for (id, body) in moves {
-                    replaced.push(index.set(id, organs.0[id as usize].plant, body));
-                    tester.query(&*index, id, |other| tests_triangles && other != id);
-                }
-                index.tidy();
-            }
-            note(slot, start, replaced.len());
-        }
-        found[1] = tester.take_pairs();
+/// Times in microseconds: a whole-scene check per organ, building the index included; an update
+/// with its query; and the same as far as the boxes only. Also the pairs of the first two.
+pub fn measure(organs: &Organs, rules: &Rules, mut index: Box<dyn Index>) -> ([f64; 3], [Pairs; 2]) {
+    let mut tester = Tester { organs, rules, probe: Probe::default(), near: Vec::new(), pairs: Vec::new() };
+    let each_us = |start: Instant, count: usize| start.elapsed().as_secs_f64() * 1e6 / count as f64;
+    let (bodies, start) = (organs.0.iter().map(scenes::Organ::body).collect::<Vec<_>>(), Instant::now());
+    for (id, body) in (0..).zip(bodies) {
+        index.set(id, organs.0[id as usize].plant, body);
     }
-    (best_us, found)
+    index.tidy();
+    (0..organs.0.len() as u32).for_each(|id| tester.query(&*index, id, |other| other > id));
+    let (whole_us, whole_pairs) = (each_us(start, organs.0.len()), tester.take_pairs());
+
+    let [update_us, boxes_us] = [true, false].map(|tests_triangles| {
+        let days = days_of_moves(organs);
+        // Freeing the old bodies is the same for every method, so it waits until the clock has stopped.
+        let (mut replaced, start) = (Vec::with_capacity(days.iter().map(Vec::len).sum()), Instant::now());
+        for moves in days {
+            for (id, body) in moves {
+                replaced.push(index.set(id, organs.0[id as usize].plant, body));
+                tester.query(&*index, id, |other| tests_triangles && other != id);
+            }
+            index.tidy();
+        }
+        each_us(start, replaced.len())
+    });
+    ([whole_us, update_us, boxes_us], [whole_pairs, tester.take_pairs()])
 }
 
 /// Real growth, with its trial bends: the measure by which the default stages and L are chosen.
 pub fn whole_runs(steps_m: &[f32]) {
-    println!("\n## Growing an endless stand of 20 plants for 80 days\n\n| Method | Seconds |\n|---|---|");
     let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().expect("a thread can be started");
+    let stand = |more: &[Edit]| {
+        scenes::stand(
+            2,
+            3,
+            60,
+            &[&[Edit::new("boundary", "Periodic"), Edit::new("collisions", "StemsPush")], more].concat(),
+        )
+    };
+    let mut methods = vec![("Full pipeline".to_owned(), Stages::ALL, stand(&[]), f64::INFINITY)];
+    for stage in Stage::ALL.into_iter().filter(|&stage| stage != Stage::Triangles) {
+        methods.push((
+            format!("Without: {}", stage.name()),
+            Stages::ALL.with(stage, false),
+            stand(&[]),
+            f64::INFINITY,
+        ));
+    }
+    methods.extend(steps_m.iter().map(|step_m| {
+        (format!("L = {step_m} m"), Stages::ALL, stand(&[Edit::to("layer_step_m", step_m)]), f64::INFINITY)
+    }));
+
     let mut expected = None;
-    let mut time = |name: &str, stages: Stages, more: &[Edit]| {
-        let edits =
-            [&[Edit::new("boundary", "Periodic"), Edit::new("collisions", "StemsPush")], more].concat();
-        let scene = scenes::stand(2, 10, 80, &edits);
-        let once = |_| {
-            let (start, mut simulation) = (Instant::now(), Simulation::new(&scene));
-            simulation.canopy().space.rules.stages = stages;
+    for _ in 0..REPEATS {
+        for (name, stages, scene, best_s) in &mut methods {
+            let (start, mut simulation) = (Instant::now(), Simulation::new(scene));
+            simulation.canopy().space.rules.stages = *stages;
             one_thread.install(|| while simulation.step().expect("the run is within limits").is_some() {});
+            *best_s = best_s.min(start.elapsed().as_secs_f64());
             let figures = &simulation.record().scene;
             assert!(expected.get_or_insert_with(|| figures.clone()) == figures, "{name} grows other plants");
-            start.elapsed().as_secs_f64()
-        };
-        println!("| {name} | {:.2} |", (0..REPEATS).map(once).fold(f64::INFINITY, f64::min));
-    };
-    time("Full pipeline", Stages::default(), &[]);
-    for stage in Stage::ALL.into_iter().filter(|&stage| stage != Stage::Triangles) {
-        time(&format!("Without: {}", stage.name()), Stages::default().with(stage, false), &[]);
+        }
     }
-    for step_m in steps_m {
-        time(&format!("L = {step_m} m"), Stages::default(), &[Edit::to("layer_step_m", step_m)]);
-    }
+    println!("\n## Growing an endless stand of 6 plants for 60 days\n\n| Method | Seconds |\n|---|---|");
+    methods.iter().for_each(|(name, .., best_s)| println!("| {name} | {best_s:.3} |"));
 }

@@ -7,7 +7,7 @@ use glam::Vec3A;
 
 use crate::geometry::Aabb;
 
-const LEAF_CAPACITY: usize = 16;
+const LEAF_CAPACITY: usize = 32;
 /// Boxes that share a centre could never be split apart.
 const MIN_HALF_CELL_M: f32 = 1e-3;
 const FIRST_HALF_CELL_M: f32 = 0.125;
@@ -93,8 +93,8 @@ impl Octree {
         }
     }
 
-    /// Calls `found` with each key whose box overlaps `region`.
-    pub fn search(&self, region: &Aabb, found: &mut impl FnMut(u32)) {
+    /// Calls `found` with each key and box that overlaps `region`.
+    pub fn search(&self, region: &Aabb, found: &mut impl FnMut(u32, &Aabb)) {
         if self.bounds().overlaps(region) {
             self.search_below(&self.nodes[self.root as usize], region, found);
         }
@@ -113,12 +113,12 @@ impl Octree {
         self.nodes.iter().filter(occupied).map(Node::cell)
     }
 
-    fn search_below(&self, node: &Node, region: &Aabb, found: &mut impl FnMut(u32)) {
+    fn search_below(&self, node: &Node, region: &Aabb, found: &mut impl FnMut(u32, &Aabb)) {
         match &node.content {
             Content::Boxes(boxes) => {
                 for (aabb, key) in boxes {
                     if aabb.overlaps(region) {
-                        found(*key);
+                        found(*key, aabb);
                     }
                 }
             }
@@ -231,7 +231,7 @@ mod tests {
                 tree.refit();
             }
             let (region, mut found) = (dice.triangle(1.0, 0.4).bounds(), Vec::new());
-            tree.search(&region, &mut |key| found.push(key as usize));
+            tree.search(&region, &mut |key, _| found.push(key as usize));
             found.sort_unstable();
             let scanned: Vec<_> = (0..boxes.len()).filter(|&key| boxes[key].overlaps(&region)).collect();
             assert_eq!(found, scanned);

@@ -124,7 +124,7 @@ impl Space {
                 time_below += start.map(|start| start.elapsed()).unwrap_or_default();
             };
             if self.rules.stages.has(Stage::PlantBoxes) {
-                self.group_boxes.search(&region, &mut search);
+                self.group_boxes.search(&region, &mut |group, _| search(group));
                 funnel.record(
                     Stage::PlantBoxes,
                     start.map(|start| start + time_below),
@@ -155,19 +155,15 @@ impl Space {
         found: &mut Vec<Neighbour>,
     ) {
         let (start, before) = (funnel.start(), found.len());
-        let mut add = |key: u32| {
-            let id = group.members[key as usize];
-            found.extend(self.body(id).map(|body| Neighbour {
-                bounds: body.bounds.shifted(shift),
-                shift,
-                id,
-            }));
-        };
+        let mut add =
+            |id: BodyId, bounds: &Aabb| found.push(Neighbour { bounds: bounds.shifted(shift), shift, id });
         if self.rules.stages.has(Stage::Octree) {
-            group.octree.search(region, &mut add);
+            group.octree.search(region, &mut |key, bounds| add(group.members[key as usize], bounds));
             funnel.record(Stage::Octree, start, group.members.len(), found.len() - before);
         } else {
-            (0..group.members.len() as u32).for_each(add);
+            for (id, body) in group.members.iter().filter_map(|&id| Some((id, self.body(id)?))) {
+                add(id, &body.bounds);
+            }
         }
     }
 }

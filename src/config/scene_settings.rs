@@ -33,7 +33,7 @@ settings! {
         /// Which organ gives way when two would cross.
         collisions: Collisions = Collisions::Strict, basic("Collisions");
         /// The step L between the planes of the key-point table. It changes speed and never a result.
-        layer_step_m: f32 = 0.08, range(0.001, 1.0), unit("m");
+        layer_step_m: f32 = 0.04, range(0.001, 1.0), unit("m");
         /// What is sown, and where.
         plantings: Vec<Planting> = Vec::new(), required();
         /// Models that the plants must grow around.

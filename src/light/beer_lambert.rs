@@ -93,7 +93,7 @@ pub(crate) fn captures(crowns: &[Option<Crown>], period_m: Option<Vec2>) -> Vec<
     let capture = |crown: &Crown| {
         let mut neighbours = Vec::new();
         for shift in tile_shifts(period_m, &index.bounds(), &crown.bounds()) {
-            index.search(&crown.bounds().shifted(-shift), &mut |key| {
+            index.search(&crown.bounds().shifted(-shift), &mut |key, _| {
                 neighbours.extend(
                     crowns[key as usize]
                         .map(|other| Crown { centre_m: other.centre_m + shift.xz(), ..other }),

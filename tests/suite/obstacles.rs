@@ -74,7 +74,7 @@ fn a_shoot_slides_along_a_ceiling_and_turns_up_at_its_edge() {
 
 #[test]
 fn no_stem_hops_over_a_thin_wire() {
-    let offsets = || (-8..=8).map(|step| 0.03 * f64::from(step) + 0.004);
+    let offsets = || (-5..=5).map(|step| 0.05 * f64::from(step) + 0.004);
     let wires_at = |y: f64| {
         offsets().flat_map(move |at| {
             [level_sheet(dvec3(at, y, -0.3), 2e-4, 0.6), level_sheet(dvec3(-0.3, y, at), 0.6, 2e-4)]

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use crownshy::{Organ, OrganKind};
+use glam::Vec3;
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 use crate::{grown, oracle::violations, scene, season};
@@ -84,4 +85,47 @@ fn giving_way_never_shrinks_hides_or_jerks_an_organ() {
         yesterday = today;
     }
     assert!(compared > 10_000);
+}
+
+#[test]
+fn in_a_closed_canopy_leaves_stay_face_up_and_do_not_jitter() {
+    let layout = "Rows(rows: 1, per_row: 5, row_spacing_m: 0.38, plant_spacing_m: 0.075)";
+    let edits = [
+        ("plantings.0.layout", layout),
+        ("boundary", "Periodic"),
+        ("collisions", "StemsPush"),
+        ("days", "75"),
+    ];
+    // For each blade, the way that it faced on each day.
+    let mut facings = HashMap::<u32, Vec<Vec3>>::new();
+    for frame in season(&scene(&edits)) {
+        for (blade, mesh) in frame
+            .organs
+            .iter()
+            .filter(|organ| organ.kind == OrganKind::Blade)
+            .filter_map(|blade| Some((blade, blade.mesh()?)))
+        {
+            facings
+                .entry(blade.id)
+                .or_default()
+                .push(mesh.normals.into_iter().map(Vec3::from).sum::<Vec3>().normalize());
+        }
+    }
+    let share = |test: fn(&[Vec3]) -> bool| {
+        let days = || facings.values().flat_map(|days| days.windows(3));
+        days().filter(|days| test(days)).count() as f64 / days().count() as f64
+    };
+    let face_down = share(|days| days[2].y < -0.2);
+    let there_and_back = share(|days| {
+        days[0].angle_between(days[1]) > 0.06
+            && days[0].angle_between(days[2]) < 0.5 * days[0].angle_between(days[1])
+    });
+    assert!(face_down < 0.005 && there_and_back < 0.01, "{face_down} {there_and_back}");
+
+    let (pushed, free) =
+        (grown(&edits).figures, grown(&[&edits[..], &[("collisions", "Off")]].concat()).figures);
+    assert!(
+        free.lai > 5.0 && pushed.lai > 0.95 * free.lai && pushed.height_m > 0.93 * free.height_m,
+        "{pushed:?} {free:?}"
+    );
 }

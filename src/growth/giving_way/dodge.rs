@@ -8,13 +8,15 @@ use super::{Canopy, contacts::joints};
 use crate::{
     collision::{Body, Neighbour, Stage},
     geometry::{Pose, Sphere},
-    growth::{Form, OrganId},
+    growth::{Form, OrganId, OrganKind},
 };
 
 /// An organ that was shown yesterday turns no more than this in a day to give way.
 const MOST_DAILY_BEND_RAD: f32 = 35.0_f32.to_radians();
 /// A joint that carries more organs than this is too stiff to dodge.
 const MOST_CARRIED: usize = 120;
+
+const MOST_COMBINED_TRIES: usize = 4;
 
 /// The fixed list of bends, smallest first, as rotation vectors in the organ's frame.
 static BENDS_RAD: LazyLock<Vec<Vec3>> = LazyLock::new(|| {
@@ -51,18 +53,63 @@ struct Swing {
 
 impl Canopy {
     /// Bends `joint` by the first bend that frees everything on it, of which `culprit` is in conflict.
-    pub(super) fn dodge(&mut self, joint: OrganId, culprit: OrganId) -> bool {
+    /// If `tips_flex`, the bend need free only the stalks, so long as each blade or fruit can then dodge by itself.
+    pub(super) fn dodge(&mut self, joint: OrganId, culprit: OrganId, tips_flex: bool) -> bool {
+        let limb = self.limb(joint);
+        if tips_flex && (limb.is_stem() || limb.children.is_empty()) {
+            return false;
+        }
+        let (form, most_rad, dawn_rad, is_stem) =
+            (limb.form, limb.max_bend_rad, limb.history.dawn_bend_rad, limb.is_stem());
         let (Some(mut swing), Some(seat)) = (self.swing(joint, culprit), self.seat_frame(joint)) else {
             return false;
         };
-        let limb = self.limb(joint);
-        let (form, most_rad, dawn_rad) = (limb.form, limb.max_bend_rad, limb.history.dawn_bend_rad);
         let is_within_limits = |bend_rad: &Vec3| {
             bend_rad.length() <= most_rad
                 && dawn_rad.is_none_or(|dawn_rad| bend_rad.distance(dawn_rad) <= MOST_DAILY_BEND_RAD)
         };
-        let mut bends = BENDS_RAD.iter().map(|&step_rad| form.bend_rad + step_rad).filter(is_within_limits);
-        bends.any(|bend_rad| self.try_bend(&mut swing, Form { bend_rad, ..form }, &seat))
+        let bends = BENDS_RAD.iter().map(|&step_rad| form.bend_rad + step_rad).filter(is_within_limits);
+        let mut forms: Vec<Form> = bends.map(|bend_rad| Form { bend_rad, ..form }).collect();
+        if is_stem {
+            // Of two bends of one size, a stem takes the one that leaves it more upright.
+            let cost_rad = |bent: &Form| {
+                bent.bend_rad.distance(form.bend_rad)
+                    + (bent.on(&seat).rotation * Vec3::Y).angle_between(Vec3::Y)
+            };
+            forms.sort_by_cached_key(|bent| cost_rad(bent).to_bits());
+        }
+        // Undoing yesterday's bend would look like jitter, so that comes last.
+        let last_turn_rad = self.limb(joint).history.last_turn_rad;
+        if tips_flex {
+            // Small bends have been no help, so these start from the largest.
+            forms.reverse();
+        }
+        forms.sort_by_key(|bent| (bent.bend_rad - form.bend_rad).dot(last_turn_rad) < -1e-6);
+        if !tips_flex {
+            return forms.into_iter().any(|form| self.try_bend(&mut swing, form, &seat, &[]));
+        }
+
+        let tips: Vec<OrganId> =
+            swing.organs.iter().copied().filter(|&id| !self.limb(id).kind.is_stalk()).collect();
+        let mut tries = 0;
+        forms.into_iter().any(|form| {
+            let (journal_length, dodges) = (self.journal_length(), self.transaction.dodges.len());
+            if tries == MOST_COMBINED_TRIES || !self.try_bend(&mut swing, form, &seat, &tips) {
+                return false;
+            }
+            tries += 1;
+            let are_free = tips.iter().all(|&tip| {
+                self.first_blocker(tip, |_, _| true).is_none() || {
+                    self.transaction.dodges.push((tip, false));
+                    self.dodge(tip, tip, false)
+                }
+            });
+            if !are_free {
+                self.undo_to(journal_length);
+                self.transaction.dodges.truncate(dodges);
+            }
+            are_free
+        })
     }
 
     fn swing(&mut self, joint: OrganId, culprit: OrganId) -> Option<Swing> {
@@ -90,13 +137,22 @@ impl Canopy {
         Some(Swing { organs, parents, order, neighbours })
     }
 
-    fn try_bend(&mut self, swing: &mut Swing, form: Form, seat: &Pose) -> bool {
+    /// Takes the bend if it frees all the organs but the `excused`, and turns no blade face down.
+    fn try_bend(&mut self, swing: &mut Swing, form: Form, seat: &Pose, excused: &[OrganId]) -> bool {
         let mut poses = vec![form.on(seat)];
         for (&id, &parent) in swing.organs.iter().zip(&swing.parents).skip(1) {
             let limb = self.limb(id);
             poses.push(
                 limb.form.on(&limb.seat.frame(&poses[parent], &self.limb(swing.organs[parent]).form.size)),
             );
+        }
+        let turns_over = |(&id, pose): (&OrganId, &Pose)| {
+            let facing = |pose: &Pose| (pose.rotation * Vec3::Z).y;
+            self.limb(id).kind == OrganKind::Blade
+                && self.body(id).is_some_and(|body| facing(pose) < facing(&body.pose).min(0.0))
+        };
+        if swing.organs.iter().zip(&poses).any(turns_over) {
+            return false;
         }
         let mut bodies = Vec::new();
         for turn in 0..swing.order.len() {
@@ -105,7 +161,7 @@ impl Canopy {
             let Some(body) = self.body(id).map(|body| Body::new(body.shape.clone(), poses[place])) else {
                 return false;
             };
-            if self.is_blocked(id, &body, swing) {
+            if !excused.contains(&id) && self.is_blocked(id, &body, swing) {
                 swing.order[..=turn].rotate_right(1);
                 return false;
             }

@@ -27,6 +27,8 @@ pub(super) struct Limb {
 pub(super) struct History {
     /// Its bend when the day began, or `None` if it was not yet shown.
     pub dawn_bend_rad: Option<Vec3>,
+    /// How its bend changed yesterday.
+    pub last_turn_rad: Vec3,
     /// The last day on which it bent, was shortened or waited; 0 for never.
     pub bent_day: u32,
     pub shortened_day: u32,

@@ -20,7 +20,7 @@ const SHARES: [f32; 2] = [1.0, 0.35];
 const GROWING_SLEEP_DAYS: u32 = 3;
 const GROWN_SLEEP_DAYS: u32 = 8;
 /// A bend relaxes by one step every few days, from a few days after it was last needed.
-const RELAX_STEP_RAD: f32 = 4.0_f32.to_radians();
+const RELAX_STEP_RAD: f32 = 3.0_f32.to_radians();
 const RELAX_EVERY_DAYS: u32 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,7 +53,8 @@ impl Canopy {
         self.day = day;
         for (id, _) in self.space.bodies() {
             let limb = &mut self.limbs[id as usize];
-            limb.history.dawn_bend_rad = Some(limb.form.bend_rad);
+            let before_rad = limb.history.dawn_bend_rad.replace(limb.form.bend_rad);
+            limb.history.last_turn_rad = limb.form.bend_rad - before_rad.unwrap_or(limb.form.bend_rad);
         }
         for shoot in wishes.chunk_by_mut(|a, b| a.shoot == b.shoot) {
             self.grow_together(shoot);

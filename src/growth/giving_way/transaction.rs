@@ -49,7 +49,7 @@ pub(super) struct Transaction {
     journal: Vec<(OrganId, Form, Option<Body>)>,
     moved: Vec<OrganId>,
     /// The joints that have bent, and whether a later organ pushed them.
-    dodges: Vec<(OrganId, bool)>,
+    pub dodges: Vec<(OrganId, bool)>,
     pub near: Vec<Neighbour>,
     /// What the last conflict was with. After a failure, that is what could not be avoided.
     pub last_blocker: Option<Blocker>,
@@ -176,18 +176,16 @@ impl Canopy {
         };
         while let Some(blocker) = self.first_blocker(id, matters) {
             self.transaction.last_blocker = Some(blocker);
-            let Some(dodge) = (licence > Licence::None).then(|| self.resolve(id, blocker, licence)).flatten()
-            else {
+            if licence == Licence::None || !self.resolve(id, blocker, licence) {
                 return false;
-            };
-            self.transaction.dodges.push(dodge);
+            }
         }
         self.limb_mut(id).mark.tested = true;
         true
     }
 
-    /// Finds a joint whose bending ends a conflict. Also says whether an earlier organ was pushed.
-    fn resolve(&mut self, id: OrganId, blocker: Blocker, licence: Licence) -> Option<(OrganId, bool)> {
+    /// Ends a conflict by bending some joint, if any will do.
+    fn resolve(&mut self, id: OrganId, blocker: Blocker, licence: Licence) -> bool {
         let other = match blocker {
             Blocker::Organ(other) if other.id != id => Some(other),
             _ => None,
@@ -212,6 +210,8 @@ impl Canopy {
         let mut options: Vec<_> =
             later_dodges.chain(ours_flex).chain(stem_bends).map(|option| (option, false)).collect();
         options.extend(earlier_is_pushed.map(|option| (option, true)));
+        // A stem keeps its bend for life, so every leaf that may give way is tried first.
+        options.sort_by_key(|&((joint, _), _)| self.limb(joint).is_stem());
         // Bending a joint that carries both cannot part them.
         options.retain(|&((joint, _), _)| {
             other.is_none_or(|other| {
@@ -219,9 +219,10 @@ impl Canopy {
             })
         });
 
-        options
-            .into_iter()
-            .find(|&((joint, culprit), _)| self.dodge(joint, culprit))
-            .map(|((joint, _), pushed)| (joint, pushed))
+        // One joint alone is tried first, and then a stalk together with the tips that it bears.
+        [false, true].into_iter().any(|tips_flex| {
+            let found = options.iter().find(|&&((joint, culprit), _)| self.dodge(joint, culprit, tips_flex));
+            found.inspect(|&&((joint, _), pushed)| self.transaction.dodges.push((joint, pushed))).is_some()
+        })
     }
 }

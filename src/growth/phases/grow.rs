@@ -74,7 +74,10 @@ fn wanted(
     if expands || role.kind() != OrganKind::Internode {
         let rest = stance.rest();
         if expands || rest.angle_between(now.rest) > LEAST_TURN_RAD {
-            form.rest = now.rest.rotate_towards(rest, MOST_DAILY_TURN_RAD).normalize();
+            // An open leaf turns slowly, or it would twitch back each time its petiole gave way.
+            let is_open = matches!(role, Role::Blade(_) | Role::Rachis(_)) && stance.grown_share > 0.65;
+            let most_rad = if expands && !is_open { MOST_DAILY_TURN_RAD } else { LEAST_TURN_RAD };
+            form.rest = now.rest.rotate_towards(rest, most_rad).normalize();
         }
     }
     match role {

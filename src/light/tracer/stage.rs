@@ -19,6 +19,9 @@ const MOST_TILES: usize = 10_000;
 /// The gap left around surfaces, as a share of the stage's size.
 const GAP_SHARE: f32 = 1e-5;
 
+/// obvhs skips a box that ends within 0.0001 of a ray's origin, so each ray starts this far back.
+const RUN_UP: f32 = 1e-3;
+
 pub(super) enum Step {
     /// `normal` is on the side that the ray came from.
     Surface {
@@ -107,7 +110,8 @@ impl Stage {
             let distances =
                 Vec3A::select(direction.cmpeq(Vec3A::ZERO), Vec3A::INFINITY, (walls - origin) / direction);
             let axis = if self.is_periodic { distances.min_position() } else { 1 };
-            let ray = Ray::new(origin, direction, 0.0, distances[axis].max(0.0));
+            let ray =
+                Ray::new(origin - direction * RUN_UP, direction, RUN_UP, RUN_UP + distances[axis].max(0.0));
 
             let mut hit = RayHit::none();
             let distance_to = |ray: &Ray, index: usize| {
@@ -116,7 +120,8 @@ impl Stage {
             self.bvh.ray_traverse(ray, &mut hit, distance_to);
             if let Some((shape, surface)) = self.triangles.get(hit.primitive_id as usize) {
                 let normal = shape.compute_normal().normalize_or(direction);
-                let (point, normal) = (origin + direction * hit.t, normal * -normal.dot(direction).signum());
+                let (point, normal) =
+                    (ray.origin + direction * hit.t, normal * -normal.dot(direction).signum());
                 return Step::Surface {
                     surface: *surface as usize,
                     triangle: hit.primitive_id as usize,
@@ -124,7 +129,7 @@ impl Stage {
                     normal,
                 };
             }
-            origin += direction * ray.tmax;
+            origin += direction * distances[axis].max(0.0);
             if axis == 1 {
                 return if direction.y < 0.0 { Step::Soil(origin) } else { Step::Escapes };
             }

@@ -61,17 +61,12 @@ pub(super) fn run(options: &Options) -> Result<()> {
     progress.finish_and_clear();
 
     report(&simulation, &options.out);
-    let snapshots: Vec<String> =
-        (1..=scene.days()).filter(|&day| is_snapshot(day)).map(Output::snapshot_name).collect();
-    let names = options
-        .out
-        .read_dir()
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.file_name().to_string_lossy().into_owned());
-    if let Some(stale) = names.filter(|name| name.starts_with("day_") && !snapshots.contains(name)).min() {
-        warn(format!("{} also holds snapshots of an earlier run, such as {stale}", options.out.display()));
+    if let stale @ [first, ..] = &output.stale_results()[..] {
+        warn(format!(
+            "{} still holds {} results of an earlier run, such as {first}",
+            options.out.display(),
+            stale.len()
+        ));
     }
     Ok(())
 }

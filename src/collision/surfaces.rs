@@ -99,16 +99,16 @@ impl Surfaces {
         })
     }
 
-    /// The surface of each triangle that a line passes through.
-    pub fn crossed_by(&self, from: Vec3A, to: Vec3A) -> Vec<u32> {
+    /// The surface of each triangle that a line passes through, and the share of the line at which it does.
+    pub fn crossed_by(&self, from: Vec3A, to: Vec3A) -> Vec<(u32, f32)> {
         let (mut near, mut crossed, region) = (Vec::new(), Vec::new(), Aabb::around([from, to]));
         self.space.near(&region, &mut Funnel::default(), &mut near);
         for Neighbour { id, shift, .. } in
             near.into_iter().filter(|neighbour| neighbour.bounds.meets_line(from, to))
         {
             let triangles = self.space.body(id).into_iter().flat_map(Body::triangles);
-            let hits = triangles.filter(|triangle| triangle.is_crossed_by(from - shift, to - shift));
-            crossed.extend(hits.map(|_| self.surface_of[id as usize]));
+            let hits = triangles.filter_map(|triangle| triangle.crossing(from - shift, to - shift));
+            crossed.extend(hits.map(|share| (self.surface_of[id as usize], share)));
         }
         crossed
     }

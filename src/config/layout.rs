@@ -7,6 +7,8 @@ use super::schema::{Mistake, choices, settings};
 /// No plant stands farther from the origin, so that positions stay exact to a few micrometres.
 pub(super) const EXTENT_M: f64 = 100.0;
 
+const PLANT_SPACING_M: [f64; 2] = [0.005, 20.0];
+
 choices! {
     enum Layout {
         /// One plant.
@@ -34,7 +36,7 @@ settings! {
         /// The distance between rows.
         row_spacing_m: f32 = 0.38, range(0.01, 20.0), unit("m"), required();
         /// The distance between plants in a row. Give this or plants_per_m2.
-        plant_spacing_m: Option<f32> = None, range(0.005, 20.0), unit("m");
+        plant_spacing_m: Option<f32> = None, range(PLANT_SPACING_M[0], PLANT_SPACING_M[1]), unit("m");
         /// The density, which sets the distance between plants in a row. Give this or plant_spacing_m.
         plants_per_m2: Option<f32> = None, range(0.01, 2000.0), unit("/m²");
     }
@@ -63,6 +65,13 @@ impl Rows {
                 return Err(Mistake::new("give either plant_spacing_m or plants_per_m2"));
             }
         };
+        if !(PLANT_SPACING_M[0] as f32..=PLANT_SPACING_M[1] as f32).contains(&along_row) {
+            let [low, high] = PLANT_SPACING_M;
+            let problem = format!(
+                "this puts plants {along_row} m apart in the row, which must be from {low} to {high} m"
+            );
+            return Err(Mistake::new(problem).under("plants_per_m2"));
+        }
         Ok(Vec2::new(self.row_spacing_m, along_row))
     }
 }

@@ -38,6 +38,16 @@ pub(super) fn species_document(name: &str, user: &Document) -> Result<Document, 
     Ok(Document { path: PathBuf::from(format!("built-in {name}")), text: (*text).to_owned() })
 }
 
+/// The files that a species file extends, nearest first.
+pub(super) fn ancestors(document: &Document) -> impl Iterator<Item = PathBuf> {
+    let base = |document: &Document| {
+        let mut name: Option<String> = None;
+        name.read(document.node("extends")?, &About::NOTHING).ok()?;
+        species_document(&name?, document).ok()
+    };
+    std::iter::successors(base(document), base).take(EXTENDS_LIMIT).map(|document| document.path)
+}
+
 pub(super) fn read_species(document: &Document) -> Result<Species> {
     let species = read_chain(document, 0)?;
     species.check().map_err(|mistake| document.blame(mistake, &[]))?;

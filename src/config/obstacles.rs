@@ -109,7 +109,9 @@ impl Obstacles {
     pub(super) fn footing_m(&self, seed_m: Vec3A) -> Result<Vec3A, (usize, &str)> {
         let up = |height_m: f32| seed_m + Vec3A::Y * height_m;
         let covering = self.surfaces.crossed_by(up(0.5 * FOOTING_M), up(FOOTING_M + HEADROOM_M));
-        if let Some(&surface) = covering.iter().min().or(self.enclosing(up(FOOTING_M)).as_ref()) {
+        if let Some(surface) =
+            covering.iter().map(|hit| hit.0).min().or_else(|| self.enclosing(up(FOOTING_M)))
+        {
             let (index, part) = self.owners[surface as usize];
             return Err((index, &self.placed[index].0.parts[part].name));
         }
@@ -134,8 +136,12 @@ impl Obstacles {
         let mut exits = Vec::new();
         for way in ways.map(Vec3A::from) {
             let reach_m = self.surfaces.space.bounds().size().max(Vec3A::ZERO).dot(way.abs()) + 0.01;
-            exits.push(self.surfaces.crossed_by(point, point + way * reach_m));
-            exits.last()?.first()?;
+            let mut hits = self.surfaces.crossed_by(point, point + way * reach_m);
+            // A two-sided export has every face twice.
+            hits.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+            hits.dedup_by(|a, b| a.0 == b.0 && (a.1 - b.1).abs() < 1e-5);
+            hits.first()?;
+            exits.push(Vec::from_iter(hits.into_iter().map(|hit| hit.0)));
         }
         let always_odd = |counts: &dyn Fn(u32) -> bool| {
             exits.iter().all(|line| line.iter().filter(|&&hit| counts(hit)).count() % 2 == 1)

@@ -41,6 +41,8 @@ fn a_mistake_names_its_file_line_field_and_remedy() {
         ("0.1)", "0.1, plants_per_m2: 9)", "either plant_spacing_m or plants_per_m2"),
         ("0.1)", "0.1), parameters: (leaves: (blade: (length_m: [(3, 0.1), (2, 0.1)])))", "rising order"),
         ("0.1)", "0.1), sowing: \"2025-05-01\"", "before the scene's sowing date"),
+        ("days: 3,", "days: 3, boundary: Periodic, period_m: (0.5, 1),", "lies on seed 0 of planting 0"),
+        ("plant_spacing_m: 0.1", "plants_per_m2: 2000", "0.001 m apart"),
         ("version: 1,", "future: 1, version: 2,", "format version 2"),
         ("2025-05-20", "05/06/2025", "could be"),
     ] {
@@ -139,6 +141,13 @@ fn a_species_lists_only_what_differs_and_follows_a_moved_scene() {
     }
     assert!(fs::read_to_string(elsewhere.join("mine.ron")).unwrap().starts_with("// Mine"));
 
+    assert!(
+        scene
+            .save_species(0, folder.path().join("erect.ron"))
+            .unwrap_err()
+            .to_string()
+            .contains("extends this file")
+    );
     write("erect.ron", "Species(version: 1, extends: \"tall.ron\")");
     assert!(load(folder.path(), &SCENE.replace("soybean", "tall.ron")).unwrap_err().contains("loop"));
 }

@@ -70,10 +70,12 @@ impl Triangle {
             || ours.edges_within(clearance).any(edges_meet)
     }
 
-    pub fn is_crossed_by(&self, from: Vec3A, to: Vec3A) -> bool {
+    /// The share of a line at which it passes through.
+    pub fn crossing(&self, from: Vec3A, to: Vec3A) -> Option<f32> {
         let normal = self.scaled_normal();
         let [start, end] = [from, to].map(|point| (point - self.0[0]).dot(normal));
-        (start < 0.0) != (end < 0.0) && self.is_over(from.lerp(to, start / (start - end)), normal)
+        let share = start / (start - end);
+        ((start < 0.0) != (end < 0.0) && self.is_over(from.lerp(to, share), normal)).then_some(share)
     }
 
     /// The signed solid angle that the triangle fills as seen from `eye` (van Oosterom and

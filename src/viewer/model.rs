@@ -96,7 +96,11 @@ impl ModelView {
 fn paint(loaded: Arc<Loaded>, options: Options, path: &Path) -> Result<ModelPicture> {
     let model = &loaded.model;
     if options.mark_crossings && loaded.crossings.get().is_none() {
-        let organs = OrganTable::read(&path.with_file_name("organs.csv"), model).ok();
+        // One plant exported alone has a table of its own.
+        let own_table = format!("{}_organs.csv", path.file_stem().unwrap_or_default().to_string_lossy());
+        let organs = [&own_table, "organs.csv"]
+            .iter()
+            .find_map(|name| OrganTable::read(&path.with_file_name(name), model).ok());
         let pairs = crossing_pairs(model, organs.as_ref(), None)?;
         let parts = pairs.iter().flatten().map(|&part| part as usize).collect();
         let _ = loaded.crossings.set(Crossings { pairs: pairs.len(), parts, knows_joints: organs.is_some() });

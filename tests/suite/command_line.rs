@@ -109,3 +109,19 @@ fn without_a_display_the_app_names_grow() {
         "{message}"
     );
 }
+
+#[test]
+fn a_run_replaces_no_input_and_names_what_an_earlier_run_left() {
+    let (folder, model) = (tempfile::tempdir().unwrap(), "v 1 0 0\nv 2 0 0\nv 1 1 0\nf 1 2 3");
+    fs::write(folder.path().join("scene.obj"), model).unwrap();
+    assert!(
+        refusal(run(folder.path(), "grow --out . --set obstacles=[(model:\"scene.obj\")]"))
+            .contains("reads scene.obj")
+    );
+    assert_eq!(fs::read_to_string(folder.path().join("scene.obj")).unwrap(), model);
+
+    succeed(folder.path(), "grow --out out --days 10 --snapshot-every 5");
+    assert!(refusal(run(folder.path(), "grow out/resolved/scene.ron --out out")).contains("another folder"));
+    let again = succeed(folder.path(), "grow --out out --days 9 --snapshot-every 5 --export glb").stderr;
+    assert!(String::from_utf8_lossy(&again).contains("results of an earlier run"));
+}

@@ -1,8 +1,8 @@
 //! Tests from outside the crate. They share one binary, since each would link Bevy again.
 
 mod command_line;
-mod exports;
 mod growth;
+mod models;
 mod obstacles;
 mod oracle;
 mod promise;

@@ -116,6 +116,8 @@ fn a_seed_inside_a_solid_is_refused_by_name_but_one_in_an_open_box_is_not() {
     let message = try_with(&sides, placement).unwrap_err();
     assert!(message.contains("seed 0") && message.contains("thing.obj, part crate"), "{message}");
     assert_eq!(try_with(&sides[..5], placement), Ok(()));
+    let two_sided = [sides, sides.map(|[at, u, v]| [at, v, u])].concat();
+    assert!(try_with(&two_sided, placement).unwrap_err().contains("part crate"));
     assert!(try_with(&sides, "scale: 10").unwrap_err().contains("set `scale`"));
 }
 

@@ -1,6 +1,6 @@
-use std::sync::Arc;
+use std::{collections::HashMap, sync::Arc};
 
-use glam::{Vec2, Vec3A};
+use glam::{Vec2, Vec3A, Vec3Swizzles};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 use crate::{
@@ -68,6 +68,35 @@ impl Crop {
         }
         Ok(())
     }
+}
+
+/// Of two seeds on one spot, the later could never come up. Jitter parts them by itself.
+pub(super) fn refuse_shared_places(
+    crops: &[Crop],
+    scene: &SceneSettings,
+    period_m: Option<Vec2>,
+) -> Result<(), Mistake> {
+    let mut taken = HashMap::new();
+    let millimetres = |metres: Vec3A| (metres * 1e3).round().as_ivec3();
+    for (index, crop) in
+        crops.iter().enumerate().filter(|(index, _)| scene.plantings[*index].position_jitter_m == 0.0)
+    {
+        for (plant, &seed_m) in crop.seeds_m.iter().enumerate() {
+            // The quarter keeps a seed on a tile's wall from falling on either side by rounding.
+            let tiles =
+                period_m.map_or(Vec2::ZERO, |period_m| (seed_m.xz() / period_m + 0.251).floor() * period_m);
+            if let Some((other_index, other)) =
+                taken.insert(millimetres(seed_m - Vec3A::new(tiles.x, 0.0, tiles.y)), (index, plant))
+            {
+                let copy = if period_m.is_some() { ", or on its copy in the next tile" } else { "" };
+                let problem = format!(
+                    "seed {plant}, at {seed_m:.3}, lies on seed {other} of planting {other_index}{copy}; move one of them"
+                );
+                return Err(Mistake::new(problem).under(format!("plantings.{index}")));
+            }
+        }
+    }
+    Ok(())
 }
 
 /// The rectangle around all rows. A plant outside rows stands in the middle of one square metre.

@@ -4,7 +4,10 @@ mod crop;
 mod models;
 mod saving;
 
-use std::{path::Path, sync::Arc};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use crop::Crop;
 use glam::Vec2;
@@ -154,6 +157,7 @@ impl Scene {
                     .map_err(blame)?,
             ),
         };
+        crop::refuse_shared_places(&crops, &settings, period_m).map_err(blame)?;
         for (index, crop) in crops.iter_mut().enumerate() {
             crop.stand_on(&obstacles, &settings)
                 .map_err(|mistake| blame(mistake.under(format!("plantings.{index}"))))?;
@@ -174,6 +178,19 @@ impl Scene {
     /// What is amiss in the scene's models, such as a missing texture, but does not stop a run.
     pub fn warnings(&self) -> impl Iterator<Item = &str> {
         self.models.warnings().map(String::as_str)
+    }
+
+    /// The files that the scene names, and its own.
+    pub(crate) fn inputs(&self) -> Vec<PathBuf> {
+        let weather = if let Weather::File(path) = &self.settings.weather { Some(path) } else { None };
+        let species = self
+            .settings
+            .plantings
+            .iter()
+            .map(|planting| &planting.species)
+            .filter(|name| library::is_species_path(name));
+        let named = species.chain(weather).map(|path| self.document.locate(path));
+        named.chain(self.path().into_iter().chain(self.models.paths()).map(Path::to_owned)).collect()
     }
 
     pub(crate) fn text(&self) -> &str {

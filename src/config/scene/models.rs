@@ -47,6 +47,10 @@ impl Models {
         self.0.get(Path::new(path?)).map(|known| &known.1)
     }
 
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.0.keys().map(PathBuf::as_path)
+    }
+
     pub fn warnings(&self) -> impl Iterator<Item = &String> {
         self.0.values().flat_map(|known| &known.1.warnings)
     }

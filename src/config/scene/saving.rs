@@ -65,6 +65,14 @@ impl Scene {
         edits.iter().try_for_each(|edit| document.apply(edit))?;
         path.clone_into(&mut document.path);
         refuse_other_kind(path, "Scene")?;
+        if library::ancestors(&document).any(|base| {
+            base.canonicalize().is_ok_and(|base| path.canonicalize().is_ok_and(|path| path == base))
+        }) {
+            return Err(Error::input(
+                path.display(),
+                "the species extends this file, which would be lost; choose another name",
+            ));
+        }
         document.save()
     }
 

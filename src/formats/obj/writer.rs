@@ -76,7 +76,15 @@ impl Model {
 /// Writes the MTL and pictures for the model at `path`. Returns the MTL's name and the materials'.
 fn write_library(path: &Path, materials: &[Material]) -> Result<(String, Vec<String>)> {
     // Other readers split a mtllib line at blanks.
-    let stem = plain_name(&path.file_stem().unwrap_or_default().to_string_lossy());
+    let given = path.file_stem().unwrap_or_default().to_string_lossy();
+    let mut stem = plain_name(&given);
+    if stem != given {
+        // The plain name could be that of another model's library.
+        stem += &format!(
+            "_{:04x}",
+            given.bytes().fold(0_u16, |sum, byte| sum.wrapping_mul(257) ^ u16::from(byte))
+        );
+    }
     let (library, names) =
         (format!("{stem}.mtl"), Vec::from_iter(materials.iter().map(|material| plain_name(&material.name))));
     let mut pictures: Vec<(&Arc<Picture>, String)> = Vec::new();

@@ -60,7 +60,8 @@ impl Stage {
         // Whatever hangs over a tile's wall comes in again at the opposite one.
         let copies = |&(triangle, surface): &(Triangle, u32)| {
             tile_shifts(period, &triangle.bounds(), &bounds).map(move |shift| {
-                let [v0, v1, v2] = triangle.shifted(shift).0;
+                // Through arrays, here and below, since obvhs may be built with another version of glam.
+                let [v0, v1, v2] = triangle.shifted(shift).0.map(|corner| corner.to_array().into());
                 (obvhs::triangle::Triangle { v0, v1, v2 }, surface)
             })
         };
@@ -110,8 +111,13 @@ impl Stage {
             let distances =
                 Vec3A::select(direction.cmpeq(Vec3A::ZERO), Vec3A::INFINITY, (walls - origin) / direction);
             let axis = if self.is_periodic { distances.min_position() } else { 1 };
-            let ray =
-                Ray::new(origin - direction * RUN_UP, direction, RUN_UP, RUN_UP + distances[axis].max(0.0));
+            let start = origin - direction * RUN_UP;
+            let ray = Ray::new(
+                start.to_array().into(),
+                direction.to_array().into(),
+                RUN_UP,
+                RUN_UP + distances[axis].max(0.0),
+            );
 
             let mut hit = RayHit::none();
             let distance_to = |ray: &Ray, index: usize| {
@@ -119,9 +125,8 @@ impl Stage {
             };
             self.bvh.ray_traverse(ray, &mut hit, distance_to);
             if let Some((shape, surface)) = self.triangles.get(hit.primitive_id as usize) {
-                let normal = shape.compute_normal().normalize_or(direction);
-                let (point, normal) =
-                    (ray.origin + direction * hit.t, normal * -normal.dot(direction).signum());
+                let normal = Vec3A::from(shape.compute_normal().to_array()).normalize_or(direction);
+                let (point, normal) = (start + direction * hit.t, normal * -normal.dot(direction).signum());
                 return Step::Surface {
                     surface: *surface as usize,
                     triangle: hit.primitive_id as usize,

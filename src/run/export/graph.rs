@@ -2,8 +2,6 @@
 
 use std::path::Path;
 
-use glam::Vec3;
-
 use super::Subject;
 use crate::{
     error::Result,
@@ -34,7 +32,7 @@ pub(super) fn write(path: &Path, subject: &Subject) -> Result<()> {
         .collect();
     let vertex = |organs: &[Organ], organ: &Organ| {
         let parent = organ.parent.and_then(|id| organs.binary_search_by_key(&id, |other| other.id).ok());
-        let placed = Organ { base_m: (Vec3::from(organ.base_m) - subject.origin_m).into(), ..organ.clone() };
+        let placed = subject.placed(organ);
         Vertex {
             label: (
                 CLASSES.iter().find(|class| class.1 == organ.kind).map_or('X', |class| class.0),

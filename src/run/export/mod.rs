@@ -80,6 +80,11 @@ impl<'a> Subject<'a> {
         Ok(Self { scene, plants, origin_m, with_obstacles: only_plant.is_none() })
     }
 
+    /// The organ with its base where the exported mesh has it.
+    pub fn placed(&self, organ: &Organ) -> Organ {
+        Organ { base_m: (Vec3::from(organ.base_m) - self.origin_m).into(), ..organ.clone() }
+    }
+
     pub fn write(&self, format: Format, path: &Path) -> Result<()> {
         match format {
             Format::Obj => self.write_obj(path),

@@ -1,4 +1,4 @@
-//! Model files, read back by other means than those that wrote them.
+//! Model files: those that we write, read back by other means, and the commands that take one.
 
 use std::{collections::BTreeMap, fs, path::Path};
 
@@ -91,6 +91,7 @@ fn a_glb_has_a_node_per_plant_and_each_blade_under_its_id() {
     let nodes = &Glb::read(&folder.path().join("plant_1.glb")).root["nodes"];
     assert!(nodes[1].is_null() && nodes[0]["translation"][2] == 0.0, "{nodes}");
     assert!(json(folder.path(), "inspect plant_1.obj --json")["max"][2].as_f64().unwrap() < 1.0);
+    succeed(folder.path(), "check plant_1.obj --organs plant_1_organs.csv");
     assert!(refusal(run(folder.path(), "grow --out . --export-plant 1")).contains("from 0 to 0"));
 }
 
@@ -203,4 +204,29 @@ fn parts_that_only_rest_on_each_other_do_not_cross_at_any_scale() {
         };
         assert_eq!((model(0.3), model(0.29)), ("[]".to_owned(), r#"[["floor","spike"]]"#.to_owned()));
     }
+}
+
+#[test]
+fn a_level_sheet_over_half_a_tile_takes_half_the_light() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(
+        folder.path().join("m.obj"),
+        "o sheet\nv 0 300 0\nv 100 300 0\nv 100 300 50\nv 0 300 50\nf 1 2 3 4",
+    )
+    .unwrap();
+    let optics = "--reflectance 0.25 --transmittance 0.25 --soil-reflectance 0";
+    for source in ["--sky uniform", "--sun-elevation 20 --sun-azimuth 70"] {
+        let light = json(
+            folder.path(),
+            &format!("light m.obj --json --rays 40000 --period 100 100 {optics} {source}"),
+        );
+        for (key, exact) in [("absorbed", 0.25), ("soil", 0.625), ("escaped", 0.125)] {
+            assert!((light[key].as_f64().unwrap() - exact).abs() < 0.01, "{light}");
+        }
+        assert!((light["parts"][0]["absorbed_area"].as_f64().unwrap() - 2500.0).abs() < 50.0, "{light}");
+    }
+    assert!(
+        refusal(run(folder.path(), "light m.obj --reflectance 0.8 --transmittance 0.3"))
+            .contains("must not pass 1")
+    );
 }

@@ -61,12 +61,8 @@ pub(super) fn run(options: &Options) -> Result<()> {
     progress.finish_and_clear();
 
     report(&simulation, &options.out);
-    if let stale @ [first, ..] = &output.stale_results()[..] {
-        warn(format!(
-            "{} still holds {} results of an earlier run, such as {first}",
-            options.out.display(),
-            stale.len()
-        ));
+    if let Some(first) = output.stale_results().first() {
+        warn(format!("{} still holds results of an earlier run, such as {first}", options.out.display()));
     }
     Ok(())
 }
@@ -91,7 +87,5 @@ fn report(simulation: &Simulation, folder: &Path) {
         day.organs_waited,
         100.0 * day.growth_lost_share
     );
-    if let Some(warning) = simulation.contact_warning() {
-        warn(warning);
-    }
+    simulation.warnings().for_each(warn);
 }

@@ -75,28 +75,30 @@ impl Surfaces {
             .collect()
     }
 
-    /// Whether an organ touches any surface, or has passed through one on its way from `before`.
+    /// Whether an organ touches any surface, or has passed through one since its vertices were at `before`.
+    /// That is empty for an organ that has just appeared.
     pub fn block(
         &self,
         rules: &Rules,
         probe: &mut Probe,
         (id, body): (u32, &Body),
-        before: Option<&Body>,
+        before: &[Vec3A],
     ) -> bool {
         let mut near = Vec::new();
         self.space.near(
-            &before.map_or(body.bounds, |before| before.bounds.union(body.bounds)),
+            &Aabb::around(before.iter().copied()).union(body.bounds),
             &mut Funnel::default(),
             &mut near,
         );
-        let mut others =
-            near.iter().filter_map(|neighbour| Some((neighbour, self.space.body(neighbour.id)?)));
-        others.clone().any(|other| {
+        let others: Vec<_> =
+            near.iter().filter_map(|neighbour| Some((neighbour, self.space.body(neighbour.id)?))).collect();
+        let touches = |&other: &(&Neighbour, &Body)| {
             probe.boxes_meet(rules, body, other.0)
                 && probe.touches(rules, (id, body), other, Joints::default())
-        }) || before.is_some_and(|before| {
-            others.any(|(neighbour, other)| sweeps_through(before, body, other, neighbour.shift, rules))
-        })
+        };
+        !others.is_empty()
+            && (others.iter().any(touches)
+                || (!before.is_empty() && sweeps_through(before, body, &others, rules)))
     }
 
     /// The surface of each triangle that a line passes through, and the share of the line at which it does.
@@ -114,21 +116,33 @@ impl Surfaces {
     }
 }
 
-/// Whether any edge of an organ, moving straight from one body to the next, passes through `other`.
-fn sweeps_through(before: &Body, after: &Body, other: &Body, shift: Vec3A, rules: &Rules) -> bool {
-    let theirs: Vec<Vec3A> = other.points.iter().map(|&point| point + shift).collect();
+/// Whether any edge of an organ, moving straight from `before`, passes through one of the `others`.
+fn sweeps_through(before: &[Vec3A], after: &Body, others: &[(&Neighbour, &Body)], rules: &Rules) -> bool {
+    // Each place has been tested with the clearance, so no wire fits between two that are this near.
+    if before.iter().zip(&after.points).all(|(from, to)| from.distance(*to) < rules.clearance_m) {
+        return false;
+    }
+    let mut hull = Vec::new();
     after.topology().patches.iter().any(|patch| {
-        let ends = |vertex: u32| [before, after].map(|body| body.points[vertex as usize]);
-        let hull: Vec<Vec3A> = patch.vertices.iter().flat_map(|&vertex| ends(vertex)).collect();
-        let is_near = |triangle: &Triangle| !hulls_apart(&hull, &triangle.0, rules.margin_m());
-        let is_swept = |triangle: Triangle| {
-            patch.edges.iter().map(|edge| edge.map(ends)).any(|[[a, a_moved], [b, b_moved]]| {
-                [[a, b, b_moved], [a, b_moved, a_moved]]
-                    .into_iter()
-                    .any(|swept| Triangle(swept).touches(&triangle, 0.0, |_| true))
-            })
-        };
-        !hulls_apart(&hull, &theirs, rules.margin_m())
-            && other.topology().triangles_of(&theirs).filter(is_near).any(is_swept)
+        others.iter().any(|(neighbour, other)| {
+            let ends =
+                |vertex: u32| [before, &after.points].map(|points| points[vertex as usize] - neighbour.shift);
+            hull.clear();
+            hull.extend(patch.vertices.iter().flat_map(|&vertex| ends(vertex)));
+            let region = Aabb::around(hull.iter().copied());
+            let is_near = |triangle: &Triangle| {
+                triangle.bounds().overlaps(&region) && !hulls_apart(&hull, &triangle.0, rules.margin_m())
+            };
+            let is_swept = |triangle: Triangle| {
+                patch.edges.iter().map(|edge| edge.map(ends)).any(|[[a, a_moved], [b, b_moved]]| {
+                    [[a, b, b_moved], [a, b_moved, a_moved]]
+                        .into_iter()
+                        .any(|swept| Triangle(swept).touches(&triangle, 0.0, |_| true))
+                })
+            };
+            region.overlaps(&other.bounds)
+                && !hulls_apart(&hull, &other.points, rules.margin_m())
+                && other.triangles().filter(is_near).any(is_swept)
+        })
     })
 }

@@ -13,7 +13,7 @@ choices! {
     enum Layout {
         /// One plant.
         Single(single: Single) = "Single(x_m: 0.0, z_m: 0.0)",
-        /// Rows that run north and south (along z), centred on the offset.
+        /// Rows that run along z, centred on the offset.
         Rows(rows: Rows) = "Rows(rows: 2, per_row: 5, row_spacing_m: 0.38, plant_spacing_m: 0.1)",
         /// A plant at each (x, z) of a list, in metres.
         Positions(list: Positions) = "Positions(at_m: [(-0.1, 0.0), (0.1, 0.0)])",

@@ -9,7 +9,14 @@ use super::{
 };
 use crate::error::{Error, Result};
 
-const SPECIES: [(&str, &str); 1] = [("soybean", include_str!("../../plant_configs/soybean.ron"))];
+macro_rules! embedded {
+    ($folder:literal: $($name:literal),*) => {
+        &[$(($name, include_str!(concat!("../../", $folder, "/", $name, ".ron")))),*]
+    };
+}
+
+const SPECIES: &[(&str, &str)] = embedded!("plant_configs":
+    "soybean", "soybean-bragg", "soybean-cobb", "maize", "maize-dk611", "wheat", "sunflower", "tomato", "apple");
 const DEFAULT_SCENE: &str = include_str!("../../assets/scenes/soybean.ron");
 /// How many files may start from one another in a chain. It also ends a loop.
 const EXTENDS_LIMIT: usize = 8;

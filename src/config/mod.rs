@@ -26,7 +26,7 @@ pub(crate) use obstacles::{Obstacles, UpAxis};
 pub(crate) use reference::reference_page;
 pub(crate) use scene::Models;
 pub use scene::Scene;
-pub(crate) use scene_settings::{Collisions, SceneSettings};
+pub(crate) use scene_settings::{Collisions, LightModel, SceneSettings};
 pub(crate) use species::Species;
 pub(crate) use values::{Colour, as_written};
 pub(crate) use weather::Weather;

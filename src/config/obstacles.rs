@@ -30,6 +30,10 @@ settings! {
         scale: f64 = 1.0, range(0.000_001, 1000.0);
         /// Which of the file's axes points up.
         up: UpAxis = UpAxis::Y;
+        /// The share of PAR that it reflects.
+        reflectance: f32 = 0.15, range(0.0, 0.95);
+        /// The share of the rest that it lets through and scatters, as a plastic film does.
+        transmittance: f32 = 0.0, range(0.0, 0.95);
     }
 }
 

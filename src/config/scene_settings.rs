@@ -1,6 +1,7 @@
 //! Every field of a scene file.
 
 use chrono::NaiveDate;
+use glam::Quat;
 
 use super::{
     document::FORMAT_VERSION,
@@ -26,6 +27,16 @@ settings! {
         site: Site = Site::default(), required();
         /// Daily temperature and sunlight.
         weather: Weather = Weather::default(), required();
+        /// Carbon dioxide in the air.
+        co2_ppm: f32 = 420.0, range(150.0, 2000.0), unit("ppm");
+        /// How the light on each leaf is found.
+        light: LightModel = LightModel::RayTracing;
+        /// The rays that a unit of leaf area gets each day. More give less noise and take longer.
+        rays_per_leaf_cm2: f32 = 0.25, range(0.01, 100.0), unit("/cm²");
+        /// The share of PAR that the soil reflects.
+        soil_reflectance: f32 = 0.1, range(0.0, 0.9);
+        /// The compass bearing of the rows and of the -z axis: 0 is north and south, 90 is east and west.
+        row_bearing_deg: f32 = 0.0, range(0.0, 360.0), unit("°");
         /// What lies beyond the plants.
         boundary: Boundary = Boundary::Open;
         /// The size in x and z of a periodic tile. One planting in rows needs none.
@@ -58,6 +69,8 @@ settings! {
         height_m: f32 = 0.0, range(0.0, EXTENT_M), unit("m");
         /// This planting's sowing date, if it is later than the scene's.
         sowing: Option<NaiveDate> = None;
+        /// How deep the seeds lie, if not at the species' usual depth.
+        sowing_depth_m: Option<f64> = None, range(0.0, 0.3), unit("m");
         /// Each seed lands at random up to this far from its place, in x and in z.
         position_jitter_m: f32 = 0.0, range(0.0, 1.0), unit("m");
         /// Each seedling comes up at random up to this much thermal time early or late.
@@ -77,6 +90,14 @@ choices! {
     }
 
     #[derive(Copy)]
+    enum LightModel {
+        /// Rays among the organs, the obstacles and the soil, from the sun's path and the sky.
+        RayTracing,
+        /// The quick model: light falls straight down through even crowns, and obstacles cast no shade.
+        BeerLambert,
+    }
+
+    #[derive(Copy)]
     enum Collisions {
         /// A later organ always gives way to an earlier one.
         Strict,
@@ -88,6 +109,11 @@ choices! {
 }
 
 impl SceneSettings {
+    /// Turns a direction with x east and z south into the scene's axes.
+    pub fn scene_from_compass(&self) -> Quat {
+        Quat::from_rotation_y(self.row_bearing_deg.to_radians())
+    }
+
     pub fn collision_rules(&self) -> Rules {
         Rules { clearance_m: CLEARANCE_M, layer_step_m: self.layer_step_m, stages: Stages::default() }
     }

@@ -24,6 +24,9 @@ pub(super) enum Key {
     Outgrowth,
     Setting,
     Emergence,
+    Light,
+    Season,
+    Spur,
 }
 
 /// Names a plant or an organ by its descent from the random seed.
@@ -37,6 +40,10 @@ impl Lineage {
 
     pub(super) fn child(self, key: Key, index: u32) -> Self {
         Self::new(self.0 ^ (key as u64 + 1) << 32 ^ u64::from(index))
+    }
+
+    pub(super) fn bits(self) -> u64 {
+        self.0
     }
 
     /// From 0 up to 1.

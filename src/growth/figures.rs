@@ -36,7 +36,7 @@ pub struct PlantFigures {
     pub branches: u32,
     /// The fruits that it has set.
     pub fruits: u32,
-    /// Its filling seeds, from the species' mean number in a fruit.
+    /// Its filling seeds.
     pub seeds: f64,
     /// Blades.
     pub leaf_g: f64,
@@ -56,8 +56,13 @@ pub struct PlantFigures {
     pub litter_g: f64,
     /// The sown seed and all net assimilate so far.
     pub supplied_g: f64,
+    /// The PAR that its living blades absorbed on this day.
+    pub absorbed_par_mj: f64,
     /// Organs that have ever bent, been shortened or waited to give way.
     pub organs_gave_way: u32,
+    pub(crate) intercepted_par_mj: f64,
+    pub(crate) photosynthesis_g: f64,
+    pub(crate) frost_date: Option<NaiveDate>,
     pub(crate) organs_bent: u32,
     pub(crate) organs_shortened: u32,
     pub(crate) organs_waited: u32,
@@ -119,6 +124,12 @@ pub struct DayFigures {
     pub litter_g_m2: f64,
     /// The sown seed and all net assimilate so far. It equals shoot, root and litter together.
     pub supplied_g_m2: f64,
+    /// The share of the ground's light that met a plant first. Plants with open sides can pass 1.
+    pub intercepted_share: f64,
+    /// The PAR that living blades absorbed on this day.
+    pub absorbed_par_mj_m2: f64,
+    /// The sugar that they made of it, before respiration.
+    pub photosynthesis_g_m2: f64,
     /// Organs that have ever bent, been shortened or waited to give way.
     pub organs_gave_way: u32,
     /// Organs that have ever bent to give way.
@@ -135,6 +146,8 @@ pub struct DayFigures {
     pub flowering_date: Option<String>,
     /// When it reached maturity.
     pub maturity_date: Option<String>,
+    /// When frost first killed a plant that had not matured.
+    pub frost_date: Option<String>,
 }
 
 impl DayFigures {
@@ -159,7 +172,18 @@ impl DayFigures {
 
         let (weather, due_g) = (season.weather(), sum(|plant| plant.due_g));
         let lost_share = if due_g > 0.0 { 1.0 - sum(|plant| plant.made_g) / due_g } else { 0.0 };
+        let intercepted_share =
+            per_m2(|plant| plant.intercepted_par_mj) / season.daylight().par_mj_m2().max(f64::MIN_POSITIVE);
         Self {
+            // In an endless field only noise could pass 1.
+            intercepted_share: if season.scene.period_m.is_some() {
+                intercepted_share.min(1.0)
+            } else {
+                intercepted_share
+            },
+            absorbed_par_mj_m2: per_m2(|plant| plant.absorbed_par_mj),
+            photosynthesis_g_m2: per_m2(|plant| plant.photosynthesis_g),
+            frost_date: plants.iter().filter_map(|plant| plant.frost_date).min().map(|date| date.to_string()),
             day: season.day,
             date: season.date().to_string(),
             tmin_c: weather.tmin_c,

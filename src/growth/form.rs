@@ -13,12 +13,14 @@ pub(crate) struct Size {
     pub length_m: f32,
     /// Half the width of anything but a blade, for which it is 0.
     pub radius_m: f32,
+    /// A stem's radius where it meets the next internode, or 0 if there is none.
+    pub tip_radius_m: f32,
     /// A blade's width.
     pub width_m: f32,
     /// A blade's area.
     pub area_m2: f32,
     pub arch_rad: f32,
-    /// How far a blade has unfolded, or a fruit has swollen, from 0 to 1.
+    /// How far a blade or flower has opened, or a fruit has swollen, from 0 to 1. An ear or head withers from 1 to 2.
     pub openness: f32,
     /// Makes one blade's margin differ from another's.
     pub ripple_rad: f32,
@@ -29,6 +31,7 @@ impl Size {
         Self {
             length_m: self.length_m.lerp(goal.length_m, share),
             radius_m: self.radius_m.lerp(goal.radius_m, share),
+            tip_radius_m: self.tip_radius_m.lerp(goal.tip_radius_m, share),
             width_m: self.width_m.lerp(goal.width_m, share),
             area_m2: self.area_m2.lerp(goal.area_m2, share),
             arch_rad: self.arch_rad.lerp(goal.arch_rad, share),
@@ -84,7 +87,7 @@ pub(super) enum Seat {
 
 impl Seat {
     /// A little under the surface, since a stalk tapers and has flat sides.
-    const DEPTH_SHARE: f32 = 0.65;
+    const DEPTH_SHARE: f32 = 0.62;
     /// Keeps two opposite blades farther apart than the clearance, on however thin a stalk.
     const LEAST_OFFSET_M: f32 = 4e-4;
 

@@ -1,26 +1,31 @@
 //! Plants as entities, and a day as a schedule of systems. Start at `schedule.rs`.
 
 mod allometry;
+mod appearance;
 mod chance;
+mod clock;
 mod figures;
 mod form;
 mod giving_way;
 mod moulds;
+mod nursery;
 mod organ;
 mod phases;
-mod phytomer;
+mod role;
+
 mod plant;
 mod posture;
 mod schedule;
 mod season;
 
+pub(crate) use appearance::{Motif, Paint, Skin};
 pub use figures::{DayFigures, PlantFigures};
 pub(crate) use form::Form;
 pub(crate) use giving_way::Canopy;
-pub(crate) use moulds::Skin;
-pub use organ::OrganKind;
-pub(crate) use organ::{Ageing, Biomass, Identity, OrganId, Role};
+pub(crate) use organ::{Ageing, Biomass, Identity, Lighting, OrganId};
 pub(crate) use phases::record::Record;
 pub(crate) use plant::{Organs, Plant, Plants};
+pub use role::OrganKind;
+pub(crate) use role::Role;
 pub(crate) use schedule::{day, sow};
 pub(crate) use season::{Halt, Season};

@@ -7,8 +7,9 @@ use chrono::NaiveDate;
 use glam::{Vec3, Vec3A};
 
 use super::{
-    OrganId, Role, Skin,
+    OrganId,
     chance::{Key, Lineage},
+    clock::{Clock, Rest},
     moulds::Moulds,
 };
 use crate::config::{Scene, Species};
@@ -27,6 +28,8 @@ pub(crate) struct Plant {
     pub(super) lineage: Lineage,
     pub(super) sowing_day: u32,
     pub(super) emergence_cd: f64,
+    /// The turn about y from the -z axis to the north.
+    pub(super) north_rad: f32,
 }
 
 /// A plant's organs in order of birth, which puts each after its parent.
@@ -43,23 +46,6 @@ impl Organs {
     }
 }
 
-#[derive(Component, Default)]
-pub(super) struct Clock {
-    /// Thermal time since sowing, today included.
-    pub now_cd: f64,
-    pub today_cd: f64,
-    /// The thermal time of the first flower, once it has come.
-    pub flowered_cd: Option<f64>,
-    pub flowering_date: Option<NaiveDate>,
-    pub maturity_date: Option<NaiveDate>,
-}
-
-impl Clock {
-    pub fn since_flowering_cd(&self) -> Option<f64> {
-        self.flowered_cd.map(|then| self.now_cd - then)
-    }
-}
-
 /// The mass that is in no organ. With the organs' mass it always adds up to what was supplied.
 #[derive(Component, Default)]
 pub(super) struct Pools {
@@ -70,16 +56,22 @@ pub(super) struct Pools {
 }
 
 /// What the plant earns, and how that compares with what it wants.
-#[derive(Component)]
+#[derive(Component, Default)]
 pub(super) struct Economy {
-    /// What today's light could make, if the plant has a use for it.
+    /// Today's PAR: what has met the plant first, and what its blades have absorbed.
+    pub intercepted_par_mj: f64,
+    pub absorbed_par_mj: f64,
+    /// The sugar that its leaves could make today.
+    pub photosynthesis_g: f64,
+    /// What is left of that after respiration, as leaf or stem, if the plant has a use for it. It can be negative.
     pub potential_g: f64,
     pub root_share: f64,
     /// The share of demand that supply met over the last few days.
     pub supply_share: f64,
-    /// The shoot growth that light could pay for over the last few days.
-    pub income_g_cd: f64,
-    /// The mean light on its leaves, as a share of that on a leaf in the open.
+    /// The shoot growth that light could pay for on a recent day, and the time of flowering that such a day added.
+    pub income_g: f64,
+    pub pace_cd: f64,
+    /// The mean light on its leaves over the last days, as a share of that on open level ground.
     pub light_share: f32,
     /// The unit vector towards where light has lately come from.
     pub towards_light: Vec3,
@@ -99,8 +91,18 @@ pub(super) struct Apex {
     pub below: Option<OrganId>,
     pub order: u32,
     pub next_rank: u32,
-    /// A branch reads sizes and angles at its own rank plus that of the node that bears it.
-    pub rank_offset: u32,
+    /// The rank at which the next phytomer reads its sizes and angles. A branch goes on from the
+    /// node that bears it, and a perennial starts again each spring.
+    pub size_rank: u32,
+    /// Of its life, or of a perennial's season.
+    pub nodes_left: u32,
+    /// The nodes that a perennial's shoot adds in a season if it is a long one.
+    pub vigour_nodes: f32,
+    pub is_spur: bool,
+    /// A perennial's bud or tip that waits for spring.
+    pub is_resting: bool,
+    /// For a bud, the shoot and the rank of the node that bears it.
+    pub bearer: (OrganId, u32),
     pub size_share: f32,
     /// The azimuth of the last leaf, or for a bud its own, around the shoot below.
     pub azimuth_rad: f32,
@@ -113,17 +115,26 @@ pub(super) struct FlowerBud {
     pub node: OrganId,
     pub azimuth_rad: f32,
     pub ready_cd: f64,
+    pub is_terminal: bool,
 }
 
 #[derive(Component, Default)]
 pub(super) struct Meristems {
     pub apices: Vec<Apex>,
     pub flower_buds: Vec<FlowerBud>,
+    pub newest_node_cd: f64,
+    /// No branch dies of shade before this thermal time.
+    pub next_death_cd: f64,
 }
 
 impl Plant {
-    pub fn skin(&self, role: Role) -> Skin {
-        self.moulds.of(role).skin()
+    /// Whether it flowers this season.
+    pub(super) fn is_of_age(&self, clock: &Clock) -> bool {
+        self.species
+            .development
+            .perennial
+            .as_ref()
+            .is_none_or(|perennial| clock.season >= perennial.first_flowering_season)
     }
 }
 
@@ -131,6 +142,9 @@ pub(super) fn seeds(scene: &Scene) -> Vec<impl Bundle + use<>> {
     let mut seeds = Vec::new();
     for (planting, (crop, settings)) in scene.crops.iter().zip(&scene.settings.plantings).enumerate() {
         let moulds = Arc::new(Moulds::new(&crop.species, &scene.models));
+        let development = &crop.species.development;
+        let depth_cm = 100.0 * settings.sowing_depth_m.unwrap_or(development.sowing_depth_m);
+        let emergence_cd = development.germination_cd + development.emergence_cd_cm * depth_cm;
         let family = Lineage::new(scene.settings.random_seed).child(Key::Planting, planting as u32);
         for (number, &position_m) in (0..).zip(&crop.seeds_m) {
             let lineage = family.child(Key::Plant, number);
@@ -143,7 +157,12 @@ pub(super) fn seeds(scene: &Scene) -> Vec<impl Bundle + use<>> {
                 moulds: moulds.clone(),
                 lineage,
                 sowing_day: crop.sowing_day,
-                emergence_cd: (crop.species.development.emergence_cd + delay_cd).max(0.0),
+                emergence_cd: if crop.species.is_perennial() {
+                    0.0
+                } else {
+                    (emergence_cd + delay_cd).max(0.0)
+                },
+                north_rad: scene.settings.row_bearing_deg.to_radians(),
             };
             seeds.push(seed(plant));
         }
@@ -158,21 +177,28 @@ fn seed(plant: Plant) -> impl Bundle {
         below: None,
         order: 0,
         next_rank: 0,
-        rank_offset: 0,
+        size_rank: 0,
+        nodes_left: plant.species.stem.max_nodes + 1,
+        vigour_nodes: plant.species.stem.max_nodes as f32,
+        is_spur: false,
+        is_resting: plant.species.is_perennial(),
+        bearer: (0, 0),
         size_share: 1.0,
         azimuth_rad: plant.lineage.share(Key::Turn) * TAU,
         next_node_cd: plant.emergence_cd,
     };
-    let economy = Economy {
-        potential_g: 0.0,
-        root_share: 0.0,
-        supply_share: 1.0,
-        income_g_cd: 0.0,
-        light_share: 1.0,
-        towards_light: Vec3::Y,
-        due_g: 0.0,
-        made_g: 0.0,
+    let economy =
+        Economy { supply_share: 1.0, light_share: 1.0, towards_light: Vec3::Y, ..Economy::default() };
+    let meristems = Meristems { apices: vec![main_stem], ..Meristems::default() };
+    let clock = Clock {
+        first_flower_cd: plant.species.development.flowering_cd,
+        // A whip comes from the nursery chilled.
+        rest: if plant.species.is_perennial() {
+            Rest::Forcing { thermal_time_cd: 0.0 }
+        } else {
+            Rest::Growing
+        },
+        ..Clock::default()
     };
-    let meristems = Meristems { apices: vec![main_stem], flower_buds: Vec::new() };
-    (plant, Organs::default(), Clock::default(), Pools::default(), economy, meristems)
+    (plant, Organs::default(), clock, Pools::default(), economy, meristems)
 }

@@ -5,19 +5,25 @@ use std::f32::consts::PI;
 use glam::{FloatExt, Mat3, Quat, Vec3, Vec3A};
 
 use super::{Identity, Role, allometry::smoothstep, form::Size, organ::Habit};
-use crate::{config::Species, geometry::Pose};
+use crate::{
+    config::{Species, species::FlowerPlace},
+    geometry::Pose,
+};
 
-/// The weight of living tissue per gram of dry mass, which is a fifth of the fresh mass.
-const NEWTONS_PER_DRY_G: f32 = 5.0 * 9.81e-3;
+/// Fresh mass over dry mass, for all but fruits.
+pub(super) const FRESH_FACTOR: f32 = 5.0;
+const NEWTONS_PER_G: f32 = 9.81e-3;
 const MOST_INTERNODE_SAG_DEG: f32 = 12.0;
 const MOST_PETIOLE_ARCH_DEG: f32 = 75.0;
 /// A young petiole stands closer to its stem, at this share of its final angle.
 const YOUNG_ANGLE_SHARE: f32 = 0.65;
+/// A blade in the whorl of a grass stands this far from the stem.
+const WHORL_ANGLE_DEG: f32 = 9.0;
 /// Young side leaflets point forward, at this share of their final angle.
 const YOUNG_SPREAD_SHARE: f32 = 0.7;
 const YOUNG_FRUIT_INCLINATION_DEG: f32 = 20.0;
 
-/// An organ with all that it carries.
+/// The fresh mass of an organ with all that it carries.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Load {
     pub mass_g: f32,
@@ -31,6 +37,9 @@ pub(super) struct Stance<'a> {
     pub species: &'a Species,
     pub seat: Pose,
     pub grown_share: f32,
+    /// Whether it stands on its parent's tip.
+    pub is_terminal: bool,
+    pub bloom: f32,
     pub towards_light: Vec3,
     /// Where a growing internode must head to get out from under an obstacle.
     pub way_out: Option<Vec3>,
@@ -39,12 +48,14 @@ pub(super) struct Stance<'a> {
 impl Stance<'_> {
     /// The turn from the seat.
     pub fn rest(&self) -> Quat {
-        let Habit { turn_rad, slope_rad, .. } = self.organ.habit;
+        let Habit { turn_rad, slope_rad, roll_rad } = self.organ.habit;
         let seat_from_world = self.seat.rotation.inverse();
         let opened = smoothstep(0.1, 0.75, self.grown_share);
         match self.organ.role {
-            Role::Internode if self.organ.id == self.organ.shoot => leaning(turn_rad, slope_rad),
-            Role::Hypocotyl | Role::Internode => {
+            Role::Internode | Role::Sheath if self.organ.id == self.organ.shoot => {
+                leaning(turn_rad, slope_rad)
+            }
+            Role::Hypocotyl | Role::Internode | Role::Sheath => {
                 let stem = &self.species.stem;
                 let righting = if self.organ.axis_order == 0 {
                     stem.gravitropism
@@ -60,7 +71,12 @@ impl Stance<'_> {
                 Quat::IDENTITY.slerp(Quat::from_rotation_arc(Vec3::Y, seat_from_world * goal), righting)
                     * zigzag
             }
-            Role::Petiole(_) | Role::Peduncle => {
+            // It stands up, and will bow towards the bearing `turn_rad`.
+            Role::Peduncle | Role::Tassel if self.is_terminal => {
+                let along = (self.seat.rotation * Vec3::Y).lerp(Vec3::Y, 0.5).normalize_or(Vec3::Y);
+                seat_from_world * facing(along, Quat::from_rotation_y(turn_rad) * Vec3::Z)
+            }
+            Role::Petiole(_) | Role::Peduncle | Role::Tassel => {
                 let (stem, slope_rad) =
                     (self.seat.rotation * Vec3::Y, slope_rad * YOUNG_ANGLE_SHARE.lerp(1.0, opened));
                 let along = self.seat.rotation * leaning(turn_rad, slope_rad) * Vec3::Y;
@@ -70,10 +86,15 @@ impl Stance<'_> {
             Role::Rachis(_) => {
                 Quat::IDENTITY.slerp(seat_from_world * self.levelled(slope_rad, Vec3::Y), 0.6 * opened)
             }
+            role @ Role::Blade(_) if role.is_sheathed_blade(self.species) => {
+                let opened = smoothstep(0.3, 1.0, self.grown_share);
+                leaning(turn_rad, WHORL_ANGLE_DEG.to_radians().lerp(slope_rad, opened))
+                    * Quat::from_rotation_y(0.5 * roll_rad * opened)
+            }
             Role::Blade(leaf) => {
                 let up = Vec3::Y.lerp(self.towards_light, leaf.of(self.species).blade.phototropism);
                 // The inclination is that of the line from base to tip, which arching lowers.
-                let lift_rad = 0.5 * leaf.of(self.species).blade.arch_deg.to_radians();
+                let lift_rad = 0.5 * leaf.of(self.species).blade.arch_deg.at(self.organ.rank).to_radians();
                 let in_bud = Quat::from_rotation_z(turn_rad * YOUNG_SPREAD_SHARE);
                 in_bud.slerp(
                     seat_from_world * self.levelled(slope_rad, up) * Quat::from_rotation_x(lift_rad),
@@ -81,6 +102,10 @@ impl Stance<'_> {
                 )
             }
             Role::Flower => seat_from_world * self.levelled(slope_rad, Vec3::Y),
+            Role::Fruit if self.species.fruits.shape.is_inflorescence() => match self.species.flowers.place {
+                FlowerPlace::Tips => Quat::from_rotation_y(8.0 * roll_rad),
+                _ => seat_from_world * self.levelled(slope_rad, Vec3::Y),
+            },
             Role::Fruit => {
                 seat_from_world
                     * self.levelled(YOUNG_FRUIT_INCLINATION_DEG.to_radians().lerp(slope_rad, opened), Vec3::Y)
@@ -115,7 +140,7 @@ fn facing(along: Vec3, face: Vec3) -> Quat {
 
 /// The turn of a round beam under a bending moment, per gram of load at one metre.
 fn compliance_rad_g_m(size: &Size, stiffness_mpa: f32) -> f32 {
-    NEWTONS_PER_DRY_G * size.length_m / (stiffness_mpa * 1e6 * PI / 4.0 * size.radius_m.powi(4))
+    NEWTONS_PER_G * size.length_m / (stiffness_mpa * 1e6 * PI / 4.0 * size.radius_m.powi(4))
 }
 
 /// How far an internode tips under its load, as a rotation vector in the world.
@@ -125,9 +150,9 @@ pub(super) fn internode_sag_rad(size: &Size, base_m: Vec3A, load: &Load, species
         .clamp_length_max(MOST_INTERNODE_SAG_DEG.to_radians())
 }
 
-/// How far a petiole arches, as a cantilever with its load at the tip.
-pub(super) fn petiole_arch_rad(size: &Size, pose: &Pose, load: &Load, stiffness_mpa: f32) -> f32 {
+/// How far a petiole or peduncle arches, as a cantilever with its load at the tip.
+pub(super) fn stalk_arch_rad(size: &Size, pose: &Pose, load: &Load, stiffness_mpa: f32) -> f32 {
     let lever_m = size.length_m * (pose.rotation * Vec3::Y).with_y(0.0).length();
-    (size.arch_rad + 0.5 * load.mass_g * lever_m * compliance_rad_g_m(size, stiffness_mpa))
-        .min(MOST_PETIOLE_ARCH_DEG.to_radians())
+    let loaded_rad = size.arch_rad + 0.5 * load.mass_g * lever_m * compliance_rad_g_m(size, stiffness_mpa);
+    loaded_rad.min(MOST_PETIOLE_ARCH_DEG.to_radians()).max(size.arch_rad)
 }

@@ -7,7 +7,7 @@ use bevy::ecs::{
 
 use super::{
     Canopy, Halt, Plants, Record, Season,
-    phases::{commit, develop, grow, light, offer, record, shed, weather},
+    phases::{assimilate, commit, develop, flower, grow, light, offer, record, shed, weather},
     plant,
 };
 use crate::config::Scene;
@@ -18,9 +18,13 @@ pub(crate) fn day() -> Schedule {
         (
             weather::advance_clocks,
             develop::add_phytomers,
-            develop::add_flowers_and_fruits,
+            flower::open_buds_and_set_fruits,
+            flower::set_seeds,
+            shed::age_shaded_leaves,
+            shed::thin_branches,
             shed::drop_dead_organs,
-            light::intercept,
+            light::light_organs,
+            assimilate::make_and_respire_sugar,
             offer::share_assimilate,
             grow::find_room,
             commit::debit_growth,
@@ -44,6 +48,7 @@ pub(crate) fn sow(scene: &Scene) -> World {
     world.insert_resource(Plants(plants));
     world.insert_resource(Season::new(scene));
     world.insert_resource(Canopy::new(scene));
+    world.insert_resource(light::Backdrop::new(scene));
     world.insert_resource(Record::default());
     world.insert_resource(Halt::default());
     world

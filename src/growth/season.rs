@@ -1,7 +1,7 @@
 use bevy::ecs::resource::Resource;
-use chrono::{Days, NaiveDate};
+use chrono::{Datelike, Days, NaiveDate};
 
-use crate::{config::Scene, formats::weather::DayWeather};
+use crate::{config::Scene, formats::weather::DayWeather, light::Daylight};
 
 /// The scene, and how far into it the run is.
 #[derive(Resource)]
@@ -18,6 +18,16 @@ impl Season {
 
     pub fn date(&self) -> NaiveDate {
         self.scene.settings.sowing + Days::new(self.day.saturating_sub(1).into())
+    }
+
+    pub(super) fn daylight(&self) -> Daylight {
+        let settings = &self.scene.settings;
+        Daylight::new(
+            settings.site.latitude_deg,
+            self.date().ordinal(),
+            self.weather().srad_mj_m2,
+            settings.scene_from_compass(),
+        )
     }
 
     pub fn weather(&self) -> DayWeather {

@@ -30,6 +30,8 @@ pub(crate) struct Crown {
 pub(crate) struct Capture {
     /// The area of open ground that gets as much light as the crown catches.
     pub ground_m2: f32,
+    /// The mean share of the light that gets down to each stratum, from the top.
+    gap_shares: [f32; STRATA],
     /// Points to the crown's brighter side, and is longer the more lopsided the light is.
     pub brighter_side: Vec2,
 }
@@ -48,13 +50,18 @@ impl Crown {
         ((self.top_m - height_m) / (self.top_m - self.bottom_m)).clamp(0.0, 1.0)
     }
 
+    /// The share of the light that gets down to a height in the crown.
+    pub fn gap_share_at(&self, height_m: f32, capture: &Capture) -> f32 {
+        capture.gap_shares[((self.share_above(height_m) * STRATA as f32) as usize).min(STRATA - 1)]
+    }
+
     fn capture(&self, neighbours: &[Self]) -> Capture {
         let heights: [f32; STRATA + 1] =
             std::array::from_fn(|i| self.top_m - (self.top_m - self.bottom_m) * i as f32 / STRATA as f32);
         let depths_of =
             |crown: &Self| heights.map(|height| crown.optical_depth() * crown.share_above(height));
         let neighbours: Vec<_> = neighbours.iter().map(|crown| (crown, depths_of(crown))).collect();
-        let (mut light, mut side) = (0.0, Vec2::ZERO);
+        let (mut light, mut side, mut gap_shares) = (0.0, Vec2::ZERO, [0.0; STRATA]);
         for column in 0..COLUMNS {
             // Opposite pairs, so that an even light has no brighter side.
             let pair = (column / 2) as f32;
@@ -71,12 +78,16 @@ impl Crown {
                 let thickness = (stratum[1] - stratum[0]).max(1e-6);
                 (-stratum[0]).exp() * -(-thickness).exp_m1() / thickness
             };
-            let mean = depths.windows(2).map(mean_in).sum::<f32>() / STRATA as f32;
-            light += mean;
-            side += offset * mean;
+            for (stratum, gap_share) in depths.windows(2).zip(&mut gap_shares) {
+                let mean = mean_in(stratum);
+                *gap_share += mean / COLUMNS as f32;
+                light += mean / STRATA as f32;
+                side += offset * mean / STRATA as f32;
+            }
         }
         Capture {
             ground_m2: self.shade_m2 * light / COLUMNS as f32,
+            gap_shares,
             brighter_side: side / light.max(f32::MIN_POSITIVE),
         }
     }

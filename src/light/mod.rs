@@ -1,8 +1,10 @@
 //! How much light plants catch.
 
 pub(crate) mod beer_lambert;
+mod daylight;
+mod exposure;
 pub(crate) mod sun;
 pub(crate) mod tracer;
 
-/// The share of sunlight's energy that is photosynthetically active.
-pub(crate) const PAR_SHARE: f64 = 0.5;
+pub(crate) use daylight::{Daylight, MOMENTS};
+pub(crate) use exposure::{Exposure, LightResponse};

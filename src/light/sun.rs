@@ -1,4 +1,4 @@
-//! The sun's path. Declination and distance are those of FAO Irrigation and Drainage Paper 56.
+//! The sun's path. The declination is Spencer's (1971), and the rest follows FAO Irrigation and Drainage Paper 56.
 
 use std::f64::consts::{PI, TAU};
 
@@ -7,7 +7,11 @@ use glam::{DVec3, Vec3};
 const SOLAR_CONSTANT_MJ_M2_MIN: f64 = 0.082;
 
 fn declination_rad(day_of_year: u32) -> f64 {
-    0.409 * (TAU * f64::from(day_of_year) / 365.0 - 1.39).sin()
+    let year_rad = TAU * (f64::from(day_of_year) - 0.5) / 365.0;
+    let harmonics = [(1.0, -0.399_912, 0.070_257), (2.0, -0.006_758, 0.000_907), (3.0, -0.002_697, 0.001_48)];
+    let term =
+        |(times, cos, sin): (f64, f64, f64)| cos * (times * year_rad).cos() + sin * (times * year_rad).sin();
+    0.006_918 + harmonics.map(term).iter().sum::<f64>()
 }
 
 /// The hour angle at which the sun's centre sets.
@@ -48,13 +52,22 @@ pub(crate) fn direction(latitude_deg: f64, day_of_year: u32, solar_hour: f64) ->
 mod tests {
     use super::*;
 
-    /// Examples 8 and 9 of FAO 56: 3 September at 20° south.
+    /// The worked example of Reda and Andreas (2004): Golden, Colorado, on 17 October 2003 at 12:30:30.
+    #[test]
+    fn the_sun_stands_where_the_published_example_puts_it() {
+        let sun = direction(39.742_476, 290, 12.740_5);
+        let (zenith_deg, azimuth_deg) = (sun.y.acos().to_degrees(), sun.x.atan2(-sun.z).to_degrees() + 360.0);
+        assert!(
+            (zenith_deg - 50.112).abs() < 0.25 && (azimuth_deg - 194.340).abs() < 0.25,
+            "{zenith_deg} {azimuth_deg}"
+        );
+    }
+
+    /// Examples 8 and 9 of FAO 56, whose declination is a degree coarser: 3 September at 20° south.
     #[test]
     fn day_length_and_sunlight_match_the_published_example() {
-        assert!(
-            (above_atmosphere_mj_m2(-20.0, 246) - 32.2).abs() < 0.05
-                && (day_length_h(-20.0, 246) - 11.7).abs() < 0.05
-        );
+        assert!((above_atmosphere_mj_m2(-20.0, 246) - 32.2).abs() < 0.3);
+        assert!((day_length_h(-20.0, 246) - 11.7).abs() < 0.1);
         assert_eq!([172, 355].map(|day| day_length_h(80.0, day)), [24.0, 0.0]);
     }
 

@@ -6,8 +6,8 @@ use glam::{Vec3, Vec3A};
 use crate::{
     geometry::{Mesh, Pose, Shape},
     growth::{
-        Ageing, Biomass, Canopy, DayFigures, Form, Identity, OrganKind, Organs, Plant, PlantFigures, Plants,
-        Record, Role, Skin,
+        Ageing, Biomass, Canopy, DayFigures, Form, Identity, Lighting, OrganKind, Organs, Plant,
+        PlantFigures, Plants, Record, Role, Season, Skin,
     },
 };
 
@@ -57,6 +57,12 @@ pub struct Organ {
     pub azimuth_deg: f32,
     /// How far it is bent at its base to give way.
     pub bend_deg: f32,
+    /// The PAR that it absorbed on this day.
+    pub absorbed_par_mj: f32,
+    /// The light on both its faces over the last days, as a share of that on open level ground.
+    pub light_share: f32,
+    /// Whether it has died and still hangs on.
+    pub is_dead: bool,
     /// Its red, green and blue, in sRGB.
     pub colour: [u8; 3],
     pub(crate) role: Role,
@@ -80,6 +86,7 @@ impl Frame {
 
     pub(super) fn of(world: &World) -> Self {
         let (record, canopy) = (world.resource::<Record>(), world.resource::<Canopy>());
+        let compass_from_scene = world.resource::<Season>().scene.settings.scene_from_compass().inverse();
         let mut frame =
             Self { figures: record.scene.clone(), plants: record.plants.clone(), organs: Vec::new() };
         for &entity in &world.resource::<Plants>().0 {
@@ -88,12 +95,13 @@ impl Frame {
             };
             let mut tips: Vec<Vec3A> = Vec::new();
             for entity in organs.entities() {
-                let Ok((organ, form, mass, ageing)) =
-                    world.entity(entity).get_components::<(&Identity, &Form, &Biomass, &Ageing)>()
+                let Ok((organ, form, mass, ageing, lighting)) =
+                    world.entity(entity).get_components::<(&Identity, &Form, &Biomass, &Ageing, &Lighting)>()
                 else {
                     continue;
                 };
-                let (body, skin) = (canopy.body(organ.id), plant.skin(organ.role));
+                let (body, (colour, skin)) =
+                    (canopy.body(organ.id), plant.appearance(organ.role, ageing, form.size.openness));
                 let bud = organ
                     .parent
                     .and_then(|id| organs.place_of(id))
@@ -101,7 +109,7 @@ impl Frame {
                 let base = body.map_or(bud, |body| body.pose.position);
                 let tip = body.and_then(|body| body.points.last().copied()).unwrap_or(base);
                 tips.push(tip);
-                let direction = Vec3::from(tip - base).normalize_or_zero();
+                let direction = compass_from_scene * Vec3::from(tip - base).normalize_or_zero();
                 frame.organs.push(Organ {
                     id: organ.id,
                     plant: plant.index,
@@ -118,7 +126,10 @@ impl Frame {
                     inclination_deg: direction.y.clamp(-1.0, 1.0).asin().to_degrees(),
                     azimuth_deg: direction.x.atan2(0.0 - direction.z).to_degrees().rem_euclid(360.0),
                     bend_deg: form.bend_rad.length().to_degrees(),
-                    colour: organ.role.colour(&plant.species, &skin, ageing).0,
+                    colour: colour.0,
+                    absorbed_par_mj: lighting.absorbed_par_mj,
+                    light_share: lighting.light_share,
+                    is_dead: ageing.is_dead(),
                     role: organ.role,
                     skin,
                     drawn: body.map(|body| (body.shape.clone(), body.pose)),

@@ -6,7 +6,7 @@ use super::unit_scale::UnitScale;
 use crate::{
     error::Result,
     formats::obj::Model,
-    light::tracer::{Fate, Optics, Source, Stage},
+    light::tracer::{Fate, Layer, Optics, Source, Stage},
 };
 
 pub(crate) struct Conditions {
@@ -30,7 +30,7 @@ pub(crate) fn trace(model: &Model, conditions: &Conditions) -> Result<Fate> {
     // Soil far below a model, as under survey coordinates, is brought near.
     let soil_height = (unit.placement.translation.y as f32).clamp(lowest - 2.0, lowest);
 
-    let stage = Stage::new(&triangles, soil_height, unit.period);
+    let stage = Stage::new([Layer::new(triangles.into_iter(), unit.period).into()], soil_height, unit.period);
     let fate = stage.trace(
         conditions.source,
         &vec![conditions.optics; model.parts.len()],

@@ -5,6 +5,7 @@ pub(crate) mod export;
 mod frame;
 pub(crate) mod lighting;
 pub(crate) mod output;
+mod profile;
 mod simulation;
 mod tables;
 #[cfg(test)]

@@ -10,6 +10,7 @@ use serde::Serialize;
 use super::{
     Frame, Simulation,
     export::{self, Format, Subject},
+    profile::profile,
     tables::{self, Table},
 };
 use crate::{
@@ -43,9 +44,11 @@ struct Summary<'a> {
     lai: f32,
     height_m: f32,
     shoot_g_m2: f32,
+    fruit_g_m2: f32,
     seed_g_m2: f32,
     flowering_date: Option<&'a str>,
     maturity_date: Option<&'a str>,
+    frost_date: Option<&'a str>,
     period_m: Option<[f32; 2]>,
     organs_gave_way: u32,
     organs_bent: u32,
@@ -66,6 +69,7 @@ fn is_result(name: &str) -> bool {
         "daily_planting_.csv",
         "plants.csv",
         "organs.csv",
+        "profile.csv",
         "plant__organs.csv",
     ];
     let is_model =
@@ -151,6 +155,7 @@ impl Output {
 
     fn write_organs(&self, folder: &Path, frame: &Frame, scene: &Scene) -> Result<()> {
         Table::create(&folder.join("organs.csv"), tables::ORGANS)?.add(&frame.organs)?;
+        Table::create(&folder.join("profile.csv"), tables::PROFILE)?.add(profile(frame, scene.ground_m2))?;
         let subject = Subject::new(frame, scene, self.only_plant)?;
         if let Some(plant) = self.only_plant {
             let organs = frame.organs_of(plant).iter().map(|organ| subject.placed(organ));
@@ -180,9 +185,11 @@ impl<'a> Summary<'a> {
             lai: figures.lai as f32,
             height_m: figures.height_m as f32,
             shoot_g_m2: figures.shoot_g_m2 as f32,
+            fruit_g_m2: figures.fruit_g_m2 as f32,
             seed_g_m2: figures.seed_g_m2 as f32,
             flowering_date: figures.flowering_date.as_deref(),
             maturity_date: figures.maturity_date.as_deref(),
+            frost_date: figures.frost_date.as_deref(),
             period_m: scene.period_m.map(Into::into),
             organs_gave_way: figures.organs_gave_way,
             organs_bent: figures.organs_bent,

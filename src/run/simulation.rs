@@ -60,8 +60,18 @@ impl Simulation {
         self.world.resource_mut()
     }
 
-    /// What to tell the user if contact has stunted the plants.
-    pub(crate) fn contact_warning(&self) -> Option<String> {
+    /// What to tell the user if contact has stunted the plants, or frost has killed them.
+    pub(crate) fn warnings(&self) -> impl Iterator<Item = String> + use<> {
+        let frost = self
+            .record()
+            .scene
+            .frost_date
+            .as_ref()
+            .map(|date| format!("frost killed plants on {date}, before they matured"));
+        self.contact_warning().into_iter().chain(frost)
+    }
+
+    fn contact_warning(&self) -> Option<String> {
         let lost_share = self.record().scene.growth_lost_share;
         let remedy = match self.scene().settings.collisions {
             Collisions::Strict => {

@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::Organ;
+use super::{Organ, profile::Stratum};
 use crate::{
     error::{Error, Result},
     growth::{DayFigures, PlantFigures},
@@ -47,6 +47,9 @@ pub(super) const DAILY: &[Column<DayFigures>] = &[
     ("supplied_g_m2", |day| number(day.supplied_g_m2)),
     ("organs_gave_way", |day| day.organs_gave_way.to_string()),
     ("growth_lost_share", |day| number(day.growth_lost_share)),
+    ("intercepted_share", |day| number(day.intercepted_share)),
+    ("absorbed_par_mj_m2", |day| number(day.absorbed_par_mj_m2)),
+    ("photosynthesis_g_m2", |day| number(day.photosynthesis_g_m2)),
 ];
 
 pub(super) const PLANTS: &[Column<PlantFigures>] = &[
@@ -72,6 +75,7 @@ pub(super) const PLANTS: &[Column<PlantFigures>] = &[
     ("shoot_g", |plant| number(plant.shoot_g())),
     ("root_g", |plant| number(plant.root_g)),
     ("organs_gave_way", |plant| plant.organs_gave_way.to_string()),
+    ("absorbed_par_mj", |plant| number(plant.absorbed_par_mj)),
 ];
 
 pub(super) const ORGANS: &[Column<Organ>] = &[
@@ -93,6 +97,18 @@ pub(super) const ORGANS: &[Column<Organ>] = &[
     ("azimuth_deg", |organ| organ.azimuth_deg.to_string()),
     ("bend_deg", |organ| organ.bend_deg.to_string()),
     ("drawn", |organ| organ.drawn.is_some().to_string()),
+    ("dead", |organ| organ.is_dead.to_string()),
+    ("absorbed_par_mj", |organ| organ.absorbed_par_mj.to_string()),
+    ("light_share", |organ| organ.light_share.to_string()),
+];
+
+pub(super) const PROFILE: &[Column<Stratum>] = &[
+    ("bottom_m", |stratum| number(stratum.bottom_m)),
+    ("top_m", |stratum| number(stratum.top_m)),
+    ("lai", |stratum| number(stratum.lai)),
+    ("lai_above", |stratum| number(stratum.lai_above)),
+    ("absorbed_par_mj_m2", |stratum| number(stratum.absorbed_par_mj_m2)),
+    ("light_share", |stratum| stratum.light_share().map(number).unwrap_or_default()),
 ];
 
 /// A CSV file that is being written.

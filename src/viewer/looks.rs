@@ -15,7 +15,8 @@ use image::{RgbaImage, imageops};
 use crate::{
     formats::{Material, Texture},
     geometry,
-    run::textures::{self, LAMINA_SHADE},
+    growth::{Motif, Skin},
+    run::textures::LAMINA_SHADE,
 };
 
 /// Larger pictures are scaled down, since not every graphics card takes them.
@@ -45,22 +46,43 @@ impl Look {
         Self::plain(StandardMaterial { unlit: true, ..Color::srgb(0.05, 0.05, 0.08).into() })
     }
 
-    /// For stalks, flowers and fruits, whose vertices carry their colour.
+    /// For meshes whose vertices carry their colour.
     pub fn solid() -> Self {
         Self::plain(StandardMaterial { perceptual_roughness: 0.7, reflectance: 0.25, ..default() })
     }
 
-    pub fn veined() -> Self {
-        // Makes up for the shade of the lamina in the picture, and for the light that passes through.
-        let gain = 1.0 / (Srgba::gamma_function(LAMINA_SHADE) * (1.0 - TRANSMITTED_SHARE));
+    /// For organs. Their vertices carry their colour, unless the skin is painted.
+    pub fn of_skin(skin: &Skin, is_blade: bool) -> Self {
+        if let Skin::Pictured(texture) = skin {
+            return Self::of(&Material {
+                diffuse_map: Some(texture.clone()),
+                ..Material::plain("organ", Vec3::ONE)
+            });
+        }
+        let transmitted_share = if is_blade { TRANSMITTED_SHARE } else { 0.0 };
+        // Makes up for the shade of the picture, and for the light that passes through.
+        let gain = 1.0
+            / (Srgba::gamma_function(if skin.shades() { LAMINA_SHADE } else { 1.0 })
+                * (1.0 - transmitted_share));
+        let is_glossy =
+            matches!(skin, Skin::Painted(paint) if matches!(paint.motif, Motif::Smooth | Motif::Blushed));
         let material = StandardMaterial {
             base_color: Color::linear_rgb(gain, gain, gain),
-            perceptual_roughness: 0.55,
-            reflectance: 0.25,
-            diffuse_transmission: TRANSMITTED_SHARE,
+            perceptual_roughness: if is_glossy {
+                0.35
+            } else if is_blade {
+                0.55
+            } else {
+                0.75
+            },
+            reflectance: if is_glossy { 0.4 } else { 0.25 },
+            diffuse_transmission: transmitted_share,
             ..default()
         };
-        Self { colour: Some(texture(textures::veins(Vec3::ONE), true)), ..Self::plain(material) }
+        Self {
+            colour: skin.picture(Vec3::ONE).map(|picture| texture(picture, true)),
+            ..Self::plain(material)
+        }
     }
 
     pub fn of(source: &Material) -> Self {

@@ -15,9 +15,9 @@ use crate::{
     collision::Funnel,
     config::{Collisions, Obstacles},
     error::Error,
-    formats::{Material, Texture},
+    formats::Material,
     geometry::{Aabb, Mesh},
-    growth::Skin,
+    growth::{OrganKind, Skin},
     run::{Frame, Organ, Simulation},
 };
 
@@ -52,21 +52,15 @@ pub(super) struct Picture {
 
 /// Remembers what it last drew, to rebuild only what changes.
 pub(super) struct Painter {
-    /// Solid, veined, and then one for each of `textures`.
-    looks: Vec<Arc<Look>>,
-    textures: Vec<Texture>,
+    /// For each skin, on a blade or not.
+    looks: Vec<((Skin, bool), Arc<Look>)>,
     plants: Vec<(Vec<Organ>, Arc<Drawing>)>,
     obstacles: Option<(Arc<Obstacles>, Arc<Drawing>)>,
 }
 
 impl Painter {
     pub fn new() -> Self {
-        Self {
-            looks: vec![Look::solid().into(), Look::veined().into()],
-            textures: Vec::new(),
-            plants: Vec::new(),
-            obstacles: None,
-        }
+        Self { looks: Vec::new(), plants: Vec::new(), obstacles: None }
     }
 
     pub fn paint(
@@ -76,8 +70,7 @@ impl Painter {
         failure: Option<Error>,
     ) -> Picture {
         let (frame, scene) = (simulation.frame(), &request.scene);
-        let warnings =
-            simulation.contact_warning().into_iter().chain(scene.warnings().map(str::to_owned)).collect();
+        let warnings = simulation.warnings().chain(scene.warnings().map(str::to_owned)).collect();
         let mut canopy = simulation.canopy();
         let funnel = canopy.probe.funnel.clone();
         let crossing: Option<HashSet<u32>> = (scene.settings.collisions == Collisions::Off)
@@ -147,41 +140,33 @@ impl Painter {
 
     fn draw_plant(&mut self, index: usize, organs: Vec<Organ>) -> Arc<Drawing> {
         let state = |organ: &Organ| {
-            (organ.colour, organ.drawn.as_ref().map(|(shape, pose)| (Arc::as_ptr(shape), *pose)))
+            (
+                organ.colour,
+                organ.skin.clone(),
+                organ.drawn.as_ref().map(|(shape, pose)| (Arc::as_ptr(shape), *pose)),
+            )
         };
         if !self.plants[index].0.iter().map(state).eq(organs.iter().map(state)) {
             let mut merged = BTreeMap::<usize, Mesh>::new();
             for (organ, mut mesh) in organs.iter().filter_map(|organ| Some((organ, organ.mesh()?))) {
-                mesh.colours = vec![Vec3::from(organ.colour.map(f32::from)) / 255.0; mesh.positions_m.len()];
-                merged.entry(self.look_of(&organ.skin)).or_default().append(&mesh);
+                if !matches!(organ.skin, Skin::Painted(_)) {
+                    mesh.colours =
+                        vec![Vec3::from(organ.colour.map(f32::from)) / 255.0; mesh.positions_m.len()];
+                }
+                merged.entry(self.look_of(organ)).or_default().append(&mesh);
             }
             let drawing =
-                merged.into_iter().map(|(look, mesh)| (self.looks[look].clone(), looks::triangles(mesh)));
+                merged.into_iter().map(|(look, mesh)| (self.looks[look].1.clone(), looks::triangles(mesh)));
             self.plants[index] = (organs, Arc::new(drawing.collect()));
         }
         self.plants[index].1.clone()
     }
 
-    fn look_of(&mut self, skin: &Skin) -> usize {
-        let texture = match skin {
-            Skin::Plain => return 0,
-            Skin::Veined => return 1,
-            Skin::Pictured(texture) => texture,
-        };
-        2 + self
-            .textures
-            .iter()
-            .position(|known| Arc::ptr_eq(&known.picture, &texture.picture))
-            .unwrap_or_else(|| {
-                self.looks.push(
-                    Look::of(&Material {
-                        diffuse_map: Some(texture.clone()),
-                        ..Material::plain("organ", Vec3::ONE)
-                    })
-                    .into(),
-                );
-                self.textures.push(texture.clone());
-                self.textures.len() - 1
-            })
+    fn look_of(&mut self, organ: &Organ) -> usize {
+        let key = (organ.skin.clone(), organ.kind == OrganKind::Blade);
+        self.looks.iter().position(|known| known.0 == key).unwrap_or_else(|| {
+            self.looks.push((key.clone(), Look::of_skin(&key.0, key.1).into()));
+            self.looks.len() - 1
+        })
     }
 }

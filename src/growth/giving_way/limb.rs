@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
 
 use super::transaction::Mark;
 use crate::growth::{Form, OrganId, OrganKind, Plant, Role, form::Seat, moulds::Mould};
@@ -20,6 +20,8 @@ pub(super) struct Limb {
     pub form: Form,
     pub history: History,
     pub mark: Mark,
+    /// Its vertices when the day began, if it was shown and there are obstacles to sweep against.
+    pub dawn_points: Vec<Vec3A>,
 }
 
 /// What contact has done to an organ.
@@ -78,11 +80,12 @@ impl Limb {
             form: Form::default(),
             history: History::default(),
             mark: Mark::default(),
+            dawn_points: Vec::new(),
         }
     }
 
     pub fn is_stem(&self) -> bool {
-        self.kind == OrganKind::Internode
+        self.kind.is_stem()
     }
 
     pub fn concede(&mut self, concession: Concession, day: u32, counts: &mut [ContactCounts]) {

@@ -18,7 +18,7 @@ use limb::Limb;
 pub(super) use procedure::{Urge, Wish};
 use transaction::Transaction;
 
-use super::{Form, OrganId, OrganKind, Plant, Role, form::Seat};
+use super::{Form, OrganId, Plant, Role, form::Seat};
 use crate::{
     collision::{Body, Probe, Space},
     config::{Collisions, Obstacles, Scene},
@@ -65,6 +65,14 @@ impl Canopy {
         self.limb(id).seat
     }
 
+    /// The radius of the stalk that goes on from a stem's tip, or 0.
+    pub(super) fn next_radius_m(&self, id: OrganId) -> f32 {
+        let children =
+            self.limb(id).children.iter().filter(|_| self.limb(id).is_stem()).map(|&child| self.limb(child));
+        let mut stalks = children.filter(|child| matches!(child.seat, Seat::Tip) && child.kind.is_stalk());
+        stalks.next().map_or(0.0, |next| next.form.size.radius_m)
+    }
+
     pub(super) fn is_bare(&self, id: OrganId) -> bool {
         self.limb(id).children.is_empty()
     }
@@ -80,8 +88,7 @@ impl Canopy {
     /// Adds an organ that is not yet shown.
     pub(super) fn add(&mut self, plant: &Plant, role: Role, parent: Option<OrganId>, seat: Seat) -> OrganId {
         let id = self.next_id();
-        let bearer =
-            parent.map(|parent| self.limb(parent)).filter(|parent| parent.kind != OrganKind::Internode);
+        let bearer = parent.map(|parent| self.limb(parent)).filter(|parent| !parent.is_stem());
         let limb = Limb::new(plant, role, parent, bearer.map_or(id, |bearer| bearer.unit), seat);
         self.limbs.push(limb);
         if let Some(parent) = parent {

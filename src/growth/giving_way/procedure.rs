@@ -51,8 +51,11 @@ impl Canopy {
     /// Grants what it can of the wishes, which are in order of shoot and then of organ.
     pub(in crate::growth) fn grow_day(&mut self, day: u32, wishes: &mut [Wish]) {
         self.day = day;
-        for (id, _) in self.space.bodies() {
+        for (id, body) in self.space.bodies() {
             let limb = &mut self.limbs[id as usize];
+            if !self.obstacles.surfaces.is_empty() {
+                limb.dawn_points.clone_from(&body.points);
+            }
             let before_rad = limb.history.dawn_bend_rad.replace(limb.form.bend_rad);
             limb.history.last_turn_rad = limb.form.bend_rad - before_rad.unwrap_or(limb.form.bend_rad);
         }

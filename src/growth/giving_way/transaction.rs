@@ -55,13 +55,6 @@ pub(super) struct Transaction {
     pub last_blocker: Option<Blocker>,
 }
 
-impl Transaction {
-    /// An organ's body when the transaction began, if the transaction has changed it.
-    pub fn original(&self, id: OrganId) -> Option<Option<&Body>> {
-        self.journal.iter().find(|entry| entry.0 == id).map(|entry| entry.2.as_ref())
-    }
-}
-
 impl Canopy {
     /// Makes the changes, which are in order of id, if all can be made free. A change to an organ
     /// whose parent is not shown is left out.

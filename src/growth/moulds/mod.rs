@@ -1,37 +1,38 @@
 //! Turns a size into a mesh. The last vertex of every mesh is the organ's tip.
 
 mod blade;
+mod blossoms;
+mod fruits;
 mod imported;
+mod sketch;
 mod spindle;
 
 use std::sync::Arc;
 
 use blade::BladeMould;
+use glam::Vec3A;
 use imported::ImportedMould;
+use sketch::SketchMould;
 use spindle::SpindleMould;
 
-use super::{
-    form::Size,
-    organ::{LeafType, Role},
-};
+use super::{Role, Skin, form::Size, role::LeafType};
 use crate::{
-    config::{Models, Species},
-    formats::Texture,
-    geometry::Shape,
+    collision::Body,
+    config::{
+        Models, Species,
+        species::{FlowerShape, FruitShape},
+    },
+    geometry::{Shape, Triangle},
 };
 
-/// What an organ's colour is laid over.
-#[derive(Clone, Debug)]
-pub(crate) enum Skin {
-    Plain,
-    Veined,
-    Pictured(Texture),
-}
+/// For light, a solid that is thinner than this is one flat ribbon.
+const THICKEST_RIBBON_M: f32 = 0.012;
 
 #[derive(Debug)]
 pub(super) enum Mould {
     Blade(BladeMould),
     Spindle(SpindleMould),
+    Sketch(SketchMould),
     Imported(ImportedMould, Skin),
 }
 
@@ -40,6 +41,7 @@ impl Mould {
         Arc::new(match self {
             Self::Blade(mould) => mould.shape(size),
             Self::Spindle(mould) => mould.shape(size),
+            Self::Sketch(mould) => mould.shape(size),
             Self::Imported(mould, _) => mould.shape(size),
         })
     }
@@ -47,16 +49,28 @@ impl Mould {
     pub fn blade_area_m2(&self, length_m: f32, width_m: f32) -> f32 {
         match self {
             Self::Blade(mould) => mould.area_share() * length_m * width_m,
-            Self::Spindle(_) => 0.0,
+            Self::Spindle(_) | Self::Sketch(_) => 0.0,
             Self::Imported(mould, _) => mould.area_m2(length_m),
         }
     }
 
-    pub fn skin(&self) -> Skin {
+    pub fn imported_skin(&self) -> Option<&Skin> {
+        if let Self::Imported(_, skin) = self { Some(skin) } else { None }
+    }
+
+    /// Adds triangles that catch as much light as the body does, and are fewer where they can be.
+    pub fn add_shade(&self, body: &Body, size: &Size, triangles: &mut Vec<Triangle>) {
         match self {
-            Self::Blade(_) => Skin::Veined,
-            Self::Spindle(_) => Skin::Plain,
-            Self::Imported(_, skin) => skin.clone(),
+            Self::Blade(mould) => mould.add_shade(&body.points, size.area_m2, triangles),
+            Self::Imported(..) => triangles.extend(body.triangles()),
+            _ if size.radius_m > THICKEST_RIBBON_M => triangles.extend(body.triangles()),
+            _ => {
+                // Its two faces have the area of a slightly tapering cylinder.
+                let across = body.pose.rotation * Vec3A::new(1.0, 0.0, 1.0) * size.radius_m;
+                let (base, tip) = (body.pose.position, body.points[body.points.len() - 1]);
+                let [a, b, c, d] = [base - across, base + across, tip + across, tip - across];
+                triangles.extend([Triangle([a, b, c]), Triangle([a, c, d])]);
+            }
         }
     }
 }
@@ -66,8 +80,10 @@ pub(super) struct Moulds {
     internode: Arc<Mould>,
     petiole: Arc<Mould>,
     short_stalk: Arc<Mould>,
+    peduncle: Arc<Mould>,
     blades: [Arc<Mould>; LeafType::ALL.len()],
     flower: Arc<Mould>,
+    tassel: Arc<Mould>,
     fruit: Arc<Mould>,
 }
 
@@ -84,26 +100,40 @@ impl Moulds {
             });
             Arc::new(imported.unwrap_or(own))
         };
+        let (flowers, fruits) = (&species.flowers, &species.fruits);
+        let flower = match flowers.shape {
+            FlowerShape::Bell => Mould::Spindle(SpindleMould::bell()),
+            FlowerShape::Star | FlowerShape::Saucer => Mould::Sketch(blossoms::flower(flowers)),
+        };
+        let fruit = match fruits.shape {
+            FruitShape::Pod => Mould::Spindle(SpindleMould::pod(fruits)),
+            FruitShape::Berry => Mould::Sketch(fruits::round(fruits, false)),
+            FruitShape::Pome => Mould::Sketch(fruits::round(fruits, true)),
+            FruitShape::Cob => Mould::Sketch(fruits::cob(fruits)),
+            FruitShape::Spike => Mould::Sketch(fruits::spike(fruits)),
+            FruitShape::Head => Mould::Sketch(fruits::head(fruits)),
+        };
         Self {
+            peduncle: spindle(SpindleMould::peduncle(flowers.peduncle_length_m)),
+            tassel: Arc::new(Mould::Sketch(blossoms::tassel(&species.tassel.clone().unwrap_or_default()))),
             internode: spindle(SpindleMould::internode()),
             petiole: spindle(SpindleMould::petiole()),
             short_stalk: spindle(SpindleMould::short_stalk()),
             blades: LeafType::ALL
                 .map(|leaf| &leaf.of(species).blade)
                 .map(|blade| unless_imported(&blade.model, Mould::Blade(BladeMould::new(blade)))),
-            flower: unless_imported(&species.flowers.model, Mould::Spindle(SpindleMould::flower())),
-            fruit: unless_imported(
-                &species.fruits.model,
-                Mould::Spindle(SpindleMould::fruit(&species.fruits)),
-            ),
+            flower: unless_imported(&flowers.model, flower),
+            fruit: unless_imported(&fruits.model, fruit),
         }
     }
 
     pub fn of(&self, role: Role) -> &Arc<Mould> {
         match role {
-            Role::Hypocotyl | Role::Internode => &self.internode,
+            Role::Hypocotyl | Role::Internode | Role::Sheath => &self.internode,
             Role::Petiole(_) => &self.petiole,
-            Role::Rachis(_) | Role::Peduncle => &self.short_stalk,
+            Role::Rachis(_) => &self.short_stalk,
+            Role::Peduncle => &self.peduncle,
+            Role::Tassel => &self.tassel,
             Role::Blade(leaf) => &self.blades[leaf as usize],
             Role::Flower => &self.flower,
             Role::Fruit => &self.fruit,
@@ -114,11 +144,12 @@ impl Moulds {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{collision::Body, geometry::Pose};
+    use crate::geometry::Pose;
 
     const SIZE: Size = Size {
         length_m: 0.1,
         radius_m: 0.004,
+        tip_radius_m: 0.003,
         width_m: 0.05,
         area_m2: 0.0035,
         arch_rad: 0.6,

@@ -1,4 +1,4 @@
-//! Solids made of rings around an arching axis: stalks, flowers and fruits.
+//! Solids made of rings around an arching axis: stalks, bells and pods.
 
 use std::{
     f32::consts::{PI, TAU},
@@ -17,6 +17,8 @@ use crate::{
 const MOST_SWELLINGS: f32 = 4.0;
 /// The thickness of a fruit with empty seeds, as a share of its full thickness.
 const EMPTY_THICKNESS_SHARE: f32 = 0.4;
+/// What stands on a stem's side must not come off it, however thin the next internode is.
+const LEAST_TIP_SHARE: f32 = 0.7;
 
 /// Shares of the organ's length, and of its radius across z and across x.
 #[derive(Clone, Copy, Debug)]
@@ -42,9 +44,9 @@ pub(in crate::growth) struct SpindleMould {
 }
 
 impl SpindleMould {
-    /// It tapers and then swells into a node, whose dome fills the gap to the next internode.
+    /// It tapers to the radius of the next internode, and its dome fills the gap where the two bend.
     pub fn internode() -> Self {
-        Self::new(7, round(&[(0.0, 1.0), (0.87, 0.9), (1.0, 1.08)]), 0.7)
+        Self::new(8, round(&[(0.0, 1.0), (1.0, 1.0)]), 0.5)
     }
 
     pub fn petiole() -> Self {
@@ -55,13 +57,26 @@ impl SpindleMould {
         Self::new(5, round(&[(0.0, 1.0), (1.0, 0.8)]), 0.5)
     }
 
+    /// It has a ring for every two centimetres, up to a limit, so that a long one can bow.
+    pub fn peduncle(length_m: f32) -> Self {
+        let stretches = (length_m / 0.02).ceil().min(7.0) as u8;
+        let ring = |step: u8| {
+            (f32::from(step) / f32::from(stretches), 1.0 - 0.15 * f32::from(step) / f32::from(stretches))
+        };
+        Self::new(
+            if stretches > 1 { 8 } else { 5 },
+            round(&(0..=stretches).map(ring).collect::<Vec<_>>()),
+            0.5,
+        )
+    }
+
     /// A tube that flares into a cup.
-    pub fn flower() -> Self {
+    pub fn bell() -> Self {
         Self::new(5, round(&[(0.0, 0.15), (0.3, 0.4), (0.7, 0.45), (1.0, 1.0)]), -0.5)
     }
 
     /// A narrow neck, a swelling for each seed, and a beak.
-    pub fn fruit(fruits: &Fruits) -> Self {
+    pub fn pod(fruits: &Fruits) -> Self {
         let swellings = fruits.seeds.round().min(MOST_SWELLINGS);
         let flatness = fruits.thickness_m / fruits.width_m;
         let mut rings = round(&[(0.0, 0.12), (0.07, 0.2)]);
@@ -119,14 +134,20 @@ impl SpindleMould {
         let mut points = Vec::with_capacity(self.topology.uvs.len());
         points.push(Vec3A::ZERO);
         let mut tip = Vec3A::ZERO;
+        let tip_share = if size.tip_radius_m > 0.0 {
+            (size.tip_radius_m / size.radius_m).clamp(LEAST_TIP_SHARE, 1.0)
+        } else {
+            1.0
+        };
         for ring in &self.rings {
-            let frame = size.frame_at(ring.along);
-            let across_x = Vec3A::X * (size.radius_m * ring.thickness * swollen);
-            let across_z = frame.rotation * Vec3A::Z * (size.radius_m * ring.width);
+            let (frame, radius_m) =
+                (size.frame_at(ring.along), size.radius_m * 1.0.lerp(tip_share, ring.along));
+            let across_x = Vec3A::X * (radius_m * ring.thickness * swollen);
+            let across_z = frame.rotation * Vec3A::Z * (radius_m * ring.width);
             points.extend(
                 self.section.iter().map(|corner| frame.position + across_x * corner.x + across_z * corner.y),
             );
-            tip = frame.point(Vec3A::Y * (self.tip * size.radius_m));
+            tip = frame.point(Vec3A::Y * (self.tip * radius_m));
         }
         points.push(tip);
         Shape::new(points, self.topology.clone())

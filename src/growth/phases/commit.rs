@@ -17,7 +17,7 @@ pub(in crate::growth) fn debit_growth(
     mut all_organs: Query<Committed>,
 ) {
     for (plant, organs, mut economy, mut pools) in &mut plants {
-        let (mut shoot_growth_g, mut vegetative_g) = (0.0, 0.0);
+        let (mut shoot_growth_g, mut seed_growth_g, mut vegetative_g) = (0.0, 0.0, 0.0);
         for entity in organs.entities() {
             let Ok((organ, offer, mut expansion, mut mass, mut form, mut ageing)) =
                 all_organs.get_mut(entity)
@@ -33,7 +33,9 @@ pub(in crate::growth) fn debit_growth(
             mass.expanded_g += offer.expansion_g * offer.taken_share;
             mass.filled_g += offer.filling_g;
             shoot_growth_g += offer.expansion_g * offer.taken_share + offer.filling_g;
-            if organ.role.kind() != OrganKind::Fruit {
+            if organ.role.kind() == OrganKind::Fruit {
+                seed_growth_g += offer.filling_g;
+            } else {
                 vegetative_g += mass.total_g();
             }
             if let Some(shown) = canopy.form(organ.id) {
@@ -42,11 +44,18 @@ pub(in crate::growth) fn debit_growth(
         }
 
         let assimilation = &plant.species.assimilation;
-        let spent_g = shoot_growth_g / (1.0 - economy.root_share);
+        let seed_respiration_g = seed_growth_g * (plant.species.seed_cost_factor() - 1.0);
+        let spent_g = (shoot_growth_g + seed_respiration_g) / (1.0 - economy.root_share);
         let reserve_limit_g = (assimilation.reserve_limit_share * vegetative_g).max(assimilation.sown_seed_g);
-        let assimilated_g = economy.potential_g.min((spent_g + reserve_limit_g - pools.reserve_g).max(0.0));
-        pools.supplied_g += assimilated_g;
+        // A full reserve holds photosynthesis back, and an empty one respiration.
+        let assimilated_g = economy
+            .potential_g
+            .min((spent_g + reserve_limit_g - pools.reserve_g).max(0.0))
+            .max(spent_g - pools.reserve_g);
+        economy.photosynthesis_g -=
+            (economy.potential_g - assimilated_g).max(0.0) / assimilation.conversion_share;
+        pools.supplied_g += assimilated_g - seed_respiration_g;
         pools.reserve_g = (pools.reserve_g + assimilated_g - spent_g).max(0.0);
-        pools.root_g += spent_g - shoot_growth_g;
+        pools.root_g += spent_g * economy.root_share;
     }
 }

@@ -1,44 +1,91 @@
-//! Thermal time brings new organs.
+//! Thermal time brings new phytomers, and spring wakes a perennial's buds.
+
+use std::collections::HashMap;
 
 use bevy::ecs::system::{Commands, Query, Res, ResMut};
 
-use crate::growth::{
-    Ageing, Canopy, Halt, Identity, Organs, Plant, Plants, Role, Season,
-    chance::Key,
-    phytomer::{Node, Nursery},
-    plant::{Apex, Clock, Economy, Meristems},
+use crate::{
+    config::{
+        Species,
+        species::{FlowerPlace, Perennial},
+    },
+    growth::{
+        Canopy, Halt, Organs, Plant, Plants, Season,
+        chance::Key,
+        clock::{Clock, Rest},
+        nursery::Nursery,
+        plant::{Apex, Economy, FlowerBud, Meristems, Pools},
+    },
 };
 
-const ORGANS_PER_PLANT_LIMIT: usize = 50_000;
-const ORGANS_PER_RUN_LIMIT: u32 = 10_000_000;
+/// A spur's leaves come almost together.
+const SPUR_PHYLLOCHRON_SHARE: f64 = 0.4;
 
-type Developing<'a> = (&'a Plant, &'a Clock, &'a Economy, &'a mut Organs, &'a mut Meristems);
+type Developing<'a> = (&'a Plant, &'a Clock, &'a Economy, &'a mut Organs, &'a mut Meristems, &'a mut Pools);
 
-/// Whether there is room for more organs. If not, the run stops.
-fn within_limits(nursery: &Nursery, halt: &mut Halt) -> bool {
-    let problem = if nursery.organs.0.len() >= ORGANS_PER_PLANT_LIMIT {
-        format!(
-            "plant {} reached the limit of {ORGANS_PER_PLANT_LIMIT} organs; lower branches.max_order, branches.chance or branches.max_nodes",
-            nursery.plant.index
-        )
-    } else if nursery.canopy.next_id() >= ORGANS_PER_RUN_LIMIT {
-        format!(
-            "the run reached the limit of {ORGANS_PER_RUN_LIMIT} organs; sow fewer plants, or let them branch less"
-        )
-    } else {
-        return true;
-    };
-    halt.0.get_or_insert(format!("on day {}, {problem}", nursery.day));
-    false
+fn is_spent(apex: &Apex, species: &Species, clock: &Clock) -> bool {
+    let development = &species.development;
+    let own_cd = development.branch_growth_after_flowering_cd.filter(|_| apex.order > 0);
+    let last_node_cd =
+        own_cd.unwrap_or(development.shoot_growth_after_flowering_cd).min(development.maturity_cd);
+    apex.nodes_left == 0
+        || clock.since_flowering_cd() > last_node_cd
+        || clock.has_ended
+        || clock.leaf_fall_share() > 0.0
 }
 
-fn is_spent(apex: &Apex, plant: &Plant, clock: &Clock) -> bool {
-    let species = &plant.species;
-    let max_nodes = if apex.order == 0 { species.stem.max_nodes } else { species.branches.max_nodes };
-    let last_node_cd =
-        species.development.shoot_growth_after_flowering_cd.min(species.development.maturity_cd);
-    apex.next_rank > max_nodes
-        || clock.flowered_cd.is_some_and(|flowered_cd| apex.next_node_cd > flowered_cd + last_node_cd)
+/// The flower bud that a shoot ends in, if it does.
+fn last_bud(apex: &Apex, species: &Species) -> Option<FlowerBud> {
+    let is_terminal = match species.flowers.place {
+        FlowerPlace::Spurs if apex.is_spur => false,
+        // A branch that is far behind stays barren.
+        FlowerPlace::Tips if apex.order == 0 || apex.nodes_left <= 1 => true,
+        _ if apex.order == 0 && species.tassel.is_some() => true,
+        _ => return None,
+    };
+    Some(FlowerBud {
+        lineage: apex.lineage.child(Key::Cluster, apex.next_rank),
+        node: apex.shoot.and(apex.below)?,
+        azimuth_rad: apex.azimuth_rad + std::f32::consts::PI,
+        ready_cd: apex.next_node_cd + if is_terminal { species.flowers.delay_cd } else { 0.0 },
+        is_terminal,
+    })
+}
+
+/// Tips grow on. Buds just below a tip become long shoots, some others spurs, and the rest never wake.
+fn burst_buds(
+    apices: &mut Vec<Apex>,
+    species: &Species,
+    perennial: &Perennial,
+    clock: &Clock,
+    economy: &Economy,
+) {
+    let branches = &species.branches;
+    let tip_ranks: HashMap<_, _> =
+        apices.iter().filter_map(|apex| Some((apex.shoot?, apex.next_rank))).collect();
+    apices.retain_mut(|apex| {
+        if apex.shoot.is_none() {
+            let below_tip = tip_ranks.get(&apex.bearer.0).map_or(u32::MAX, |tip| tip - apex.bearer.1);
+            let is_long = below_tip <= perennial.long_buds
+                && apex.order <= branches.max_order
+                && economy.light_share >= branches.min_light_share
+                && apex.lineage.share(Key::Outgrowth) < branches.chance;
+            apex.is_spur = !is_long;
+            if apex.is_spur && apex.lineage.share(Key::Spur) >= perennial.spur_chance {
+                return false;
+            }
+        }
+        if clock.season > 1 {
+            apex.vigour_nodes *= perennial.vigour_share;
+        }
+        let vigour_nodes =
+            apex.vigour_nodes * (1.0 + apex.lineage.child(Key::Season, clock.season).spread(Key::Size, 0.25));
+        apex.nodes_left =
+            if apex.is_spur { 0 } else { vigour_nodes.round() as u32 }.max(perennial.spur_nodes);
+        (apex.is_resting, apex.size_rank) = (false, 1);
+        apex.next_node_cd = clock.thermal.now_cd - clock.thermal.today_cd;
+        true
+    });
 }
 
 pub(in crate::growth) fn add_phytomers(
@@ -48,80 +95,59 @@ pub(in crate::growth) fn add_phytomers(
     mut plants: Query<Developing>,
 ) {
     for &entity in &order.0 {
-        let Ok((plant, clock, economy, mut organs, mut meristems)) = plants.get_mut(entity) else { continue };
-        let (development, branches) = (&plant.species.development, &plant.species.branches);
+        let Ok((plant, clock, economy, mut organs, mut meristems, mut pools)) = plants.get_mut(entity) else {
+            continue;
+        };
+        let (species, now_cd) = (&*plant.species, clock.thermal.now_cd);
+        let (development, branches) = (&species.development, &species.branches);
         let mut nursery = Nursery {
             commands: &mut commands,
             canopy: &mut canopy,
             organs: &mut organs,
             plant,
             day: season.day,
+            light_share: economy.light_share,
         };
         let mut apices = std::mem::take(&mut meristems.apices);
-        for apex in &mut apices {
-            // A branch that has to rest does not make up the nodes later.
-            if apex.order > 0
-                && (economy.supply_share < branches.min_supply_share
-                    || economy.light_share < branches.min_light_share)
-            {
-                apex.next_node_cd = apex.next_node_cd.max(clock.now_cd);
+        if let Some(perennial) = &development.perennial {
+            if season.day == plant.sowing_day {
+                pools.supplied_g += nursery.add_whip(&mut apices[0], perennial, &mut meristems);
+                apices.append(&mut meristems.apices);
             }
-            while apex.next_node_cd < clock.now_cd
-                && !is_spent(apex, plant, clock)
-                && within_limits(&nursery, &mut halt)
+            if clock.rest == Rest::BudBurst {
+                burst_buds(&mut apices, species, perennial, clock, economy);
+            }
+        }
+
+        let is_crowded = economy.supply_share < branches.min_supply_share
+            || economy.light_share < branches.min_light_share;
+        for apex in apices.iter_mut().filter(|apex| !apex.is_resting) {
+            // A branch that has to rest does not make up the nodes later. One that ends in a flower cannot rest.
+            let can_rest = apex.order > 0
+                && !apex.is_spur
+                && (apex.shoot.is_none() || species.flowers.place != FlowerPlace::Tips);
+            if can_rest && is_crowded {
+                apex.next_node_cd = apex.next_node_cd.max(now_cd);
+            }
+            while apex.next_node_cd < now_cd
+                && !is_spent(apex, species, clock)
+                && nursery.is_within_limits(&mut halt)
             {
                 nursery.add_phytomer(apex, &mut meristems);
-                let pace = if apex.order == 0 { 1.0 } else { branches.phyllochron_factor };
-                apex.next_node_cd +=
-                    pace * f64::from(development.phyllochron_cd.at(apex.next_rank + apex.rank_offset));
+                let pace = match apex.order {
+                    0 => 1.0,
+                    _ if apex.is_spur => SPUR_PHYLLOCHRON_SHARE,
+                    _ => branches.phyllochron_factor,
+                };
+                apex.next_node_cd += pace * f64::from(development.phyllochron_cd.at(apex.size_rank));
+            }
+            if is_spent(apex, species, clock) {
+                apex.is_resting = true;
+                meristems.flower_buds.extend(last_bud(apex, species));
             }
         }
         apices.append(&mut meristems.apices);
-        apices.retain(|apex| !is_spent(apex, plant, clock));
+        apices.retain(|apex| species.is_perennial() || !apex.is_resting);
         meristems.apices = apices;
-    }
-}
-
-pub(in crate::growth) fn add_flowers_and_fruits(
-    mut commands: Commands,
-    (season, order): (Res<Season>, Res<Plants>),
-    (mut canopy, mut halt): (ResMut<Canopy>, ResMut<Halt>),
-    mut plants: Query<Developing>,
-    all_organs: Query<(&Identity, &Ageing)>,
-) {
-    for &entity in &order.0 {
-        let Ok((plant, clock, economy, mut organs, mut meristems)) = plants.get_mut(entity) else { continue };
-        let (Some(flowered_cd), None) = (clock.flowered_cd, clock.maturity_date) else { continue };
-        let present: Vec<_> = all_organs.iter_many(organs.entities()).collect();
-        let mut nursery = Nursery {
-            commands: &mut commands,
-            canopy: &mut canopy,
-            organs: &mut organs,
-            plant,
-            day: season.day,
-        };
-
-        // A flower is less likely to set the nearer the plant is to all the seeds that it can fill.
-        let fruits = &plant.species.fruits;
-        let filling_g_cd = f64::from(fruits.seeds) * fruits.seed_mass_g / fruits.seed_sink.duration_cd;
-        let capacity = fruits.load_share * economy.income_g_cd / filling_g_cd;
-        let mut load = present.iter().filter(|(organ, _)| organ.role == Role::Fruit).count() as f64;
-        for (flower, ageing) in present.iter().filter(|(organ, _)| organ.role == Role::Flower) {
-            let end_cd = flower.born_cd + ageing.lifespan_cd.unwrap_or_default();
-            if end_cd <= clock.now_cd
-                && load < capacity * f64::from(flower.lineage.share(Key::Setting)).sqrt()
-            {
-                nursery.add_fruit(flower, end_cd);
-                load += 1.0;
-            }
-        }
-
-        for bud in meristems.flower_buds.extract_if(.., |bud| bud.ready_cd < clock.now_cd) {
-            if let Some(&(node, _)) = nursery.organs.place_of(bud.node).and_then(|place| present.get(place))
-                && within_limits(&nursery, &mut halt)
-            {
-                nursery.add_flower_cluster(&bud, Node::of(node, bud.ready_cd.max(flowered_cd)));
-            }
-        }
     }
 }

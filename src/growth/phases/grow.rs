@@ -10,12 +10,14 @@ use rayon::prelude::*;
 use crate::{
     geometry::Pose,
     growth::{
-        Biomass, Canopy, Form, Identity, OrganKind, Organs, Plant, Plants, Role, Season,
+        Ageing, Biomass, Canopy, Form, Identity, Organs, Plant, Plants, Role, Season,
         allometry::{has_emerged, size_of},
+        clock::Clock,
+        form::Seat,
         giving_way::{Urge, Wish},
         organ::{Expansion, Offer},
         plant::Economy,
-        posture::{Load, Stance, internode_sag_rad, petiole_arch_rad},
+        posture::{FRESH_FACTOR, Load, Stance, internode_sag_rad, stalk_arch_rad},
     },
 };
 
@@ -23,16 +25,20 @@ use crate::{
 const LEAST_TURN_RAD: f32 = 3.0_f32.to_radians();
 const LEAST_THICKENING_SHARE: f32 = 0.08;
 const LEAST_SWELLING: f32 = 0.12;
+/// A dead blade hangs by this much more, up to a limit, and gets there in steps.
+const DEAD_ARCH_RAD: [f32; 3] = [1.2, 3.0, 0.3];
 const MOST_DAILY_TURN_RAD: f32 = 20.0_f32.to_radians();
 
-type Parts<'a> = (&'a Identity, &'a Expansion, &'a Biomass, &'a Offer);
+type Parts<'a> = (&'a Identity, &'a Expansion, &'a Biomass, &'a Ageing, &'a Offer);
 
-fn loads(organs: &Organs, parts: &[Parts], canopy: &Canopy) -> Vec<Load> {
+fn loads(plant: &Plant, organs: &Organs, parts: &[Parts], canopy: &Canopy) -> Vec<Load> {
     let mut loads = vec![Load::default(); parts.len()];
-    for (place, (organ, _, mass, _)) in parts.iter().enumerate().rev() {
+    for (place, (organ, _, mass, ..)) in parts.iter().enumerate().rev() {
         let Some(body) = canopy.body(organ.id) else { continue };
-        loads[place].mass_g += mass.total_g() as f32;
-        loads[place].moment_g_m += body.bounds.centre() * mass.total_g() as f32;
+        let fresh_g = mass.total_g() as f32
+            * if organ.role == Role::Fruit { plant.species.fruits.fresh_factor } else { FRESH_FACTOR };
+        loads[place].mass_g += fresh_g;
+        loads[place].moment_g_m += body.bounds.centre() * fresh_g;
         let load = loads[place];
         if let Some(parent) = organ.parent.and_then(|id| organs.place_of(id)) {
             loads[parent].mass_g += load.mass_g;
@@ -44,17 +50,20 @@ fn loads(organs: &Organs, parts: &[Parts], canopy: &Canopy) -> Vec<Load> {
 
 /// The form that the organ wants, and why, if that differs enough from `now`.
 fn wanted(
-    (organ, expansion, mass, offer): Parts,
+    (organ, expansion, mass, ageing, offer): Parts,
     now: Option<&Form>,
     stance: &Stance,
     load: &Load,
+    next_radius_m: f32,
 ) -> Option<(Form, Urge)> {
     let (role, species) = (organ.role, stance.species);
     let mass = Biomass {
         expanded_g: mass.expanded_g + offer.expansion_g,
         filled_g: mass.filled_g + offer.filling_g,
+        ..*mass
     };
-    let mut size = size_of(role, expansion, &mass, stance.grown_share, species);
+    let mut size = size_of(role, expansion, &mass, (stance.grown_share, stance.bloom), species);
+    size.tip_radius_m = next_radius_m;
     let Some(now) = now else {
         let form = Form { size, rest: stance.rest(), ..Form::default() };
         return has_emerged(role.kind(), &size, &expansion.full_size).then_some((form, Urge::Expand));
@@ -64,24 +73,31 @@ fn wanted(
     size.radius_m = size.radius_m.max(now.size.radius_m);
     size.length_m = size.length_m.max(now.size.length_m);
     let swells = size.radius_m > now.size.radius_m * (1.0 + LEAST_THICKENING_SHARE)
-        || size.openness > now.size.openness + LEAST_SWELLING;
+        || size.openness > now.size.openness + LEAST_SWELLING
+        || size.tip_radius_m.min(size.radius_m)
+            > now.size.tip_radius_m.max(0.7 * now.size.radius_m) * (1.0 + LEAST_THICKENING_SHARE);
     let mut form = *now;
     if expands || swells {
         form.size = size;
     }
 
     // Wood sets, so only a growing internode still turns of itself. Sag never springs back.
-    if expands || role.kind() != OrganKind::Internode {
+    let has_set = role.is_stem()
+        || (role.is_reproductive() && stance.is_terminal && species.fruits.shape.is_inflorescence())
+        || ageing.is_dead();
+    if expands || !has_set {
         let rest = stance.rest();
         if expands || rest.angle_between(now.rest) > LEAST_TURN_RAD {
             // An open leaf turns slowly, or it would twitch back each time its petiole gave way.
-            let is_open = matches!(role, Role::Blade(_) | Role::Rachis(_)) && stance.grown_share > 0.65;
+            let is_open = matches!(role, Role::Blade(_) | Role::Rachis(_))
+                && stance.grown_share > 0.65
+                && !role.is_sheathed_blade(species);
             let most_rad = if expands && !is_open { MOST_DAILY_TURN_RAD } else { LEAST_TURN_RAD };
             form.rest = now.rest.rotate_towards(rest, most_rad).normalize();
         }
     }
     match role {
-        Role::Hypocotyl | Role::Internode => {
+        Role::Hypocotyl | Role::Internode | Role::Sheath => {
             let unbent = stance.seat.rotation * form.rest;
             let sag_rad =
                 unbent.inverse() * internode_sag_rad(&form.size, stance.seat.position, load, species);
@@ -89,12 +105,18 @@ fn wanted(
                 form.sag_rad = now.sag_rad.move_towards(sag_rad, LEAST_TURN_RAD);
             }
         }
-        Role::Petiole(leaf) => {
-            let arch_rad =
-                petiole_arch_rad(&size, &form.on(&stance.seat), load, leaf.of(species).petiole.stiffness_mpa);
+        Role::Petiole(_) | Role::Peduncle => {
+            let stiffness_mpa =
+                role.leaf(species).map_or(species.stem.stiffness_mpa, |leaf| leaf.petiole.stiffness_mpa);
+            let arch_rad = stalk_arch_rad(&size, &form.on(&stance.seat), load, stiffness_mpa);
             let shows = arch_rad > now.size.arch_rad + if expands { 0.0 } else { LEAST_TURN_RAD };
             form.size.arch_rad =
                 if shows { arch_rad.min(now.size.arch_rad + MOST_DAILY_TURN_RAD) } else { now.size.arch_rad };
+        }
+        Role::Blade(_) if ageing.is_dead() => {
+            let [more_rad, most_rad, step_rad] = DEAD_ARCH_RAD;
+            let hanging_rad = (expansion.full_size.arch_rad + more_rad).min(most_rad);
+            form.size.arch_rad = hanging_rad.clamp(now.size.arch_rad, now.size.arch_rad + step_rad);
         }
         _ => {}
     }
@@ -108,21 +130,21 @@ fn wanted(
 fn wishes(
     plant: &Plant,
     organs: &Organs,
-    economy: &Economy,
+    (clock, economy): (&Clock, &Economy),
     parts: &[Parts],
     canopy: &Canopy,
 ) -> Vec<(Entity, Wish)> {
-    let loads = loads(organs, parts, canopy);
+    let (loads, bloom) = (loads(plant, organs, parts, canopy), clock.bloom(&plant.species.development));
     // Where each organ will be if all wishes come true, for those that it carries to aim from.
     let mut hoped: Vec<(Pose, Form)> = Vec::with_capacity(parts.len());
     let mut wishes = Vec::new();
     for (place, &part) in parts.iter().enumerate() {
-        let (organ, expansion, _, offer) = part;
+        let (organ, expansion, .., offer) = part;
         let parent = organ.parent.and_then(|id| organs.place_of(id));
         let (parent_pose, parent_form) =
             parent.map_or((Pose::at(Vec3A::ZERO), Form::default()), |parent| hoped[parent]);
         let seat = canopy.seat(organ.id).frame(&parent_pose, &parent_form.size);
-        let steers = organ.role == Role::Internode && offer.expansion_g > 0.0;
+        let steers = matches!(organ.role, Role::Internode | Role::Sheath) && offer.expansion_g > 0.0;
         let stance = Stance {
             organ,
             species: &plant.species,
@@ -130,10 +152,12 @@ fn wishes(
             way_out: steers.then(|| canopy.way_to_the_sky(seat.position, seat.rotation * Vec3::Y)).flatten(),
             grown_share: ((expansion.clock_cd + offer.clock_step_cd)
                 / organ.role.sink(&plant.species).duration_cd) as f32,
+            is_terminal: matches!(canopy.seat(organ.id), Seat::Tip),
+            bloom,
             towards_light: economy.towards_light,
         };
         let now = canopy.form(organ.id);
-        let wanted = wanted(part, now, &stance, &loads[place]);
+        let wanted = wanted(part, now, &stance, &loads[place], canopy.next_radius_m(organ.id));
         let form = wanted.map_or(now.copied().unwrap_or_default(), |wanted| wanted.0);
         hoped.push((form.on(&stance.seat), form));
         if let Some((form, urge)) = wanted {
@@ -145,12 +169,18 @@ fn wishes(
 
 pub(in crate::growth) fn find_room(
     (season, order, mut canopy): (Res<Season>, Res<Plants>, ResMut<Canopy>),
-    plants: Query<(&Plant, &Organs, &Economy)>,
-    mut all_organs: Query<(&Identity, &Expansion, &Biomass, &mut Offer)>,
+    plants: Query<(&Plant, &Organs, &Clock, &Economy)>,
+    mut all_organs: Query<(&Identity, &Expansion, &Biomass, &Ageing, &mut Offer)>,
 ) {
     let of_plant = |&entity: &Entity| {
-        let Ok((plant, organs, economy)) = plants.get(entity) else { return Vec::new() };
-        wishes(plant, organs, economy, &all_organs.iter_many(organs.entities()).collect::<Vec<_>>(), &canopy)
+        let Ok((plant, organs, clock, economy)) = plants.get(entity) else { return Vec::new() };
+        wishes(
+            plant,
+            organs,
+            (clock, economy),
+            &all_organs.iter_many(organs.entities()).collect::<Vec<_>>(),
+            &canopy,
+        )
     };
     let mut wishes: Vec<(Entity, Wish)> = order.0.par_iter().flat_map_iter(of_plant).collect();
     wishes.sort_unstable_by_key(|(_, wish)| (wish.shoot, wish.id));

@@ -1,7 +1,9 @@
 //! One file for each phase of a day.
 
+pub(super) mod assimilate;
 pub(super) mod commit;
 pub(super) mod develop;
+pub(super) mod flower;
 pub(super) mod grow;
 pub(super) mod light;
 pub(super) mod offer;

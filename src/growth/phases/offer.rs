@@ -3,16 +3,19 @@
 use bevy::ecs::system::Query;
 
 use crate::growth::{
-    Biomass, Form, Identity, OrganKind, Organs, Plant,
+    Ageing, Biomass, Form, Identity, Organs, Plant, Role,
     allometry::{CM2_PER_M2, stalk_mass_g},
+    clock::{Clock, Time},
     organ::{Expansion, Offer},
-    plant::{Clock, Economy, Pools},
+    plant::{Economy, Pools},
 };
 
 /// An internode closes the gap to the girth that its leaves need over about this thermal time.
 const THICKENING_CD: f64 = 80.0;
 /// How much today counts in the plant's sense of its supply.
 const MEMORY_SHARE: f64 = 0.25;
+/// The same for the income by which it sets fruits and seeds, which spans a week or two.
+const INCOME_MEMORY_SHARE: f64 = 0.1;
 /// An organ that had to wait can lag its age by this share of its duration. Past that, growth is lost.
 const MOST_LAG_SHARE: f64 = 1.5;
 
@@ -51,7 +54,7 @@ fn level(demands: impl Iterator<Item = Demand>, supply_g: f64) -> f64 {
     f64::INFINITY
 }
 
-/// The demand for mass that needs no room.
+/// The demand for mass that needs no room, in grams of leaf or stem.
 fn filling(
     organ: &Identity,
     mass: &Biomass,
@@ -61,48 +64,60 @@ fn filling(
     clock: &Clock,
 ) -> Demand {
     let (stem, fruits) = (&plant.species.stem, &plant.species.fruits);
-    match organ.role.kind() {
-        OrganKind::Internode => {
+    let Time { now_cd, today_cd } = clock.of(organ.role);
+    match organ.role {
+        role if role.is_stem() => {
             let section_m2 = carried_leaf_m2 / stem.leaf_area_per_section_m2_cm2 / CM2_PER_M2;
             let gap_g = stalk_mass_g(form.size.length_m, section_m2, stem.density_g_cm3) - mass.total_g();
             Demand {
-                mass_g: gap_g.max(0.0) * (clock.today_cd / THICKENING_CD).min(1.0),
+                mass_g: gap_g.max(0.0) * (today_cd / THICKENING_CD).min(1.0),
                 strength: stem.sink.strength,
             }
         }
-        OrganKind::Fruit => {
-            let age_cd = clock.now_cd - organ.born_cd - fruits.seed_delay_cd;
-            let share = fruits.seed_sink.share_between(age_cd - clock.today_cd, age_cd);
-            Demand {
-                mass_g: share * f64::from(fruits.seeds) * fruits.seed_mass_g,
-                strength: fruits.seed_sink.strength,
-            }
+        Role::Fruit => {
+            let set_cd = if fruits.shape.is_inflorescence() { clock.first_flower_cd } else { organ.born_cd };
+            let age_cd = now_cd - set_cd - fruits.seed_sink.delay_cd;
+            let seeds_g =
+                fruits.seed_sink.share_between(age_cd - today_cd, age_cd) * mass.seeds * fruits.seed_mass_g;
+            Demand { mass_g: seeds_g * plant.species.seed_cost_factor(), strength: fruits.seed_sink.strength }
         }
         _ => Demand::default(),
     }
 }
 
+fn root_share(plant: &Plant, clock: &Clock) -> f64 {
+    let (species, since_cd) = (&plant.species, clock.since_flowering_cd());
+    let (seedling, adult) = (species.assimilation.seedling_root_share, species.assimilation.adult_root_share);
+    match since_cd {
+        _ if species.is_perennial() => adult,
+        ..0.0 => adult + (adult - seedling) * since_cd / species.development.flowering_cd,
+        _ => adult * (1.0 - 2.0 * since_cd / species.development.maturity_cd).max(0.0),
+    }
+}
+
 pub(in crate::growth) fn share_assimilate(
     mut plants: Query<(&Plant, &Organs, &Clock, &Pools, &mut Economy)>,
-    mut all_organs: Query<(&Identity, &Biomass, &Form, &mut Expansion, &mut Offer)>,
+    mut all_organs: Query<(&Identity, &Biomass, &Form, &Ageing, &mut Expansion, &mut Offer)>,
 ) {
     for (plant, organs, clock, pools, mut economy) in &mut plants {
         let species = &plant.species;
         let mut carried_leaf_m2 = vec![0.0; organs.0.len()];
         let mut demands = vec![[Demand::default(); 2]; organs.0.len()];
         for (place, entity) in organs.entities().enumerate().rev() {
-            let Ok((organ, mass, form, mut expansion, mut offer)) = all_organs.get_mut(entity) else {
+            let Ok((organ, mass, form, ageing, mut expansion, mut offer)) = all_organs.get_mut(entity) else {
                 continue;
             };
             *offer = Offer::default();
             if let Some(parent) = organ.parent.and_then(|id| organs.place_of(id)) {
                 carried_leaf_m2[parent] += carried_leaf_m2[place] + form.size.area_m2;
             }
-            if clock.maturity_date.is_some() {
+            let is_dying = ageing.lifespan_cd.is_some() && ageing.old_share > 0.0;
+            if clock.has_ended || is_dying {
                 continue;
             }
-            let (sink, age_cd) = (organ.role.sink(species), clock.now_cd - organ.born_cd);
-            let step_cd = clock.today_cd.min(age_cd).max(0.0);
+            let (sink, time) = (organ.role.sink(species), clock.of(organ.role));
+            let age_cd = time.now_cd - organ.born_cd - sink.delay_cd;
+            let step_cd = time.today_cd.min(age_cd).max(0.0);
             economy.due_g += expansion.full_g * sink.share_between(age_cd - step_cd, age_cd);
             expansion.clock_cd = expansion.clock_cd.max(age_cd - step_cd - MOST_LAG_SHARE * sink.duration_cd);
             offer.clock_step_cd = step_cd.min(sink.duration_cd - expansion.clock_cd).max(0.0);
@@ -113,26 +128,26 @@ pub(in crate::growth) fn share_assimilate(
             ];
         }
 
-        let assimilation = &species.assimilation;
-        let adulthood =
-            ((clock.now_cd - plant.emergence_cd) / species.development.flowering_cd).clamp(0.0, 1.0);
-        economy.root_share = assimilation.seedling_root_share
-            + (assimilation.adult_root_share - assimilation.seedling_root_share) * adulthood;
+        economy.root_share = root_share(plant, clock);
         let shoot_share = 1.0 - economy.root_share;
-        let supply_g = (economy.potential_g + pools.reserve_g * assimilation.reserve_use_share) * shoot_share;
+        let supply_g = (economy.potential_g + pools.reserve_g * species.assimilation.reserve_use_share)
+            .max(0.0)
+            * shoot_share;
         let level = level(demands.iter().flatten().copied(), supply_g);
         for (entity, [expanding, filling]) in organs.entities().zip(&demands) {
-            if let Ok((.., mut offer)) = all_organs.get_mut(entity) {
-                (offer.expansion_g, offer.filling_g) = (expanding.met_g(level), filling.met_g(level));
+            if let Ok((organ, .., mut offer)) = all_organs.get_mut(entity) {
+                let cost_factor = if organ.role == Role::Fruit { species.seed_cost_factor() } else { 1.0 };
+                (offer.expansion_g, offer.filling_g) =
+                    (expanding.met_g(level), filling.met_g(level) / cost_factor);
             }
         }
 
-        if clock.today_cd > 0.0 {
+        if clock.thermal.today_cd > 0.0 {
             let demand_g: f64 = demands.iter().flatten().map(|demand| demand.mass_g).sum();
             let met_share = if demand_g > supply_g { supply_g / demand_g } else { 1.0 };
             economy.supply_share += MEMORY_SHARE * (met_share - economy.supply_share);
-            economy.income_g_cd +=
-                MEMORY_SHARE * (economy.potential_g * shoot_share / clock.today_cd - economy.income_g_cd);
+            economy.income_g += INCOME_MEMORY_SHARE * (economy.potential_g * shoot_share - economy.income_g);
+            economy.pace_cd += INCOME_MEMORY_SHARE * (clock.flowering.today_cd - economy.pace_cd);
         }
     }
 }

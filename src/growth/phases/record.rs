@@ -8,12 +8,15 @@ use bevy::ecs::{
 use crate::growth::{
     Ageing, Biomass, Canopy, DayFigures, Form, Identity, OrganKind, Organs, Plant, PlantFigures, Plants,
     Role, Season,
-    organ::LeafType,
-    plant::{Clock, Economy, Pools},
+    clock::{Clock, Rest},
+    plant::{Economy, Pools},
+    role::LeafType,
 };
 
 /// A leaf counts as unrolled once it is this far through its expansion.
 const UNROLLED_SHARE: f32 = 0.3;
+/// The same for the collar of a grass leaf to show.
+const COLLAR_SHARE: f32 = 0.9;
 
 /// The state at the end of the last day.
 #[derive(Resource, Default)]
@@ -26,19 +29,27 @@ pub(crate) struct Record {
 
 type Measured<'a> = (&'a Identity, &'a Biomass, &'a Form, &'a Ageing);
 
+/// As in Fehr and Caviness's scale, a node counts once the leaf above it has unrolled. A grass counts its collars.
+fn nodes(plant: &Plant, top_unrolled_rank: u32) -> u32 {
+    if plant.species.is_sheathed() { top_unrolled_rank } else { top_unrolled_rank.saturating_sub(1) }
+}
+
 fn stage(plant: &Plant, clock: &Clock, day: u32, top_unrolled_rank: Option<u32>) -> String {
-    let stages = &plant.species.development.stages_cd;
-    let reproductive =
-        clock.since_flowering_cd().and_then(|since_cd| stages.iter().rfind(|stage| stage.1 <= since_cd));
-    match (reproductive, top_unrolled_rank) {
-        (Some(stage), _) => stage.0.clone(),
-        _ if day < plant.sowing_day => "unsown".to_owned(),
-        (_, None) => "sown".to_owned(),
-        (_, Some(0)) => "VE".to_owned(),
-        // As in Fehr and Caviness's scale, a node counts once the leaf above it has unrolled.
-        (_, Some(1)) => "VC".to_owned(),
-        (_, Some(rank)) => format!("V{}", rank - 1),
-    }
+    let (since_cd, stages) = (clock.since_flowering_cd(), &plant.species.development.stages_cd);
+    let reproductive = stages.iter().rfind(|stage| stage.1 < since_cd && plant.is_of_age(clock));
+    let name = match (reproductive, top_unrolled_rank) {
+        _ if day < plant.sowing_day => "unsown",
+        _ if clock.frost_date.is_some() => "killed by frost",
+        _ if clock.is_dormant() => "dormant",
+        _ if matches!(clock.rest, Rest::LeafFall { .. }) => "leaf fall",
+        (_, None) => "sown",
+        (Some(stage), _) => &stage.0,
+        _ if plant.species.is_perennial() => "in leaf",
+        (_, Some(0)) => "VE",
+        (_, Some(rank)) if nodes(plant, rank) == 0 => "VC",
+        (_, Some(rank)) => return format!("V{}", nodes(plant, rank)),
+    };
+    name.to_owned()
 }
 
 /// Also returns the highest rank of the main stem that is up, with its leaf unrolled.
@@ -59,21 +70,22 @@ fn measure<'a>(
         if kind == OrganKind::Fruit {
             figures.fruits += 1;
             figures.seed_g += mass.filled_g;
-            figures.seeds += if mass.filled_g > 0.0 { f64::from(plant.species.fruits.seeds) } else { 0.0 };
+            figures.seeds += if mass.filled_g > 0.0 { mass.seeds } else { 0.0 };
         }
-        if organ.axis_order > 0 && kind == OrganKind::Internode {
+        if organ.axis_order > 0 && kind.is_stem() {
             figures.branches += u32::from(organ.id == organ.shoot);
             figures.branch_g += mass.total_g();
         }
         figures.organs += 1;
         let Some(body) = canopy.body(organ.id) else { continue };
         figures.height_m = figures.height_m.max((body.bounds.max.y - plant.position_m.y).into());
-        figures.leaf_area_m2 += f64::from(form.size.area_m2);
+        figures.leaf_area_m2 += if ageing.is_dead() { 0.0 } else { form.size.area_m2.into() };
         figures.blades += u32::from(kind == OrganKind::Blade);
         let counts = match organ.role {
+            Role::Blade(_) if plant.species.is_sheathed() => ageing.grown_share >= COLLAR_SHARE,
             Role::Blade(leaf) => leaf != LeafType::Cotyledon && ageing.grown_share >= UNROLLED_SHARE,
             // A node whose leaf has fallen still counts.
-            _ => kind == OrganKind::Internode && (organ.rank == 0 || ageing.grown_share >= 1.0),
+            _ => kind.is_stem() && (organ.rank == 0 || ageing.grown_share >= 1.0),
         };
         if counts && organ.axis_order == 0 {
             top_unrolled_rank = top_unrolled_rank.max(Some(organ.rank));
@@ -97,10 +109,14 @@ pub(in crate::growth) fn take_figures(
             y_m: plant.position_m.y,
             z_m: plant.position_m.z,
             stage: stage(plant, clock, season.day, top_unrolled_rank),
-            thermal_time_cd: clock.now_cd,
+            thermal_time_cd: clock.thermal.now_cd,
+            intercepted_par_mj: economy.intercepted_par_mj,
+            absorbed_par_mj: economy.absorbed_par_mj,
+            photosynthesis_g: economy.photosynthesis_g,
+            frost_date: clock.frost_date,
             flowering_date: clock.flowering_date,
             maturity_date: clock.maturity_date,
-            main_stem_nodes: top_unrolled_rank.unwrap_or(0).saturating_sub(1),
+            main_stem_nodes: nodes(plant, top_unrolled_rank.unwrap_or(0)),
             stem_g: figures.stem_g + pools.reserve_g,
             reserve_g: pools.reserve_g,
             root_g: pools.root_g,

@@ -1,6 +1,6 @@
 //! The triangles that rays meet, over level soil, alone or as one tile of an endless field.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use glam::{Vec2, Vec3A, Vec3Swizzles};
 use obvhs::{
@@ -16,7 +16,7 @@ use crate::{
 
 /// A ray that stays level through this many tiles has found a gap that goes on for ever.
 const MOST_TILES: usize = 10_000;
-/// The gap left around surfaces, as a share of the stage's size.
+/// The gap left around surfaces, as a share of the stage's reach from the origin.
 const GAP_SHARE: f32 = 1e-5;
 
 /// obvhs skips a box that ends within 0.0001 of a ray's origin, so each ray starts this far back.
@@ -26,7 +26,6 @@ pub(super) enum Step {
     /// `normal` is on the side that the ray came from.
     Surface {
         surface: usize,
-        triangle: usize,
         point: Vec3A,
         normal: Vec3A,
     },
@@ -34,10 +33,53 @@ pub(super) enum Step {
     Escapes,
 }
 
-pub(crate) struct Stage {
+/// Triangles in one BVH. What never moves can stay in a layer of its own from day to day.
+#[derive(Default)]
+pub(crate) struct Layer {
     bvh: CwBvh,
     /// In the order of the BVH, each with its surface.
     triangles: Vec<(obvhs::triangle::Triangle, u32)>,
+    bounds: Option<Aabb>,
+}
+
+/// The tile is centred on the origin, and as high as `content`.
+fn tile_around(content: Aabb, period: Option<Vec2>) -> Aabb {
+    period.map_or(content, |period| Aabb {
+        min: Vec3A::new(-0.5 * period.x, content.min.y, -0.5 * period.y),
+        max: Vec3A::new(0.5 * period.x, content.max.y, 0.5 * period.y),
+    })
+}
+
+impl Layer {
+    /// Each triangle comes with the number of its surface.
+    pub fn new(triangles: impl Iterator<Item = (Triangle, u32)>, period: Option<Vec2>) -> Self {
+        let (mut shapes, mut surfaces, mut content) = (Vec::new(), Vec::new(), Aabb::EMPTY);
+        for (triangle, surface) in triangles {
+            let bounds = triangle.bounds();
+            content = content.union(bounds);
+            // Whatever hangs over a tile's wall comes in again at the opposite one.
+            for shift in tile_shifts(period, &bounds, &tile_around(bounds, period)) {
+                // Through arrays, here and below, since obvhs may be built with another version of glam.
+                let [v0, v1, v2] = triangle.shifted(shift).0.map(|corner| corner.to_array().into());
+                shapes.push(obvhs::triangle::Triangle { v0, v1, v2 });
+                surfaces.push(surface);
+            }
+        }
+        if shapes.is_empty() {
+            return Self::default();
+        }
+        let bvh = build_cwbvh_from_tris(&shapes, BvhBuildParams::fastest_build(), &mut Duration::default());
+        let triangles = bvh
+            .primitive_indices
+            .iter()
+            .map(|&index| (shapes[index as usize], surfaces[index as usize]))
+            .collect();
+        Self { bvh, triangles, bounds: Some(content) }
+    }
+}
+
+pub(crate) struct Stage {
+    layers: Vec<Arc<Layer>>,
     /// From the soil to above the highest triangle. If periodic, it is exactly one tile across.
     bounds: Aabb,
     is_periodic: bool,
@@ -45,34 +87,17 @@ pub(crate) struct Stage {
 }
 
 impl Stage {
-    /// Each triangle comes with the number of its surface. There must be at least one.
-    pub fn new(triangles: &[(Triangle, u32)], soil_height: f32, period: Option<Vec2>) -> Self {
-        let mut bounds = triangles.iter().fold(Aabb::EMPTY, |all, entry| all.union(entry.0.bounds()));
-        let gap = GAP_SHARE * bounds.size().max_element().max(f32::MIN_POSITIVE);
-        if let Some(period) = period {
-            let half = Vec3A::new(0.5 * period.x, 0.5 * bounds.size().y, 0.5 * period.y);
-            bounds = Aabb { min: bounds.centre() - half, max: bounds.centre() + half };
-        } else {
+    /// The layers must have been made for the same `period`.
+    pub fn new(layers: impl IntoIterator<Item = Arc<Layer>>, soil_height: f32, period: Option<Vec2>) -> Self {
+        let layers: Vec<_> = layers.into_iter().filter(|layer| layer.bounds.is_some()).collect();
+        let content = layers.iter().filter_map(|layer| layer.bounds).reduce(Aabb::union);
+        let mut bounds = tile_around(content.unwrap_or(Aabb::around([Vec3A::ONE])), period);
+        let gap = GAP_SHARE * bounds.max.max(-bounds.min).max_element().max(f32::MIN_POSITIVE);
+        if period.is_none() {
             bounds = bounds.inflated(gap);
         }
         (bounds.min.y, bounds.max.y) = (soil_height - gap, bounds.max.y.max(soil_height) + gap);
-
-        // Whatever hangs over a tile's wall comes in again at the opposite one.
-        let copies = |&(triangle, surface): &(Triangle, u32)| {
-            tile_shifts(period, &triangle.bounds(), &bounds).map(move |shift| {
-                // Through arrays, here and below, since obvhs may be built with another version of glam.
-                let [v0, v1, v2] = triangle.shifted(shift).0.map(|corner| corner.to_array().into());
-                (obvhs::triangle::Triangle { v0, v1, v2 }, surface)
-            })
-        };
-        let (shapes, surfaces): (Vec<_>, Vec<_>) = triangles.iter().flat_map(copies).unzip();
-        let bvh = build_cwbvh_from_tris(&shapes, BvhBuildParams::very_fast_build(), &mut Duration::default());
-        let triangles = bvh
-            .primitive_indices
-            .iter()
-            .map(|&index| (shapes[index as usize], surfaces[index as usize]))
-            .collect();
-        Self { bvh, triangles, bounds, is_periodic: period.is_some(), gap }
+        Self { layers, bounds, is_periodic: period.is_some(), gap }
     }
 
     /// A square as wide as the stage is large, so that a flat or thin stage has an area too.
@@ -103,42 +128,60 @@ impl Stage {
         point + side * (0.5 * self.gap)
     }
 
-    /// What a ray meets next, other than the triangle that it has `left`.
-    pub(super) fn follow(&self, mut origin: Vec3A, direction: Vec3A, mut left: Option<usize>) -> Step {
+    /// What a ray meets next.
+    pub(super) fn follow(&self, origin: Vec3A, direction: Vec3A) -> Step {
+        self.through_tiles(origin, direction, |mut ray| {
+            let mut nearest = None;
+            for layer in &self.layers {
+                let mut hit = RayHit::none();
+                layer.bvh.ray_traverse(ray, &mut hit, |ray, index| layer.triangles[index].0.intersect(ray));
+                if let Some(triangle) = layer.triangles.get(hit.primitive_id as usize) {
+                    (ray.tmax, nearest) = (hit.t, Some(triangle));
+                }
+            }
+            let (shape, surface) = nearest?;
+            let normal = Vec3A::from(shape.compute_normal().to_array()).normalize_or(direction);
+            Some(Step::Surface {
+                surface: *surface as usize,
+                point: Vec3A::from(ray.origin.to_array()) + direction * ray.tmax,
+                normal: normal * -normal.dot(direction).signum(),
+            })
+        })
+    }
+
+    /// Whether a rising ray gets out, which is quicker to find than what it meets first.
+    pub(super) fn sees_sky(&self, origin: Vec3A, direction: Vec3A) -> bool {
+        let step = self.through_tiles(origin, direction, |ray| {
+            let misses = |layer: &Arc<Layer>| {
+                layer.bvh.ray_traverse_miss(ray, |ray, index| layer.triangles[index].0.intersect(ray))
+            };
+            (!self.layers.iter().all(misses)).then_some(Step::Soil(origin))
+        });
+        matches!(step, Step::Escapes)
+    }
+
+    /// Hands `meet` each stretch of a ray between the walls of the tile, until it meets something.
+    fn through_tiles(&self, mut origin: Vec3A, direction: Vec3A, meet: impl Fn(Ray) -> Option<Step>) -> Step {
         let Aabb { min, max } = self.bounds;
+        if self.is_periodic {
+            origin -= ((origin / (max - min)).round() * (max - min)).with_y(0.0);
+        }
+        let walls = Vec3A::select(direction.cmpgt(Vec3A::ZERO), max, min);
         for _ in 0..MOST_TILES {
-            let walls = Vec3A::select(direction.cmpgt(Vec3A::ZERO), max, min);
             let distances =
                 Vec3A::select(direction.cmpeq(Vec3A::ZERO), Vec3A::INFINITY, (walls - origin) / direction);
             let axis = if self.is_periodic { distances.min_position() } else { 1 };
-            let start = origin - direction * RUN_UP;
-            let ray = Ray::new(
-                start.to_array().into(),
-                direction.to_array().into(),
-                RUN_UP,
-                RUN_UP + distances[axis].max(0.0),
-            );
-
-            let mut hit = RayHit::none();
-            let distance_to = |ray: &Ray, index: usize| {
-                if left == Some(index) { f32::INFINITY } else { self.triangles[index].0.intersect(ray) }
-            };
-            self.bvh.ray_traverse(ray, &mut hit, distance_to);
-            if let Some((shape, surface)) = self.triangles.get(hit.primitive_id as usize) {
-                let normal = Vec3A::from(shape.compute_normal().to_array()).normalize_or(direction);
-                let (point, normal) = (start + direction * hit.t, normal * -normal.dot(direction).signum());
-                return Step::Surface {
-                    surface: *surface as usize,
-                    triangle: hit.primitive_id as usize,
-                    point,
-                    normal,
-                };
+            let (start, distance) = (origin - direction * RUN_UP, distances[axis].max(0.0));
+            let ray =
+                Ray::new(start.to_array().into(), direction.to_array().into(), RUN_UP, RUN_UP + distance);
+            if let Some(step) = meet(ray) {
+                return step;
             }
-            origin += direction * distances[axis].max(0.0);
+            origin += direction * distance;
             if axis == 1 {
                 return if direction.y < 0.0 { Step::Soil(origin) } else { Step::Escapes };
             }
-            (origin[axis], left) = (min[axis] + max[axis] - walls[axis], None);
+            origin[axis] = min[axis] + max[axis] - walls[axis];
         }
         Step::Escapes
     }

@@ -3,24 +3,40 @@
 use glam::{Quat, Vec3};
 
 use super::*;
-use crate::geometry::{Triangle, random::Dice};
+use crate::{
+    geometry::{Triangle, random::Dice},
+    light::{Daylight, LightResponse, MOMENTS},
+};
 
 const RAYS: u32 = 60_000;
 const BLACK: Optics = Optics { reflectance: 0.0, transmittance: 0.0 };
 
-/// Small leaves scattered through a cube of side 1, level or facing every way alike.
-fn canopy(lai: f32, is_level: bool) -> Stage {
+fn stage_of(triangles: &[Triangle], period: Option<Vec2>) -> Stage {
+    Stage::new([Layer::new(triangles.iter().map(|&triangle| (triangle, 0)), period).into()], 0.0, period)
+}
+
+/// Small leaves scattered through a cube of side 1, at one tilt from level or facing every way alike.
+fn leaves(lai: f32, tilt_deg: Option<f32>) -> Vec<Triangle> {
     const LEAVES: usize = 30_000;
     let (mut dice, side) = (Dice::new(12), (2.0 * lai / LEAVES as f32).sqrt());
     let leaf = |_| {
-        let tilt = if is_level { 0.0 } else { dice.between(0.0, 1.0).acos() };
+        let tilt = tilt_deg.map_or_else(|| dice.between(0.0, 1.0).acos(), f32::to_radians);
         let turn = Quat::from_rotation_y(dice.between(0.0, TAU))
             * Quat::from_axis_angle(Vec3::X, tilt)
             * Quat::from_rotation_y(dice.between(0.0, TAU));
         let centre = dice.point(0.5) + Vec3A::Y;
-        (Triangle([Vec3A::ZERO, Vec3A::X, Vec3A::Z].map(|corner| centre + turn * corner * side)), 0)
+        Triangle([Vec3A::ZERO, Vec3A::X, Vec3A::Z].map(|corner| centre + turn * corner * side))
     };
-    Stage::new(&(0..LEAVES).map(leaf).collect::<Vec<_>>(), 0.0, Some(Vec2::ONE))
+    (0..LEAVES).map(leaf).collect()
+}
+
+fn canopy(lai: f32, is_level: bool) -> Stage {
+    stage_of(&leaves(lai, is_level.then_some(0.0)), Some(Vec2::ONE))
+}
+
+/// Midsummer under the tropic.
+fn clear_day() -> Daylight {
+    Daylight::new(23.0, 172, 31.0, Quat::IDENTITY)
 }
 
 fn beam(elevation_deg: f32) -> Source {
@@ -75,7 +91,7 @@ fn scattering_level_leaves_over_bright_soil_match_the_two_stream_equations() {
 #[test]
 fn a_lone_surface_catches_the_light_of_its_shadow() {
     let upright = Triangle([Vec3A::ZERO, Vec3A::X * 2.0, Vec3A::Y]);
-    let stage = Stage::new(&[(upright, 0)], 0.0, None);
+    let stage = stage_of(&[upright], None);
     let caught = |source| stage.trace(source, &[BLACK], 0.0, RAYS).absorbed[0];
     assert!((caught(beam(30.0)) - 0.8 / 30_f64.to_radians().tan()).abs() < 0.01);
     // Each face sees half the sky.
@@ -90,4 +106,42 @@ fn threads_change_no_bit() {
         pool.install(|| stage.trace(Source::UniformSky, &optics, 0.2, RAYS))
     };
     assert_eq!(on(1), on(3));
+}
+
+#[test]
+fn tracing_backward_finds_the_energy_that_tracing_forward_leaves() {
+    let (optics, daylight) = (Optics { reflectance: 0.3, transmittance: 0.15 }, clear_day());
+    for period in [Some(Vec2::ONE), None] {
+        let leaves = leaves(3.0, None);
+        let stage = stage_of(&leaves, period);
+        // In the open, forward rays light only the soil near the model, so there it is black.
+        let soil_reflectance = if period.is_some() { 0.3 } else { 0.0 };
+        let absorbed = |source| stage.trace(source, &[optics], soil_reflectance, RAYS).absorbed[0] as f32;
+        let beams = daylight.moments.iter().zip(daylight.beam_shares);
+        let forward =
+            beams.map(|(moment, share)| share * absorbed(Source::Beam(moment.towards_sun))).sum::<f32>()
+                + daylight.diffuse_share() * absorbed(Source::UniformSky);
+
+        let surroundings = Surroundings { stage, daylight: &daylight, optics: &[optics], soil_reflectance };
+        let backward =
+            3.0 * optics.absorptance() * surroundings.exposure(&leaves, RAYS, 1).incident(&daylight);
+        assert!((backward / forward - 1.0).abs() < 0.015, "{backward} for {forward} with {period:?}");
+    }
+}
+
+#[test]
+fn erect_leaves_make_more_of_a_high_sun_in_a_dense_canopy_and_flat_ones_in_a_thin_one() {
+    let (optics, daylight) = ([Optics { reflectance: 0.1, transmittance: 0.05 }], clear_day());
+    let responses = [LightResponse { quantum_yield: 0.06, max_rate_umol_m2_s: 30.0 }; MOMENTS];
+    let uptake = |lai, tilt_deg| {
+        let leaves = leaves(lai, Some(tilt_deg));
+        let stage = stage_of(&leaves, Some(Vec2::ONE));
+        let surroundings =
+            Surroundings { stage, daylight: &daylight, optics: &optics, soil_reflectance: 0.1 };
+        let of_leaf =
+            |(seed, leaf)| surroundings.exposure(leaf, 4, seed).uptake_umol_m2(&daylight, 0.85, &responses);
+        (0..).zip(leaves.chunks(1)).step_by(5).map(of_leaf).sum::<f32>()
+    };
+    let [dense, thin] = [6.0, 1.0].map(|lai| uptake(lai, 75.0) / uptake(lai, 5.0));
+    assert!(dense > 1.15 && thin < 0.98, "erect over flat: {dense} at LAI 6, {thin} at LAI 1");
 }

@@ -13,8 +13,9 @@ use crate::{
     run::{Organ, tables},
 };
 
-const CLASSES: [(char, OrganKind); 6] = [
+const CLASSES: [(char, OrganKind); 7] = [
     ('I', OrganKind::Internode),
+    ('H', OrganKind::Sheath),
     ('S', OrganKind::Petiole),
     ('D', OrganKind::Peduncle),
     ('B', OrganKind::Blade),
@@ -22,8 +23,8 @@ const CLASSES: [(char, OrganKind); 6] = [
     ('F', OrganKind::Fruit),
 ];
 const WHOLE_FEATURES: [&str; 3] = ["born_day", "axis_order", "rank"];
-/// The graph itself says these.
-const IMPLIED_COLUMNS: [&str; 5] = ["id", "plant", "parent", "kind", "drawn"];
+/// The graph itself says these, or they are not numbers.
+const IMPLIED_COLUMNS: [&str; 6] = ["id", "plant", "parent", "kind", "drawn", "dead"];
 
 pub(super) fn write(path: &Path, subject: &Subject) -> Result<()> {
     let columns = || tables::ORGANS.iter().filter(|column| !IMPLIED_COLUMNS.contains(&column.0));
@@ -40,7 +41,7 @@ pub(super) fn write(path: &Path, subject: &Subject) -> Result<()> {
             ),
             parent,
             continues: parent.is_some_and(|parent| match organ.role {
-                Role::Internode => organs[parent].axis_order == organ.axis_order,
+                Role::Internode | Role::Sheath => organs[parent].axis_order == organ.axis_order,
                 role => matches!(role, Role::Rachis(_)),
             }),
             values: columns().map(|column| column.1(&placed)).collect(),

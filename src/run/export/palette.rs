@@ -9,15 +9,24 @@ use crate::{
     formats::{Material, Picture, Texture, obj::Model, plain_name},
     geometry::Mesh,
     growth::{OrganKind, PlantFigures, Role, Skin},
-    run::{
-        Organ,
-        textures::{self, LAMINA_SHADE},
-    },
+    run::{Organ, textures::LAMINA_SHADE},
 };
+
+/// Organs with the same planting, role, colour and paint share a material.
+type Key = (usize, Role, [u8; 3], Option<[[u8; 3]; 3]>);
+
+fn key(plant: &PlantFigures, organ: &Organ) -> Key {
+    let paint = if let Skin::Painted(paint) = &organ.skin {
+        Some([paint.stalk.0, paint.body.0, paint.trim.0])
+    } else {
+        None
+    };
+    (plant.planting, organ.role, organ.colour, paint)
+}
 
 pub(super) struct Palette<'a> {
     pub materials: Vec<Material>,
-    organs: HashMap<(usize, Role, [u8; 3]), usize>,
+    organs: HashMap<Key, usize>,
     /// Each obstacle, with the place of its first material.
     obstacles: Vec<(&'a Model, &'a DAffine3, usize)>,
 }
@@ -28,7 +37,7 @@ impl<'a> Palette<'a> {
         let scene = subject.scene;
         for (plant, organs) in &subject.plants {
             for organ in organs.iter().filter(|organ| organ.drawn.is_some()) {
-                let key = (plant.planting, organ.role, organ.colour);
+                let key = key(plant, organ);
                 if !palette.organs.contains_key(&key) {
                     let place = palette.add(organ_material(&scene.species_name(plant.planting), organ));
                     palette.organs.insert(key, place);
@@ -50,7 +59,7 @@ impl<'a> Palette<'a> {
     }
 
     pub fn of_organ(&self, plant: &PlantFigures, organ: &Organ) -> usize {
-        self.organs[&(plant.planting, organ.role, organ.colour)]
+        self.organs[&key(plant, organ)]
     }
 
     pub fn obstacles(&self) -> impl Iterator<Item = (String, Vec<(usize, Mesh)>)> {
@@ -67,14 +76,11 @@ impl<'a> Palette<'a> {
 fn organ_material(species: &str, organ: &Organ) -> Material {
     let colour = Vec3::from(organ.colour.map(f32::from)) / 255.0;
     let name = format!("{}_{}", plain_name(species), organ.kind.name());
-    let (diffuse, diffuse_map) = match &organ.skin {
-        Skin::Plain => (colour, None),
-        Skin::Pictured(texture) => (colour, Some(texture.clone())),
+    let (diffuse, diffuse_map) = match (&organ.skin, organ.skin.picture(colour / LAMINA_SHADE)) {
+        (Skin::Pictured(texture), _) => (colour, Some(texture.clone())),
         // The colour goes into the picture, since many programs ignore Kd under a texture.
-        Skin::Veined => (
-            Vec3::ONE,
-            Some(Texture::of(Arc::new(Picture::png(&textures::veins(colour / LAMINA_SHADE), false)))),
-        ),
+        (_, Some(picture)) => (Vec3::ONE, Some(Texture::of(Arc::new(Picture::png(&picture, false))))),
+        (_, None) => (colour, None),
     };
     Material {
         diffuse_map,

@@ -78,7 +78,8 @@ pub(super) fn aim_sun(
         Some(picture) => {
             let settings = &picture.request.scene.settings;
             let date = settings.sowing + Days::new(picture.frame.figures.day.into());
-            let towards_sun = sun::direction(settings.site.latitude_deg, date.ordinal(), SOLAR_HOUR);
+            let towards_sun = settings.scene_from_compass()
+                * sun::direction(settings.site.latitude_deg, date.ordinal(), SOLAR_HOUR);
             towards_sun.with_y(towards_sun.y.max(LOWEST_SUN_SINE))
         }
         // A model is lit from over the viewer's shoulder, whichever side is looked at.

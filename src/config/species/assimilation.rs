@@ -1,0 +1,77 @@
+//! From light to sugar, and from sugar to mass.
+
+use crate::config::schema::{Mistake, choices, settings};
+
+settings! {
+    struct Photosynthesis {
+        /// The pathway, which sets the response to CO2.
+        pathway: Pathway = Pathway::C3;
+        /// A leaf's gross uptake of CO2 in full light, at its best temperature and 350 ppm.
+        max_rate_umol_m2_s: f32 = 28.0, range(0.0, 100.0), unit("µmol/m²/s");
+        /// Molecules of CO2 fixed per absorbed photon in dim light, at 25 °C and 350 ppm.
+        quantum_yield: f32 = 0.055, range(0.0, 0.125);
+        /// The air temperatures at which the rate in full light starts, reaches its best, leaves it and ends.
+        temperatures_c: [f32; 4] = [5.0, 25.0, 35.0, 46.0], range(-20.0, 60.0), unit("°C");
+        /// The share of PAR that the plant's surfaces reflect.
+        reflectance: f32 = 0.1, range(0.0, 0.5);
+        /// The share of PAR that a blade lets through.
+        transmittance: f32 = 0.05, range(0.0, 0.4);
+        /// The k of the Beer-Lambert law, for that light model only: how much shade a unit of leaf area casts.
+        extinction_coefficient: f32 = 0.6, range(0.1, 1.5);
+    }
+
+    struct Assimilation {
+        /// The dry mass of the sown seed, or a whip's store, which feeds the first growth.
+        sown_seed_g: f64 = 0.1, range(0.0001, 1000.0), unit("g");
+        /// The dry mass that a gram of sugar builds. The rest is growth respiration.
+        conversion_share: f64 = 0.7, range(0.1, 1.0);
+        /// The same for seeds, which is less where they are rich in oil or protein.
+        seed_conversion_share: f64 = 0.7, range(0.1, 1.0);
+        /// The sugar that a gram of living tissue respires in a day at 25 °C. It doubles with every 10 °C.
+        maintenance_g_g: f64 = 0.015, range(0.0, 0.2), unit("g/g");
+        /// The same for wood, seeds and roots.
+        store_maintenance_g_g: f64 = 0.004, range(0.0, 0.2), unit("g/g");
+        /// The share of a seedling's growth that goes to roots.
+        seedling_root_share: f64 = 0.3, range(0.0, 0.9);
+        /// The share of growth that goes to roots at flowering. In an annual it then falls to nothing.
+        adult_root_share: f64 = 0.1, range(0.0, 0.9);
+        /// The largest reserve, as a share of the mass of leaves and stems. A full reserve slows photosynthesis.
+        reserve_limit_share: f64 = 0.15, range(0.01, 1.0);
+        /// The share of the reserve that can be spent in one day.
+        reserve_use_share: f64 = 0.25, range(0.01, 1.0);
+        /// The share of a leaf's mass that returns to the reserve as it yellows.
+        remobilised_share: f64 = 0.3, range(0.0, 0.9);
+    }
+
+    /// When an organ asks for mass, and how loudly.
+    struct Sink {
+        /// Thermal time from the organ's birth to its first growth.
+        delay_cd: f64 = 0.0, range(0.0, 10_000.0), unit("°Cd");
+        /// Thermal time from the organ's first growth to its full size.
+        duration_cd: f64 = 250.0, range(5.0, 10_000.0), unit("°Cd");
+        /// When growth is fastest, as a share of the duration.
+        peak_share: f64 = 0.5, range(0.05, 0.9);
+        /// How well the organ competes when mass is short. Only ratios between organs matter.
+        strength: f64 = 1.0, range(0.01, 100.0);
+    }
+}
+
+choices! {
+    #[derive(Copy)]
+    enum Pathway {
+        /// Photorespiration takes a share that rises with temperature and falls with CO2.
+        C3,
+        /// The leaf concentrates CO2, so more of it helps little.
+        C4,
+    }
+}
+
+impl Photosynthesis {
+    pub(super) fn check(&self) -> Result<(), Mistake> {
+        let [start, best, last_best, end] = self.temperatures_c;
+        if start < best && best <= last_best && last_best < end {
+            return Ok(());
+        }
+        Err(Mistake::new("list the four temperatures in rising order").under("temperatures_c"))
+    }
+}

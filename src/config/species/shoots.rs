@@ -1,0 +1,76 @@
+//! Stems and branches.
+
+use super::{LONGEST_CD, MOST_NODES, Sink};
+use crate::config::{Colour, Curve, schema::settings};
+
+settings! {
+    struct Stem {
+        /// The length of a well-fed internode, by rank. Rank 0 is the hypocotyl. In a grass it is the length from collar to collar.
+        internode_length_m: Curve = Curve::flat(0.05), range(0.002, 1.0), unit("m"), basic("Internode length");
+        /// How much longer an internode grows if it starts when the plant's leaves are in deep shade.
+        shade_stretch_share: f32 = 0.3, range(0.0, 3.0);
+        /// The radius of an internode that has just reached its length, by rank.
+        radius_m: Curve = Curve::flat(0.0015), range(0.0003, 0.1), unit("m");
+        /// Dry mass per fresh volume.
+        density_g_cm3: f32 = 0.25, range(0.01, 1.5), unit("g/cm³");
+        /// The leaf area that a unit of cross-section supplies. An internode thickens to match what it carries.
+        leaf_area_per_section_m2_cm2: f32 = 0.3, range(0.005, 100.0), unit("m²/cm²");
+        /// The turn around the stem from one leaf to the next.
+        phyllotaxy_deg: f32 = 137.5, range(0.0, 360.0), unit("°");
+        /// That turn varies at random by up to this much.
+        phyllotaxy_spread_deg: f32 = 10.0, range(0.0, 180.0), unit("°");
+        /// How far each internode leans away from the leaf below it.
+        zigzag_deg: f32 = 3.0, range(0.0, 45.0), unit("°");
+        /// The share of the main stem's lean that each new internode corrects.
+        gravitropism: f32 = 0.6, range(0.0, 1.0);
+        /// How far shoots turn from straight up towards the light.
+        phototropism: f32 = 0.2, range(0.0, 1.0);
+        /// Young's modulus. Lower values let shoots sag more.
+        stiffness_mpa: f32 = 2000.0, range(1.0, 50_000.0), unit("MPa");
+        /// The most that an internode bends at its base to give way.
+        max_bend_deg: f32 = 40.0, range(0.0, 90.0), unit("°");
+        /// The most nodes that the main stem bears above the cotyledons, or adds in a perennial's first season.
+        max_nodes: u32 = 25, range(1.0, MOST_NODES);
+        /// How an internode grows.
+        sink: Sink = Sink::default();
+        /// The colour of living stems and peduncles.
+        colour: Colour = Colour::hex(0x6F9440);
+        /// Their colour at maturity, or that of the bark.
+        ripe_colour: Colour = Colour::hex(0x9C8054);
+    }
+
+    struct Branches {
+        /// The chance that a bud can grow out at all.
+        chance: f32 = 0.5, range(0.0, 1.0), basic("Branching");
+        /// 0 for no branches, 1 for branches on the main stem, 2 for branches on those, and so on.
+        max_order: u32 = 1, range(0.0, 20.0);
+        /// The lowest node of a shoot that can branch. In a perennial it applies to the trunk.
+        first_rank: u32 = 1, range(0.0, MOST_NODES);
+        /// The highest node of a shoot that can branch.
+        last_rank: u32 = 6, range(0.0, MOST_NODES);
+        /// How long a bud rests after its node appears. A perennial's buds rest until spring.
+        delay_cd: f64 = 250.0, range(0.0, LONGEST_CD), unit("°Cd");
+        /// A branch starts, and adds nodes, only while supply meets this share of the plant's demand.
+        min_supply_share: f64 = 0.7, range(0.0, 1.0);
+        /// And only while the plant's leaves get this share of full light, on average.
+        min_light_share: f32 = 0.3, range(0.0, 1.0);
+        /// Below this share, the youngest branch that has not flowered dies, and later the next.
+        death_light_share: f32 = 0.0, range(0.0, 1.0);
+        /// The angle between a branch and its parent stem.
+        angle_deg: f32 = 45.0, range(10.0, 120.0), unit("°");
+        /// The share of a branch's lean that each new internode corrects.
+        gravitropism: f32 = 0.2, range(0.0, 1.0);
+        /// The size of a branch's organs, as a share of those on its parent shoot.
+        size_share: f32 = 0.85, range(0.1, 1.5);
+        /// The length of a branch's internodes, as a multiple of what that share gives.
+        internode_factor: f32 = 1.0, range(0.1, 5.0);
+        /// The length of a branch's first internode, if it is another.
+        first_internode_m: Option<f32> = None, range(0.002, 1.0), unit("m");
+        /// A branch takes its sizes from the ranks above the node that bears it, after skipping this many.
+        skipped_ranks: u32 = 0, range(0.0, 20.0);
+        /// A branch's phyllochron, as a multiple of the main stem's.
+        phyllochron_factor: f64 = 1.3, range(0.2, 10.0);
+        /// The most nodes that a branch bears.
+        max_nodes: u32 = 10, range(1.0, MOST_NODES);
+    }
+}

@@ -1,0 +1,139 @@
+//! A plant's two clocks: plain thermal time for shoots and leaves, and the time of flowering and
+//! ripening, which day length can slow.
+
+use bevy::ecs::component::Component;
+use chrono::NaiveDate;
+
+use super::{Role, allometry::smoothstep};
+use crate::config::species::{DayLength, Development, Perennial};
+
+/// However unfavourable the day length, development keeps this share of its pace.
+const LEAST_PACE_SHARE: f64 = 0.1;
+/// An ear or head opens over this thermal time.
+const OPENING_CD: f32 = 130.0;
+const LEAF_FALL_DAYS: u32 = 28;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Time {
+    /// Today included.
+    pub now_cd: f64,
+    pub today_cd: f64,
+}
+
+impl Time {
+    pub fn advance(&mut self, today_cd: f64) {
+        (self.now_cd, self.today_cd) = (self.now_cd + today_cd, today_cd);
+    }
+}
+
+/// Where a perennial is in its year. An annual is always growing.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Rest {
+    #[default]
+    Growing,
+    /// The first day of growing.
+    BudBurst,
+    LeafFall {
+        days: u32,
+    },
+    Chilling {
+        days: u32,
+    },
+    Forcing {
+        thermal_time_cd: f64,
+    },
+}
+
+#[derive(Component, Default)]
+pub(super) struct Clock {
+    /// Since sowing.
+    pub thermal: Time,
+    /// Since emergence.
+    pub flowering: Time,
+    /// When on that clock this season's first flower opens.
+    pub first_flower_cd: f64,
+    /// 1 from a perennial's first bud burst.
+    pub season: u32,
+    pub rest: Rest,
+    pub week_mean_c: f64,
+    pub flowering_date: Option<NaiveDate>,
+    pub maturity_date: Option<NaiveDate>,
+    pub frost_date: Option<NaiveDate>,
+    /// An annual has matured or frozen, and grows no more.
+    pub has_ended: bool,
+}
+
+impl Clock {
+    pub fn of(&self, role: Role) -> Time {
+        if role.is_reproductive() { self.flowering } else { self.thermal }
+    }
+
+    /// Negative until then.
+    pub fn since_flowering_cd(&self) -> f64 {
+        self.flowering.now_cd - self.first_flower_cd
+    }
+
+    /// 0 while an ear or head is in bud, 1 when it is open and 2 once its flowers have withered.
+    pub fn bloom(&self, development: &Development) -> f32 {
+        let (since_cd, maturity_cd) = (self.since_flowering_cd() as f32, development.maturity_cd as f32);
+        smoothstep(-OPENING_CD, 0.0, since_cd) + smoothstep(0.2 * maturity_cd, 0.6 * maturity_cd, since_cd)
+    }
+
+    pub fn is_dormant(&self) -> bool {
+        matches!(self.rest, Rest::Chilling { .. } | Rest::Forcing { .. })
+    }
+
+    /// From 0 while a perennial grows to 1 when it is bare.
+    pub fn leaf_fall_share(&self) -> f32 {
+        match self.rest {
+            Rest::LeafFall { days } => days as f32 / LEAF_FALL_DAYS as f32,
+            _ => f32::from(self.is_dormant()),
+        }
+    }
+}
+
+impl Rest {
+    pub fn next(self, perennial: &Perennial, is_autumn: bool, mean_c: f64, today_cd: f64) -> Self {
+        match self {
+            Self::Growing | Self::BudBurst if is_autumn => Self::LeafFall { days: 1 },
+            Self::Growing | Self::BudBurst => Self::Growing,
+            Self::LeafFall { days } if days < LEAF_FALL_DAYS => Self::LeafFall { days: days + 1 },
+            Self::LeafFall { .. } => Self::Chilling { days: 0 },
+            Self::Chilling { days } if days < perennial.chilling_days => {
+                Self::Chilling { days: days + u32::from(mean_c < perennial.chilling_c) }
+            }
+            Self::Chilling { .. } => Self::Forcing { thermal_time_cd: 0.0 },
+            Self::Forcing { thermal_time_cd } if thermal_time_cd < perennial.forcing_cd => {
+                Self::Forcing { thermal_time_cd: thermal_time_cd + today_cd }
+            }
+            Self::Forcing { .. } => Self::BudBurst,
+        }
+    }
+}
+
+impl Development {
+    pub(super) fn degree_days(&self, mean_c: f64) -> f64 {
+        (mean_c.min(self.optimum_temperature_c) - self.base_temperature_c).max(0.0)
+    }
+
+    /// Whichever base applies, a day at the optimum counts the same.
+    pub(super) fn flowering_degree_days(&self, mean_c: f64, is_filling: bool) -> f64 {
+        let optimum_c = self.flowering_optimum_c.unwrap_or(self.optimum_temperature_c);
+        let base_c = self.filling_base_c.filter(|_| is_filling).unwrap_or(self.base_temperature_c);
+        ((mean_c - base_c) / (optimum_c - base_c)).clamp(0.0, 1.0) * (optimum_c - self.base_temperature_c)
+    }
+}
+
+impl DayLength {
+    pub(super) fn pace_share(&self, day_length_h: f64, has_flowered: bool) -> f64 {
+        let (response, sign) = match self {
+            Self::Neutral => return 1.0,
+            Self::ShortDay(response) => (response, 1.0),
+            Self::LongDay(response) => (response, -1.0),
+        };
+        let critical_h =
+            if has_flowered { response.critical_after_flowering_h } else { Some(response.critical_h) };
+        let beyond_h = critical_h.map_or(0.0, |critical_h| sign * (day_length_h - critical_h));
+        (1.0 - response.sensitivity_per_h * beyond_h).clamp(LEAST_PACE_SHARE, 1.0)
+    }
+}

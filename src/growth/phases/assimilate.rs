@@ -1,0 +1,117 @@
+//! Leaves make sugar, and respiration takes its share.
+
+use std::f64::consts::TAU;
+
+use bevy::ecs::system::{Query, Res};
+
+use crate::{
+    config::species::{Pathway, Photosynthesis},
+    formats::weather::DayWeather,
+    growth::{
+        Ageing, Biomass, Form, Lighting, Organs, Plant, Season,
+        clock::Clock,
+        plant::{Economy, Pools},
+    },
+    light::{LightResponse, tracer::Optics},
+};
+
+/// CH2O.
+const SUGAR_G_UMOL: f64 = 30e-6;
+const WARMEST_SOLAR_HOUR: f64 = 14.5;
+/// The conditions in which a species states its rates.
+const REFERENCE_C: f32 = 25.0;
+const REFERENCE_PPM: f32 = 350.0;
+
+fn air_c(weather: DayWeather, solar_hour: f64) -> f32 {
+    let warmth = 0.5 + 0.5 * (TAU * (solar_hour - WARMEST_SOLAR_HOUR) / 24.0).cos();
+    (weather.tmin_c + (weather.tmax_c - weather.tmin_c) * warmth) as f32
+}
+
+impl Pathway {
+    /// The share of a leaf's capacity that its supply of CO2 lets it use.
+    fn efficiency(self, co2_ppm: f32, air_c: f32) -> f32 {
+        match self {
+            Self::C3 => {
+                // Farquhar's rate when light limits, with the compensation point of Bernacchi and others (2001).
+                let compensation_ppm =
+                    42.75 * (37_830.0 / 8.314 * (1.0 / 298.15 - 1.0 / (air_c + 273.15))).exp();
+                let inside_ppm = 0.7 * co2_ppm;
+                ((inside_ppm - compensation_ppm) / (inside_ppm + 2.0 * compensation_ppm)).max(0.0)
+            }
+            Self::C4 => co2_ppm / (co2_ppm + 40.0),
+        }
+    }
+}
+
+impl Photosynthesis {
+    pub(super) fn optics(&self) -> Optics {
+        Optics { reflectance: self.reflectance, transmittance: self.transmittance }
+    }
+
+    fn response(&self, co2_ppm: f32, air_c: f32) -> LightResponse {
+        let [start, best, last_best, end] = self.temperatures_c;
+        let warmth =
+            ((air_c - start) / (best - start)).min((end - air_c) / (end - last_best)).clamp(0.0, 1.0);
+        let against = |reference_c| {
+            self.pathway.efficiency(co2_ppm, air_c)
+                / self.pathway.efficiency(REFERENCE_PPM, reference_c).max(0.05)
+        };
+        LightResponse {
+            quantum_yield: self.quantum_yield * against(REFERENCE_C),
+            max_rate_umol_m2_s: self.max_rate_umol_m2_s * warmth * against(air_c),
+        }
+    }
+}
+
+pub(in crate::growth) fn make_and_respire_sugar(
+    season: Res<Season>,
+    mut plants: Query<(&Plant, &Organs, &Clock, &Pools, &mut Economy)>,
+    all_organs: Query<(&Form, &Biomass, &Ageing, &Lighting)>,
+) {
+    let (weather, daylight, co2_ppm) = (season.weather(), season.daylight(), season.scene.settings.co2_ppm);
+    let respiration_factor =
+        ((weather.tmin_c.midpoint(weather.tmax_c) - f64::from(REFERENCE_C)) / 10.0).exp2();
+    for (plant, organs, clock, pools, mut economy) in &mut plants {
+        let (leaves, assimilation) = (&plant.species.photosynthesis, &plant.species.assimilation);
+        let responses =
+            daylight.moments.map(|moment| leaves.response(co2_ppm, air_c(weather, moment.solar_hour)));
+        let (mut uptake_umol, mut living_g, mut stored_g) = (0.0, 0.0, pools.root_g);
+        for (form, mass, ageing, lighting) in all_organs.iter_many(organs.entities()) {
+            let green_share = 1.0 - ageing.old_share;
+            if let Some(exposure) = lighting.exposure.filter(|_| form.size.area_m2 > 0.0) {
+                let per_m2 = exposure.uptake_umol_m2(&daylight, leaves.optics().absorptance(), &responses);
+                uptake_umol += f64::from(per_m2 * form.size.area_m2 * green_share);
+            }
+            living_g += mass.expanded_g * f64::from(green_share);
+            stored_g += mass.filled_g;
+        }
+        let maintenance_g = respiration_factor
+            * (living_g * assimilation.maintenance_g_g + stored_g * assimilation.store_maintenance_g_g);
+        let active_share = f64::from(!clock.has_ended && !clock.is_dormant());
+        economy.photosynthesis_g = active_share * uptake_umol * SUGAR_G_UMOL;
+        economy.potential_g =
+            (economy.photosynthesis_g - active_share * maintenance_g) * assimilation.conversion_share;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn more_co2_helps_a_c3_leaf_far_more_than_a_c4_leaf_and_heat_costs_only_the_first() {
+        let gains = [Pathway::C3, Pathway::C4].map(|pathway| {
+            let leaf = Photosynthesis { pathway, ..Photosynthesis::default() };
+            let (usual, enriched, hot) =
+                (leaf.response(350.0, 25.0), leaf.response(550.0, 25.0), leaf.response(350.0, 35.0));
+            assert_eq!(
+                (usual.max_rate_umol_m2_s, usual.quantum_yield),
+                (leaf.max_rate_umol_m2_s, leaf.quantum_yield)
+            );
+            assert_eq!(leaf.response(350.0, 2.0).max_rate_umol_m2_s, 0.0);
+            (enriched.max_rate_umol_m2_s / usual.max_rate_umol_m2_s, hot.quantum_yield / usual.quantum_yield)
+        });
+        assert!((1.15..1.3).contains(&gains[0].0) && (1.0..1.06).contains(&gains[1].0), "{gains:?}");
+        assert!(gains[0].1 < 0.8 && gains[1].1 == 1.0, "{gains:?}");
+    }
+}

@@ -1,0 +1,90 @@
+//! The light on each organ, by either light model.
+
+mod crowns;
+mod rays;
+
+use bevy::ecs::system::{Query, Res};
+use glam::{FloatExt, Vec3, Vec3A};
+pub(in crate::growth) use rays::Backdrop;
+
+use crate::{
+    config::LightModel,
+    growth::{
+        Ageing, Canopy, Form, Identity, Lighting, OrganKind, Organs, Plant, Plants, Season, plant::Economy,
+    },
+    light::Exposure,
+};
+
+/// Few rays reach each organ, so its diffuse light is a running mean in which today has this share.
+const DIFFUSE_MEMORY_SHARE: f32 = 0.4;
+/// The same for the light that decides whether a leaf dies or a bud grows.
+const SHADE_MEMORY_SHARE: f32 = 0.25;
+/// How much of the way to today's direction of light a plant's sense of it moves.
+const DAILY_TURN_SHARE: f32 = 0.12;
+
+type Parts<'a> = (&'a Identity, &'a Form);
+type Foliage<'a> = (&'a Plant, Vec<Parts<'a>>);
+
+/// An organ that is drawn. Without a new exposure, it keeps its last.
+#[derive(Clone, Copy)]
+struct Lit {
+    area_m2: f32,
+    exposure: Option<Exposure>,
+}
+
+pub(in crate::growth) fn light_organs(
+    (season, order, canopy, backdrop): (Res<Season>, Res<Plants>, Res<Canopy>, Res<Backdrop>),
+    mut plants: Query<(&Plant, &Organs, &mut Economy)>,
+    all_organs: Query<Parts>,
+    mut lightings: Query<(&Identity, &Ageing, &mut Lighting)>,
+) {
+    let daylight = season.daylight();
+    let foliage: Vec<Foliage> = plants
+        .iter_many(&order.0)
+        .map(|(plant, organs, _)| (plant, all_organs.iter_many(organs.entities()).collect()))
+        .collect();
+    let light = match season.scene.settings.light {
+        LightModel::RayTracing => rays::light(&foliage, &canopy, &daylight, &season, &backdrop),
+        LightModel::BeerLambert => crowns::light(&foliage, &canopy, &daylight, season.scene.period_m),
+    };
+
+    let par_mj_m2 = daylight.par_mj_m2() as f32;
+    for (plant, organs, mut economy) in &mut plants {
+        let optics = plant.species.photosynthesis.optics();
+        let (mut intercepted_m2, mut absorbed_mj, mut green_m2, mut lit_m2, mut towards_light) =
+            (0.0, 0.0, 0.0, 0.0, Vec3A::ZERO);
+        for (entity, lit) in organs.entities().zip(&light[plant.index as usize]) {
+            let (Some(Lit { area_m2, exposure }), Ok((organ, ageing, mut lighting))) =
+                (*lit, lightings.get_mut(entity))
+            else {
+                continue;
+            };
+            if let Some(today) = exposure {
+                let (before, incident) = (lighting.exposure.unwrap_or(today), today.incident(&daylight));
+                let memory_share = if lighting.exposure.is_some() { SHADE_MEMORY_SHARE } else { 1.0 };
+                lighting.light_share = lighting.light_share.lerp(incident, memory_share);
+                lighting.exposure = Some(Exposure {
+                    sky: before.sky.lerp(today.sky, DIFFUSE_MEMORY_SHARE),
+                    scattered: before.scattered.lerp(today.scattered, DIFFUSE_MEMORY_SHARE),
+                    ..today
+                });
+            }
+            let Some(exposure) = lighting.exposure else { continue };
+            let is_blade = organ.role.kind() == OrganKind::Blade;
+            let absorptance = if is_blade { optics.absorptance() } else { 1.0 - optics.reflectance };
+            lighting.absorbed_par_mj = area_m2 * exposure.incident(&daylight) * absorptance * par_mj_m2;
+            intercepted_m2 += area_m2 * exposure.intercepted(&daylight);
+            if is_blade && !ageing.is_dead() {
+                absorbed_mj += lighting.absorbed_par_mj;
+                green_m2 += area_m2;
+                lit_m2 += area_m2 * lighting.light_share;
+                towards_light += area_m2 * exposure.towards_light;
+            }
+        }
+        (economy.intercepted_par_mj, economy.absorbed_par_mj) =
+            ((intercepted_m2 * par_mj_m2).into(), absorbed_mj.into());
+        economy.light_share = if green_m2 > 0.0 { lit_m2 / green_m2 } else { 1.0 };
+        let today = Vec3::from(towards_light).normalize_or(Vec3::Y);
+        economy.towards_light = economy.towards_light.lerp(today, DAILY_TURN_SHARE).normalize();
+    }
+}

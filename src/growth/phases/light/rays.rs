@@ -1,0 +1,128 @@
+//! Ray tracing among coarse copies of the organs, the obstacles and the soil.
+
+use std::sync::Arc;
+
+use bevy::ecs::resource::Resource;
+use rayon::prelude::*;
+
+use super::{Foliage, Lit, Parts};
+use crate::{
+    config::Scene,
+    geometry::Triangle,
+    growth::{Canopy, OrganKind, Season, allometry::CM2_PER_M2, chance::Key},
+    light::{
+        Daylight,
+        tracer::{Layer, Optics, Stage, Surroundings},
+    },
+};
+
+/// What one round of `Surroundings::exposure` costs, roughly.
+const RAYS_PER_ROUND: f32 = 9.0;
+/// However small a plant is, its blades share this many rounds.
+const LEAST_ROUNDS_PER_PLANT: f32 = 48.0;
+const MOST_ROUNDS: f32 = 10_000.0;
+/// Only blades grow by their light, so other organs take turns.
+const OTHER_ORGANS_EVERY_DAYS: u32 = 5;
+
+/// What stays the same from day to day.
+#[derive(Resource)]
+pub(in crate::growth) struct Backdrop {
+    obstacles: Arc<Layer>,
+    /// For each planting its blades and its other organs, and then each obstacle.
+    optics: Vec<Optics>,
+}
+
+impl Backdrop {
+    pub fn new(scene: &Scene) -> Self {
+        let mut optics = Vec::new();
+        for crop in &scene.crops {
+            let blade = crop.species.photosynthesis.optics();
+            optics.extend([blade, Optics { transmittance: 0.0, ..blade }]);
+        }
+        let triangles =
+            (optics.len() as u32..).zip(&scene.obstacles.placed).flat_map(|(surface, (model, placement))| {
+                let of_part = move |part| {
+                    model.placed_triangles(part, placement).map(move |triangle| (triangle, surface))
+                };
+                model.parts.iter().flat_map(of_part)
+            });
+        let obstacles = Layer::new(triangles, scene.period_m).into();
+        optics.extend(scene.settings.obstacles.iter().map(|obstacle| Optics {
+            reflectance: obstacle.reflectance,
+            transmittance: obstacle.transmittance * (1.0 - obstacle.reflectance),
+        }));
+        Self { obstacles, optics }
+    }
+}
+
+/// The triangles that stand for a plant's organs, and where each organ's end.
+struct Shade {
+    triangles: Vec<Triangle>,
+    ends: Vec<usize>,
+}
+
+impl Shade {
+    fn of((plant, parts): &Foliage, canopy: &Canopy) -> Self {
+        let mut triangles = Vec::new();
+        let mut add = |(organ, form): &Parts| {
+            if let Some(body) = canopy.body(organ.id) {
+                plant.moulds.of(organ.role).add_shade(body, &form.size, &mut triangles);
+            }
+            triangles.len()
+        };
+        let ends = parts.iter().map(&mut add).collect();
+        Self { triangles, ends }
+    }
+
+    fn by_organ(&self) -> impl Iterator<Item = &[Triangle]> {
+        [0].iter().chain(&self.ends).zip(&self.ends).map(|(&start, &end)| &self.triangles[start..end])
+    }
+}
+
+pub(super) fn light(
+    foliage: &[Foliage],
+    canopy: &Canopy,
+    daylight: &Daylight,
+    season: &Season,
+    backdrop: &Backdrop,
+) -> Vec<Vec<Option<Lit>>> {
+    let (settings, period_m) = (&season.scene.settings, season.scene.period_m);
+    let is_blade = |part: &Parts| part.0.role.kind() == OrganKind::Blade;
+    let shades: Vec<Shade> = foliage.par_iter().map(|plant| Shade::of(plant, canopy)).collect();
+    let triangles = foliage.iter().zip(&shades).flat_map(|((plant, parts), shade)| {
+        parts.iter().zip(shade.by_organ()).flat_map(|(part, triangles)| {
+            let surface = 2 * plant.planting as u32 + u32::from(!is_blade(part));
+            triangles.iter().map(move |&triangle| (triangle, surface))
+        })
+    });
+    let surroundings = Surroundings {
+        stage: Stage::new(
+            [Layer::new(triangles, period_m).into(), backdrop.obstacles.clone()],
+            0.0,
+            period_m,
+        ),
+        daylight,
+        optics: &backdrop.optics,
+        soil_reflectance: settings.soil_reflectance,
+    };
+
+    let of_plant = |((_, parts), shade): (&Foliage, &Shade)| {
+        let leaf_m2: f32 = parts.iter().map(|(_, form)| form.size.area_m2).sum();
+        let usual_per_m2 = settings.rays_per_leaf_cm2 * CM2_PER_M2 / RAYS_PER_ROUND;
+        let lit = |(part, triangles): (&Parts, &[Triangle])| {
+            let (organ, area_m2) = (part.0, triangles.iter().map(Triangle::area).sum::<f32>());
+            let share_of_least = if is_blade(part) { area_m2 / leaf_m2.max(f32::MIN_POSITIVE) } else { 0.0 };
+            let rounds = (usual_per_m2 * area_m2)
+                .max(LEAST_ROUNDS_PER_PLANT * share_of_least)
+                .round()
+                .clamp(1.0, MOST_ROUNDS);
+            let is_due = is_blade(part) || (organ.id + season.day).is_multiple_of(OTHER_ORGANS_EVERY_DAYS);
+            let seed = organ.lineage.child(Key::Light, season.day).bits();
+            let exposure = is_due.then(|| surroundings.exposure(triangles, rounds as u32, seed));
+            (!triangles.is_empty()).then_some(Lit { area_m2, exposure })
+        };
+        let organs: Vec<_> = parts.iter().zip(shade.by_organ()).collect();
+        organs.into_par_iter().with_min_len(128).map(lit).collect()
+    };
+    foliage.par_iter().zip(&shades).map(of_plant).collect()
+}

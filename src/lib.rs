@@ -32,6 +32,7 @@ mod geometry;
 mod growth;
 mod light;
 mod run;
+mod study;
 #[cfg(feature = "viewer")]
 mod viewer;
 

@@ -11,7 +11,7 @@ use crate::{
 
 #[derive(clap::Args)]
 pub(super) struct Options {
-    /// A scene, species or OBJ model to open in the desktop app; without one, a built-in soybean
+    /// A scene, species or OBJ model to open in the desktop app, or an example such as maize; without one, a soybean
     file: Option<PathBuf>,
     /// Open with the plants grown to this day
     #[arg(long, value_name = "N")]

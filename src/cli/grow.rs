@@ -16,7 +16,7 @@ use crate::{
 
 #[derive(clap::Args)]
 pub(super) struct Options {
-    /// A scene or species file; without one, a built-in soybean
+    /// A scene or species file, or an example such as maize; without one, a soybean
     scene: Option<PathBuf>,
     /// The folder for the results
     #[arg(long, value_name = "DIR")]

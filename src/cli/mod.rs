@@ -2,9 +2,13 @@
 
 mod app;
 mod check;
+mod compare;
 mod grow;
 mod inspect;
 mod light;
+mod new;
+#[cfg(feature = "viewer")]
+mod render;
 
 use std::{io::Write, path::PathBuf, process::ExitCode};
 
@@ -32,6 +36,13 @@ struct Arguments {
 enum Command {
     /// Grow a scene without a window, and write tables and meshes
     Grow(grow::Options),
+    /// Draw a scene to a PNG picture, or a series of them, without opening a window
+    #[cfg(feature = "viewer")]
+    Render(render::Options),
+    /// Lay observations over a run: print the errors, and plot simulated against observed
+    Compare(compare::Options),
+    /// Write a commented scene or species file to start from
+    New(new::Options),
     /// Print an OBJ model's parts, triangles, area, bounds and materials
     Inspect(inspect::Options),
     /// List the parts of an OBJ model that cross each other; exits with 1 if any do
@@ -81,6 +92,15 @@ fn within(low: f64, high: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
     }
 }
 
+/// A slip of the hand must not put a picture in the place of a user's table or scene.
+fn ending_in(extension: &'static str) -> impl Fn(&str) -> Result<PathBuf, String> + Clone {
+    move |text| {
+        let is_right =
+            |path: &PathBuf| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension));
+        Some(PathBuf::from(text)).filter(is_right).ok_or(format!("the name must end in .{extension}"))
+    }
+}
+
 fn parse_edit(text: &str) -> Result<Edit, &'static str> {
     let (path, value) = text.split_once('=').ok_or("write PATH=VALUE, such as collisions=Off")?;
     Ok(Edit::new(path, value))
@@ -121,6 +141,10 @@ pub fn run_command_line() -> ExitCode {
     let outcome = match command {
         None => app::run(&app).map(done),
         Some(Command::Grow(options)) => grow::run(&options).map(done),
+        #[cfg(feature = "viewer")]
+        Some(Command::Render(options)) => render::run(&options).map(done),
+        Some(Command::Compare(options)) => compare::run(&options).map(done),
+        Some(Command::New(options)) => new::run(&options).map(done),
         Some(Command::Inspect(options)) => inspect::run(&options).map(done),
         Some(Command::Check(options)) => check::run(&options),
         Some(Command::Light(options)) => light::run(&options).map(done),

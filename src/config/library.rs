@@ -17,7 +17,10 @@ macro_rules! embedded {
 
 const SPECIES: &[(&str, &str)] = embedded!("plant_configs":
     "soybean", "soybean-bragg", "soybean-cobb", "maize", "maize-dk611", "wheat", "sunflower", "tomato", "apple");
-const DEFAULT_SCENE: &str = include_str!("../../assets/scenes/soybean.ron");
+const SCENES: &[(&str, &str)] = embedded!("assets/scenes":
+    "soybean", "maize", "wheat", "sunflower", "tomato", "apple",
+    "soybean-field", "wheat-field", "intercrop", "tomato-cage", "apple-pair");
+const MODELS: &[(&str, &str)] = &[("cage", include_str!("../../assets/models/cage.obj"))];
 /// How many files may start from one another in a chain. It also ends a loop.
 const EXTENDS_LIMIT: usize = 8;
 
@@ -25,8 +28,29 @@ fn built_in_species() -> impl Iterator<Item = &'static str> {
     SPECIES.iter().map(|entry| entry.0)
 }
 
+/// Each example's name, and the line that describes it.
+pub(crate) fn built_in_scenes() -> impl Iterator<Item = (&'static str, &'static str)> {
+    SCENES
+        .iter()
+        .map(|&(name, text)| (name, text.lines().next().unwrap_or_default().trim_start_matches("// ")))
+}
+
+fn find(files: &[(&str, &str)], name: &str) -> Option<Document> {
+    let (name, text) = files.iter().find(|entry| entry.0.eq_ignore_ascii_case(name.trim()))?;
+    Some(Document { path: PathBuf::from(format!("built-in {name}")), text: (*text).to_owned() })
+}
+
+pub(super) fn scene(name: &str) -> Option<Document> {
+    find(SCENES, name)
+}
+
 pub(super) fn default_scene() -> Document {
-    Document { path: PathBuf::from("built-in scene"), text: DEFAULT_SCENE.to_owned() }
+    Document { path: PathBuf::from("built-in scene"), text: SCENES[0].1.to_owned() }
+}
+
+/// The OBJ text of a built-in obstacle.
+pub(super) fn model(name: &str) -> Option<Document> {
+    find(MODELS, name)
 }
 
 pub(super) fn is_species_path(name: &str) -> bool {
@@ -38,11 +62,13 @@ pub(super) fn species_document(name: &str, user: &Document) -> Result<Document, 
     if is_species_path(name) {
         return Document::read(&user.locate(name)).map_err(|error| Mistake::new(error.to_string()));
     }
-    let found = SPECIES.iter().find(|entry| entry.0.eq_ignore_ascii_case(name.trim()));
-    let (name, text) = found.ok_or_else(|| {
+    built_in_species_document(name)
+}
+
+pub(super) fn built_in_species_document(name: &str) -> Result<Document, Mistake> {
+    find(SPECIES, name).ok_or_else(|| {
         Mistake::unknown("species", name, built_in_species().chain(["a path that ends in .ron"]))
-    })?;
-    Ok(Document { path: PathBuf::from(format!("built-in {name}")), text: (*text).to_owned() })
+    })
 }
 
 /// The files that a species file extends, nearest first.

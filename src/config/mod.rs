@@ -13,6 +13,7 @@ mod scene;
 mod scene_settings;
 pub(crate) mod schema;
 pub(crate) mod species;
+mod starters;
 mod syntax;
 #[cfg(test)]
 mod tests;
@@ -22,12 +23,14 @@ mod writing;
 
 pub(crate) use curve::Curve;
 pub(crate) use document::Edit;
+pub(crate) use library::built_in_scenes;
 pub(crate) use obstacles::{Obstacles, UpAxis};
 pub(crate) use reference::reference_page;
 pub(crate) use scene::Models;
 pub use scene::Scene;
 pub(crate) use scene_settings::{Collisions, LightModel, SceneSettings};
 pub(crate) use species::Species;
+pub(crate) use starters::{scene_starter, species_starter};
 pub(crate) use values::{Colour, as_written};
 pub(crate) use weather::Weather;
 pub(crate) use writing::to_ron;

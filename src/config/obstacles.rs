@@ -20,7 +20,7 @@ const HEADROOM_M: f32 = 5e-3;
 
 settings! {
     struct Obstacle {
-        /// The path of an OBJ file.
+        /// The path of an OBJ file, or "cage" for a wire cage that is 1 m tall.
         model: String = String::new(), required();
         /// Where the model's origin goes: east, up and south.
         position_m: [f32; 3] = [0.0; 3], range(-EXTENT_M, EXTENT_M), unit("m");

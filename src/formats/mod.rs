@@ -5,6 +5,7 @@ pub(crate) mod delimited;
 pub(crate) mod files;
 pub(crate) mod glb;
 mod material;
+pub(crate) mod measurements;
 pub(crate) mod mtg;
 pub(crate) mod obj;
 pub(crate) mod weather;

@@ -3,7 +3,6 @@
 use std::{f32::consts::TAU, sync::Arc};
 
 use bevy::ecs::{bundle::Bundle, component::Component, entity::Entity, resource::Resource};
-use chrono::NaiveDate;
 use glam::{Vec3, Vec3A};
 
 use super::{

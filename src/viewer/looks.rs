@@ -46,11 +46,6 @@ impl Look {
         Self::plain(StandardMaterial { unlit: true, ..Color::srgb(0.05, 0.05, 0.08).into() })
     }
 
-    /// For meshes whose vertices carry their colour.
-    pub fn solid() -> Self {
-        Self::plain(StandardMaterial { perceptual_roughness: 0.7, reflectance: 0.25, ..default() })
-    }
-
     /// For organs. Their vertices carry their colour, unless the skin is painted.
     pub fn of_skin(skin: &Skin, is_blade: bool) -> Self {
         if let Skin::Pictured(texture) = skin {

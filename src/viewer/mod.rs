@@ -4,6 +4,7 @@
 mod looks;
 mod model;
 mod panel;
+mod photographer;
 mod picture;
 mod session;
 mod view;
@@ -15,6 +16,7 @@ use std::{
 };
 
 use bevy::{
+    app::PluginGroupBuilder,
     log::{Level, LogPlugin},
     prelude::*,
     window::WindowResizeConstraints,
@@ -26,7 +28,9 @@ use crate::{
     formats::obj::Model,
 };
 use model::ModelView;
+pub(crate) use photographer::{Photographer, Shot};
 use session::Session;
+pub(crate) use view::framing::Viewpoint;
 
 /// Opens the window with the plants grown to `day`, or on a model, and returns when it closes.
 pub(crate) fn open(scene: Scene, day: Option<u32>, model: Option<(&Path, Model)>) -> Result<()> {
@@ -43,7 +47,6 @@ pub(crate) fn open(scene: Scene, day: Option<u32>, model: Option<(&Path, Model)>
     }
 }
 
-/// Bevy reports a missing display or driver only by panicking, so that is caught and reworded.
 fn add_window(app: &mut App) -> Result<()> {
     let window = Window {
         title: "crownshy".to_owned(),
@@ -51,9 +54,13 @@ fn add_window(app: &mut App) -> Result<()> {
         resize_constraints: WindowResizeConstraints { min_width: 800.0, min_height: 480.0, ..default() },
         ..default()
     };
-    let plugins = DefaultPlugins
-        .set(WindowPlugin { primary_window: Some(window), ..default() })
-        .set(LogPlugin { level: Level::ERROR, filter: "wgpu_hal=off".to_owned(), ..default() });
+    add_renderer(app, DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() }))
+}
+
+/// Bevy reports a missing display or driver only by panicking, so that is caught and reworded.
+fn add_renderer(app: &mut App, plugins: PluginGroupBuilder) -> Result<()> {
+    let plugins =
+        plugins.set(LogPlugin { level: Level::ERROR, filter: "wgpu_hal=off".to_owned(), ..default() });
     let usual_hook = panic::take_hook();
     panic::set_hook(Box::new(|_| {}));
     let outcome = panic::catch_unwind(AssertUnwindSafe(|| {
@@ -65,7 +72,7 @@ fn add_window(app: &mut App) -> Result<()> {
             payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
         Error::NoWindow(match detail.unwrap_or_default() {
             detail if detail.contains("GPU") => {
-                "no graphics driver was found; the app needs Vulkan, Metal or DirectX 12".to_owned()
+                "no graphics driver was found; drawing needs Vulkan, Metal or DirectX 12, and a software driver will do".to_owned()
             }
             detail if detail.contains("event loop") => "there is no display to open a window on".to_owned(),
             detail => format!("the window could not be opened ({detail})"),

@@ -12,6 +12,7 @@ use super::{
     looks::Drawing,
     model::ModelView,
     picture::{Overlays, Picture},
+    view::framing::Viewpoint,
     worker::{Request, Worker},
 };
 use crate::{
@@ -23,11 +24,14 @@ use crate::{
     run::export::{Format, Subject},
 };
 
-/// Old enough to be plainly the plant that it is, with most of its life to come.
-const OPENING_DAY: u32 = 45;
 /// Copies of a small tile reach about this far to each side.
 const COPIES_REACH_M: f32 = 1.0;
 pub(super) const SPEEDS_DAYS_S: [f32; 7] = [1.0, 2.0, 5.0, 10.0, 20.0, 50.0, 100.0];
+
+/// Old enough to be plainly the plant that it is, with much of its life to come.
+fn opening_day(scene: &Scene) -> u32 {
+    if scene.crops[0].species.is_perennial() { 880 } else { 45 }
+}
 
 pub(super) enum Notice {
     Done(String),
@@ -55,8 +59,10 @@ pub(super) struct Session {
     pub picture: Option<Arc<Picture>>,
     /// Whether the camera should frame the plants again.
     pub reframe: bool,
-    /// A direction to look from, as yaw and pitch, that the camera has yet to take.
-    pub viewpoint_rad: Option<(f32, f32)>,
+    /// A direction to look from that the camera has yet to take.
+    pub viewpoint: Option<Viewpoint>,
+    /// It places the sun in the picture, and changes nothing in the run.
+    pub solar_hour: f64,
     /// A model that is on show in place of the scene.
     pub model: Option<ModelView>,
     exports: Vec<JoinHandle<(Result<()>, PathBuf)>>,
@@ -68,7 +74,7 @@ pub(super) struct Session {
 impl Session {
     pub fn new(scene: Scene, day: Option<u32>) -> Self {
         Self {
-            day: day.unwrap_or(OPENING_DAY),
+            day: day.unwrap_or(opening_day(&scene)),
             scene: Arc::new(scene),
             unsaved: false,
             playing: false,
@@ -80,7 +86,9 @@ impl Session {
             notice: None,
             picture: None,
             reframe: true,
-            viewpoint_rad: None,
+            viewpoint: None,
+            // Mid-morning light shows a plant's form better than noon's.
+            solar_hour: 10.0,
             model: None,
             exports: Vec::new(),
             days_owed: 0.0,
@@ -146,8 +154,12 @@ impl Session {
             (self.model, self.playing) = (Some(ModelView::open(path, None)), false);
             return;
         }
-        let opened = Scene::load(path)
-            .map(|scene| (self.scene, self.unsaved, self.model) = (Arc::new(scene), false, None));
+        let opened = Scene::load(path).map(|scene| {
+            if opening_day(&scene) != opening_day(&self.scene) {
+                self.day = opening_day(&scene);
+            }
+            (self.scene, self.unsaved, self.model) = (Arc::new(scene), false, None);
+        });
         self.report(opened, Some(("Opened", path)));
     }
 
@@ -188,6 +200,38 @@ impl Session {
         (self.day, self.playing) = (day, false);
     }
 
+    /// Collects the worker's newest picture, plays on, and asks for what is now wanted.
+    pub fn advance(&mut self, elapsed_s: f32) {
+        if let Some(Err(error)) = self.model.as_mut().map(ModelView::advance) {
+            (self.model, self.notice) = (None, Some(Notice::Failed(error.to_string())));
+        }
+        if let Some(Ok((outcome, path))) =
+            self.exports.pop_if(|export| export.is_finished()).map(JoinHandle::join)
+        {
+            self.report(outcome, Some(("Exported", &path)));
+        }
+        if let Some(picture) = self.worker.newest() {
+            self.playing &= picture.failure.is_none();
+            self.picture = Some(Arc::new(picture));
+        }
+        if self.playing {
+            let speed = SPEEDS_DAYS_S[self.speed];
+            // Play never runs ahead of the worker, so that a pause stops on the day in view.
+            self.days_owed = (self.days_owed + speed * elapsed_s).min(1.0 + 0.25 * speed);
+            if self.growing().is_none() {
+                self.day += self.days_owed as u32;
+                self.days_owed = self.days_owed.fract();
+                self.playing = self.day < self.scene.days();
+            }
+        }
+        let request = self.request();
+        self.day = request.day;
+        if self.sent.as_ref() != Some(&request) {
+            self.worker.ask(request.clone());
+            self.sent = Some(request);
+        }
+    }
+
     fn request(&self) -> Request {
         Request {
             scene: self.scene.clone(),
@@ -207,34 +251,6 @@ pub(super) fn open_dropped_files(mut session: ResMut<Session>, mut drops: Messag
     }
 }
 
-/// Collects the worker's newest picture, plays on, and asks for what is now wanted.
 pub(super) fn advance(mut session: ResMut<Session>, time: Res<Time>) {
-    if let Some(Err(error)) = session.model.as_mut().map(ModelView::advance) {
-        (session.model, session.notice) = (None, Some(Notice::Failed(error.to_string())));
-    }
-    if let Some(Ok((outcome, path))) =
-        session.exports.pop_if(|export| export.is_finished()).map(JoinHandle::join)
-    {
-        session.report(outcome, Some(("Exported", &path)));
-    }
-    if let Some(picture) = session.worker.newest() {
-        session.playing &= picture.failure.is_none();
-        session.picture = Some(Arc::new(picture));
-    }
-    if session.playing {
-        let speed = SPEEDS_DAYS_S[session.speed];
-        // Play never runs ahead of the worker, so that a pause stops on the day in view.
-        session.days_owed = (session.days_owed + speed * time.delta_secs()).min(1.0 + 0.25 * speed);
-        if session.growing().is_none() {
-            session.day += session.days_owed as u32;
-            session.days_owed = session.days_owed.fract();
-            session.playing = session.day < session.scene.days();
-        }
-    }
-    let request = session.request();
-    session.day = request.day;
-    if session.sent.as_ref() != Some(&request) {
-        session.worker.ask(request.clone());
-        session.sent = Some(request);
-    }
+    session.advance(time.delta_secs());
 }

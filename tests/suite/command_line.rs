@@ -92,7 +92,7 @@ fn bad_input_exits_with_2_before_anything_is_written() {
 #[test]
 fn a_users_text_stays_text_in_tables() {
     let folder = tempfile::tempdir().unwrap();
-    let stages = "plantings.0.parameters.development=(flowering_cd:50,stages_cd:[(\"=SUM(A1,B1)\",0)])";
+    let stages = "plantings.0.parameters.development=(flowering_cd:50,stages_share:[(\"=SUM(A1,B1)\",0)])";
     succeed(folder.path(), &format!("grow --out . --days 20 --export none --set {stages}"));
     assert!(fs::read_to_string(folder.path().join("daily.csv")).unwrap().contains(",\"'=SUM(A1,B1)\","));
     assert!(!folder.path().join("scene.obj").exists());

@@ -56,7 +56,7 @@ impl Default for Scene {
 
 impl Scene {
     /// Reads a scene file, with the species and weather files that it names.
-    /// A species file gives the built-in scene with that species in it.
+    /// A species file gives the built-in scene with that species in it, and a name such as `maize` an example.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         Self::load_edited(Some(path.as_ref()), &[])
     }
@@ -76,6 +76,9 @@ impl Scene {
     pub(crate) fn load_edited(path: Option<&Path>, edits: &[Edit]) -> Result<Self> {
         let mut built_in = library::default_scene();
         if let Some(path) = path {
+            if let Some(example) = library::scene(&path.to_string_lossy()).filter(|_| !path.is_file()) {
+                return Self::resolve(&example, false, edits, None);
+            }
             let document = Document::read(path)?;
             if !document.root()?.name().is_some_and(|name| name.eq_ignore_ascii_case("Species")) {
                 return Self::resolve(&document, true, edits, None);
@@ -142,7 +145,7 @@ impl Scene {
 
         let mut standing = Vec::new();
         for (index, obstacle) in settings.obstacles.iter().enumerate() {
-            let model = models.load(&document.locate(&obstacle.model), earlier_models);
+            let model = models.load_obstacle(&obstacle.model, &document, earlier_models);
             standing.push(model.map_err(|mistake| blame(mistake.under(format!("obstacles.{index}.model"))))?);
         }
         let is_unchanged = |earlier: &&Self| {

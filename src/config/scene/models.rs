@@ -7,7 +7,11 @@ use std::{
     time::SystemTime,
 };
 
-use crate::{config::schema::Mistake, formats::obj::Model};
+use crate::{
+    config::{document::Document, library, schema::Mistake},
+    error::Result,
+    formats::obj::Model,
+};
 
 /// Every organ of the kind carries the whole mesh through each collision test.
 const ORGAN_TRIANGLE_LIMIT: usize = 5000;
@@ -17,19 +21,37 @@ const ORGAN_TRIANGLE_LIMIT: usize = 5000;
 pub(crate) struct Models(BTreeMap<PathBuf, (Option<SystemTime>, Arc<Model>)>);
 
 impl Models {
-    pub(super) fn load(&mut self, path: &Path, earlier: Option<&Self>) -> Result<Arc<Model>, Mistake> {
+    fn load(
+        &mut self,
+        path: &Path,
+        earlier: Option<&Self>,
+        read: impl FnOnce() -> Result<Model>,
+    ) -> Result<Arc<Model>, Mistake> {
         let modified = path.metadata().and_then(|about| about.modified()).ok();
         let known = self.0.get(path).or_else(|| earlier?.0.get(path)).filter(|known| known.0 == modified);
         let model = match known {
             Some((_, model)) => model.clone(),
-            None => Arc::new(Model::read_surface(path).map_err(|error| Mistake::new(error.to_string()))?),
+            None => Arc::new(read().map_err(|error| Mistake::new(error.to_string()))?),
         };
         self.0.insert(path.to_owned(), (modified, model.clone()));
         Ok(model)
     }
 
+    pub(super) fn load_obstacle(
+        &mut self,
+        name: &str,
+        user: &Document,
+        earlier: Option<&Self>,
+    ) -> Result<Arc<Model>, Mistake> {
+        if let Some(Document { path, text }) = library::model(name) {
+            return self.load(&path, earlier, || Model::parse(&path, text.as_bytes()));
+        }
+        let path = user.locate(name);
+        self.load(&path, earlier, || Model::read_surface(&path))
+    }
+
     pub(super) fn load_organ(&mut self, path: &Path, earlier: Option<&Self>) -> Result<(), Mistake> {
-        let model = self.load(path, earlier)?;
+        let model = self.load(path, earlier, || Model::read_surface(path))?;
         let (triangles, area) =
             (model.triangles().count(), model.parts.iter().map(|part| model.area(part)).sum::<f64>());
         let problem = if triangles > ORGAN_TRIANGLE_LIMIT {

@@ -130,7 +130,8 @@ fn moved(
         let mut stated: Option<String> = None;
         document.node(&format!("{prefix}{field}")).map(|node| stated.read(node, &About::NOTHING));
         let names_a_file = |text: &String| {
-            library::is_species_path(text) || !(field.ends_with("species") || field == "extends")
+            let may_be_built_in = field.ends_with("species") || field == "extends";
+            library::is_species_path(text) || !(may_be_built_in || library::model(text).is_some())
         };
         let Some(path) = stated.filter(|text| names_a_file(text) && Path::new(text).is_relative()) else {
             continue;

@@ -12,6 +12,8 @@ settings! {
         quantum_yield: f32 = 0.055, range(0.0, 0.125);
         /// The air temperatures at which the rate in full light starts, reaches its best, leaves it and ends.
         temperatures_c: [f32; 4] = [5.0, 25.0, 35.0, 46.0], range(-20.0, 60.0), unit("°C");
+        /// A night colder than this lowers the next day's rate in full light, to nothing after a night of 0 °C.
+        cold_night_c: Option<f32> = None, range(1.0, 30.0), unit("°C");
         /// The share of PAR that the plant's surfaces reflect.
         reflectance: f32 = 0.1, range(0.0, 0.5);
         /// The share of PAR that a blade lets through.

@@ -42,8 +42,8 @@ settings! {
         senescence_cd: f64 = 250.0, range(1.0, 5000.0), unit("°Cd");
         /// Thermal time after maturity at which the last of them dies.
         stay_green_cd: f64 = 60.0, range(-1000.0, 1000.0), unit("°Cd");
-        /// Each reproductive stage's name, and the thermal time after the first flower at which it starts.
-        stages_cd: Vec<(String, f64)> = vec![("flowering".to_owned(), 0.0)], range(-LONGEST_CD, LONGEST_CD), unit("°Cd");
+        /// Each reproductive stage's name, and when it starts: 0 is the first flower and 1 is maturity.
+        stages_share: Vec<(String, f64)> = vec![("flowering".to_owned(), 0.0)], range(-100.0, 100.0);
         /// Makes the plant a deciduous tree or shrub, which is planted as a whip and rests each winter.
         perennial: Option<Perennial> = None;
     }
@@ -114,8 +114,10 @@ impl Development {
         if let Some((base, base_c, optimum, optimum_c)) = pairs.into_iter().find(|pair| pair.3 <= pair.1) {
             return Err(Mistake::new(format!("{optimum} ({optimum_c}) must be above {base} ({base_c})")));
         }
-        if !self.stages_cd.is_sorted_by(|a, b| a.1 <= b.1) {
-            return Err(Mistake::new("list the stages in the order in which they start").under("stages_cd"));
+        if !self.stages_share.is_sorted_by(|a, b| a.1 <= b.1) {
+            return Err(
+                Mistake::new("list the stages in the order in which they start").under("stages_share")
+            );
         }
         Ok(())
     }

@@ -71,7 +71,7 @@ impl Model {
         Ok(model)
     }
 
-    pub(super) fn parse(path: &Path, text: &[u8]) -> Result<Self> {
+    pub fn parse(path: &Path, text: &[u8]) -> Result<Self> {
         let mut reader = Reader::default();
         let at_line = |(line, problem)| Error::at_line(path, line, problem);
         lines::for_each(text, |statement| reader.take(statement)).map_err(at_line)?;

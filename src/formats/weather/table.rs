@@ -6,11 +6,8 @@ use chrono::NaiveDate;
 
 use super::{Record, calendar_date, day_weather};
 use crate::{
-    error::{Error, Result, excerpt},
-    formats::{
-        dates::Readings,
-        delimited::{Column, Table},
-    },
+    error::{Error, Result},
+    formats::delimited::{Column, Table},
 };
 
 const PLAIN: [Column; 3] =
@@ -20,8 +17,8 @@ const POWER: [Column; 3] = [("T2M_MIN", &[]), ("T2M_MAX", &[]), ("ALLSKY_SFC_SW_
 const POWER_UNITS: [(&str, f64); 6] =
     [("mj", 1.0), ("kw-hr", 3.6), ("kwh", 3.6), ("wh", 0.0036), ("w m", 0.0864), ("w/m", 0.0864)];
 
-/// A row's line, its date if it has one, and its weather.
-type Dated = (usize, Option<NaiveDate>, Result<[f64; 3], String>);
+/// A row's line, its date and its weather.
+type Dated = (usize, NaiveDate, Result<[f64; 3], String>);
 
 pub(super) fn plain_records(path: &Path, text: &str) -> Result<Vec<Record>> {
     records(path, text, PLAIN, 1.0)
@@ -53,7 +50,8 @@ fn records(
     let (year, month, day): (Column, Column, Column) = (("year", &[]), ("month", &["mo"]), ("day", &["dy"]));
     let by_date = || Table::parse(path, text, [tmin, tmax, srad, ("date", &["yyyymmdd"])]);
     let rows = if let Ok(table) = by_date() {
-        with_written_dates(path, table, [tmin.0, tmax.0, srad.0])?
+        let rows = table.dated_rows(path, 3)?.into_iter();
+        rows.map(|(date, row)| (row.line, date, row.numbers([tmin.0, tmax.0, srad.0]))).collect()
     } else if let Ok(table) = Table::parse(path, text, [tmin, tmax, srad, year, month, day]) {
         with_numbered_dates(path, table, [tmin.0, tmax.0, srad.0])?
     } else if let Ok(table) = Table::parse(path, text, [tmin, tmax, srad, year, ("doy", &["day", "yday"])]) {
@@ -62,14 +60,12 @@ fn records(
         Table::parse(path, text, [tmin, tmax, srad])?;
         return by_date().map(|_| Vec::new());
     };
-    let record = |(line, date, values): Dated| {
-        Some(Record {
-            line,
-            date: date?,
-            weather: values.and_then(|values| day_weather(values, srad_factor)),
-        })
+    let record = |(line, date, values): Dated| Record {
+        line,
+        date,
+        weather: values.and_then(|values| day_weather(values, srad_factor)),
     };
-    Ok(rows.into_iter().filter_map(record).collect())
+    Ok(rows.into_iter().map(record).collect())
 }
 
 fn with_numbered_dates<const N: usize>(path: &Path, table: Table<N>, names: [&str; 3]) -> Result<Vec<Dated>> {
@@ -77,40 +73,7 @@ fn with_numbered_dates<const N: usize>(path: &Path, table: Table<N>, names: [&st
     rows.map(|row| {
         let date =
             calendar_date(&row.cells[3..]).map_err(|problem| Error::at_line(path, row.line, problem))?;
-        Ok((row.line, Some(date), row.numbers(names)))
+        Ok((row.line, date, row.numbers(names)))
     })
     .collect()
-}
-
-/// Reads the whole column one way: a single day above 12 settles the order of day and month.
-fn with_written_dates(path: &Path, mut table: Table<4>, names: [&str; 3]) -> Result<Vec<Dated>> {
-    // Rows without a digit in their date are blanks, units, notes and totals.
-    table.rows.retain(|row| row.cells[3].contains(|c: char| c.is_ascii_digit()));
-    let readings: Vec<Readings> = table.rows.iter().map(|row| Readings::of(&row.cells[3])).collect();
-    let day_first =
-        readings.iter().any(|reading| reading.day_first.is_some() && reading.month_first.is_none());
-    let month_first =
-        readings.iter().any(|reading| reading.month_first.is_some() && reading.day_first.is_none());
-    let mut rows = Vec::new();
-    for (row, reading) in table.rows.iter().zip(readings) {
-        let settled = match (day_first, month_first) {
-            (true, false) => reading.day_first,
-            (false, true) => reading.month_first,
-            _ => None,
-        };
-        let date = match settled.map_or_else(|| reading.certain(), Ok) {
-            Ok(date) => Some(date),
-            // A footnote.
-            Err(_) if row.cells[3].starts_with(char::is_alphabetic) && row.cells[0].is_empty() => None,
-            Err(problem) => {
-                return Err(Error::at_line(
-                    path,
-                    row.line,
-                    format!("the date \"{}\" {problem}", excerpt(&row.cells[3])),
-                ));
-            }
-        };
-        rows.push((row.line, date, row.numbers(names)));
-    }
-    Ok(rows)
 }

@@ -48,6 +48,11 @@ impl Photosynthesis {
         Optics { reflectance: self.reflectance, transmittance: self.transmittance }
     }
 
+    /// The share of the rate in full light that is left after a night, as in CROPGRO.
+    fn unchilled_share(&self, night_c: f32) -> f32 {
+        self.cold_night_c.map_or(1.0, |cold_c| 1.0 - (1.0 - night_c / cold_c).clamp(0.0, 1.0).powi(2))
+    }
+
     fn response(&self, co2_ppm: f32, air_c: f32) -> LightResponse {
         let [start, best, last_best, end] = self.temperatures_c;
         let warmth =
@@ -73,8 +78,11 @@ pub(in crate::growth) fn make_and_respire_sugar(
         ((weather.tmin_c.midpoint(weather.tmax_c) - f64::from(REFERENCE_C)) / 10.0).exp2();
     for (plant, organs, clock, pools, mut economy) in &mut plants {
         let (leaves, assimilation) = (&plant.species.photosynthesis, &plant.species.assimilation);
-        let responses =
-            daylight.moments.map(|moment| leaves.response(co2_ppm, air_c(weather, moment.solar_hour)));
+        let responses = daylight.moments.map(|moment| {
+            let mut response = leaves.response(co2_ppm, air_c(weather, moment.solar_hour));
+            response.max_rate_umol_m2_s *= leaves.unchilled_share(weather.tmin_c as f32);
+            response
+        });
         let (mut uptake_umol, mut living_g, mut stored_g) = (0.0, 0.0, pools.root_g);
         for (form, mass, ageing, lighting) in all_organs.iter_many(organs.entities()) {
             let green_share = 1.0 - ageing.old_share;

@@ -35,8 +35,9 @@ fn nodes(plant: &Plant, top_unrolled_rank: u32) -> u32 {
 }
 
 fn stage(plant: &Plant, clock: &Clock, day: u32, top_unrolled_rank: Option<u32>) -> String {
-    let (since_cd, stages) = (clock.since_flowering_cd(), &plant.species.development.stages_cd);
-    let reproductive = stages.iter().rfind(|stage| stage.1 < since_cd && plant.is_of_age(clock));
+    let development = &plant.species.development;
+    let (share, stages) = (clock.since_flowering_cd() / development.maturity_cd, &development.stages_share);
+    let reproductive = stages.iter().rfind(|stage| stage.1 < share && plant.is_of_age(clock));
     let name = match (reproductive, top_unrolled_rank) {
         _ if day < plant.sowing_day => "unsown",
         _ if clock.frost_date.is_some() => "killed by frost",

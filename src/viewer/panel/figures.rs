@@ -5,6 +5,7 @@ use bevy_egui::egui::{self, Color32, Context, Rect, RichText, Ui};
 use crate::viewer::{
     picture::Picture,
     session::{Notice, Session},
+    view::framing,
 };
 
 pub(super) const ERROR: Color32 = Color32::from_rgb(255, 130, 120);
@@ -55,6 +56,20 @@ pub(super) fn figures_ui(context: &Context, view: Rect, session: &mut Session) {
                 session.notice = None;
             }
         },
+    );
+}
+
+pub(super) fn scale_bar_ui(ui: &Ui, view: Rect, distance_m: f32) {
+    let ((label, share), start) =
+        (framing::scale_bar(distance_m), view.left_bottom() + [2.0 * MARGIN, -2.0 * MARGIN].into());
+    let bar = Rect::from_min_size(start, [share * view.height(), 4.0].into());
+    ui.painter().rect(bar, 0, Color32::WHITE, (1.0, Color32::BLACK), egui::StrokeKind::Outside);
+    ui.painter().text(
+        start + [0.0, -3.0].into(),
+        egui::Align2::LEFT_BOTTOM,
+        label,
+        egui::FontId::proportional(15.0),
+        Color32::WHITE,
     );
 }
 

@@ -11,7 +11,7 @@ use egui_file_dialog::{DialogState, FileDialog};
 
 use super::keys::uses;
 use crate::{
-    config::{Edit, Weather},
+    config::{Edit, Weather, built_in_scenes},
     run::export::Format,
     viewer::session::Session,
 };
@@ -48,6 +48,13 @@ impl Files {
             {
                 self.ask(Purpose::Open, session);
             }
+            ui.menu_button("Examples", |ui| {
+                for (name, about) in built_in_scenes() {
+                    if ui.button(name).on_hover_text(about).clicked() {
+                        session.open(name.as_ref());
+                    }
+                }
+            });
             if session.model.is_some() {
                 if ui.button("Back to the plants").clicked() {
                     (session.model, session.reframe) = (None, true);

@@ -21,7 +21,10 @@ use bevy_egui::{
     egui::{self, Ui},
 };
 
-use super::{session::Session, view::ViewArea};
+use super::{
+    session::Session,
+    view::{ViewArea, setting::Focus},
+};
 use files::Files;
 
 const PANEL_WIDTH: f32 = 390.0;
@@ -51,6 +54,7 @@ fn draw(
     mut session: ResMut<Session>,
     mut files: ResMut<Files>,
     mut area: ResMut<ViewArea>,
+    focus: Single<&Focus>,
 ) -> Result {
     let context = contexts.ctx_mut()?;
     let whole_window =
@@ -70,6 +74,9 @@ fn draw(
     egui::Panel::bottom("playback").show(&mut ui, |ui| playback::playback_ui(ui, &mut session));
     let free = ui.available_rect_before_wrap();
     figures::figures_ui(context, free, &mut session);
+    if session.model.is_none() {
+        figures::scale_bar_ui(&ui, free, focus.distance_m);
+    }
     files.dialog_ui(context, &mut session);
 
     let pixel =

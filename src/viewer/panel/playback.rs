@@ -1,13 +1,14 @@
 //! The bar under the view: time, the random seed, and what is drawn.
 
-use std::f32::consts::{FRAC_PI_2, PI};
-
 use bevy_egui::egui::{Button, DragValue, Key, Modifiers, Slider, Ui};
 
 use super::keys::{button, switch, uses};
 use crate::{
     config::Edit,
-    viewer::session::{SPEEDS_DAYS_S, Session},
+    viewer::{
+        session::{SPEEDS_DAYS_S, Session},
+        view::framing::Viewpoint,
+    },
 };
 
 pub(super) fn playback_ui(ui: &mut Ui, session: &mut Session) {
@@ -84,16 +85,10 @@ fn overlays_ui(ui: &mut Ui, session: &mut Session) {
 
 fn viewpoints_ui(ui: &mut Ui, session: &mut Session) {
     ui.label("View");
-    for (label, meaning, key, viewpoint_rad) in [
-        ("Front", "Look from the south, along -z", Key::Num1, (0.0, 0.0)),
-        ("Back", "Look from the north", Key::Num2, (PI, 0.0)),
-        ("Left", "Look from the west", Key::Num3, (-FRAC_PI_2, 0.0)),
-        ("Right", "Look from the east", Key::Num4, (FRAC_PI_2, 0.0)),
-        ("Top", "Look straight down, with north at the top", Key::Num5, (0.0, FRAC_PI_2)),
-        ("Bottom", "Look straight up", Key::Num6, (0.0, -FRAC_PI_2)),
-    ] {
+    let keys = [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6];
+    for ((label, meaning, viewpoint), key) in Viewpoint::SIDES.into_iter().zip(keys) {
         if button(ui, label, meaning, key) > 0 {
-            session.viewpoint_rad = Some(viewpoint_rad);
+            session.viewpoint = Some(viewpoint);
         }
     }
     session.reframe |= button(
@@ -102,4 +97,10 @@ fn viewpoints_ui(ui: &mut Ui, session: &mut Session) {
         "Drag to orbit, right-drag to pan and scroll to zoom. This brings everything back into frame",
         Key::F,
     ) > 0;
+    if session.model.is_none() {
+        ui.separator();
+        ui.label("Sun at");
+        ui.add(Slider::new(&mut session.solar_hour, 0.0..=24.0).step_by(0.25).suffix(" h"))
+            .on_hover_text("The solar time of the picture. It changes nothing in the run");
+    }
 }

@@ -2,19 +2,14 @@
 
 use std::f32::consts::{PI, TAU};
 
-use bevy::{
-    camera::Viewport,
-    core_pipeline::tonemapping::Tonemapping,
-    pbr::{DistanceFog, FogFalloff},
-    prelude::*,
-};
+use bevy::{camera::Viewport, prelude::*};
 use bevy_panorbit_camera::PanOrbitCamera;
 
-use super::setting::SKY;
+use super::{
+    framing::{self, Viewpoint},
+    setting::{self, Focus},
+};
 use crate::viewer::session::Session;
-
-const FIELD_OF_VIEW_RAD: f32 = 35.0_f32.to_radians();
-const SMALLEST_FRAMED_RADIUS_M: f32 = 0.05;
 
 /// The part of the window that the panels leave free.
 #[derive(Resource, Default)]
@@ -24,15 +19,13 @@ pub(in crate::viewer) struct ViewArea {
     pub pointer_taken: bool,
 }
 
-pub(super) fn spawn(mut commands: Commands) {
+pub(super) fn spawn(mut commands: Commands, mut images: ResMut<Assets<Image>>) {
+    let (yaw_rad, pitch_rad) = Viewpoint::OBLIQUE.yaw_and_pitch_rad();
     commands.spawn((
-        Camera3d::default(),
-        Projection::Perspective(PerspectiveProjection { fov: FIELD_OF_VIEW_RAD, near: 0.005, ..default() }),
-        Tonemapping::TonyMcMapface,
-        DistanceFog { color: SKY, falloff: FogFalloff::Linear { start: 10.0, end: 100.0 }, ..default() },
+        setting::camera(&mut images),
         PanOrbitCamera {
-            yaw: Some(0.5),
-            pitch: Some(0.38),
+            yaw: Some(yaw_rad),
+            pitch: Some(pitch_rad),
             radius: Some(1.0),
             zoom_lower_limit: 0.02,
             zoom_upper_limit: Some(2000.0),
@@ -44,9 +37,10 @@ pub(super) fn spawn(mut commands: Commands) {
 pub(super) fn fit_viewport(
     area: Res<ViewArea>,
     window: Single<&Window>,
-    camera: Single<(&mut Camera, &mut PanOrbitCamera)>,
+    camera: Single<(&mut Camera, &mut PanOrbitCamera, &mut Focus)>,
 ) {
-    let (mut camera, mut orbit) = camera.into_inner();
+    let (mut camera, mut orbit, mut focus) = camera.into_inner();
+    focus.distance_m = orbit.radius.unwrap_or(1.0);
     // The panels were measured a frame ago, and the window may have shrunk since.
     let pixels = area.pixels.intersect(URect::from_corners(UVec2::ZERO, window.physical_size()));
     camera.viewport = (!pixels.is_empty()).then(|| Viewport {
@@ -64,15 +58,17 @@ pub(super) fn frame_plants(
     mut framed: Local<(Vec3, f32)>,
 ) {
     let Some(bounds) = session.bounds().filter(|_| orbit.initialized) else { return };
-    if let Some((yaw_rad, pitch_rad)) = session.viewpoint_rad.take() {
+    if let Some((yaw_rad, pitch_rad)) = session.viewpoint.take().map(Viewpoint::yaw_and_pitch_rad) {
         // The short way round, however often the user has circled.
         orbit.target_yaw += (yaw_rad - orbit.target_yaw + PI).rem_euclid(TAU) - PI;
         (orbit.target_pitch, session.reframe) = (pitch_rad, true);
     }
     if std::mem::take(&mut session.reframe) || *framed == (orbit.target_focus, orbit.target_radius) {
-        let aspect = (area.pixels.width() as f32 / area.pixels.height().max(1) as f32).clamp(0.2, 1.0);
-        let radius_m = (0.48 * bounds.size().length()).max(SMALLEST_FRAMED_RADIUS_M);
-        *framed = (bounds.centre().into(), radius_m / (0.5 * FIELD_OF_VIEW_RAD * aspect).sin());
+        let aspect = (area.pixels.width() as f32 / area.pixels.height().max(1) as f32).max(0.2);
+        // From one fixed side, or the distance would change as the user orbits.
+        let distance_m = framing::distance_m(bounds, Viewpoint::OBLIQUE.rotation(), aspect);
+        let round_m = 0.4 * bounds.size().length() / (0.5 * framing::FIELD_OF_VIEW_RAD).sin();
+        *framed = (bounds.centre().into(), distance_m.max(round_m));
         (orbit.target_focus, orbit.target_radius) = *framed;
     }
 }

@@ -1,27 +1,47 @@
-//! Soil, sky and sun.
+//! Soil, sun and haze.
 
 use bevy::{
+    core_pipeline::tonemapping::Tonemapping,
     light::{CascadeShadowConfig, CascadeShadowConfigBuilder, NotShadowCaster},
     math::Affine2,
     pbr::{DistanceFog, FogFalloff},
     prelude::*,
 };
-use bevy_panorbit_camera::PanOrbitCamera;
 use chrono::{Datelike, Days};
 
+use super::framing::FIELD_OF_VIEW_RAD;
 use crate::{
     light::sun,
     run::textures,
     viewer::{looks::texture, session::Session},
 };
 
-pub(super) const SKY: Color = Color::srgb(0.72, 0.82, 0.92);
 const SOIL_SIDE_M: f32 = 600.0;
 const SOIL_TILE_M: f32 = 0.75;
-/// Mid-morning light shows a plant's form better than noon's.
-const SOLAR_HOUR: f64 = 10.0;
-/// Keeps the plants lit in a polar winter.
-const LOWEST_SUN_SINE: f32 = 0.3;
+const SUN_LUX: f32 = 7500.0;
+const SKY_CD_M2: f32 = 1150.0;
+/// Keeps the plants visible at night.
+const NIGHT_LIGHT_SHARE: f32 = 0.25;
+
+/// What a camera looks at, and in which light.
+#[derive(Component, Default)]
+pub(in crate::viewer) struct Focus {
+    pub distance_m: f32,
+    pub(super) towards_sun: Vec3,
+}
+
+pub(in crate::viewer) fn camera(images: &mut Assets<Image>) -> impl Bundle + use<> {
+    let [above, around, below] =
+        [(0.9, 0.95, 1.0), (0.8, 0.84, 0.84), (0.5, 0.5, 0.38)].map(|(r, g, b)| Color::srgb(r, g, b));
+    (
+        Camera3d::default(),
+        Projection::Perspective(PerspectiveProjection { fov: FIELD_OF_VIEW_RAD, near: 0.005, ..default() }),
+        Tonemapping::TonyMcMapface,
+        EnvironmentMapLight::hemispherical_gradient(images, above, around, below),
+        DistanceFog::default(),
+        Focus { distance_m: 1.0, towards_sun: Vec3::Y },
+    )
+}
 
 #[derive(Component)]
 pub(super) struct Soil;
@@ -32,19 +52,8 @@ pub(super) fn spawn(
     mut materials: ResMut<Assets<StandardMaterial>>,
     mut images: ResMut<Assets<Image>>,
 ) {
-    commands.insert_resource(ClearColor(SKY));
-    commands.insert_resource(GlobalAmbientLight {
-        color: Color::srgb(0.9, 0.95, 1.0),
-        brightness: 650.0,
-        ..default()
-    });
-    commands.spawn(DirectionalLight {
-        color: Color::srgb(1.0, 0.97, 0.9),
-        illuminance: 5000.0,
-        shadow_maps_enabled: true,
-        shadow_depth_bias: 0.003,
-        ..default()
-    });
+    commands.insert_resource(GlobalAmbientLight::NONE);
+    commands.spawn(DirectionalLight { shadow_maps_enabled: true, shadow_depth_bias: 0.003, ..default() });
     let soil = StandardMaterial {
         base_color_texture: Some(images.add(texture(textures::soil(), true))),
         uv_transform: Affine2::from_scale(Vec2::splat(SOIL_SIDE_M / SOIL_TILE_M)),
@@ -66,31 +75,38 @@ pub(super) fn show_soil(session: Res<Session>, mut soil: Single<&mut Visibility,
     soil.set_if_neq(if session.model.is_some() { Visibility::Hidden } else { Visibility::Inherited });
 }
 
-/// Places the sun for the site and date, and spends the shadow map and the haze where the camera looks.
+type Eye<'a> = (&'a Transform, &'a mut Focus, &'a mut DistanceFog, &'a mut EnvironmentMapLight);
+
+/// Places the sun for the site, date and hour, and spends the shadow map and the haze where the camera looks.
 pub(super) fn aim_sun(
     session: Res<Session>,
-    camera: Single<(&PanOrbitCamera, &mut DistanceFog)>,
-    light: Single<(&mut Transform, &mut CascadeShadowConfig), With<DirectionalLight>>,
+    camera: Single<Eye, Without<DirectionalLight>>,
+    light: Single<(&mut Transform, &mut CascadeShadowConfig, &mut DirectionalLight)>,
 ) {
     let Some(bounds) = session.bounds() else { return };
-    let ((orbit, mut fog), (mut transform, mut cascades)) = (camera.into_inner(), light.into_inner());
+    let ((eye, mut focus, mut fog, mut sky), (mut transform, mut cascades, mut sun)) =
+        (camera.into_inner(), light.into_inner());
     let towards_sun = match session.plants_on_show() {
         Some(picture) => {
             let settings = &picture.request.scene.settings;
-            let date = settings.sowing + Days::new(picture.frame.figures.day.into());
-            let towards_sun = settings.scene_from_compass()
-                * sun::direction(settings.site.latitude_deg, date.ordinal(), SOLAR_HOUR);
-            towards_sun.with_y(towards_sun.y.max(LOWEST_SUN_SINE))
+            let date = settings.sowing + Days::new(picture.frame.figures.day.saturating_sub(1).into());
+            focus.towards_sun = settings.scene_from_compass()
+                * sun::direction(settings.site.latitude_deg, date.ordinal(), session.solar_hour);
+            focus.towards_sun
         }
         // A model is lit from over the viewer's shoulder, whichever side is looked at.
         None => {
-            Quat::from_euler(EulerRot::YXZ, orbit.target_yaw, -orbit.target_pitch, 0.0)
-                * Vec3::new(-0.5, 0.6, 1.0)
+            focus.towards_sun = Vec3::Y;
+            eye.rotation * Vec3::new(-0.5, 0.6, 1.0)
         }
     };
     transform.look_to(-towards_sun, Vec3::Y);
+    let day_share = (focus.towards_sun.y / 0.3).clamp(0.0, 1.0);
+    sun.color = Color::srgb(1.0, 0.66, 0.4).mix(&Color::srgb(1.0, 0.97, 0.9), day_share);
+    sun.illuminance = SUN_LUX * day_share.sqrt();
+    sky.intensity = SKY_CD_M2 * NIGHT_LIGHT_SHARE.lerp(1.0, day_share.sqrt());
 
-    let (distance_m, size_m) = (orbit.radius.unwrap_or(1.0), bounds.size().length());
+    let (distance_m, size_m) = (focus.distance_m, bounds.size().length());
     *cascades = CascadeShadowConfigBuilder {
         num_cascades: 2,
         minimum_distance: 0.005,
@@ -100,5 +116,5 @@ pub(super) fn aim_sun(
     }
     .build();
     let start = 2.0 * distance_m + size_m;
-    fog.falloff = FogFalloff::Linear { start, end: start + 25.0 * distance_m };
+    fog.falloff = FogFalloff::Linear { start, end: start + (40.0 * distance_m).min(0.4 * SOIL_SIDE_M) };
 }

@@ -1,0 +1,103 @@
+//! `crownshy render`
+
+use std::{num::NonZeroU32, path::PathBuf};
+
+use glam::UVec2;
+use indicatif::ProgressBar;
+
+use super::{Overrides, ending_in, warn, within};
+use crate::{
+    config::Scene,
+    error::{Error, Result},
+    formats::files,
+    viewer::{Photographer, Shot, Viewpoint},
+};
+
+const SIDE_LIMITS: [u32; 2] = [64, 4096];
+
+#[derive(clap::Args)]
+pub(super) struct Options {
+    /// A scene or species file, or an example such as maize; without one, a soybean
+    scene: Option<PathBuf>,
+    /// The picture to write
+    #[arg(long, value_name = "FILE.png", value_parser = ending_in("png"))]
+    out: PathBuf,
+    /// The day to draw [default: the last]
+    #[arg(long, value_name = "N")]
+    day: Option<NonZeroU32>,
+    /// Draw every Nth day up to that one from one place, as FILE_0001.png, FILE_0002.png and so on
+    #[arg(long, value_name = "N")]
+    every: Option<NonZeroU32>,
+    /// Where to look from: oblique, front, back, left, right, top, bottom, or BEARING,ELEVATION in degrees
+    #[arg(long, default_value = "oblique", allow_hyphen_values = true)]
+    view: Viewpoint,
+    /// The width and height in pixels
+    #[arg(long, value_name = "WxH", default_value = "1280x960", value_parser = parse_size)]
+    size: UVec2,
+    /// Move this many times closer
+    #[arg(long, value_name = "FACTOR", default_value = "1", value_parser = within(0.1, 100.0))]
+    zoom: f64,
+    /// Aim at this height in metres [default: the middle of the plants]
+    #[arg(long, value_name = "M", value_parser = within(0.0, 200.0))]
+    aim_height: Option<f64>,
+    /// The solar time, which places the sun
+    #[arg(long, value_name = "H", default_value = "10", value_parser = within(0.0, 24.0))]
+    hour: f64,
+    /// Also draw the tiles around a periodic one
+    #[arg(long)]
+    copies: bool,
+    /// Leave out the scale bar
+    #[arg(long)]
+    no_scale_bar: bool,
+    #[command(flatten)]
+    overrides: Overrides,
+}
+
+fn parse_size(text: &str) -> Result<UVec2, String> {
+    let [least, most] = SIDE_LIMITS;
+    let side = |text: &str| text.trim().parse().ok().filter(|side| (least..=most).contains(side));
+    let size = text
+        .split_once(['x', 'X', '×', ','])
+        .and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)));
+    size.ok_or(format!("write it as 1280x960, with each side from {least} to {most}"))
+}
+
+pub(super) fn run(options: &Options) -> Result<()> {
+    let scene = Scene::load_edited(options.scene.as_deref(), &options.overrides.edits()?)?;
+    scene.warnings().for_each(warn);
+    let last = options.day.map_or(scene.days(), NonZeroU32::get);
+    if last > scene.days() {
+        return Err(Error::input(
+            "--day",
+            format!("the scene lasts {} days; add --days {last}", scene.days()),
+        ));
+    }
+    let every = options.every.map_or(last, NonZeroU32::get).min(last);
+    let days: Vec<u32> = (every..last).step_by(every as usize).chain([last]).collect();
+    options.out.parent().map_or(Ok(()), files::create_folder)?;
+    let shot = Shot {
+        size: options.size,
+        viewpoint: options.view,
+        zoom: options.zoom as f32,
+        aim_height_m: options.aim_height.map(|height_m| height_m as f32),
+        solar_hour: options.hour,
+        copies: options.copies,
+        scale_bar: !options.no_scale_bar,
+    };
+    let mut photographer = Photographer::new(scene, shot)?;
+    let progress = ProgressBar::new(days.len() as u64);
+    photographer.frame_days(&days)?;
+    for (number, &day) in progress.wrap_iter((1..).zip(&days)) {
+        let stem = options.out.file_stem().unwrap_or_default().to_string_lossy();
+        let path = options
+            .every
+            .map_or(options.out.clone(), |_| options.out.with_file_name(format!("{stem}_{number:04}.png")));
+        let picture = photographer.take(day)?;
+        files::write_with(&path, |out| {
+            picture.write_to(out, image::ImageFormat::Png).map_err(std::io::Error::other)
+        })?;
+    }
+    progress.finish_and_clear();
+    photographer.warnings().iter().for_each(warn);
+    Ok(())
+}

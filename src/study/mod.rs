@@ -1,0 +1,4 @@
+//! Questions that are put to runs.
+
+mod chart;
+pub(crate) mod comparison;

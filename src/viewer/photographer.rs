@@ -1,0 +1,178 @@
+//! Pictures of a scene without a window: the app's own view, drawn to an image.
+
+use std::{sync::mpsc, thread, time::Duration};
+
+use bevy::{
+    app::PluginsState,
+    camera::RenderTarget,
+    light::DirectionalLightShadowMap,
+    prelude::*,
+    render::{
+        RenderPlugin,
+        pipelined_rendering::PipelinedRenderingPlugin,
+        render_resource::TextureFormat,
+        view::screenshot::{Screenshot, ScreenshotCaptured},
+    },
+    window::ExitCondition,
+    winit::WinitPlugin,
+};
+use bevy_egui::egui::{
+    Color32, FontDefinitions, FontId,
+    epaint::text::{Fonts, TextOptions},
+};
+use image::{Rgb, RgbImage, imageops};
+
+use super::{
+    session::Session,
+    view::{
+        self,
+        framing::{self, Viewpoint},
+        setting::{self, Focus},
+    },
+};
+use crate::{
+    config::Scene,
+    error::{Error, Result},
+    geometry::Aabb,
+};
+
+/// New meshes and materials take some frames to reach the picture.
+const SETTLING_FRAMES: usize = 3;
+const MOST_FRAMES: usize = 200;
+/// Up to this side a picture is drawn twice as large and scaled down, which keeps awns and twigs whole.
+const LARGEST_DOUBLED_SIDE: u32 = 2048;
+
+pub(crate) struct Shot {
+    pub size: UVec2,
+    pub viewpoint: Viewpoint,
+    pub zoom: f32,
+    pub aim_height_m: Option<f32>,
+    pub solar_hour: f64,
+    pub copies: bool,
+    pub scale_bar: bool,
+}
+
+pub(crate) struct Photographer {
+    app: App,
+    shot: Shot,
+    camera: Entity,
+    target: Handle<Image>,
+    distance_m: f32,
+}
+
+impl Photographer {
+    pub fn new(scene: Scene, shot: Shot) -> Result<Self> {
+        let plugins = DefaultPlugins
+            .set(WindowPlugin { primary_window: None, exit_condition: ExitCondition::DontExit, ..default() })
+            .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
+            .disable::<WinitPlugin>()
+            .disable::<PipelinedRenderingPlugin>();
+        let (mut app, mut session) = (App::new(), Session::new(scene, Some(1)));
+        super::add_renderer(&mut app, plugins)?;
+        (session.copies, session.solar_hour) = (shot.copies, shot.solar_hour);
+        app.insert_resource(session)
+            .insert_resource(DirectionalLightShadowMap { size: 2048 })
+            .add_plugins(view::scenery_plugin);
+        while app.plugins_state() == PluginsState::Adding {
+            bevy::tasks::tick_global_task_pools_on_main_thread();
+        }
+        app.finish();
+        app.cleanup();
+
+        let size = shot.size * if shot.size.max_element() <= LARGEST_DOUBLED_SIDE { 2 } else { 1 };
+        let mut images = app.world_mut().resource_mut::<Assets<Image>>();
+        let target =
+            images.add(Image::new_target_texture(size.x, size.y, TextureFormat::Rgba8UnormSrgb, None));
+        let camera = (setting::camera(&mut images), RenderTarget::from(target.clone()));
+        let camera = app.world_mut().spawn(camera).id();
+        Ok(Self { app, shot, camera, target, distance_m: 1.0 })
+    }
+
+    /// Returns the box that holds the plants on that day.
+    fn grow_to(&mut self, day: u32) -> Result<Aabb> {
+        let mut session = self.app.world_mut().resource_mut::<Session>();
+        session.go_to(day);
+        while session.growing().is_some() {
+            session.advance(0.0);
+            thread::sleep(Duration::from_millis(2));
+        }
+        match session.picture.as_ref().and_then(|picture| picture.failure.clone()) {
+            Some(failure) => Err(Error::Limit(failure)),
+            None => Ok(session.bounds().unwrap_or(Aabb::EMPTY)),
+        }
+    }
+
+    /// Places the camera where it takes in the plants on all of these days.
+    pub fn frame_days(&mut self, days: &[u32]) -> Result<()> {
+        let bounds = days
+            .iter()
+            .try_fold(Aabb::EMPTY, |bounds, &day| self.grow_to(day).map(|today| bounds.union(today)))?;
+        let (Shot { size, viewpoint, zoom, aim_height_m, .. }, centre_m) =
+            (&self.shot, Vec3::from(bounds.centre()));
+        let rotation = viewpoint.rotation();
+        self.distance_m = framing::distance_m(bounds, rotation, size.x as f32 / size.y as f32) / zoom;
+        let eye_m =
+            centre_m.with_y(aim_height_m.unwrap_or(centre_m.y)) + rotation * Vec3::Z * self.distance_m;
+        let mut camera = self.app.world_mut().entity_mut(self.camera);
+        camera.insert(Transform::from_translation(eye_m).with_rotation(rotation));
+        camera.get_mut::<Focus>().into_iter().for_each(|mut focus| focus.distance_m = self.distance_m);
+        Ok(())
+    }
+
+    pub fn take(&mut self, day: u32) -> Result<RgbImage> {
+        self.grow_to(day)?;
+        (0..SETTLING_FRAMES).for_each(|_| self.app.update());
+        let (sender, receiver) = mpsc::channel();
+        let keep = move |captured: On<ScreenshotCaptured>| _ = sender.send(captured.image.clone());
+        self.app.world_mut().spawn(Screenshot::image(self.target.clone())).observe(keep);
+        let drawn = (0..MOST_FRAMES).find_map(|_| {
+            self.app.update();
+            receiver.try_recv().ok()?.try_into_dynamic().ok()
+        });
+        let drawn =
+            drawn.ok_or_else(|| Error::NoWindow("the graphics driver returned no picture".to_owned()))?;
+        let mut picture = imageops::thumbnail(&drawn.into_rgb8(), self.shot.size.x, self.shot.size.y);
+        if self.shot.scale_bar {
+            draw_scale_bar(&mut picture, self.distance_m);
+        }
+        Ok(picture)
+    }
+
+    pub fn warnings(&self) -> &[String] {
+        self.app.world().resource::<Session>().picture.as_ref().map_or(&[], |picture| &picture.warnings)
+    }
+}
+
+fn draw_scale_bar(picture: &mut RgbImage, distance_m: f32) {
+    let ((label, share), height) = (framing::scale_bar(distance_m), picture.height() as f32);
+    let text_size = (0.03 * height).max(13.0);
+    let corner = Vec2::new(text_size, height - text_size);
+    let mut ink: Vec<(Vec2, f32)> = Vec::new();
+    for x in 0..(share * height).round() as u32 {
+        ink.extend((0..(0.25 * text_size) as u32).map(|y| (corner + UVec2::new(x, y).as_vec2(), 1.0)));
+    }
+    let mut fonts = Fonts::new(TextOptions::default(), FontDefinitions::default());
+    let text = fonts.with_pixels_per_point(1.0).layout_no_wrap(
+        label,
+        FontId::proportional(text_size),
+        Color32::WHITE,
+    );
+    let atlas = fonts.image();
+    for glyph in text.rows.iter().flat_map(|row| &row.glyphs) {
+        let (place, [left, top], [right, bottom]) =
+            (glyph.pos + glyph.uv_rect.offset, glyph.uv_rect.min, glyph.uv_rect.max);
+        for (x, y) in (left..right).flat_map(|x| (top..bottom).map(move |y| (x, y))) {
+            let at = Vec2::new(place.x + f32::from(x - left), place.y + f32::from(y - top) - 1.3 * text_size);
+            ink.push((corner + at, f32::from(atlas[(x.into(), y.into())].a()) / 255.0));
+        }
+    }
+    // A dark edge keeps it legible on sky and on soil.
+    for (shift, level) in [(1.0, 0.0), (0.0, 255.0)] {
+        for &(at, cover) in &ink {
+            let at = (at + shift).round().as_uvec2();
+            if let Some(Rgb(pixel)) = picture.get_pixel_mut_checked(at.x, at.y) {
+                *pixel = pixel.map(|channel| f32::from(channel).lerp(level, cover) as u8);
+            }
+        }
+    }
+}

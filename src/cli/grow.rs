@@ -3,6 +3,7 @@
 use std::{
     num::NonZeroU32,
     path::{Path, PathBuf},
+    time::{Duration, Instant},
 };
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -35,9 +36,13 @@ pub(super) struct Options {
     /// Export only this plant, numbered from 0, with its base at the origin
     #[arg(long, value_name = "N")]
     export_plant: Option<u32>,
+    /// Print where the time went
+    #[arg(long)]
+    timings: bool,
 }
 
 pub(super) fn run(options: &Options) -> Result<()> {
+    let start = Instant::now();
     let threads = rayon::ThreadPoolBuilder::new().num_threads(options.threads.map_or(0, usize::from));
     threads.build_global().map_err(|error| Error::input("--threads", error))?;
     let scene = Scene::load_edited(options.scene.as_deref(), &options.overrides.edits()?)?;
@@ -61,6 +66,9 @@ pub(super) fn run(options: &Options) -> Result<()> {
     progress.finish_and_clear();
 
     report(&simulation, &options.out);
+    if options.timings {
+        report_timings(&simulation, start.elapsed());
+    }
     if let Some(first) = output.stale_results().first() {
         warn(format!("{} still holds results of an earlier run, such as {first}", options.out.display()));
     }
@@ -88,4 +96,12 @@ fn report(simulation: &Simulation, folder: &Path) {
         100.0 * day.growth_lost_share
     );
     simulation.warnings().for_each(warn);
+}
+
+fn report_timings(simulation: &Simulation, total: Duration) {
+    let phases = &simulation.timings().phases;
+    let files = total.saturating_sub(phases.iter().map(|phase| phase.1).sum());
+    for (phase, time) in phases.iter().chain(&[("files", files), ("total", total)]) {
+        eprintln!("{phase:<12}{:>9.3} s{:>5.0}%", time.as_secs_f64(), 100.0 * time.div_duration_f64(total));
+    }
 }

@@ -17,6 +17,7 @@ mod plant;
 mod posture;
 mod schedule;
 mod season;
+mod timings;
 
 pub(crate) use appearance::{Motif, Paint, Skin};
 pub use figures::{DayFigures, PlantFigures};
@@ -29,3 +30,4 @@ pub use role::OrganKind;
 pub(crate) use role::Role;
 pub(crate) use schedule::{day, sow};
 pub(crate) use season::{Halt, Season};
+pub(crate) use timings::Timings;

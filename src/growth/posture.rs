@@ -26,6 +26,7 @@ const YOUNG_FRUIT_INCLINATION_DEG: f32 = 20.0;
 /// The fresh mass of an organ with all that it carries.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Load {
+    pub organs: u32,
     pub mass_g: f32,
     /// The sum of each mass times its position.
     pub moment_g_m: Vec3A,

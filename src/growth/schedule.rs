@@ -9,6 +9,7 @@ use super::{
     Canopy, Halt, Plants, Record, Season,
     phases::{assimilate, commit, develop, flower, grow, light, offer, record, shed, weather},
     plant,
+    timings::{self, Timings, lap},
 };
 use crate::config::Scene;
 
@@ -16,19 +17,14 @@ pub(crate) fn day() -> Schedule {
     let mut schedule = Schedule::default();
     schedule.add_systems(
         (
-            weather::advance_clocks,
-            develop::add_phytomers,
-            flower::open_buds_and_set_fruits,
-            flower::set_seeds,
-            shed::age_shaded_leaves,
-            shed::thin_branches,
-            shed::drop_dead_organs,
-            light::light_organs,
-            assimilate::make_and_respire_sugar,
-            offer::share_assimilate,
-            grow::find_room,
-            commit::debit_growth,
-            record::take_figures,
+            (timings::start, weather::advance_clocks, develop::add_phytomers).chain(),
+            (flower::open_buds_and_set_fruits, flower::set_seeds, lap("develop")).chain(),
+            (shed::age_shaded_leaves, shed::thin_branches, shed::drop_dead_organs, lap("shed")).chain(),
+            (light::light_organs, lap("light")).chain(),
+            (assimilate::make_and_respire_sugar, offer::share_assimilate, lap("assimilate")).chain(),
+            (grow::make_wishes, lap("shape")).chain(),
+            (grow::find_room, lap("give way")).chain(),
+            (commit::debit_growth, record::take_figures, lap("record")).chain(),
         )
             .chain(),
     );
@@ -51,5 +47,7 @@ pub(crate) fn sow(scene: &Scene) -> World {
     world.insert_resource(light::Backdrop::new(scene));
     world.insert_resource(Record::default());
     world.insert_resource(Halt::default());
+    world.insert_resource(grow::Wishes::default());
+    world.insert_resource(Timings::default());
     world
 }

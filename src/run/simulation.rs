@@ -7,7 +7,7 @@ use super::Frame;
 use crate::{
     config::{Collisions, Scene},
     error::{Error, Result},
-    growth::{self, Canopy, DayFigures, Halt, Record, Season},
+    growth::{self, Canopy, DayFigures, Halt, Record, Season, Timings},
 };
 
 /// A run says so when contact has cost more than this share of its growth.
@@ -53,6 +53,10 @@ impl Simulation {
     }
 
     pub(crate) fn record(&self) -> &Record {
+        self.world.resource()
+    }
+
+    pub(crate) fn timings(&self) -> &Timings {
         self.world.resource()
     }
 

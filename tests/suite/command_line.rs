@@ -125,3 +125,29 @@ fn a_run_replaces_no_input_and_names_what_an_earlier_run_left() {
     let again = succeed(folder.path(), "grow --out out --days 9 --snapshot-every 5 --export glb").stderr;
     assert!(String::from_utf8_lossy(&again).contains("results of an earlier run"));
 }
+
+#[test]
+fn compare_reads_a_field_book_as_people_save_it() {
+    let folder = tempfile::tempdir().unwrap();
+    succeed(folder.path(), "grow --out run --days 40 --export none");
+    let errors = |name: &str, table: &str| {
+        fs::write(folder.path().join(name), table).unwrap();
+        String::from_utf8(succeed(folder.path(), &format!("compare run {name} --json")).stdout).unwrap()
+    };
+    let clean = errors("a.csv", "date,lai,shoot_g_m2\n2025-06-13,0.5,\n2025-06-20,1.5,30\n");
+    let typed = errors("b.csv", "Plot 7\n\nShoot_g_m2;Date;LAI\n;13.06.2025;0,5\n\n30;20.06.2025;1,5\n");
+    assert!(clean == typed && clean.contains("\"observed_mean\": 1.0"), "{clean}");
+    assert_eq!(
+        fs::read_to_string(folder.path().join("run/comparison.svg")).unwrap().matches("<circle").count(),
+        6
+    );
+
+    let itself =
+        String::from_utf8(succeed(folder.path(), "compare run run/daily.csv --json").stdout).unwrap();
+    assert!(
+        itself.matches("\"rmse\": 0.0,").count() == itself.matches("\"variable\"").count()
+            && itself.contains("lai")
+    );
+    fs::write(folder.path().join("c.csv"), "date,lai\n1999-06-13,0.5\n").unwrap();
+    assert!(refusal(run(folder.path(), "compare run c.csv")).contains("nothing was observed in the run"));
+}

@@ -36,20 +36,6 @@ fn mass_balances_and_the_mesh_is_the_leaf_area_on_every_day() {
 }
 
 #[test]
-fn a_closed_canopy_makes_no_more_than_its_light_allows() {
-    let layout = "Rows(rows: 2, per_row: 3, row_spacing_m: 0.2, plant_spacing_m: 0.12)";
-    let edits = [
-        ("plantings.0.layout", layout),
-        ("boundary", "Periodic"),
-        ("plantings.0.parameters.assimilation.light_use_g_mj", "1.5"),
-    ];
-    let supplied: Vec<f64> =
-        season(&scene(&edits)).take(75).map(|frame| frame.figures.supplied_g_m2).collect();
-    let share_of_all_light = (supplied[74] - supplied[64]) / (10.0 * 21.0 * 0.5 * 1.5);
-    assert!((0.85..1.03).contains(&share_of_all_light), "{share_of_all_light}");
-}
-
-#[test]
 fn a_soybean_passes_through_its_stages_and_organs_in_order() {
     let frames: Vec<Frame> = season(&scene(&[])).collect();
     let mut stages: Vec<&str> = frames.iter().map(|frame| frame.figures.stage.as_str()).collect();
@@ -82,7 +68,7 @@ fn thermal_time_drives_development_and_light_drives_mass() {
     assert!((cool.main_stem_nodes - warm.main_stem_nodes).abs() <= 1.0);
     assert_eq!(after("60", weather(0, 10, 21)).stage, "sown");
     let dark = after("130", weather(17, 28, 0));
-    assert_eq!(dark.supplied_g_m2, 0.15, "nothing but the seed");
+    assert!(dark.supplied_g_m2 > 0.0 && dark.supplied_g_m2 < 0.15, "the seed, less respiration: {dark:?}");
 }
 
 #[test]
@@ -131,4 +117,45 @@ fn a_species_that_branches_without_end_stops_at_the_limit() {
         "{error}"
     );
     assert!(simulation.step().is_err());
+}
+
+#[test]
+fn long_days_delay_a_short_day_plant_and_hasten_a_long_day_plant() {
+    let flowering = |species, latitude_deg| {
+        let edits = [
+            ("plantings.0.species", species),
+            ("site.latitude_deg", latitude_deg),
+            ("weather", "Constant(tmin_c: 17, tmax_c: 28, srad_mj_m2: 15)"),
+            ("light", "BeerLambert"),
+            ("collisions", "Off"),
+        ];
+        season(&scene(&edits)).position(|frame| frame.figures.flowering_date.is_some()).unwrap()
+    };
+    assert!(flowering("soybean", "45") > flowering("soybean", "10") + 15);
+    assert!(flowering("wheat", "45") + 2 < flowering("wheat", "10"));
+    assert_eq!(flowering("maize", "45"), flowering("maize", "10"));
+}
+
+#[test]
+fn a_deeper_seed_comes_up_later() {
+    let emergence = |depth_m| {
+        let scene = scene(&[("plantings.0.sowing_depth_m", depth_m)]);
+        season(&scene).position(|frame| frame.plants[0].organs > 0).unwrap()
+    };
+    // 10 degree-days for each centimetre, at 15.5 a day.
+    assert_eq!(emergence("0.082") - emergence("0.02"), 4);
+}
+
+#[test]
+fn frost_ends_a_late_crop() {
+    let weather = "Seasonal(january: (tmin_c: -15, tmax_c: -5, srad_mj_m2: 5), \
+        july: (tmin_c: 15, tmax_c: 27, srad_mj_m2: 22))";
+    let days: Vec<_> = season(&scene(&[("weather", weather), ("sowing", "2025-08-10")]))
+        .map(|frame| frame.figures)
+        .collect();
+    let frost = days.iter().position(|day| day.tmin_c <= -2.2).unwrap();
+    let last = &days[days.len() - 1];
+    assert_eq!((&last.frost_date, &last.maturity_date), (&Some(days[frost].date.clone()), &None));
+    assert!(days[frost - 1].lai > 0.01 && days[frost].lai == 0.0);
+    assert_eq!((last.supplied_g_m2, last.stage.as_str()), (days[frost - 1].supplied_g_m2, "killed by frost"));
 }

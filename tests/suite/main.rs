@@ -2,10 +2,12 @@
 
 mod command_line;
 mod growth;
+mod light;
 mod models;
 mod obstacles;
 mod oracle;
 mod promise;
+mod species;
 #[cfg(all(feature = "viewer", target_os = "linux"))]
 mod window;
 

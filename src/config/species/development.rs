@@ -78,6 +78,8 @@ settings! {
         vigour_share: f32 = 0.85, range(0.1, 1.0);
         /// The chance that any other bud becomes a spur.
         spur_chance: f32 = 0.5, range(0.0, 1.0);
+        /// The chance that a spur stops for good, each spring.
+        spur_death_chance: f32 = 0.3, range(0.0, 1.0);
         /// The leaves that a spur bears each year.
         spur_nodes: u32 = 4, range(1.0, 20.0);
         /// The length of a spur's internodes.

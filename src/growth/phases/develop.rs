@@ -74,6 +74,10 @@ fn burst_buds(
             if apex.is_spur && apex.lineage.share(Key::Spur) >= perennial.spur_chance {
                 return false;
             }
+        } else if apex.is_spur
+            && apex.lineage.child(Key::Season, clock.season).share(Key::Spur) < perennial.spur_death_chance
+        {
+            return false;
         }
         if clock.season > 1 {
             apex.vigour_nodes *= perennial.vigour_share;

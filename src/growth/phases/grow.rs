@@ -2,6 +2,7 @@
 
 use bevy::ecs::{
     entity::Entity,
+    resource::Resource,
     system::{Query, Res, ResMut},
 };
 use glam::{Vec3, Vec3A};
@@ -25,6 +26,9 @@ use crate::{
 const LEAST_TURN_RAD: f32 = 3.0_f32.to_radians();
 const LEAST_THICKENING_SHARE: f32 = 0.08;
 const LEAST_SWELLING: f32 = 0.12;
+/// Wood that bears more organs than this is a limb. It has set, and thickens in larger steps.
+const LIMB_ORGANS: u32 = 120;
+const LEAST_LIMB_THICKENING_SHARE: f32 = 0.15;
 /// A dead blade hangs by this much more, up to a limit, and gets there in steps.
 const DEAD_ARCH_RAD: [f32; 3] = [1.2, 3.0, 0.3];
 const MOST_DAILY_TURN_RAD: f32 = 20.0_f32.to_radians();
@@ -37,10 +41,12 @@ fn loads(plant: &Plant, organs: &Organs, parts: &[Parts], canopy: &Canopy) -> Ve
         let Some(body) = canopy.body(organ.id) else { continue };
         let fresh_g = mass.total_g() as f32
             * if organ.role == Role::Fruit { plant.species.fruits.fresh_factor } else { FRESH_FACTOR };
+        loads[place].organs += 1;
         loads[place].mass_g += fresh_g;
         loads[place].moment_g_m += body.bounds.centre() * fresh_g;
         let load = loads[place];
         if let Some(parent) = organ.parent.and_then(|id| organs.place_of(id)) {
+            loads[parent].organs += load.organs;
             loads[parent].mass_g += load.mass_g;
             loads[parent].moment_g_m += load.moment_g_m;
         }
@@ -72,7 +78,9 @@ fn wanted(
     let expands = offer.expansion_g > 0.0;
     size.radius_m = size.radius_m.max(now.size.radius_m);
     size.length_m = size.length_m.max(now.size.length_m);
-    let swells = size.radius_m > now.size.radius_m * (1.0 + LEAST_THICKENING_SHARE)
+    let is_limb = species.is_perennial() && ageing.old_share >= 1.0 && load.organs > LIMB_ORGANS;
+    let least_share = if is_limb { LEAST_LIMB_THICKENING_SHARE } else { LEAST_THICKENING_SHARE };
+    let swells = size.radius_m > now.size.radius_m * (1.0 + least_share)
         || size.openness > now.size.openness + LEAST_SWELLING
         || size.tip_radius_m.min(size.radius_m)
             > now.size.tip_radius_m.max(0.7 * now.size.radius_m) * (1.0 + LEAST_THICKENING_SHARE);
@@ -97,7 +105,7 @@ fn wanted(
         }
     }
     match role {
-        Role::Hypocotyl | Role::Internode | Role::Sheath => {
+        Role::Hypocotyl | Role::Internode | Role::Sheath if !is_limb => {
             let unbent = stance.seat.rotation * form.rest;
             let sag_rad =
                 unbent.inverse() * internode_sag_rad(&form.size, stance.seat.position, load, species);
@@ -167,13 +175,20 @@ fn wishes(
     wishes
 }
 
-pub(in crate::growth) fn find_room(
-    (season, order, mut canopy): (Res<Season>, Res<Plants>, ResMut<Canopy>),
+/// Today's wishes, in the order in which they are granted.
+#[derive(Resource, Default)]
+pub(in crate::growth) struct Wishes(Vec<(Entity, Wish)>);
+
+pub(in crate::growth) fn make_wishes(
+    (order, canopy, mut all_wishes): (Res<Plants>, Res<Canopy>, ResMut<Wishes>),
     plants: Query<(&Plant, &Organs, &Clock, &Economy)>,
-    mut all_organs: Query<(&Identity, &Expansion, &Biomass, &Ageing, &mut Offer)>,
+    all_organs: Query<Parts>,
 ) {
     let of_plant = |&entity: &Entity| {
         let Ok((plant, organs, clock, economy)) = plants.get(entity) else { return Vec::new() };
+        if clock.is_dormant() && clock.season > 0 {
+            return Vec::new();
+        }
         wishes(
             plant,
             organs,
@@ -182,16 +197,21 @@ pub(in crate::growth) fn find_room(
             &canopy,
         )
     };
-    let mut wishes: Vec<(Entity, Wish)> = order.0.par_iter().flat_map_iter(of_plant).collect();
-    wishes.sort_unstable_by_key(|(_, wish)| (wish.shoot, wish.id));
-    let (entities, mut wishes): (Vec<Entity>, Vec<Wish>) = wishes.into_iter().unzip();
+    all_wishes.0 = order.0.par_iter().flat_map_iter(of_plant).collect();
+    all_wishes.0.par_sort_unstable_by_key(|(_, wish)| (wish.shoot, wish.id));
+}
 
+pub(in crate::growth) fn find_room(
+    (season, mut canopy, mut all_wishes): (Res<Season>, ResMut<Canopy>, ResMut<Wishes>),
+    mut offers: Query<&mut Offer>,
+) {
+    let (entities, mut wishes): (Vec<Entity>, Vec<Wish>) = all_wishes.0.drain(..).unzip();
     canopy.grow_day(season.day, &mut wishes);
 
     // An organ that is still in its bud made no wish, and needs no room.
-    all_organs.iter_mut().for_each(|(.., mut offer)| offer.taken_share = 1.0);
+    offers.iter_mut().for_each(|mut offer| offer.taken_share = 1.0);
     for (entity, wish) in entities.into_iter().zip(wishes).filter(|(_, wish)| wish.urge == Urge::Expand) {
-        if let Ok((.., mut offer)) = all_organs.get_mut(entity) {
+        if let Ok(mut offer) = offers.get_mut(entity) {
             offer.taken_share = wish.granted_share.into();
         }
     }

@@ -6,7 +6,7 @@ use std::fs;
 
 use screen::Screen;
 
-use crate::command_line::refusal;
+use crate::command_line::{crownshy, refusal};
 
 const OFF_BUTTON: &str = "306 94";
 const FIRST_PART_BOX: &str = "16 158";
@@ -119,4 +119,20 @@ fn a_model_shows_its_texture_parts_views_and_crossings() {
             if shows { screen.count(is_counted) > 30_000 } else { screen.count(is_counted) < 1000 }
         });
     }
+}
+
+#[test]
+#[ignore = "needs a Vulkan driver"]
+fn render_draws_a_growing_series_without_a_display() {
+    let folder = tempfile::tempdir().unwrap();
+    let arguments = "render maize --day 60 --every 30 --size 300x400 --out lapse/maize.png".split(' ');
+    let output = crownshy(folder.path()).env_remove("DISPLAY").args(arguments).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let [young, tall] = ["0001", "0002"].map(|number| {
+        let picture =
+            image::open(folder.path().join(format!("lapse/maize_{number}.png"))).unwrap().into_rgb8();
+        assert_eq!(picture.dimensions(), (300, 400));
+        picture.pixels().filter(|pixel| is_leaf(pixel.0.map(i32::from))).count()
+    });
+    assert!(young > 30 && tall > 5 * young, "{young} {tall}");
 }

@@ -23,6 +23,8 @@ const LEAST_ROUNDS_PER_PLANT: f32 = 48.0;
 const MOST_ROUNDS: f32 = 10_000.0;
 /// Only blades grow by their light, so other organs take turns.
 const OTHER_ORGANS_EVERY_DAYS: u32 = 5;
+/// Nothing grows by light while there is no blade, as in a tree's winter.
+const BARE_EVERY_DAYS: u32 = 15;
 
 /// What stays the same from day to day.
 #[derive(Resource)]
@@ -89,7 +91,9 @@ pub(super) fn light(
     let (settings, period_m) = (&season.scene.settings, season.scene.period_m);
     let is_blade = |part: &Parts| part.0.role.kind() == OrganKind::Blade;
     let shades: Vec<Shade> = foliage.par_iter().map(|plant| Shade::of(plant, canopy)).collect();
-    let triangles = foliage.iter().zip(&shades).flat_map(|((plant, parts), shade)| {
+    let is_bare = !foliage.iter().flat_map(|plant| &plant.1).any(is_blade);
+    let is_traced = !is_bare || season.day.is_multiple_of(BARE_EVERY_DAYS);
+    let triangles = foliage.iter().zip(&shades).filter(|_| is_traced).flat_map(|((plant, parts), shade)| {
         parts.iter().zip(shade.by_organ()).flat_map(|(part, triangles)| {
             let surface = 2 * plant.planting as u32 + u32::from(!is_blade(part));
             triangles.iter().map(move |&triangle| (triangle, surface))
@@ -116,7 +120,8 @@ pub(super) fn light(
                 .max(LEAST_ROUNDS_PER_PLANT * share_of_least)
                 .round()
                 .clamp(1.0, MOST_ROUNDS);
-            let is_due = is_blade(part) || (organ.id + season.day).is_multiple_of(OTHER_ORGANS_EVERY_DAYS);
+            let has_turn = is_bare || (organ.id + season.day).is_multiple_of(OTHER_ORGANS_EVERY_DAYS);
+            let is_due = is_traced && (is_blade(part) || has_turn);
             let seed = organ.lineage.child(Key::Light, season.day).bits();
             let exposure = is_due.then(|| surroundings.exposure(triangles, rounds as u32, seed));
             (!triangles.is_empty()).then_some(Lit { area_m2, exposure })

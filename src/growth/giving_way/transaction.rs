@@ -11,7 +11,7 @@ use crate::{
     collision::{Body, Neighbour},
     config::Collisions,
     geometry::{Pose, Shape},
-    growth::{Form, OrganId},
+    growth::{Form, OrganId, OrganKind},
 };
 
 pub(super) struct Change {
@@ -192,8 +192,9 @@ impl Canopy {
         };
         let theirs = || other.into_iter().flat_map(|other| joints_of(other.id));
         let is_kin = other.is_some_and(|other| self.limb(other.id).unit == self.limb(id).unit);
+        let is_swelling_fruit = licence == Licence::Insist && self.limb(id).kind == OrganKind::Fruit;
         let may_push = self.policy == Collisions::StemsPush
-            && stem.is_some()
+            && (stem.is_some() || is_swelling_fruit)
             && other.is_some_and(|other| !self.limb(other.id).is_stem());
 
         let later_dodges = theirs().filter(|&(joint, _)| joint > id || is_kin);

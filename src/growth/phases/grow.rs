@@ -26,6 +26,7 @@ use crate::{
 const LEAST_TURN_RAD: f32 = 3.0_f32.to_radians();
 const LEAST_THICKENING_SHARE: f32 = 0.08;
 const LEAST_SWELLING: f32 = 0.12;
+const LEAST_FRUIT_GROWTH_SHARE: f32 = 0.04;
 /// Wood that bears more organs than this is a limb. It has set, and thickens in larger steps.
 const LIMB_ORGANS: u32 = 120;
 const LEAST_LIMB_THICKENING_SHARE: f32 = 0.15;
@@ -75,7 +76,10 @@ fn wanted(
         return has_emerged(role.kind(), &size, &expansion.full_size).then_some((form, Urge::Expand));
     };
 
-    let expands = offer.expansion_g > 0.0;
+    let is_unseen = role == Role::Fruit
+        && stance.grown_share < 0.95
+        && size.length_m < now.size.length_m * (1.0 + LEAST_FRUIT_GROWTH_SHARE);
+    let expands = offer.expansion_g > 0.0 && !is_unseen;
     size.radius_m = size.radius_m.max(now.size.radius_m);
     size.length_m = size.length_m.max(now.size.length_m);
     let is_limb = species.is_perennial() && ageing.old_share >= 1.0 && load.organs > LIMB_ORGANS;

@@ -22,7 +22,7 @@ pub enum Error {
         /// The system's reason.
         cause: std::io::Error,
     },
-    /// A run grew past a documented limit.
+    /// A run cannot go on, as when it has grown past a documented limit.
     #[error("{0}")]
     Limit(String),
     /// The machine cannot show a window.

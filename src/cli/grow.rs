@@ -3,16 +3,19 @@
 use std::{
     num::NonZeroU32,
     path::{Path, PathBuf},
+    process::ExitCode,
+    sync::atomic::{AtomicBool, Ordering},
     time::{Duration, Instant},
 };
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::{Overrides, warn};
+use super::{Overrides, Threads, warn};
 use crate::{
     config::Scene,
     error::{Error, Result},
-    run::{Simulation, export::Format, output::Output},
+    formats::files,
+    run::{Simulation, export::Format, output::Output, saved},
 };
 
 #[derive(clap::Args)]
@@ -24,9 +27,8 @@ pub(super) struct Options {
     out: PathBuf,
     #[command(flatten)]
     overrides: Overrides,
-    /// How many threads to use, which never changes a result [default: all cores]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
+    #[command(flatten)]
+    threads: Threads,
     /// Also write organs.csv and the mesh every N days, to DIR/day_010 and so on
     #[arg(long, value_name = "N")]
     snapshot_every: Option<NonZeroU32>,
@@ -36,43 +38,88 @@ pub(super) struct Options {
     /// Export only this plant, numbered from 0, with its base at the origin
     #[arg(long, value_name = "N")]
     export_plant: Option<u32>,
+    /// Write the run's whole state at its end, for --resume and for the app
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Go on from a saved run, to its scene's last day or to that of --days
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["scene", "seed", "weather", "set"])]
+    resume: Option<PathBuf>,
     /// Print where the time went
     #[arg(long)]
     timings: bool,
 }
 
-pub(super) fn run(options: &Options) -> Result<()> {
-    let start = Instant::now();
-    let threads = rayon::ThreadPoolBuilder::new().num_threads(options.threads.map_or(0, usize::from));
-    threads.build_global().map_err(|error| Error::input("--threads", error))?;
-    let scene = Scene::load_edited(options.scene.as_deref(), &options.overrides.edits()?)?;
+/// The status by which a shell reports Ctrl-C.
+const INTERRUPTED: u8 = 130;
+
+fn start(options: &Options) -> Result<Simulation> {
+    match (&options.resume, &options.scene) {
+        (Some(path), _) => Simulation::resume(path, options.overrides.days),
+        (_, Some(path)) if saved::is_saved_run(path) => {
+            Err(Error::input(path.display(), "this is a saved run; give it to --resume"))
+        }
+        (_, scene) => {
+            Ok(Simulation::new(&Scene::load_edited(scene.as_deref(), &options.overrides.edits()?)?))
+        }
+    }
+}
+
+/// The first Ctrl-C lets the day finish and the files be written. A second ends the program at once.
+fn watch_for_interruption() -> &'static AtomicBool {
+    static IS_ASKED: AtomicBool = AtomicBool::new(false);
+    let _ = ctrlc::set_handler(|| {
+        if IS_ASKED.swap(true, Ordering::Relaxed) {
+            std::process::exit(INTERRUPTED.into());
+        }
+    });
+    &IS_ASKED
+}
+
+pub(super) fn run(options: &Options) -> Result<ExitCode> {
+    let started = Instant::now();
+    options.threads.start()?;
+    let mut simulation = start(options)?;
+    let scene = simulation.plan().clone();
     scene.warnings().for_each(warn);
+    if let Some(path) = &options.save {
+        saved::check_destination(path)?;
+        path.parent().map_or(Ok(()), files::create_folder)?;
+    }
+    let is_interrupted = watch_for_interruption();
     let mut output = Output::create(&options.out, &scene, &options.export, options.export_plant)?;
+    simulation.past().iter().try_for_each(|rows| output.add_day(rows))?;
     let is_snapshot = |day: u32| options.snapshot_every.is_some_and(|every| day.is_multiple_of(every.get()));
 
     let style = ProgressStyle::with_template("day {pos}/{len} {wide_bar} {msg}, {eta} left");
     let progress = ProgressBar::new(scene.days().into())
         .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-    let mut simulation = Simulation::new(&scene);
+    progress.set_position(simulation.day().into());
     while let Some(figures) = simulation.step()? {
         progress.set_message(figures.stage.clone());
         progress.inc(1);
-        output.add_day(&simulation)?;
+        simulation.past().last().map_or(Ok(()), |rows| output.add_day(rows))?;
         if is_snapshot(simulation.day()) {
             output.add_snapshot(&simulation)?;
         }
+        if is_interrupted.load(Ordering::Relaxed) {
+            break;
+        }
     }
+    options.save.as_ref().map_or(Ok(()), |path| simulation.save(path))?;
     output.finish(&simulation)?;
     progress.finish_and_clear();
-
     report(&simulation, &options.out);
     if options.timings {
-        report_timings(&simulation, start.elapsed());
+        report_timings(&simulation, started.elapsed());
     }
     if let Some(first) = output.stale_results().first() {
         warn(format!("{} still holds results of an earlier run, such as {first}", options.out.display()));
     }
-    Ok(())
+    if simulation.day() < scene.days() {
+        warn(format!("the run was interrupted after day {} of {}", simulation.day(), scene.days()));
+        return Ok(INTERRUPTED.into());
+    }
+    Ok(ExitCode::SUCCESS)
 }
 
 fn report(simulation: &Simulation, folder: &Path) {

@@ -1,16 +1,23 @@
 //! The command line. Results go to standard output or files, and all else to standard error.
 
 mod app;
+mod calibrate;
 mod check;
 mod compare;
+mod design;
 mod grow;
 mod inspect;
 mod light;
 mod new;
 #[cfg(feature = "viewer")]
 mod render;
+mod sweep;
 
-use std::{io::Write, path::PathBuf, process::ExitCode};
+use std::{
+    io::Write,
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
 
 use clap::{Parser, Subcommand};
 use glam::DVec2;
@@ -41,6 +48,12 @@ enum Command {
     Render(render::Options),
     /// Lay observations over a run: print the errors, and plot simulated against observed
     Compare(compare::Options),
+    /// Grow every combination of some values, with replicates, and write a table and a report
+    Sweep(sweep::Options),
+    /// Search ranges of parameters for the plant type that does best, and test it
+    Design(design::Options),
+    /// Fit a species' parameters to observations from one or more trials
+    Calibrate(calibrate::Options),
     /// Write a commented scene or species file to start from
     New(new::Options),
     /// Print an OBJ model's parts, triangles, area, bounds and materials
@@ -68,6 +81,21 @@ struct Overrides {
     /// Replace any field with a RON value, such as collisions=Off or plantings.0.parameters.branches.chance=0.2
     #[arg(long, value_name = "PATH=VALUE", value_parser = parse_edit)]
     set: Vec<Edit>,
+}
+
+#[derive(clap::Args)]
+struct Threads {
+    /// How many threads to use, which never changes a result [default: all cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+impl Threads {
+    /// The calling thread is one of them, so that it never has to wake another for a small job.
+    fn start(&self) -> Result<()> {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
+        pool.use_current_thread().build_global().map_err(|error| Error::input("--threads", error))
+    }
 }
 
 #[derive(clap::Args)]
@@ -111,13 +139,15 @@ impl Overrides {
         let mut edits = self.set.clone();
         edits.extend(self.days.map(|days| Edit::to("days", &days)));
         edits.extend(self.seed.map(|seed| Edit::to("random_seed", &seed)));
-        if let Some(path) = &self.weather {
-            // The scene would read a relative path from its own folder.
-            let path = std::path::absolute(path).map_err(Error::reading(path))?;
-            edits.push(Edit::to("weather", &Weather::File(path.to_string_lossy().into_owned())));
-        }
+        edits.extend(self.weather.as_deref().map(weather_file).transpose()?);
         Ok(edits)
     }
+}
+
+/// The scene would read a relative path from its own folder, so it is made absolute.
+fn weather_file(path: &Path) -> Result<Edit> {
+    let path = std::path::absolute(path).map_err(Error::reading(path))?;
+    Ok(Edit::to("weather", &Weather::File(path.to_string_lossy().into_owned())))
 }
 
 fn warn(warning: impl std::fmt::Display) {
@@ -140,10 +170,13 @@ pub fn run_command_line() -> ExitCode {
     let done = |()| ExitCode::SUCCESS;
     let outcome = match command {
         None => app::run(&app).map(done),
-        Some(Command::Grow(options)) => grow::run(&options).map(done),
+        Some(Command::Grow(options)) => grow::run(&options),
         #[cfg(feature = "viewer")]
         Some(Command::Render(options)) => render::run(&options).map(done),
         Some(Command::Compare(options)) => compare::run(&options).map(done),
+        Some(Command::Sweep(options)) => sweep::run(&options).map(done),
+        Some(Command::Design(options)) => design::run(&options).map(done),
+        Some(Command::Calibrate(options)) => calibrate::run(&options).map(done),
         Some(Command::New(options)) => new::run(&options).map(done),
         Some(Command::Inspect(options)) => inspect::run(&options).map(done),
         Some(Command::Check(options)) => check::run(&options),

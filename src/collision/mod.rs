@@ -4,6 +4,7 @@
 //! changes the speed and never the answer.
 
 mod body;
+mod grouped;
 mod joints;
 mod key_points;
 mod octree;
@@ -15,6 +16,7 @@ mod surfaces;
 mod tests;
 
 pub(crate) use body::Body;
+pub(crate) use grouped::Grouped;
 pub(crate) use joints::{Joints, joint_reach_m};
 pub(crate) use octree::Octree;
 pub(crate) use pair::Probe;

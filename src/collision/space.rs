@@ -2,7 +2,9 @@
 
 use glam::{Vec2, Vec3A};
 
-use super::{Body, Funnel, Octree, Rules, Stage};
+use rayon::prelude::*;
+
+use super::{Body, Funnel, Grouped, Octree, Rules, Stage};
 use crate::geometry::{Aabb, Sphere};
 
 /// Ids index an array, so they should be small numbers.
@@ -30,50 +32,69 @@ struct Group {
     members: Vec<BodyId>,
 }
 
-#[derive(Debug, Default)]
-struct Slot {
-    body: Option<Body>,
-    /// The body's group, and its key in that group's octree.
-    home: Option<(u32, u32)>,
-}
-
 #[derive(Debug)]
 pub(crate) struct Space {
     pub rules: Rules,
     /// The size in x and z of the tile, if the space repeats without end.
     pub period: Option<Vec2>,
-    slots: Vec<Slot>,
+    /// A body's place in its group is its key in that group's octree.
+    slots: Grouped<Option<Body>>,
     groups: Vec<Group>,
     group_boxes: Octree,
 }
 
 impl Space {
     pub fn new(rules: Rules, period: Option<Vec2>) -> Self {
-        Self { rules, period, slots: Vec::new(), groups: Vec::new(), group_boxes: Octree::default() }
+        Self { rules, period, slots: Grouped::default(), groups: Vec::new(), group_boxes: Octree::default() }
     }
 
     pub fn body(&self, id: BodyId) -> Option<&Body> {
-        self.slots.get(id as usize)?.body.as_ref()
+        self.slots.get(id)?.as_ref()
     }
 
     pub fn bodies(&self) -> impl Iterator<Item = (BodyId, &Body)> {
-        (0..).zip(&self.slots).filter_map(|(id, slot)| Some((id, slot.body.as_ref()?)))
+        (0..self.slots.id_count() as BodyId).filter_map(|id| Some((id, self.body(id)?)))
+    }
+
+    /// Gives an id its group, for good. A space that is on loan cannot take new ids.
+    pub fn enrol(&mut self, id: BodyId, group: u32) -> (u32, u32) {
+        self.groups.resize_with(self.groups.len().max(group as usize + 1), Group::default);
+        let members = &mut self.groups[group as usize].members;
+        members.push(id);
+        self.slots.insert(id, group, None);
+        (group, members.len() as u32 - 1)
+    }
+
+    /// Exact after a refit, and then widened by every body that has since been placed.
+    pub fn group_bounds(&self, group: u32) -> Aabb {
+        self.groups[group as usize].octree.bounds()
+    }
+
+    /// Moves some groups into a space of their own, until `take_back`.
+    pub fn lend(&mut self, groups: &[u32]) -> Self {
+        let mut loan = Self { slots: self.slots.lend(groups), ..Self::new(self.rules, self.period) };
+        loan.groups.resize_with(self.groups.len(), Group::default);
+        self.hand_over(&mut loan, groups);
+        loan
+    }
+
+    pub fn take_back(&mut self, loan: &mut Self, groups: &[u32]) {
+        self.slots.swap(&mut loan.slots, groups);
+        loan.hand_over(self, groups);
+    }
+
+    fn hand_over(&mut self, taker: &mut Self, groups: &[u32]) {
+        for &group in groups {
+            taker.groups[group as usize] = std::mem::take(&mut self.groups[group as usize]);
+            if !taker.group_bounds(group).is_empty() {
+                taker.group_boxes.set(group, taker.group_bounds(group));
+            }
+        }
     }
 
     /// Adds, moves or removes a body, and returns the one that had its id. An id keeps its group.
     pub fn replace(&mut self, id: BodyId, group: u32, body: Option<Body>) -> Option<Body> {
-        if self.slots.len() <= id as usize {
-            self.slots.resize_with(id as usize + 1, Slot::default);
-        }
-        if self.groups.len() <= group as usize {
-            self.groups.resize_with(group as usize + 1, Group::default);
-        }
-        let slot = &mut self.slots[id as usize];
-        let (group, key) = *slot.home.get_or_insert_with(|| {
-            let members = &mut self.groups[group as usize].members;
-            members.push(id);
-            (group, members.len() as u32 - 1)
-        });
+        let (group, key) = self.slots.home(id).unwrap_or_else(|| self.enrol(id, group));
         let octree = &mut self.groups[group as usize].octree;
         if let Some(body) = &body {
             let group_grows = !octree.bounds().contains(&body.bounds);
@@ -84,13 +105,13 @@ impl Space {
         } else {
             octree.remove(key);
         }
-        std::mem::replace(&mut slot.body, body)
+        std::mem::replace(&mut self.slots[id], body)
     }
 
     /// Tightens every box after a round of changes.
     pub fn refit(&mut self) {
-        for (index, group) in (0..).zip(&mut self.groups) {
-            group.octree.refit();
+        self.groups.par_iter_mut().with_min_len(32).for_each(|group| group.octree.refit());
+        for (index, group) in (0..).zip(&self.groups) {
             if group.octree.bounds().is_empty() {
                 self.group_boxes.remove(index);
             } else {
@@ -128,7 +149,7 @@ impl Space {
                 funnel.record(
                     Stage::PlantBoxes,
                     start.map(|start| start + time_below),
-                    self.slots.len(),
+                    self.slots.id_count(),
                     passed,
                 );
             } else {

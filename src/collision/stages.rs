@@ -87,6 +87,14 @@ impl Funnel {
         self.tallies[stage as usize]
     }
 
+    pub fn add(&mut self, other: &Self) {
+        for (ours, theirs) in self.tallies.iter_mut().zip(other.tallies) {
+            ours.entered += theirs.entered;
+            ours.passed += theirs.passed;
+            ours.time += theirs.time;
+        }
+    }
+
     pub(super) fn start(&self) -> Option<Instant> {
         self.timed.then(Instant::now)
     }

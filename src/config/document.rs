@@ -19,7 +19,7 @@ const FILE_LIMIT_MIB: u64 = 2;
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Edit {
     pub path: String,
-    value: String,
+    pub value: String,
 }
 
 impl Edit {
@@ -153,6 +153,28 @@ impl Document {
         };
         self.text.replace_range(span, &replacement);
         self.root().map(drop).map_err(|_| edit.refuse("the value cannot stand there"))
+    }
+
+    /// The text with one item of a list taken out, together with its comma and its line if it had one to itself.
+    pub fn without(&self, list: &str, index: usize) -> Self {
+        let mut text = self.text.clone();
+        if let Some(mut span) = self.node(&format!("{list}.{index}")).map(|node| node.span(&self.text)) {
+            let next = self.node(&format!("{list}.{}", index + 1)).map(|node| node.span(&self.text).start);
+            let end = next.or(self.node(list).map(|node| node.span(&self.text).end - 1)).unwrap_or(span.end);
+            match text[span.end..end].trim_start().strip_prefix(',') {
+                Some(rest) => span.end = end - rest.len(),
+                // The comma, if there is one, stands behind a comment.
+                None => span.end = end,
+            }
+            if text[span.end..].starts_with(['\r', '\n'])
+                && text[..span.start].trim_end_matches([' ', '\t']).ends_with('\n')
+            {
+                span = text[..span.start].trim_end_matches([' ', '\t']).len()
+                    ..span.end + text[span.end..].find('\n').map_or(0, |at| at + 1);
+            }
+            text.replace_range(span, "");
+        }
+        Self { path: self.path.clone(), text }
     }
 
     pub fn save(&self) -> Result<()> {

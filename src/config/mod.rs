@@ -5,9 +5,11 @@
 
 mod curve;
 mod document;
+mod events;
 mod layout;
 mod library;
 mod obstacles;
+mod paths;
 mod reference;
 mod scene;
 mod scene_settings;
@@ -23,11 +25,13 @@ mod writing;
 
 pub(crate) use curve::Curve;
 pub(crate) use document::Edit;
+pub(crate) use events::{Action, can_change_in_season};
 pub(crate) use library::built_in_scenes;
 pub(crate) use obstacles::{Obstacles, UpAxis};
+pub(crate) use paths::Difference;
 pub(crate) use reference::reference_page;
-pub(crate) use scene::Models;
 pub use scene::Scene;
+pub(crate) use scene::{Models, PackedFile};
 pub(crate) use scene_settings::{Collisions, LightModel, SceneSettings};
 pub(crate) use species::Species;
 pub(crate) use starters::{scene_starter, species_starter};

@@ -34,6 +34,8 @@ settings! {
         reflectance: f32 = 0.15, range(0.0, 0.95);
         /// The share of the rest that it lets through and scatters, as a plastic film does.
         transmittance: f32 = 0.0, range(0.0, 0.95);
+        /// The day of the run at whose start it is put in place. It must not touch a plant then.
+        from_day: u32 = 1, range(1.0, 7500.0), unit("d");
     }
 }
 

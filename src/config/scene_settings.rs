@@ -5,6 +5,7 @@ use glam::Quat;
 
 use super::{
     document::FORMAT_VERSION,
+    events::Event,
     layout::{EXTENT_M, Layout},
     obstacles::Obstacle,
     schema::{choices, settings},
@@ -49,6 +50,8 @@ settings! {
         plantings: Vec<Planting> = Vec::new(), required();
         /// Models that the plants must grow around.
         obstacles: Vec<Obstacle> = Vec::new();
+        /// What is done during the run: changes, pruning and thinning.
+        events: Vec<Event> = Vec::new();
     }
 
     struct Site {
@@ -101,7 +104,7 @@ choices! {
     enum Collisions {
         /// A later organ always gives way to an earlier one.
         Strict,
-        /// As Strict, but a growing stem may also push an earlier leaf aside.
+        /// As Strict, but a growing stem or a swelling fruit may also push an earlier leaf or fruit aside.
         StemsPush,
         /// Organs pass through each other.
         Off,

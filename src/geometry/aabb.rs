@@ -11,6 +11,8 @@ impl Aabb {
     /// Overlaps nothing, and leaves any box unchanged in a union.
     pub const EMPTY: Self = Self { min: Vec3A::INFINITY, max: Vec3A::NEG_INFINITY };
 
+    pub const EVERYWHERE: Self = Self { min: Vec3A::NEG_INFINITY, max: Vec3A::INFINITY };
+
     pub fn around(points: impl IntoIterator<Item = Vec3A>) -> Self {
         points.into_iter().fold(Self::EMPTY, Self::including)
     }

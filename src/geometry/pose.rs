@@ -1,7 +1,8 @@
 use glam::{Mat3A, Quat, Vec3A};
+use serde::{Deserialize, Serialize};
 
 /// A rigid placement: rotate, then translate.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Pose {
     pub rotation: Quat,
     pub position: Vec3A,

@@ -84,8 +84,14 @@ fn colour(role: Role, plant: &Plant, ageing: &Ageing, has_picture: bool) -> Colo
 
 impl Plant {
     /// `openness` is that of the organ's `Size`.
-    pub fn appearance(&self, role: Role, ageing: &Ageing, openness: f32) -> (Colour, Skin) {
-        let (species, imported) = (&*self.species, self.moulds.of(role).imported_skin());
+    pub fn appearance(
+        &self,
+        role: Role,
+        ageing: &Ageing,
+        openness: f32,
+        imported: Option<&Skin>,
+    ) -> (Colour, Skin) {
+        let species = &*self.species;
         let body = colour(role, self, ageing, matches!(imported, Some(Skin::Pictured(_))));
         let stem = &species.stem;
         let painted = |motif, stalk, trim| Skin::Painted(Paint { motif, stalk, body, trim });

@@ -2,6 +2,7 @@
 //! not reshuffle the rest of the plant.
 
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
+use serde::{Deserialize, Serialize};
 
 /// The ways in which one thing descends from another, and the things that chance decides.
 /// New ones go at the end: the order is part of what a random seed means.
@@ -30,7 +31,7 @@ pub(super) enum Key {
 }
 
 /// Names a plant or an organ by its descent from the random seed.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Lineage(u64);
 
 impl Lineage {

@@ -3,6 +3,7 @@
 
 use bevy::ecs::component::Component;
 use chrono::NaiveDate;
+use serde::{Deserialize, Serialize};
 
 use super::{Role, allometry::smoothstep};
 use crate::config::species::{DayLength, Development, Perennial};
@@ -13,7 +14,7 @@ const LEAST_PACE_SHARE: f64 = 0.1;
 const OPENING_CD: f32 = 130.0;
 const LEAF_FALL_DAYS: u32 = 28;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Time {
     /// Today included.
     pub now_cd: f64,
@@ -27,7 +28,7 @@ impl Time {
 }
 
 /// Where a perennial is in its year. An annual is always growing.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) enum Rest {
     #[default]
     Growing,
@@ -44,7 +45,7 @@ pub(super) enum Rest {
     },
 }
 
-#[derive(Component, Default)]
+#[derive(Component, Clone, Default, Serialize, Deserialize)]
 pub(super) struct Clock {
     /// Since sowing.
     pub thermal: Time,
@@ -61,6 +62,8 @@ pub(super) struct Clock {
     pub frost_date: Option<NaiveDate>,
     /// An annual has matured or frozen, and grows no more.
     pub has_ended: bool,
+    /// It has been thinned out.
+    pub is_removed: bool,
 }
 
 impl Clock {

@@ -1,6 +1,7 @@
 //! What a run reports of a plant, and of a day.
 
 use chrono::NaiveDate;
+use serde::{Deserialize, Serialize};
 
 use super::Season;
 
@@ -60,6 +61,7 @@ pub struct PlantFigures {
     pub absorbed_par_mj: f64,
     /// Organs that have ever bent, been shortened or waited to give way.
     pub organs_gave_way: u32,
+    pub(crate) is_removed: bool,
     pub(crate) intercepted_par_mj: f64,
     pub(crate) photosynthesis_g: f64,
     pub(crate) frost_date: Option<NaiveDate>,
@@ -83,7 +85,7 @@ impl PlantFigures {
 /// A scene or a planting at the end of a day: one row of `daily.csv`.
 ///
 /// Masses are dry, and per square metre of the scene's ground.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct DayFigures {
     /// 1 on the sowing date.
@@ -156,10 +158,14 @@ impl DayFigures {
         let sum = |figure: fn(&PlantFigures) -> f64| plants.iter().map(figure).sum::<f64>();
         let count = |figure: fn(&PlantFigures) -> u32| plants.iter().map(figure).sum::<u32>();
         let per_m2 = |figure| sum(figure) / season.scene.ground_m2;
-        let mean = |figure| sum(figure) / plants.len() as f64;
+        let standing = count(|plant| u32::from(!plant.is_removed));
+        let mean = |figure| sum(figure) / f64::from(standing.max(1));
 
         let mut first_planting: Vec<_> =
             plants.iter().take_while(|plant| plant.planting == plants[0].planting).collect();
+        if first_planting.iter().any(|plant| !plant.is_removed) {
+            first_planting.retain(|plant| !plant.is_removed);
+        }
         let behind = |date: Option<NaiveDate>| date.unwrap_or(NaiveDate::MAX);
         first_planting.sort_by_key(|plant| {
             (

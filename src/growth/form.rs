@@ -4,11 +4,12 @@
 
 use bevy::ecs::component::Component;
 use glam::{FloatExt, Quat, Vec3, Vec3A};
+use serde::{Deserialize, Serialize};
 
 use crate::geometry::Pose;
 
 /// The few numbers from which a mould makes a mesh.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Size {
     pub length_m: f32,
     /// Half the width of anything but a blade, for which it is 0.
@@ -54,7 +55,7 @@ impl Size {
     }
 }
 
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Form {
     pub size: Size,
     /// The turn from its seat that the organ takes of itself.
@@ -73,7 +74,7 @@ impl Form {
 }
 
 /// Where an organ's base is.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) enum Seat {
     Ground(Vec3A),
     /// On the axis, at the parent's tip.

@@ -1,6 +1,7 @@
 //! The components of an organ.
 
 use bevy::ecs::component::Component;
+use serde::{Deserialize, Serialize};
 
 use super::{Role, chance::Lineage, form::Size};
 use crate::light::Exposure;
@@ -9,7 +10,7 @@ use crate::light::Exposure;
 pub(crate) type OrganId = u32;
 
 /// What never changes about an organ.
-#[derive(Component, Clone, Debug)]
+#[derive(Component, Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Identity {
     pub id: OrganId,
     pub parent: Option<OrganId>,
@@ -27,7 +28,7 @@ pub(crate) struct Identity {
 }
 
 /// `posture.rs` says what each angle is measured from, for each role.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Habit {
     pub turn_rad: f32,
     pub slope_rad: f32,
@@ -35,7 +36,7 @@ pub(super) struct Habit {
 }
 
 /// The growth that needs room.
-#[derive(Component, Clone, Debug)]
+#[derive(Component, Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Expansion {
     /// The size and mass of the organ if it is always well fed.
     pub full_size: Size,
@@ -44,7 +45,7 @@ pub(super) struct Expansion {
     pub clock_cd: f64,
 }
 
-#[derive(Component, Clone, Debug, Default)]
+#[derive(Component, Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Biomass {
     /// The mass that has set the organ's length or area.
     pub(super) expanded_g: f64,
@@ -73,7 +74,7 @@ pub(super) struct Offer {
     pub taken_share: f64,
 }
 
-#[derive(Component, Clone, Debug, Default)]
+#[derive(Component, Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Ageing {
     /// Thermal time from birth to death, for what does not last as long as the plant.
     pub(super) lifespan_cd: Option<f64>,
@@ -91,7 +92,7 @@ impl Ageing {
     }
 }
 
-#[derive(Component, Clone, Debug, Default)]
+#[derive(Component, Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Lighting {
     /// `None` until the organ has been in the light.
     pub(super) exposure: Option<Exposure>,

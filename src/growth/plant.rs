@@ -4,6 +4,7 @@ use std::{f32::consts::TAU, sync::Arc};
 
 use bevy::ecs::{bundle::Bundle, component::Component, entity::Entity, resource::Resource};
 use glam::{Vec3, Vec3A};
+use serde::{Deserialize, Serialize};
 
 use super::{
     OrganId,
@@ -46,7 +47,7 @@ impl Organs {
 }
 
 /// The mass that is in no organ. With the organs' mass it always adds up to what was supplied.
-#[derive(Component, Default)]
+#[derive(Component, Clone, Default, Serialize, Deserialize)]
 pub(super) struct Pools {
     pub reserve_g: f64,
     pub root_g: f64,
@@ -55,7 +56,7 @@ pub(super) struct Pools {
 }
 
 /// What the plant earns, and how that compares with what it wants.
-#[derive(Component, Default)]
+#[derive(Component, Clone, Default, Serialize, Deserialize)]
 pub(super) struct Economy {
     /// Today's PAR: what has met the plant first, and what its blades have absorbed.
     pub intercepted_par_mj: f64,
@@ -81,7 +82,7 @@ pub(super) struct Economy {
 }
 
 /// The growing tip of one shoot, or a bud that has yet to grow out.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Apex {
     pub lineage: Lineage,
     /// The id of the shoot's first internode.
@@ -109,6 +110,7 @@ pub(super) struct Apex {
 }
 
 /// A node that has yet to flower.
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct FlowerBud {
     pub lineage: Lineage,
     pub node: OrganId,
@@ -117,7 +119,7 @@ pub(super) struct FlowerBud {
     pub is_terminal: bool,
 }
 
-#[derive(Component, Default)]
+#[derive(Component, Clone, Default, Serialize, Deserialize)]
 pub(super) struct Meristems {
     pub apices: Vec<Apex>,
     pub flower_buds: Vec<FlowerBud>,

@@ -1,12 +1,14 @@
 //! What an organ is, and which parameters therefore govern it.
 
+use serde::{Deserialize, Serialize};
+
 use crate::config::{
     Species,
     species::{Attachment, Leaf, Sink},
 };
 
 /// What an organ is, in the words of `organs.csv`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum OrganKind {
@@ -49,7 +51,7 @@ impl OrganKind {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum LeafType {
     Cotyledon,
     Juvenile,
@@ -69,7 +71,7 @@ impl LeafType {
 }
 
 /// What an organ is, finely enough to say which parameters govern it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum Role {
     Hypocotyl,
     Internode,

@@ -7,7 +7,7 @@ use bevy::ecs::{
 
 use super::{
     Canopy, Halt, Plants, Record, Season,
-    phases::{assimilate, commit, develop, flower, grow, light, offer, record, shed, weather},
+    phases::{assimilate, commit, develop, events, flower, grow, light, offer, record, shed, weather},
     plant,
     timings::{self, Timings, lap},
 };
@@ -17,14 +17,14 @@ pub(crate) fn day() -> Schedule {
     let mut schedule = Schedule::default();
     schedule.add_systems(
         (
-            (timings::start, weather::advance_clocks, develop::add_phytomers).chain(),
+            (timings::start, events::revise_scene, weather::advance_clocks, develop::add_phytomers).chain(),
             (flower::open_buds_and_set_fruits, flower::set_seeds, lap("develop")).chain(),
             (shed::age_shaded_leaves, shed::thin_branches, shed::drop_dead_organs, lap("shed")).chain(),
             (light::light_organs, lap("light")).chain(),
             (assimilate::make_and_respire_sugar, offer::share_assimilate, lap("assimilate")).chain(),
             (grow::make_wishes, lap("shape")).chain(),
             (grow::find_room, lap("give way")).chain(),
-            (commit::debit_growth, record::take_figures, lap("record")).chain(),
+            (commit::debit_growth, events::prune_and_thin, record::take_figures, lap("record")).chain(),
         )
             .chain(),
     );

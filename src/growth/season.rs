@@ -6,14 +6,17 @@ use crate::{config::Scene, formats::weather::DayWeather, light::Daylight};
 /// The scene, and how far into it the run is.
 #[derive(Resource)]
 pub(crate) struct Season {
+    /// As it is today, after any events.
     pub scene: Scene,
+    /// With all its events.
+    pub plan: Scene,
     /// 1 on the sowing date, and 0 before the run starts.
     pub day: u32,
 }
 
 impl Season {
     pub(super) fn new(scene: &Scene) -> Self {
-        Self { scene: scene.clone(), day: 0 }
+        Self { scene: scene.clone(), plan: scene.clone(), day: 0 }
     }
 
     pub fn date(&self) -> NaiveDate {

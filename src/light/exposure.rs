@@ -1,6 +1,7 @@
 //! The light on one surface through a day, and what a leaf makes of it.
 
 use glam::Vec3A;
+use serde::{Deserialize, Serialize};
 
 use super::{Daylight, MOMENTS};
 
@@ -9,7 +10,7 @@ const PHOTONS_UMOL_J: f32 = 4.57;
 const CURVATURE: f32 = 0.7;
 
 /// Each factor is the mean light on both faces together, over that on open level ground.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Exposure {
     /// The share of the surface that the sun reaches at each moment.
     pub sunlit_share: [f32; MOMENTS],

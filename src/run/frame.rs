@@ -6,8 +6,8 @@ use glam::{Vec3, Vec3A};
 use crate::{
     geometry::{Mesh, Pose, Shape},
     growth::{
-        Ageing, Biomass, Canopy, DayFigures, Form, Identity, Lighting, OrganKind, Organs, Plant,
-        PlantFigures, Plants, Record, Role, Season, Skin,
+        Ageing, Biomass, Canopy, DayFigures, Encounter, Form, Identity, Kin, Lighting, OrganKind, Organs,
+        Plant, PlantFigures, Plants, Record, Role, Season, Skin, addresses,
     },
 };
 
@@ -21,6 +21,7 @@ pub struct Frame {
     pub plants: Vec<PlantFigures>,
     /// Every organ, by plant and then in order of birth.
     pub organs: Vec<Organ>,
+    pub(crate) encounters: Vec<Encounter>,
 }
 
 /// One organ on one day: a row of `organs.csv`, and its mesh.
@@ -57,6 +58,8 @@ pub struct Organ {
     pub azimuth_deg: f32,
     /// How far it is bent at its base to give way.
     pub bend_deg: f32,
+    /// The organ that it last gave way to, which may since have fallen.
+    pub gave_way_to: Option<u32>,
     /// The PAR that it absorbed on this day.
     pub absorbed_par_mj: f32,
     /// The light on both its faces over the last days, as a share of that on open level ground.
@@ -84,11 +87,32 @@ impl Frame {
         &self.organs[start..self.organs.partition_point(|organ| organ.plant <= plant)]
     }
 
+    pub(crate) fn organ(&self, id: u32) -> Option<&Organ> {
+        self.organs.iter().find(|organ| organ.id == id)
+    }
+
+    /// The name by which an event finds the organ.
+    pub(crate) fn address_of(&self, organ: &Organ) -> String {
+        let kin = |&Organ { id, parent, kind, axis_order, rank, .. }: &Organ| Kin {
+            id,
+            parent,
+            kind,
+            axis_order,
+            rank,
+        };
+        let elders = self.organs_of(organ.plant).iter().take_while(|other| other.id <= organ.id);
+        addresses(&elders.map(kin).collect::<Vec<_>>()).pop().unwrap_or_default()
+    }
+
     pub(super) fn of(world: &World) -> Self {
         let (record, canopy) = (world.resource::<Record>(), world.resource::<Canopy>());
         let compass_from_scene = world.resource::<Season>().scene.settings.scene_from_compass().inverse();
-        let mut frame =
-            Self { figures: record.scene.clone(), plants: record.plants.clone(), organs: Vec::new() };
+        let mut frame = Self {
+            figures: record.scene.clone(),
+            plants: record.plants.clone(),
+            organs: Vec::with_capacity(record.plants.iter().map(|plant| plant.organs as usize).sum()),
+            encounters: canopy.encounters.clone(),
+        };
         for &entity in &world.resource::<Plants>().0 {
             let Ok((plant, organs)) = world.entity(entity).get_components::<(&Plant, &Organs)>() else {
                 continue;
@@ -100,8 +124,10 @@ impl Frame {
                 else {
                     continue;
                 };
-                let (body, (colour, skin)) =
-                    (canopy.body(organ.id), plant.appearance(organ.role, ageing, form.size.openness));
+                let (body, (colour, skin)) = (
+                    canopy.body(organ.id),
+                    plant.appearance(organ.role, ageing, form.size.openness, canopy.imported_skin(organ.id)),
+                );
                 let bud = organ
                     .parent
                     .and_then(|id| organs.place_of(id))
@@ -127,6 +153,7 @@ impl Frame {
                     azimuth_deg: direction.x.atan2(0.0 - direction.z).to_degrees().rem_euclid(360.0),
                     bend_deg: form.bend_rad.length().to_degrees(),
                     colour: colour.0,
+                    gave_way_to: canopy.gave_way_to(organ.id),
                     absorbed_par_mj: lighting.absorbed_par_mj,
                     light_share: lighting.light_share,
                     is_dead: ageing.is_dead(),

@@ -6,8 +6,10 @@ mod frame;
 pub(crate) mod lighting;
 pub(crate) mod output;
 mod profile;
+pub(crate) mod saved;
 mod simulation;
-mod tables;
+mod summary;
+pub(crate) mod tables;
 #[cfg(test)]
 mod tests;
 pub(crate) mod textures;
@@ -15,3 +17,5 @@ mod unit_scale;
 
 pub use frame::{Frame, Organ};
 pub use simulation::Simulation;
+pub(crate) use simulation::{Checkpoint, DayRows};
+pub(crate) use summary::Summary;

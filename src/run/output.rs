@@ -5,10 +5,8 @@ use std::{
     time::SystemTime,
 };
 
-use serde::Serialize;
-
 use super::{
-    Frame, Simulation,
+    Frame, Simulation, Summary,
     export::{self, Format, Subject},
     profile::profile,
     tables::{self, Table},
@@ -17,7 +15,7 @@ use crate::{
     config::Scene,
     error::{Error, Result},
     formats::files,
-    growth::{DayFigures, OrganKind},
+    growth::DayFigures,
 };
 
 pub(crate) struct Output {
@@ -29,33 +27,6 @@ pub(crate) struct Output {
     daily: Vec<Table<DayFigures>>,
     /// The results that the folder already held, with when each was written.
     before: Vec<(String, Option<SystemTime>)>,
-}
-
-#[derive(Serialize)]
-struct Summary<'a> {
-    crownshy_version: &'a str,
-    days: u32,
-    plants: usize,
-    organs: usize,
-    blades: usize,
-    ground_m2: f32,
-    leaf_area_m2: f32,
-    blade_area_m2: f32,
-    lai: f32,
-    height_m: f32,
-    shoot_g_m2: f32,
-    fruit_g_m2: f32,
-    seed_g_m2: f32,
-    flowering_date: Option<&'a str>,
-    maturity_date: Option<&'a str>,
-    frost_date: Option<&'a str>,
-    period_m: Option<[f32; 2]>,
-    organs_gave_way: u32,
-    organs_bent: u32,
-    organs_shortened: u32,
-    organs_waited: u32,
-    seniors_moved: u32,
-    growth_lost_share: f32,
 }
 
 /// Whether some run could write a file or folder of this name.
@@ -131,9 +102,7 @@ impl Output {
         Ok(Self { folder: folder.to_owned(), formats: formats.to_vec(), only_plant, daily, before })
     }
 
-    pub fn add_day(&mut self, simulation: &Simulation) -> Result<()> {
-        let record = simulation.record();
-        let rows = [&record.scene].into_iter().chain(&record.plantings);
+    pub fn add_day(&mut self, rows: &[DayFigures]) -> Result<()> {
         self.daily.iter_mut().zip(rows).try_for_each(|(table, row)| table.add([row]))
     }
 
@@ -148,7 +117,7 @@ impl Output {
         self.write_organs(&self.folder, &frame, scene)?;
         Table::create(&self.folder.join("plants.csv"), tables::PLANTS)?.add(&frame.plants)?;
         files::write_with(&self.folder.join("summary.json"), |out| {
-            serde_json::to_writer_pretty(&mut *out, &Summary::of(&frame, scene))?;
+            serde_json::to_writer_pretty(&mut *out, &Summary::of(&frame, simulation))?;
             std::io::Write::write_all(out, b"\n")
         })
     }
@@ -165,38 +134,5 @@ impl Output {
         self.formats
             .iter()
             .try_for_each(|&format| subject.write(format, &stem.with_extension(format.extension())))
-    }
-}
-
-impl<'a> Summary<'a> {
-    fn of(frame: &'a Frame, scene: &Scene) -> Self {
-        let figures = &frame.figures;
-        let blades =
-            || frame.organs.iter().filter(|organ| organ.kind == OrganKind::Blade && organ.drawn.is_some());
-        Self {
-            crownshy_version: env!("CARGO_PKG_VERSION"),
-            days: figures.day,
-            plants: frame.plants.len(),
-            organs: frame.organs.len(),
-            blades: blades().count(),
-            ground_m2: scene.ground_m2 as f32,
-            leaf_area_m2: figures.leaf_area_m2 as f32,
-            blade_area_m2: blades().fold(0.0, |sum, blade| sum + f64::from(blade.area_m2)) as f32,
-            lai: figures.lai as f32,
-            height_m: figures.height_m as f32,
-            shoot_g_m2: figures.shoot_g_m2 as f32,
-            fruit_g_m2: figures.fruit_g_m2 as f32,
-            seed_g_m2: figures.seed_g_m2 as f32,
-            flowering_date: figures.flowering_date.as_deref(),
-            maturity_date: figures.maturity_date.as_deref(),
-            frost_date: figures.frost_date.as_deref(),
-            period_m: scene.period_m.map(Into::into),
-            organs_gave_way: figures.organs_gave_way,
-            organs_bent: figures.organs_bent,
-            organs_shortened: figures.organs_shortened,
-            organs_waited: figures.organs_waited,
-            seniors_moved: figures.seniors_moved,
-            growth_lost_share: figures.growth_lost_share as f32,
-        }
     }
 }

@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use bevy::ecs::{
     schedule::Schedule,
     world::{Mut, World},
@@ -7,7 +9,7 @@ use super::Frame;
 use crate::{
     config::{Collisions, Scene},
     error::{Error, Result},
-    growth::{self, Canopy, DayFigures, Halt, Record, Season, Timings},
+    growth::{self, Canopy, DayFigures, Halt, Record, Season, State, Timings},
 };
 
 /// A run says so when contact has cost more than this share of its growth.
@@ -17,12 +19,42 @@ const NOTABLE_LOSS_SHARE: f64 = 0.1;
 pub struct Simulation {
     world: World,
     day: Schedule,
+    past: Vec<DayRows>,
+}
+
+/// A day's figures for the scene, and then for each planting if there are several.
+pub(crate) type DayRows = Arc<[DayFigures]>;
+
+/// A run at the end of a day, from which it can go on exactly.
+#[derive(Clone)]
+pub(crate) struct Checkpoint {
+    pub state: State,
+    pub past: Vec<DayRows>,
 }
 
 impl Simulation {
     /// Starts on the eve of sowing.
     pub fn new(scene: &Scene) -> Self {
-        Self { world: growth::sow(scene), day: growth::day() }
+        Self { world: growth::sow(scene), day: growth::day(), past: Vec::new() }
+    }
+
+    /// The scene may differ from the one that grew the checkpoint, but only after its day.
+    pub(crate) fn at(scene: &Scene, checkpoint: &Checkpoint) -> Self {
+        Self { world: checkpoint.state.world(scene), day: growth::day(), past: checkpoint.past.clone() }
+    }
+
+    pub(crate) fn checkpoint(&self) -> Checkpoint {
+        Checkpoint { state: State::of(&self.world), past: self.past.clone() }
+    }
+
+    /// The figures of every day so far.
+    pub(crate) fn past(&self) -> &[DayRows] {
+        &self.past
+    }
+
+    /// The scene with all its events.
+    pub(crate) fn plan(&self) -> &Scene {
+        &self.world.resource::<Season>().plan
     }
 
     /// The last day grown: 0 at first, and 1 once the sowing date has ended.
@@ -32,7 +64,7 @@ impl Simulation {
 
     /// Grows one day and returns its figures, or `None` once the scene's last day has passed.
     ///
-    /// It fails, from then on, if the plants reach the limit on organs.
+    /// It fails, from then on, if the plants reach the limit on organs or an obstacle is placed on one.
     pub fn step(&mut self) -> Result<Option<&DayFigures>> {
         self.check_limits()?;
         if self.day() >= self.scene().days() {
@@ -40,6 +72,8 @@ impl Simulation {
         }
         self.day.run(&mut self.world);
         self.check_limits()?;
+        let record = self.record();
+        self.past.push([&record.scene].into_iter().chain(&record.plantings).cloned().collect());
         Ok(Some(&self.record().scene))
     }
 
@@ -48,6 +82,7 @@ impl Simulation {
         Frame::of(&self.world)
     }
 
+    /// The scene as its events have left it.
     pub(crate) fn scene(&self) -> &Scene {
         &self.world.resource::<Season>().scene
     }
@@ -72,7 +107,7 @@ impl Simulation {
             .frost_date
             .as_ref()
             .map(|date| format!("frost killed plants on {date}, before they matured"));
-        self.contact_warning().into_iter().chain(frost)
+        self.contact_warning().into_iter().chain(frost).chain(self.record().warnings.clone())
     }
 
     fn contact_warning(&self) -> Option<String> {

@@ -9,23 +9,29 @@ use std::{
 use super::{Organ, profile::Stratum};
 use crate::{
     error::{Error, Result},
+    formats::measurements::VARIABLES,
     growth::{DayFigures, PlantFigures},
 };
 
-type Column<Row> = (&'static str, fn(&Row) -> String);
+pub(crate) type Column<Row> = (&'static str, fn(&Row) -> String);
 
 /// Seven or more significant digits.
-fn number(value: f64) -> String {
+pub(crate) fn number(value: f64) -> String {
     (value as f32 + 0.0).to_string()
 }
 
 /// A leading quote keeps a spreadsheet from running a user's text as a formula.
-fn text(value: &str) -> String {
-    let guard = if value.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+pub(crate) fn text(value: &str) -> String {
+    let guard =
+        if value.trim_start().starts_with(['=', '+', '-', '@']) && !value.parse().is_ok_and(f64::is_finite) {
+            "'"
+        } else {
+            ""
+        };
     format!("{guard}{value}")
 }
 
-pub(super) const DAILY: &[Column<DayFigures>] = &[
+pub(crate) const DAILY: &[Column<DayFigures>] = &[
     ("day", |day| day.day.to_string()),
     ("date", |day| day.date.clone()),
     ("tmin_c", |day| number(day.tmin_c)),
@@ -111,8 +117,24 @@ pub(super) const PROFILE: &[Column<Stratum>] = &[
     ("light_share", |stratum| stratum.light_share().map(number).unwrap_or_default()),
 ];
 
+/// A day's value of each variable that can be observed, in the order of `measurements::VARIABLES`.
+pub(crate) fn observables(day: &DayFigures) -> [f64; VARIABLES.len()] {
+    [
+        day.lai,
+        day.shoot_g_m2,
+        day.leaf_g_m2,
+        day.stem_g_m2,
+        day.fruit_g_m2,
+        day.seed_g_m2,
+        day.main_stem_nodes,
+        day.height_m,
+        day.root_g_m2,
+        day.intercepted_share,
+    ]
+}
+
 /// A CSV file that is being written.
-pub(super) struct Table<Row: 'static> {
+pub(crate) struct Table<Row: 'static> {
     path: PathBuf,
     columns: &'static [Column<Row>],
     writer: csv::Writer<File>,

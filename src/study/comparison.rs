@@ -4,7 +4,7 @@ use chrono::NaiveDate;
 use glam::DVec2;
 use serde::Serialize;
 
-use super::chart::{self, GREEN, GREY, Mark, Panel, RUST};
+use super::report::chart::{self, GREEN, GREY, Mark, Panel, RUST};
 use crate::formats::measurements::{Measurements, VARIABLES};
 
 /// The errors of one variable. Bias is simulated less observed.
@@ -86,11 +86,13 @@ pub(crate) fn figure(fits: &[Fit]) -> String {
                 title: fit.variable.to_owned(),
                 x_label: "day".to_owned(),
                 marks: vec![Mark::Line(fit.course.clone(), GREEN), dots(0, 1)],
+                ..Panel::default()
             },
             Panel {
                 title: format!("simulated{error}"),
                 x_label: format!("observed {}", fit.variable),
                 marks: vec![Mark::Line(vec![DVec2::ZERO, DVec2::splat(most)], GREY), dots(1, 2)],
+                ..Panel::default()
             },
         ]
     };

@@ -1,4 +1,11 @@
-//! Questions that are put to runs.
+//! Questions that are put to runs: comparisons, sweeps, design and calibration.
 
-mod chart;
+pub(crate) mod calibration;
 pub(crate) mod comparison;
+pub(crate) mod design;
+mod report;
+pub(crate) mod results;
+pub(crate) mod search;
+mod statistics;
+pub(crate) mod store;
+pub(crate) mod sweep;

@@ -2,16 +2,19 @@
 
 mod crop;
 mod models;
+mod packing;
+mod revisions;
 mod saving;
 
 use std::{
     path::{Path, PathBuf},
-    sync::Arc,
+    sync::{Arc, LazyLock},
 };
 
 use crop::Crop;
 use glam::Vec2;
 pub(crate) use models::Models;
+pub(crate) use packing::PackedFile;
 
 use super::{
     Edit, Obstacles, SceneSettings, Weather,
@@ -23,11 +26,16 @@ use super::{
 };
 use crate::{
     error::{Error, Result},
-    formats::weather::{DayWeather, read_season},
+    formats::{
+        obj::Model,
+        weather::{DayWeather, read_season},
+    },
 };
 
 const PLANT_LIMIT: u64 = 20_000;
 const PLANTING_LIMIT: usize = 500;
+
+static UNPLACED: LazyLock<Arc<Model>> = LazyLock::new(Arc::default);
 
 /// A site, its weather and what is sown there. It is always valid.
 #[derive(Clone, Debug)]
@@ -36,7 +44,7 @@ pub struct Scene {
     /// Whether the document is a file that saving may replace.
     on_disk: bool,
     pub(crate) settings: SceneSettings,
-    /// One for each day of the run.
+    /// One for each day of the run, and for the later days that a weather file has without a gap.
     pub(crate) weather: Arc<[DayWeather]>,
     /// One for each planting.
     pub(crate) crops: Vec<Crop>,
@@ -45,6 +53,10 @@ pub struct Scene {
     pub(crate) period_m: Option<Vec2>,
     /// The ground that figures per square metre refer to.
     pub(crate) ground_m2: f64,
+    /// The scene as it is from each day on which an event changes it, in order of day.
+    revisions: Arc<[(u32, Scene)]>,
+    /// The folder that holds its files, if it came out of a saved run.
+    unpacked: Option<Arc<tempfile::TempDir>>,
 }
 
 impl Default for Scene {
@@ -89,12 +101,36 @@ impl Scene {
     }
 
     pub(crate) fn edit(&mut self, edits: &[Edit]) -> Result<()> {
-        *self = Self::resolve(&self.document, self.on_disk, edits, Some(self))?;
+        *self = self.edited(edits)?;
         Ok(())
+    }
+
+    pub(crate) fn edited(&self, edits: &[Edit]) -> Result<Self> {
+        Self::resolve(&self.document, self.on_disk, edits, Some(self))
+    }
+
+    /// Takes an item out of a list, such as `plantings`.
+    pub(crate) fn remove(&mut self, list: &str, index: usize) -> Result<()> {
+        *self = Self::resolve(&self.document.without(list, index), self.on_disk, &[], Some(self))?;
+        Ok(())
+    }
+
+    /// Reads the scene's files again. Its own text is kept unless `own_too`.
+    pub(crate) fn reloaded(&self, own_too: bool) -> Result<Self> {
+        let document = self.path().filter(|_| own_too).map_or(Ok(self.document.clone()), Document::read)?;
+        Self::resolve(&document, self.on_disk, &[], Some(self))
     }
 
     /// What has not changed since `earlier` is not loaded again.
     fn resolve(original: &Document, on_disk: bool, edits: &[Edit], earlier: Option<&Self>) -> Result<Self> {
+        let mut scene = Self::resolve_day(1, original, edits, earlier)?;
+        (scene.on_disk, scene.unpacked) = (on_disk, earlier.and_then(|earlier| earlier.unpacked.clone()));
+        scene.revisions = scene.revised().map_err(|mistake| original.blame(mistake, edits))?.into();
+        Ok(scene)
+    }
+
+    /// Heeds no event, and leaves an empty model for each obstacle that is placed after `day`.
+    fn resolve_day(day: u32, original: &Document, edits: &[Edit], earlier: Option<&Self>) -> Result<Self> {
         let blame = |mistake| original.blame(mistake, edits);
         let mut document = original.clone();
         for edit in edits {
@@ -146,7 +182,8 @@ impl Scene {
         let mut standing = Vec::new();
         for (index, obstacle) in settings.obstacles.iter().enumerate() {
             let model = models.load_obstacle(&obstacle.model, &document, earlier_models);
-            standing.push(model.map_err(|mistake| blame(mistake.under(format!("obstacles.{index}.model"))))?);
+            let model = model.map_err(|mistake| blame(mistake.under(format!("obstacles.{index}.model"))))?;
+            standing.push(if obstacle.from_day <= day { model } else { UNPLACED.clone() });
         }
         let is_unchanged = |earlier: &&Self| {
             (&earlier.settings.obstacles, earlier.settings.layer_step_m, earlier.period_m)
@@ -167,7 +204,9 @@ impl Scene {
         }
         Ok(Self {
             document,
-            on_disk,
+            on_disk: false,
+            revisions: Arc::default(),
+            unpacked: None,
             settings,
             weather: weather.into(),
             crops,
@@ -193,7 +232,16 @@ impl Scene {
             .map(|planting| &planting.species)
             .filter(|name| library::is_species_path(name));
         let named = species.chain(weather).map(|path| self.document.locate(path));
-        named.chain(self.path().into_iter().chain(self.models.paths()).map(Path::to_owned)).collect()
+        let bases = self
+            .settings
+            .plantings
+            .iter()
+            .filter_map(|planting| library::species_document(&planting.species, &self.document).ok())
+            .flat_map(|species| library::ancestors(&species).collect::<Vec<_>>());
+        named
+            .chain(bases)
+            .chain(self.path().into_iter().chain(self.models.paths()).map(Path::to_owned))
+            .collect()
     }
 
     pub(crate) fn text(&self) -> &str {

@@ -66,7 +66,11 @@ impl Models {
 
     /// The model that a species' `model` field names.
     pub fn get(&self, path: Option<&String>) -> Option<&Arc<Model>> {
-        self.0.get(Path::new(path?)).map(|known| &known.1)
+        self.at(Path::new(path?))
+    }
+
+    pub(super) fn at(&self, path: &Path) -> Option<&Arc<Model>> {
+        self.0.get(path).map(|known| &known.1)
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &Path> {

@@ -22,6 +22,8 @@ impl Scene {
     /// replaced only once the new one is complete. Paths in the scene go on naming the same files.
     pub fn save(&mut self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
+        refuse_other_kind(path, "Species")?;
+        self.settle_beside(path)?;
         let mut fields = vec!["weather.0".to_owned()];
         fields.extend((0..self.settings.obstacles.len()).map(|index| format!("obstacles.{index}.model")));
         for index in 0..self.crops.len() {
@@ -29,7 +31,6 @@ impl Scene {
             fields.extend(Species::MODEL_FIELDS.map(|field| format!("plantings.{index}.parameters.{field}")));
         }
         let edits = moved(&self.document, path, "", &fields)?;
-        refuse_other_kind(path, "Species")?;
         let saved = Self::resolve(
             &Document { path: path.to_owned(), ..self.document.clone() },
             true,
@@ -78,12 +79,16 @@ impl Scene {
 
     /// Writes a scene that needs nothing outside `folder`, with every value stated.
     pub(crate) fn write_resolved(&self, folder: &Path) -> Result<()> {
+        self.write_with_weather(folder, &self.weather[..self.days() as usize])
+    }
+
+    pub(super) fn write_with_weather(&self, folder: &Path, days: &[weather::DayWeather]) -> Result<()> {
         files::create_folder(folder)?;
         let heading = format!("// Resolved by crownshy {}.\n", env!("CARGO_PKG_VERSION"));
         let mut settings = self.settings.clone();
         if let Weather::File(name) = &mut settings.weather {
             "weather.csv".clone_into(name);
-            files::write(&folder.join(name), weather::to_csv(settings.sowing, &self.weather))?;
+            files::write(&folder.join(name), weather::to_csv(settings.sowing, days))?;
         }
         for (index, (planting, crop)) in settings.plantings.iter_mut().zip(&self.crops).enumerate() {
             let (own_folder, mut species) =
@@ -101,7 +106,7 @@ impl Scene {
             files::write(&folder.join(&planting.species), format!("{heading}Species{}\n", to_ron(&species)))?;
         }
         for (index, (obstacle, (model, _))) in
-            settings.obstacles.iter_mut().zip(&self.obstacles.placed).enumerate()
+            settings.obstacles.iter_mut().zip(&self.on_day(u32::MAX).obstacles.placed).enumerate()
         {
             obstacle.model = format!("obstacle_{index}.obj");
             model.write_copy(&folder.join(&obstacle.model))?;

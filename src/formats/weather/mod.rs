@@ -15,6 +15,8 @@ use crate::error::{Error, Result, excerpt};
 const FILE_LIMIT_MIB: u64 = 64;
 /// Covers the marks of every format: -99, -99.9 and -999.
 const MISSING_AT_OR_BELOW: f64 = -99.0;
+/// With these, a saved run can be made longer.
+const SPARE_DAYS: usize = 7500;
 const HEADER_WITHIN_LINES: usize = 500;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -97,7 +99,7 @@ fn records(path: &Path, text: &str, near_year: i32) -> Result<Vec<Record>> {
     }
 }
 
-/// Every day of a run. No gap is ever filled.
+/// Every day of a run, and up to `SPARE_DAYS` sound ones after it. No gap is ever filled.
 pub(crate) fn read_season(path: &Path, first: NaiveDate, days: usize) -> Result<Vec<DayWeather>> {
     let last = first + Days::new(days.saturating_sub(1) as u64);
     let mut texts = vec![(path.to_owned(), files::read_text(path, FILE_LIMIT_MIB)?)];
@@ -139,7 +141,8 @@ pub(crate) fn read_season(path: &Path, first: NaiveDate, days: usize) -> Result<
             .clone()
             .map_err(|problem| Error::at_line(path, record.line, format!("{date}: {problem}")))
     };
-    first.iter_days().take(days).map(day).collect()
+    let spare = first.iter_days().skip(days).take(SPARE_DAYS).map(&day).take_while(Result::is_ok);
+    first.iter_days().take(days).map(&day).chain(spare).collect()
 }
 
 /// The plainest file that reads back as `season`.

@@ -2,7 +2,7 @@
 
 use super::{Canopy, Limb};
 use crate::{
-    collision::{Body, Joints, Neighbour, joint_reach_m},
+    collision::{Body, Grouped, Joints, Neighbour, joint_reach_m},
     geometry::Sphere,
     growth::{OrganId, OrganKind},
 };
@@ -15,6 +15,12 @@ pub(super) enum Blocker {
     /// The ground or an obstacle, which are older than every organ.
     Fixed,
     Organ(Neighbour),
+}
+
+impl Blocker {
+    pub fn organ(self) -> Option<OrganId> {
+        if let Self::Organ(other) = self { Some(other.id) } else { None }
+    }
 }
 
 impl Canopy {
@@ -39,7 +45,7 @@ impl Canopy {
         space.near(&body.bounds, &mut probe.funnel, near);
         near.retain(|other| {
             (other.id != id || other.is_copy())
-                && matter(&limbs[other.id as usize], other)
+                && matter(&limbs[other.id], other)
                 && probe.boxes_meet(&space.rules, body, other)
         });
         near.sort_unstable_by_key(|other| (other.id, other.shift.to_array().map(f32::to_bits)));
@@ -58,17 +64,16 @@ impl Canopy {
 }
 
 /// Whether `ancestor` is `id` or carries it.
-pub(super) fn carries(limbs: &[Limb], ancestor: OrganId, id: OrganId) -> bool {
-    std::iter::successors(Some(id), |&id| limbs[id as usize].parent).find(|&id| id <= ancestor)
-        == Some(ancestor)
+pub(super) fn carries(limbs: &Grouped<Limb>, ancestor: OrganId, id: OrganId) -> bool {
+    std::iter::successors(Some(id), |&id| limbs[id].parent).find(|&id| id <= ancestor) == Some(ancestor)
 }
 
 pub(super) fn joints(
-    limbs: &[Limb],
+    limbs: &Grouped<Limb>,
     (id, body): (OrganId, &Body),
     (neighbour, other): (&Neighbour, &Body),
 ) -> Joints {
-    let (ours, theirs) = (&limbs[id as usize], &limbs[neighbour.id as usize]);
+    let (ours, theirs) = (&limbs[id], &limbs[neighbour.id]);
     if ours.plant != theirs.plant
         || neighbour.is_copy()
         || (ours.kind == OrganKind::Blade && theirs.kind == OrganKind::Blade)
@@ -77,10 +82,8 @@ pub(super) fn joints(
     }
     let radius_m = |limb: &Limb| if limb.kind.is_stalk() { limb.form.size.radius_m } else { 0.0 };
     let joint = |limb: &Limb, body: &Body| {
-        let reach_m = joint_reach_m(
-            radius_m(limb),
-            limb.parent.map_or(0.0, |parent| radius_m(&limbs[parent as usize])),
-        );
+        let reach_m =
+            joint_reach_m(radius_m(limb), limb.parent.map_or(0.0, |parent| radius_m(&limbs[parent])));
         Sphere { centre: body.pose.position, radius: reach_m * JOINT_SAFETY }
     };
     let ids = [id, neighbour.id];

@@ -99,10 +99,10 @@ impl Canopy {
             }
             tries += 1;
             let are_free = tips.iter().all(|&tip| {
-                self.first_blocker(tip, |_, _| true).is_none() || {
-                    self.transaction.dodges.push((tip, false));
+                self.first_blocker(tip, |_, _| true).is_none_or(|blocker| {
+                    self.transaction.dodges.push(self.bending(tip, tip, blocker.organ()));
                     self.dodge(tip, tip, false)
-                }
+                })
             });
             if !are_free {
                 self.undo_to(journal_length);

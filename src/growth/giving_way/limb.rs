@@ -1,12 +1,17 @@
 use std::sync::Arc;
 
 use glam::{Vec3, Vec3A};
+use serde::{Deserialize, Serialize};
 
 use super::transaction::Mark;
-use crate::growth::{Form, OrganId, OrganKind, Plant, Role, form::Seat, moulds::Mould};
+use crate::{
+    geometry::Pose,
+    growth::{Form, OrganId, OrganKind, Plant, Role, form::Seat, moulds::Mould},
+};
 
 /// What the canopy knows of one organ.
 pub(super) struct Limb {
+    pub id: OrganId,
     pub parent: Option<OrganId>,
     pub children: Vec<OrganId>,
     pub plant: u32,
@@ -25,7 +30,7 @@ pub(super) struct Limb {
 }
 
 /// What contact has done to an organ.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(super) struct History {
     /// Its bend when the day began, or `None` if it was not yet shown.
     pub dawn_bend_rad: Option<Vec3>,
@@ -38,25 +43,29 @@ pub(super) struct History {
     /// Counts the changes to its body.
     pub revision: u32,
     pub sleep: Option<Sleep>,
+    pub gave_way_to: Option<OrganId>,
 }
 
 /// A blocked organ is not tried again while what blocked it stays as it was.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Sleep {
     pub until_day: u32,
     /// The organ in the way and its revision, or `None` for something fixed.
     pub blocker: Option<(OrganId, u32)>,
 }
 
-#[derive(Clone, Copy)]
-pub(super) enum Concession {
-    Bent,
-    Shortened,
-    Waited,
+/// All of a limb that its organ's components do not already say.
+#[derive(Clone, Serialize, Deserialize)]
+pub(in crate::growth) struct LimbState {
+    pub(super) seat: Seat,
+    pub form: Form,
+    pub(super) history: History,
+    /// `None` while it is not shown.
+    pub(super) pose: Option<Pose>,
 }
 
 /// How many of a plant's organs have ever given way, and how.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(in crate::growth) struct ContactCounts {
     pub gave_way: u32,
     pub bent: u32,
@@ -67,8 +76,16 @@ pub(in crate::growth) struct ContactCounts {
 }
 
 impl Limb {
-    pub fn new(plant: &Plant, role: Role, parent: Option<OrganId>, unit: OrganId, seat: Seat) -> Self {
+    pub fn new(
+        plant: &Plant,
+        id: OrganId,
+        role: Role,
+        parent: Option<OrganId>,
+        unit: OrganId,
+        seat: Seat,
+    ) -> Self {
         Self {
+            id,
             parent,
             children: Vec::new(),
             plant: plant.index,
@@ -86,17 +103,5 @@ impl Limb {
 
     pub fn is_stem(&self) -> bool {
         self.kind.is_stem()
-    }
-
-    pub fn concede(&mut self, concession: Concession, day: u32, counts: &mut [ContactCounts]) {
-        let (history, counts) = (&mut self.history, &mut counts[self.plant as usize]);
-        counts.gave_way += u32::from([history.bent_day, history.shortened_day, history.waited_day] == [0; 3]);
-        let (last_day, count) = match concession {
-            Concession::Bent => (&mut history.bent_day, &mut counts.bent),
-            Concession::Shortened => (&mut history.shortened_day, &mut counts.shortened),
-            Concession::Waited => (&mut history.waited_day, &mut counts.waited),
-        };
-        *count += u32::from(*last_day == 0);
-        *last_day = day;
     }
 }

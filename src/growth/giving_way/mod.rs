@@ -5,23 +5,27 @@
 
 mod contacts;
 mod dodge;
+mod encounter;
 mod limb;
 mod obstacles;
+mod plots;
 mod procedure;
 mod transaction;
 
 use std::sync::Arc;
 
 use bevy::ecs::resource::Resource;
-pub(super) use limb::ContactCounts;
+pub(crate) use encounter::{Concession, Encounter};
 use limb::Limb;
+pub(super) use limb::{ContactCounts, LimbState};
 pub(super) use procedure::{Urge, Wish};
 use transaction::Transaction;
 
-use super::{Form, OrganId, Plant, Role, form::Seat};
+use super::{Form, Identity, OrganId, Plant, Role, Skin, form::Seat};
 use crate::{
-    collision::{Body, Probe, Space},
+    collision::{Body, Grouped, Probe, Space},
     config::{Collisions, Obstacles, Scene},
+    geometry::{Aabb, Triangle},
 };
 
 #[derive(Resource)]
@@ -29,13 +33,17 @@ pub(crate) struct Canopy {
     policy: Collisions,
     day: u32,
     /// By organ id. A limb is shown if `space` holds a body for it.
-    limbs: Vec<Limb>,
+    limbs: Grouped<Limb>,
     pub space: Space,
     obstacles: Arc<Obstacles>,
     pub probe: Probe,
     transaction: Transaction,
     /// By plant.
     counts: Vec<ContactCounts>,
+    /// Who gave way to whom today.
+    pub encounters: Vec<Encounter>,
+    /// No organ may move past this while the canopy is one of several plots.
+    fence: Aabb,
 }
 
 impl Canopy {
@@ -43,7 +51,9 @@ impl Canopy {
         Self {
             policy: scene.settings.collisions,
             day: 0,
-            limbs: Vec::new(),
+            limbs: Grouped::default(),
+            encounters: Vec::new(),
+            fence: Aabb::EVERYWHERE,
             space: Space::new(scene.settings.collision_rules(), scene.period_m),
             obstacles: scene.obstacles.clone(),
             probe: Probe::default(),
@@ -82,19 +92,82 @@ impl Canopy {
     }
 
     pub(super) fn next_id(&self) -> OrganId {
-        self.limbs.len() as OrganId
+        self.limbs.id_count() as OrganId
     }
 
     /// Adds an organ that is not yet shown.
     pub(super) fn add(&mut self, plant: &Plant, role: Role, parent: Option<OrganId>, seat: Seat) -> OrganId {
-        let id = self.next_id();
+        self.add_as(self.next_id(), plant, role, parent, seat)
+    }
+
+    fn add_as(
+        &mut self,
+        id: OrganId,
+        plant: &Plant,
+        role: Role,
+        parent: Option<OrganId>,
+        seat: Seat,
+    ) -> OrganId {
         let bearer = parent.map(|parent| self.limb(parent)).filter(|parent| !parent.is_stem());
-        let limb = Limb::new(plant, role, parent, bearer.map_or(id, |bearer| bearer.unit), seat);
-        self.limbs.push(limb);
+        let limb = Limb::new(plant, id, role, parent, bearer.map_or(id, |bearer| bearer.unit), seat);
+        self.limbs.insert(id, plant.index, limb);
+        self.space.enrol(id, plant.index);
         if let Some(parent) = parent {
             self.limb_mut(parent).children.push(id);
         }
         id
+    }
+
+    pub(super) fn state_of(&self, id: OrganId) -> LimbState {
+        let Limb { seat, form, history, .. } = *self.limb(id);
+        LimbState { seat, form, history, pose: self.body(id).map(|body| body.pose) }
+    }
+
+    /// Puts an organ back as it was. `plant` must be as it was at the organ's birth.
+    pub(super) fn restore(&mut self, plant: &Plant, organ: &Identity, state: &LimbState) {
+        self.add_as(organ.id, plant, organ.role, organ.parent, state.seat);
+        let limb = self.limb_mut(organ.id);
+        (limb.form, limb.history) = (state.form, state.history);
+        let body = state.pose.map(|pose| Body::new(limb.mould.shape(&state.form.size), pose));
+        self.space.replace(organ.id, plant.index, body);
+    }
+
+    pub(super) fn restore_counts(&mut self, next_id: OrganId, counts: Vec<ContactCounts>) {
+        self.limbs.reserve_ids(next_id as usize);
+        self.counts = counts;
+    }
+
+    /// Takes the policy and the obstacles of a scene that has changed in mid-season.
+    /// It fails with the number of a plant that a new obstacle would touch.
+    pub(super) fn adopt(&mut self, scene: &Scene) -> Result<(), u32> {
+        self.policy = scene.settings.collisions;
+        if Arc::ptr_eq(&self.obstacles, &scene.obstacles) {
+            return Ok(());
+        }
+        self.obstacles = scene.obstacles.clone();
+        let Self { space, obstacles, probe, limbs, policy, .. } = self;
+        let touched = space
+            .bodies()
+            .filter(|_| *policy != Collisions::Off)
+            .find(|&organ| obstacles.surfaces.block(&space.rules, probe, organ, &[]));
+        touched.map_or(Ok(()), |(id, _)| Err(limbs[id].plant))
+    }
+
+    /// The organ that it last gave way to, which may since have fallen.
+    pub fn gave_way_to(&self, id: OrganId) -> Option<OrganId> {
+        self.limb(id).history.gave_way_to
+    }
+
+    /// The surface of the user's model, for an organ in the shape of one.
+    pub fn imported_skin(&self, id: OrganId) -> Option<&Skin> {
+        self.limb(id).mould.imported_skin()
+    }
+
+    /// Adds triangles that catch as much light as the organ does, if it is shown.
+    pub(super) fn add_shade(&self, id: OrganId, triangles: &mut Vec<Triangle>) {
+        if let Some(body) = self.body(id) {
+            self.limb(id).mould.add_shade(body, &self.limb(id).form.size, triangles);
+        }
     }
 
     /// Takes away an organ that has died. Whatever it carries must go too.
@@ -108,10 +181,10 @@ impl Canopy {
     }
 
     fn limb(&self, id: OrganId) -> &Limb {
-        &self.limbs[id as usize]
+        &self.limbs[id]
     }
 
     fn limb_mut(&mut self, id: OrganId) -> &mut Limb {
-        &mut self.limbs[id as usize]
+        &mut self.limbs[id]
     }
 }

@@ -21,14 +21,18 @@ const BEARINGS: u8 = 16;
 impl Canopy {
     /// Tests `trial`, or else the organ's present body, and the way there from where it stood at dawn.
     pub(super) fn meets_something_fixed(&mut self, id: OrganId, trial: Option<&Body>) -> bool {
-        let Self { limbs, space, obstacles, probe, .. } = self;
+        let Self { limbs, space, obstacles, probe, fence, transaction, .. } = self;
         let Some(body) = trial.or(space.body(id)) else { return false };
+        if !fence.contains(&body.bounds) {
+            transaction.met_fence = true;
+            return true;
+        }
         // Only the stem that rises from the ground may touch it.
-        if limbs[id as usize].parent.is_some() && body.bounds.min.y < CLEARANCE_M {
+        if limbs[id].parent.is_some() && body.bounds.min.y < CLEARANCE_M {
             return true;
         }
         !obstacles.surfaces.is_empty()
-            && obstacles.surfaces.block(&space.rules, probe, (id, body), &limbs[id as usize].dawn_points)
+            && obstacles.surfaces.block(&space.rules, probe, (id, body), &limbs[id].dawn_points)
     }
 
     /// If an obstacle roofs the point over, the steepest way out from under it, and of those the

@@ -2,13 +2,16 @@
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use super::{
-    Canopy,
+    Canopy, Concession, Encounter,
     contacts::Blocker,
-    limb::{Concession, Sleep},
+    limb::{Limb, Sleep},
     transaction::{Change, Licence},
 };
 use crate::{
+    collision::{Body, Space},
     config::Collisions,
     geometry::Shape,
     growth::{Form, OrganId},
@@ -39,34 +42,56 @@ pub(in crate::growth) struct Wish {
     pub urge: Urge,
     form: Form,
     shape: Arc<Shape>,
-    /// How much of it came true, from 0 to 1.
-    pub granted_share: f32,
+    /// How much of it came true, from 0 to 1, once it has been tried.
+    pub granted_share: Option<f32>,
+}
+
+fn for_each_shown(plants: &mut [Vec<Limb>], space: &Space, visit: impl Fn(&mut Limb, &Body) + Sync) {
+    plants.par_iter_mut().with_min_len(32).flatten_iter().for_each(|limb| {
+        if let Some(body) = space.body(limb.id) {
+            visit(limb, body);
+        }
+    });
 }
 
 impl Canopy {
     pub(in crate::growth) fn wish(&self, id: OrganId, shoot: OrganId, form: Form, urge: Urge) -> Wish {
-        Wish { id, shoot, urge, form, shape: self.shape_of(id, &form), granted_share: 0.0 }
+        Wish { id, shoot, urge, form, shape: self.shape_of(id, &form), granted_share: None }
     }
 
-    /// Grants what it can of the wishes, which are in order of shoot and then of organ.
-    pub(in crate::growth) fn grow_day(&mut self, day: u32, wishes: &mut [Wish]) {
+    /// Grants what it can of each plant's wishes, which are in order of shoot and then of organ.
+    pub(in crate::growth) fn grow_day(&mut self, day: u32, wishes: &mut [Vec<Wish>]) {
         self.day = day;
-        for (id, body) in self.space.bodies() {
-            let limb = &mut self.limbs[id as usize];
-            if !self.obstacles.surfaces.is_empty() {
+        self.encounters.clear();
+        let (space, has_obstacles) = (&self.space, !self.obstacles.surfaces.is_empty());
+        for_each_shown(&mut self.limbs.groups, space, |limb, body| {
+            if has_obstacles {
                 limb.dawn_points.clone_from(&body.points);
             }
             let before_rad = limb.history.dawn_bend_rad.replace(limb.form.bend_rad);
             limb.history.last_turn_rad = limb.form.bend_rad - before_rad.unwrap_or(limb.form.bend_rad);
-        }
+        });
+        let plants: Vec<u32> =
+            (0..).zip(&self.limbs.groups).filter(|plant| !plant.1.is_empty()).map(|plant| plant.0).collect();
+        let tasks = (0..).zip(wishes).filter(|(plant, _)| plants.binary_search(plant).is_ok()).collect();
+        // The cuts go by the plants' boxes, which must not remember what has fallen.
+        self.space.refit();
+        self.grow_in_plots(&plants, tasks);
+    }
+
+    /// Returns whether it finished. If a fence is in the way, the rest is left for a wider plot.
+    pub(super) fn grow_plant(&mut self, plant: u32, wishes: &mut [Wish]) -> bool {
         for shoot in wishes.chunk_by_mut(|a, b| a.shoot == b.shoot) {
             self.grow_together(shoot);
-            for wish in shoot.iter_mut().filter(|wish| wish.granted_share == 0.0) {
+            for wish in shoot.iter_mut().filter(|wish| wish.granted_share.is_none()) {
                 wish.granted_share = self.grow_alone(wish);
+                if wish.granted_share.is_none() {
+                    return false;
+                }
             }
         }
-        self.relax_bends();
-        self.space.refit();
+        self.relax_bends(plant);
+        true
     }
 
     /// Most of a shoot's day fits in one transaction, which tests each organ once.
@@ -77,52 +102,62 @@ impl Canopy {
             self.policy == Collisions::Off
                 || (wish.urge != Urge::Settle && !was_held_back && history.sleep.is_none())
         };
-        let easy: Vec<&mut Wish> = shoot.iter_mut().filter(is_easy).collect();
+        let easy: Vec<&mut Wish> =
+            shoot.iter_mut().filter(|wish| wish.granted_share.is_none()).filter(is_easy).collect();
         let changes: Vec<Change> = easy.iter().map(|wish| self.change(wish)).collect();
         if changes.len() > 1 && self.attempt(&changes, Licence::Dodge) {
             for wish in easy {
-                wish.granted_share = f32::from(u8::from(self.body(wish.id).is_some()));
+                wish.granted_share = self.body(wish.id).map(|_| 1.0);
             }
         }
     }
 
-    fn grow_alone(&mut self, wish: &Wish) -> f32 {
+    /// `None` if the wish might come true but for a fence.
+    fn grow_alone(&mut self, wish: &Wish) -> Option<f32> {
         let id = wish.id;
-        let mut share = 0.0;
-        if self.seat_frame(id).is_some() && !self.is_asleep(id) {
-            share = self.try_shares(wish);
+        let (mut share, mut met, mut wanted) = (0.0, self.limb(id).history.gave_way_to, None);
+        if let Some(seat) = self.seat_frame(id).filter(|_| !self.is_asleep(id)) {
+            let licence = if wish.urge == Urge::Settle { Licence::None } else { Licence::Insist };
+            let changes = [self.change(wish)];
+            self.transaction.met_fence = false;
+            if self.attempt(&changes, licence) {
+                self.limb_mut(id).history.sleep = None;
+                return Some(1.0);
+            } else if self.transaction.met_fence {
+                return None;
+            }
+            let [Change { form, shape, .. }] = changes;
+            (met, wanted) =
+                (self.transaction.last_blocker.and_then(Blocker::organ), Some((shape, form.on(&seat))));
+            share = self.try_less(wish, form);
             self.limb_mut(id).history.sleep = (share == 0.0).then(|| self.sleep_after_failing(wish.urge));
         }
         if wish.urge == Urge::Expand && share < 1.0 {
             let concession = if share > 0.0 { Concession::Shortened } else { Concession::Waited };
-            self.limbs[id as usize].concede(concession, self.day, &mut self.counts);
+            self.concede(Encounter { organ: id, joint: id, met, concession, was_pushed: false, wanted });
         }
-        share
+        Some(share)
     }
 
-    fn try_shares(&mut self, wish: &Wish) -> f32 {
-        let licence = if wish.urge == Urge::Settle { Licence::None } else { Licence::Insist };
-        let change = self.change(wish);
-        let wanted = change.form;
-        if self.attempt(&[change], licence) {
-            return 1.0;
-        }
+    fn try_less(&mut self, wish: &Wish, wanted: Form) -> f32 {
         let (Urge::Expand, Some(&now)) = (wish.urge, self.form(wish.id)) else { return 0.0 };
         let fits = |&share: &f32| {
             let mut form = Form { size: now.size.towards(&wanted.size, share), ..now };
             form.size.arch_rad = now.size.arch_rad;
             form != wanted
-                && self
-                    .attempt(&[Change { id: wish.id, form, shape: self.shape_of(wish.id, &form) }], licence)
+                && self.attempt(
+                    &[Change { id: wish.id, form, shape: self.shape_of(wish.id, &form) }],
+                    Licence::Insist,
+                )
         };
         SHARES.into_iter().find(fits).unwrap_or(0.0)
     }
 
     /// A bend relaxes only if twice the step would be free too. Otherwise leaves would jitter.
-    fn relax_bends(&mut self) {
-        for id in 0..self.next_id() {
-            let limb = self.limb(id);
-            let days = self.day - limb.history.bent_day;
+    fn relax_bends(&mut self, plant: u32) {
+        for place in 0..self.limbs.groups[plant as usize].len() {
+            let limb = &self.limbs.groups[plant as usize][place];
+            let (id, days) = (limb.id, self.day - limb.history.bent_day);
             if limb.is_stem() || days == 0 || !days.is_multiple_of(RELAX_EVERY_DAYS) {
                 continue;
             }
@@ -159,7 +194,9 @@ impl Canopy {
     }
 
     fn is_asleep(&self, id: OrganId) -> bool {
-        let is_unchanged = |(blocker, revision)| self.limb(blocker).history.revision == revision;
+        let is_unchanged = |(blocker, revision)| {
+            self.limbs.get(blocker).is_some_and(|limb| limb.history.revision == revision)
+        };
         self.limb(id)
             .history
             .sleep

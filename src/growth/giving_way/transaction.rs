@@ -3,9 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    Canopy, Limb,
+    Canopy, Encounter, Limb,
     contacts::{Blocker, carries},
-    limb::Concession,
 };
 use crate::{
     collision::{Body, Neighbour},
@@ -44,12 +43,13 @@ pub(super) struct Mark {
 
 #[derive(Default)]
 pub(super) struct Transaction {
-    number: u64,
+    pub number: u64,
     /// Each limb's state before each change to it.
     journal: Vec<(OrganId, Form, Option<Body>)>,
     moved: Vec<OrganId>,
-    /// The joints that have bent, and whether a later organ pushed them.
-    pub dodges: Vec<(OrganId, bool)>,
+    pub dodges: Vec<Encounter>,
+    /// Whether some pose was refused only because it lay past the fence of a plot.
+    pub met_fence: bool,
     pub near: Vec<Neighbour>,
     /// What the last conflict was with. After a failure, that is what could not be avoided.
     pub last_blocker: Option<Blocker>,
@@ -80,14 +80,14 @@ impl Canopy {
     }
 
     pub(super) fn place(&mut self, id: OrganId, form: Form, body: Body) {
-        let limb = &mut self.limbs[id as usize];
+        let limb = &mut self.limbs[id];
         let before = self.space.replace(id, limb.plant, Some(body));
         self.transaction.journal.push((id, std::mem::replace(&mut limb.form, form), before));
     }
 
     pub(super) fn undo_to(&mut self, length: usize) {
         for (id, form, body) in self.transaction.journal.drain(length..).rev() {
-            let limb = &mut self.limbs[id as usize];
+            let limb = &mut self.limbs[id];
             limb.form = form;
             self.space.replace(id, limb.plant, body);
         }
@@ -120,12 +120,10 @@ impl Canopy {
 
     fn commit(&mut self) {
         for (id, ..) in self.transaction.journal.drain(..) {
-            self.limbs[id as usize].history.revision += 1;
+            self.limbs[id].history.revision += 1;
         }
-        for &(id, pushed) in &self.transaction.dodges {
-            let limb = &mut self.limbs[id as usize];
-            limb.concede(Concession::Bent, self.day, &mut self.counts);
-            self.counts[limb.plant as usize].seniors_moved += u32::from(pushed);
+        for encounter in std::mem::take(&mut self.transaction.dodges) {
+            self.concede(encounter);
         }
     }
 
@@ -215,8 +213,13 @@ impl Canopy {
 
         // One joint alone is tried first, and then a stalk together with the tips that it bears.
         [false, true].into_iter().any(|tips_flex| {
-            let found = options.iter().find(|&&((joint, culprit), _)| self.dodge(joint, culprit, tips_flex));
-            found.inspect(|&&((joint, _), pushed)| self.transaction.dodges.push((joint, pushed))).is_some()
+            options.iter().any(|&((joint, culprit), was_pushed)| {
+                let met = if culprit == id { blocker.organ() } else { Some(id) };
+                let encounter = Encounter { was_pushed, ..self.bending(culprit, joint, met) };
+                self.dodge(joint, culprit, tips_flex)
+                    .then(|| self.transaction.dodges.push(encounter))
+                    .is_some()
+            })
         })
     }
 }

@@ -15,7 +15,7 @@ use super::{
 };
 
 const ORGANS_PER_PLANT_LIMIT: usize = 50_000;
-const ORGANS_PER_RUN_LIMIT: u32 = 10_000_000;
+pub(super) const ORGANS_PER_RUN_LIMIT: u32 = 10_000_000;
 
 /// Where on a shoot organs are being born, and when.
 #[derive(Clone, Copy)]

@@ -114,7 +114,7 @@ pub(in crate::growth) fn add_phytomers(
         };
         let mut apices = std::mem::take(&mut meristems.apices);
         if let Some(perennial) = &development.perennial {
-            if season.day == plant.sowing_day {
+            if season.day == plant.sowing_day && !apices.is_empty() {
                 pools.supplied_g += nursery.add_whip(&mut apices[0], perennial, &mut meristems);
                 apices.append(&mut meristems.apices);
             }

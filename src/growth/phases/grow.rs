@@ -145,7 +145,7 @@ fn wishes(
     (clock, economy): (&Clock, &Economy),
     parts: &[Parts],
     canopy: &Canopy,
-) -> Vec<(Entity, Wish)> {
+) -> Vec<Wish> {
     let (loads, bloom) = (loads(plant, organs, parts, canopy), clock.bloom(&plant.species.development));
     // Where each organ will be if all wishes come true, for those that it carries to aim from.
     let mut hoped: Vec<(Pose, Form)> = Vec::with_capacity(parts.len());
@@ -173,15 +173,16 @@ fn wishes(
         let form = wanted.map_or(now.copied().unwrap_or_default(), |wanted| wanted.0);
         hoped.push((form.on(&stance.seat), form));
         if let Some((form, urge)) = wanted {
-            wishes.push((organs.0[place].1, canopy.wish(organ.id, organ.shoot, form, urge)));
+            wishes.push(canopy.wish(organ.id, organ.shoot, form, urge));
         }
     }
+    wishes.sort_unstable_by_key(|wish| (wish.shoot, wish.id));
     wishes
 }
 
-/// Today's wishes, in the order in which they are granted.
+/// Each plant's wishes for today, in the order in which they are granted.
 #[derive(Resource, Default)]
-pub(in crate::growth) struct Wishes(Vec<(Entity, Wish)>);
+pub(in crate::growth) struct Wishes(Vec<Vec<Wish>>);
 
 pub(in crate::growth) fn make_wishes(
     (order, canopy, mut all_wishes): (Res<Plants>, Res<Canopy>, ResMut<Wishes>),
@@ -201,22 +202,28 @@ pub(in crate::growth) fn make_wishes(
             &canopy,
         )
     };
-    all_wishes.0 = order.0.par_iter().flat_map_iter(of_plant).collect();
-    all_wishes.0.par_sort_unstable_by_key(|(_, wish)| (wish.shoot, wish.id));
+    all_wishes.0 = order.0.par_iter().map(of_plant).collect();
 }
 
 pub(in crate::growth) fn find_room(
     (season, mut canopy, mut all_wishes): (Res<Season>, ResMut<Canopy>, ResMut<Wishes>),
+    plants: Query<(&Plant, &Organs)>,
     mut offers: Query<&mut Offer>,
 ) {
-    let (entities, mut wishes): (Vec<Entity>, Vec<Wish>) = all_wishes.0.drain(..).unzip();
+    let mut wishes = std::mem::take(&mut all_wishes.0);
     canopy.grow_day(season.day, &mut wishes);
-
     // An organ that is still in its bud made no wish, and needs no room.
     offers.iter_mut().for_each(|mut offer| offer.taken_share = 1.0);
-    for (entity, wish) in entities.into_iter().zip(wishes).filter(|(_, wish)| wish.urge == Urge::Expand) {
-        if let Ok(mut offer) = offers.get_mut(entity) {
-            offer.taken_share = wish.granted_share.into();
+    for (plant, organs) in &plants {
+        for wish in wishes[plant.index as usize]
+            .iter()
+            .filter(|wish| wish.urge == Urge::Expand && wish.granted_share != Some(1.0))
+        {
+            if let Some(mut offer) =
+                organs.place_of(wish.id).and_then(|place| offers.get_mut(organs.0[place].1).ok())
+            {
+                offer.taken_share = wish.granted_share.unwrap_or(0.0).into();
+            }
         }
     }
 }

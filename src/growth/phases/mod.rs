@@ -3,6 +3,7 @@
 pub(super) mod assimilate;
 pub(super) mod commit;
 pub(super) mod develop;
+pub(super) mod events;
 pub(super) mod flower;
 pub(super) mod grow;
 pub(super) mod light;

@@ -5,6 +5,8 @@ use bevy::ecs::{
     system::{Query, Res, ResMut},
 };
 
+use rayon::prelude::*;
+
 use crate::growth::{
     Ageing, Biomass, Canopy, DayFigures, Form, Identity, OrganKind, Organs, Plant, PlantFigures, Plants,
     Role, Season,
@@ -25,6 +27,8 @@ pub(crate) struct Record {
     pub scene: DayFigures,
     /// Empty if the scene has only one planting.
     pub plantings: Vec<DayFigures>,
+    /// The events so far that came to nothing.
+    pub warnings: Vec<String>,
 }
 
 type Measured<'a> = (&'a Identity, &'a Biomass, &'a Form, &'a Ageing);
@@ -39,6 +43,7 @@ fn stage(plant: &Plant, clock: &Clock, day: u32, top_unrolled_rank: Option<u32>)
     let (share, stages) = (clock.since_flowering_cd() / development.maturity_cd, &development.stages_share);
     let reproductive = stages.iter().rfind(|stage| stage.1 < share && plant.is_of_age(clock));
     let name = match (reproductive, top_unrolled_rank) {
+        _ if clock.is_removed => "removed",
         _ if day < plant.sowing_day => "unsown",
         _ if clock.frost_date.is_some() => "killed by frost",
         _ if clock.is_dormant() => "dormant",
@@ -115,6 +120,7 @@ pub(in crate::growth) fn take_figures(
             absorbed_par_mj: economy.absorbed_par_mj,
             photosynthesis_g: economy.photosynthesis_g,
             frost_date: clock.frost_date,
+            is_removed: clock.is_removed,
             flowering_date: clock.flowering_date,
             maturity_date: clock.maturity_date,
             main_stem_nodes: nodes(plant, top_unrolled_rank.unwrap_or(0)),
@@ -133,7 +139,13 @@ pub(in crate::growth) fn take_figures(
             ..figures
         }
     };
-    record.plants = plants.iter_many(&order.0).map(of_plant).collect();
+    record.plants = order
+        .0
+        .par_iter()
+        .with_min_len(16)
+        .filter_map(|&entity| plants.get(entity).ok())
+        .map(of_plant)
+        .collect();
     record.scene = DayFigures::of(&record.plants, &season);
     if season.scene.crops.len() > 1 {
         let plantings = record.plants.chunk_by(|a, b| a.planting == b.planting);

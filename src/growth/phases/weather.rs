@@ -25,7 +25,7 @@ pub(in crate::growth) fn advance_clocks(
         [0, 1].map(|days| sun::day_length_h(season.scene.settings.site.latitude_deg, date.ordinal() + days));
 
     for (plant, mut clock, mut pools) in
-        plants.iter_mut().filter(|(plant, ..)| season.day >= plant.sowing_day)
+        plants.iter_mut().filter(|(plant, clock, _)| season.day >= plant.sowing_day && !clock.is_removed)
     {
         let (species, development) = (&plant.species, &plant.species.development);
         if season.day == plant.sowing_day {

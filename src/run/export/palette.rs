@@ -63,13 +63,17 @@ impl<'a> Palette<'a> {
     }
 
     pub fn obstacles(&self) -> impl Iterator<Item = (String, Vec<(usize, Mesh)>)> {
-        self.obstacles.iter().enumerate().map(|(index, &(model, placement, first))| {
-            let meshes = model
-                .meshes_by_material(placement, |_| true)
-                .into_iter()
-                .map(|(material, mesh)| (first + material, mesh));
-            (format!("obstacle_{index}"), meshes.collect())
-        })
+        self.obstacles
+            .iter()
+            .enumerate()
+            .map(|(index, &(model, placement, first))| {
+                let meshes = model
+                    .meshes_by_material(placement, |_| true)
+                    .into_iter()
+                    .map(|(material, mesh)| (first + material, mesh));
+                (format!("obstacle_{index}"), meshes.collect::<Vec<_>>())
+            })
+            .filter(|obstacle| !obstacle.1.is_empty())
     }
 }
 

@@ -64,12 +64,10 @@ struct Shade {
 }
 
 impl Shade {
-    fn of((plant, parts): &Foliage, canopy: &Canopy) -> Self {
+    fn of((_, parts): &Foliage, canopy: &Canopy) -> Self {
         let mut triangles = Vec::new();
-        let mut add = |(organ, form): &Parts| {
-            if let Some(body) = canopy.body(organ.id) {
-                plant.moulds.of(organ.role).add_shade(body, &form.size, &mut triangles);
-            }
+        let mut add = |(organ, _): &Parts| {
+            canopy.add_shade(organ.id, &mut triangles);
             triangles.len()
         };
         let ends = parts.iter().map(&mut add).collect();

@@ -7,24 +7,39 @@ use glam::DVec2;
 const PANEL: DVec2 = DVec2::new(250.0, 200.0);
 /// The corners of a panel's plotting area: that of the least values, and that of the greatest.
 const AREA: [DVec2; 2] = [DVec2::new(46.0, 160.0), DVec2::new(236.0, 28.0)];
-pub(super) const GREEN: &str = "#2e7d32";
-pub(super) const RUST: &str = "#c2500f";
-pub(super) const GREY: &str = "#999";
+pub(in crate::study) const GREEN: &str = "#2e7d32";
+pub(in crate::study) const RUST: &str = "#c2500f";
+pub(in crate::study) const GREY: &str = "#999";
 
-pub(super) enum Mark {
+/// Okabe and Ito's colours, which people with any colour vision can tell apart.
+pub(in crate::study) const SERIES: [&str; 7] =
+    ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000"];
+
+pub(in crate::study) enum Mark {
     Line(Vec<DVec2>, &'static str),
     Dots(Vec<DVec2>, &'static str),
+    /// The two ends of an interval.
+    Whisker([DVec2; 2], &'static str),
 }
 
-pub(super) struct Panel {
+#[derive(Default)]
+pub(in crate::study) struct Panel {
     pub title: String,
     pub x_label: String,
+    /// The names of 0, 1, 2 and so on, where x is no quantity.
+    pub x_names: Vec<String>,
     pub marks: Vec<Mark>,
 }
 
-pub(super) fn escaped(text: &str) -> String {
+pub(in crate::study) fn escaped(text: &str) -> String {
     let text = text.replace(char::is_control, " ");
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}
+
+/// The end of a text, which is what tells paths apart, escaped.
+fn tail(text: &str, most_letters: usize) -> String {
+    let cut = text.chars().count().saturating_sub(most_letters.max(2));
+    format!("{}{}", if cut > 0 { "…" } else { "" }, escaped(&text.chars().skip(cut).collect::<String>()))
 }
 
 /// Round values that span `low` to `high`, and the decimals that they need.
@@ -40,8 +55,10 @@ fn ticks(low: f64, high: f64) -> (Vec<f64>, usize) {
 
 impl Mark {
     fn points(&self) -> &[DVec2] {
-        let (Self::Line(points, _) | Self::Dots(points, _)) = self;
-        points
+        match self {
+            Self::Line(points, _) | Self::Dots(points, _) => points,
+            Self::Whisker(ends, _) => ends,
+        }
     }
 }
 
@@ -53,13 +70,23 @@ impl Panel {
             points().reduce(DVec2::max).unwrap_or_default(),
         );
         let ((xs, x_decimals), (ys, y_decimals)) = (ticks(low.x, high.x), ticks(low.y, high.y));
-        let (low, high) = (DVec2::new(xs[0], ys[0]), DVec2::new(xs[xs.len() - 1], ys[ys.len() - 1]));
+        let (xs, margin) = if self.x_names.is_empty() {
+            (xs, 0.0)
+        } else {
+            ((0..self.x_names.len()).map(|place| place as f64).collect(), 0.5)
+        };
+        let (low, high) =
+            (DVec2::new(xs[0] - margin, ys[0]), DVec2::new(xs[xs.len() - 1] + margin, ys[ys.len() - 1]));
         let place = |point: DVec2| AREA[0] + (point - low) / (high - low) * (AREA[1] - AREA[0]);
         let ([left, bottom], [right, top]) = (AREA[0].to_array(), AREA[1].to_array());
         for value in xs {
             let x = place(low.with_x(value)).x;
             write!(svg, r##"<path d="M{x:.1} {top}V{bottom}" stroke="#e4e4e4"/>"##)?;
-            write!(svg, r#"<text x="{x:.1}" y="{}">{value:.x_decimals$}</text>"#, bottom + 14.0)?;
+            let label = self
+                .x_names
+                .get(value as usize)
+                .map_or(format!("{value:.x_decimals$}"), |name| tail(name, 34 / self.x_names.len()));
+            write!(svg, r#"<text x="{x:.1}" y="{}">{label}</text>"#, bottom + 14.0)?;
         }
         for value in ys {
             let y = place(low.with_y(value)).y;
@@ -73,11 +100,11 @@ impl Panel {
         }
         let middle = left.midpoint(right);
         write!(svg, r#"<text x="{middle}" y="18" font-weight="bold">{}</text>"#, escaped(&self.title))?;
-        write!(svg, r#"<text x="{middle}" y="{}">{}</text>"#, bottom + 29.0, escaped(&self.x_label))?;
+        write!(svg, r#"<text x="{middle}" y="{}">{}</text>"#, bottom + 29.0, tail(&self.x_label, 38))?;
         for mark in &self.marks {
             let placed = mark.points().iter().map(|&point| place(point));
             let (path, colour, width): (String, _, _) = match mark {
-                Mark::Line(_, colour) => (
+                Mark::Line(_, colour) | Mark::Whisker(_, colour) => (
                     placed.fold("M".to_owned(), |path, at| path + &format!(" {:.1},{:.1}", at.x, at.y)),
                     colour,
                     1.6,
@@ -96,7 +123,7 @@ impl Panel {
 }
 
 /// The panels in rows, under a caption.
-pub(super) fn figure(caption: &str, panels: &[Panel], per_row: usize) -> String {
+pub(in crate::study) fn figure(caption: &str, panels: &[Panel], per_row: usize) -> String {
     const CAPTION_HEIGHT: f64 = 26.0;
     let per_row = per_row.min(panels.len()).max(1);
     let (width, height) =

@@ -1,0 +1,118 @@
+//! `crownshy design`
+
+use std::path::PathBuf;
+
+use super::{Overrides, Threads, print, warn, weather_file};
+use crate::{
+    config::{Scene, schema::Mistake},
+    error::Result,
+    run::Summary,
+    study::{
+        design::{Design, Limit, Year},
+        search::Range,
+    },
+};
+
+#[derive(clap::Args)]
+pub(super) struct Options {
+    /// A scene or species file, or an example such as soybean-field
+    scene: PathBuf,
+    /// A number to search, as PATH=LOW..HIGH, or as PATH*=LOW..HIGH for factors of its present value; may repeat
+    #[arg(long, value_name = "PATH=LOW..HIGH", required = true)]
+    range: Vec<Range>,
+    /// The number of summary.json to make as large as it can be
+    #[arg(long, visible_alias = "maximize", value_name = "OUTPUT", default_value = "seed_g_m2", value_parser = parse_output)]
+    maximise: &'static str,
+    /// Make this one as small as it can be instead
+    #[arg(long, visible_alias = "minimize", value_name = "OUTPUT", value_parser = parse_output, conflicts_with = "maximise")]
+    minimise: Option<&'static str>,
+    /// A limit, such as peak_height_m=0.9; may repeat
+    #[arg(long, value_name = "OUTPUT=VALUE", value_parser = |text: &str| parse_limit(text, 1.0))]
+    at_most: Vec<Limit>,
+    /// The same from below
+    #[arg(long, value_name = "OUTPUT=VALUE", value_parser = |text: &str| parse_limit(text, -1.0))]
+    at_least: Vec<Limit>,
+    /// Score each candidate in these years, from the scene's weather or from a file for the year
+    #[arg(long, value_name = "YEAR[=FILE],…", value_delimiter = ',', value_parser = parse_year)]
+    year: Vec<Year>,
+    /// Test the winner in these other years
+    #[arg(long, value_name = "YEAR[=FILE],…", value_delimiter = ',', value_parser = parse_year)]
+    test_year: Vec<Year>,
+    #[command(flatten)]
+    effort: Effort,
+    #[command(flatten)]
+    overrides: Overrides,
+}
+
+/// What `design` and `calibrate` share.
+#[derive(clap::Args)]
+pub(super) struct Effort {
+    /// The most runs that the search may take. The test comes on top
+    #[arg(long, value_name = "RUNS", default_value = "100")]
+    pub budget: usize,
+    /// The random seeds that each candidate is grown from
+    #[arg(long, value_name = "N", default_value = "1", value_parser = clap::value_parser!(u16).range(1..=1000))]
+    pub replicates: u16,
+    /// The fresh random seeds that the winner is tested on
+    #[arg(long, value_name = "N", default_value = "6", value_parser = clap::value_parser!(u16).range(2..=1000))]
+    pub test_replicates: u16,
+    /// The folder for the results. Runs that it already holds are not repeated
+    #[arg(long, value_name = "DIR")]
+    pub out: PathBuf,
+    #[command(flatten)]
+    pub threads: Threads,
+}
+
+fn parse_output(text: &str) -> Result<&'static str, String> {
+    let known = || Summary::NUMBERS.iter().copied();
+    known()
+        .find(|name| name.eq_ignore_ascii_case(text.trim()))
+        .ok_or_else(|| Mistake::unknown("output", text, known()).problem)
+}
+
+fn parse_limit(text: &str, sign: f64) -> Result<Limit, String> {
+    let parts = text.split_once('=').and_then(|(output, value)| {
+        Some((output, value.trim().parse().ok().filter(|value: &f64| value.is_finite())?))
+    });
+    let (output, value) = parts.ok_or("write OUTPUT=VALUE, such as peak_height_m=0.9")?;
+    Ok(Limit { output: parse_output(output)?, value, sign })
+}
+
+fn parse_year(text: &str) -> Result<Year, String> {
+    let (year, file) = text.split_once('=').map_or((text, None), |(year, file)| (year, Some(file)));
+    let year = year
+        .trim()
+        .parse()
+        .ok()
+        .filter(|year| (1000..=9999).contains(year))
+        .ok_or("write the year in full, as 1988 or 1988=weather.csv")?;
+    Ok(Year {
+        year,
+        weather: file
+            .map(|file| weather_file(file.as_ref()))
+            .transpose()
+            .map_err(|error| error.to_string())?,
+    })
+}
+
+pub(super) fn run(options: &Options) -> Result<()> {
+    let effort = &options.effort;
+    effort.threads.start()?;
+    let scene = Scene::load_edited(Some(&options.scene), &options.overrides.edits()?)?;
+    scene.warnings().for_each(warn);
+    let (goal, sign) = options.minimise.map_or((options.maximise, 1.0), |goal| (goal, -1.0));
+    let design = Design {
+        ranges: options.range.clone(),
+        goal,
+        sign,
+        limits: [&options.at_most[..], &options.at_least].concat(),
+        budget: effort.budget,
+        replicates: effort.replicates.into(),
+        test_replicates: effort.test_replicates.into(),
+        years: options.year.clone(),
+        test_years: options.test_year.clone(),
+    };
+    let finding = design.run(&scene, &effort.out)?;
+    eprintln!("winner.ron, results.csv and report.html are in {}.", effort.out.display());
+    print(&(finding + "\n"))
+}

@@ -1,0 +1,128 @@
+//! A saved run: a line that names the format, and then CBOR in gzip, whose CRC-32 is the checksum.
+
+use std::{
+    fs::File,
+    io::{self, BufRead, BufReader, BufWriter, Read, Write},
+    path::Path,
+    sync::Arc,
+};
+
+use flate2::{Compression, bufread::GzDecoder, write::GzEncoder};
+use serde::{Deserialize, Serialize};
+
+use super::{Checkpoint, Simulation};
+use crate::{
+    config::{Edit, PackedFile, Scene},
+    error::{Error, Result},
+    formats::files,
+    growth::{DayFigures, State},
+};
+
+const SIGNATURE: &str = "crownshy saved run, format ";
+const FORMAT_VERSION: u32 = 1;
+const UNPACKED_LIMIT_GIB: u64 = 8;
+
+#[derive(Serialize, Deserialize)]
+struct Content {
+    crownshy_version: String,
+    files: Vec<PackedFile>,
+    state: State,
+    days: Vec<Vec<DayFigures>>,
+}
+
+/// The format version that a file's first line states, and the rest of the file.
+fn open(path: &Path) -> io::Result<(Option<u32>, BufReader<File>)> {
+    let (mut file, mut line) = (BufReader::new(File::open(path)?), Vec::new());
+    file.by_ref().take(64).read_until(b'\n', &mut line)?;
+    Ok((
+        String::from_utf8_lossy(&line).strip_prefix(SIGNATURE).and_then(|rest| rest.trim().parse().ok()),
+        file,
+    ))
+}
+
+pub(crate) fn is_saved_run(path: &Path) -> bool {
+    open(path).is_ok_and(|opened| opened.0.is_some())
+}
+
+/// A slip of the hand must not put a saved run in the place of a scene or a table.
+pub(crate) fn check_destination(path: &Path) -> Result<()> {
+    if path.metadata().is_ok_and(|about| about.len() > 0) && !is_saved_run(path) {
+        return Err(Error::input(
+            path.display(),
+            "this is not a saved run, and would be lost; choose another name",
+        ));
+    }
+    Ok(())
+}
+
+impl Checkpoint {
+    pub fn save(&self, scene: &Scene, path: &Path) -> Result<()> {
+        check_destination(path)?;
+        let content = Content {
+            crownshy_version: env!("CARGO_PKG_VERSION").to_owned(),
+            files: scene.pack()?,
+            state: self.state.clone(),
+            days: self.past.iter().map(|rows| rows.to_vec()).collect(),
+        };
+        let encode = || {
+            let mut out = BufWriter::new(GzEncoder::new(
+                format!("{SIGNATURE}{FORMAT_VERSION}\n").into_bytes(),
+                Compression::fast(),
+            ));
+            ciborium::into_writer(&content, &mut out).map_err(io::Error::other)?;
+            out.flush()?;
+            out.get_mut().try_finish()?;
+            Ok(std::mem::take(out.get_mut().get_mut()))
+        };
+        files::replace(path, &encode().map_err(Error::writing(path))?)
+    }
+
+    /// `days` replaces the length of the run.
+    pub fn read(path: &Path, days: Option<u32>) -> Result<(Scene, Self)> {
+        let refuse = |problem: String| Error::input(path.display(), problem);
+        let file = match open(path).map_err(Error::reading(path))? {
+            (Some(FORMAT_VERSION), file) => file,
+            (Some(version @ 1..), _) => {
+                return Err(refuse(format!(
+                    "this saved run has format version {version}, and this crownshy reads up to version {FORMAT_VERSION}; update crownshy"
+                )));
+            }
+            _ => return Err(refuse("this is not a saved run of crownshy".to_owned())),
+        };
+        let mut stream = BufReader::new(GzDecoder::new(file).take(UNPACKED_LIMIT_GIB << 30));
+        let content = ciborium::from_reader::<Content, _>(&mut stream).ok();
+        // The checksum is tested on reaching the end.
+        let content = content.filter(|_| matches!(stream.read(&mut [0]), Ok(0))).ok_or_else(|| {
+refuse(format!("the saved run is damaged: it is cut off, fails its checksum, or unpacks to more than {UNPACKED_LIMIT_GIB} GiB"))
+})?;
+        let day = content.state.day;
+        if let Some(days) = days.filter(|&days| days < day) {
+            return Err(refuse(format!("the run was saved on day {day}, so it cannot end on day {days}")));
+        }
+        let scene = Scene::unpack(&content.files, days.map(|days| Edit::to("days", &days)).as_slice())
+            .map_err(|error| match error {
+                Error::Input { problem, .. } => refuse(problem),
+                other => other,
+            })?;
+        if !content.state.fits(&scene)
+            || content.days.len() != day as usize
+            || content.days.iter().any(Vec::is_empty)
+        {
+            return Err(refuse("the saved run is damaged: its plants do not fit its scene".to_owned()));
+        }
+        Ok((scene, Self { state: content.state, past: content.days.into_iter().map(Arc::from).collect() }))
+    }
+}
+
+impl Simulation {
+    /// Writes the run as it stands, with its scene, weather and models. An earlier saved run at
+    /// `path` is replaced only once the new one is complete, and any other file is left alone.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        self.checkpoint().save(self.plan(), path.as_ref())
+    }
+
+    /// Opens a saved run, to go on just as the unbroken run would. With `days`, it lasts until that day.
+    pub fn resume(path: impl AsRef<Path>, days: Option<u32>) -> Result<Self> {
+        Checkpoint::read(path.as_ref(), days).map(|(scene, checkpoint)| Self::at(&scene, &checkpoint))
+    }
+}

@@ -1,0 +1,209 @@
+//! Fitting a species' parameters to observations from one or more trials.
+
+use std::path::{Path, PathBuf};
+
+use super::{
+    comparison::{self, Fit},
+    design::{Case, grow_cases},
+    report::{Report, rounded},
+    results,
+    search::{Range, Search, Verdict},
+    statistics::{Estimate, mean},
+    store::{Run, Store},
+};
+use crate::{
+    config::Scene,
+    error::{Error, Result},
+    formats::{files, measurements::Measurements},
+};
+
+const SPECIES_FILE: &str = "species.ron";
+const ERRORS_FILE: &str = "errors.csv";
+const SPECIES_PATH: &str = "plantings.0.parameters.";
+
+pub(crate) struct Trial {
+    pub name: String,
+    pub scene: Scene,
+    pub observations: PathBuf,
+    pub observed: Measurements,
+}
+
+pub(crate) struct Calibration {
+    pub trials: Vec<Trial>,
+    pub ranges: Vec<Range>,
+    pub budget: usize,
+    pub replicates: usize,
+    pub test_replicates: usize,
+}
+
+impl Trial {
+    fn fits(&self, run: &Run) -> Vec<Fit> {
+        comparison::fits(&run.measurements(&self.scene), &self.observed, None)
+    }
+
+    /// The mean normalised RMSE of its variables, or not a number if the run failed.
+    fn error(&self, run: &Run) -> f64 {
+        mean(self.fits(run).iter().filter(|_| run.summary.is_some()).filter_map(|fit| fit.normalised_rmse))
+    }
+
+    fn check(&self, first: &Self) -> Result<()> {
+        let (start, days) = (self.scene.settings.sowing, self.scene.days().into());
+        if !self
+            .observed
+            .series
+            .iter()
+            .flatten()
+            .any(|&(date, value)| value > 0.0 && (0..days).contains(&(date - start).num_days()))
+        {
+            return Err(Error::input(
+                self.observations.display(),
+                format!("nothing above 0 was observed in the {days} days from {start}"),
+            ));
+        }
+        if self.scene.crops.len() > 1 || self.scene.crops[0].species != first.scene.crops[0].species {
+            return Err(Error::input(
+                &self.name,
+                "every trial must have one planting, and all of the same species with the same parameters",
+            ));
+        }
+        Ok(())
+    }
+}
+
+impl Calibration {
+    /// `runs` are by random seed and then by trial.
+    fn error(&self, runs: &[(String, Run)]) -> f64 {
+        mean(runs.iter().zip(self.trials.iter().cycle()).map(|((_, run), trial)| trial.error(run)))
+    }
+
+    /// Writes the study, and returns what it found.
+    pub fn run(mut self, folder: &Path) -> Result<String> {
+        self.trials.iter().try_for_each(|trial| trial.check(&self.trials[0]))?;
+        for range in &mut self.ranges {
+            range.path = format!("{SPECIES_PATH}{}", range.path.trim_start_matches(SPECIES_PATH));
+        }
+        let cases: Vec<Case> =
+            self.trials.iter().map(|trial| (trial.name.clone(), trial.scene.clone())).collect();
+        let (first, scenes) = (&cases[0].1, Vec::from_iter(cases.iter().map(|case| &case.1)));
+        let search = Search::new(self.ranges.clone(), &scenes, self.budget, self.replicates * cases.len())?;
+        let inputs: Vec<_> = self
+            .trials
+            .iter()
+            .flat_map(|trial| trial.scene.inputs().into_iter().chain([trial.observations.clone()]))
+            .collect();
+        let mut store = Store::at(folder);
+        store.prepare(
+            search.runs() + 2 * self.test_replicates * cases.len(),
+            &inputs,
+            &[SPECIES_FILE, ERRORS_FILE],
+        )?;
+
+        let replicates = self.replicates as u64;
+        let (candidates, winner) = search.run(first, |values, generation| {
+            let runs = grow_cases(
+                &store,
+                &cases,
+                |scene| search.edits(scene, values),
+                generation * replicates..(generation + 1) * replicates,
+            )?;
+            Ok(Verdict {
+                score: -self.error(&runs),
+                excess: 0.0,
+                runs: runs.into_iter().map(|(name, run)| (name, run.in_brief())).collect(),
+            })
+        })?;
+        let fresh = (search.last_generation() + 1) * replicates;
+        let grow = |values: &[f64]| {
+            grow_cases(
+                &store,
+                &cases,
+                |scene| search.edits(scene, values),
+                fresh..fresh + self.test_replicates as u64,
+            )
+        };
+        let (before, after) = (grow(&[])?, grow(&winner)?);
+
+        let rows = [
+            search.search_rows(&candidates),
+            search.rows("before", None, None, &before),
+            search.rows("after", None, Some(&winner), &after),
+        ]
+        .concat();
+        results::write(folder, &search.labels("trial"), &rows)?;
+        first.edited(&search.edits(first, &winner))?.save_species(0, folder.join(SPECIES_FILE))?;
+        let errors = self.errors_table(&before, &after);
+        files::replace(&folder.join(ERRORS_FILE), &results::csv(errors.clone()))?;
+
+        let fall = Estimate::of(
+            before
+                .chunks(cases.len())
+                .zip(after.chunks(cases.len()))
+                .map(|(before, after)| self.error(before) - self.error(after)),
+        );
+        let mut finding = format!(
+            "On fresh random seeds the mean normalised RMSE is {} before and {} after: a fall of {fall} (95% confidence).",
+            rounded(self.error(&before)),
+            rounded(self.error(&after))
+        );
+        if !fall.is_above_zero() {
+            finding += " No improvement was shown.";
+        }
+        finding.extend(results::failures(&rows).map(|text| format!(" {text}")));
+
+        let mut report = Report::new("Calibration");
+        report.paragraph(&finding);
+        report.paragraph("These are the errors on the observations that were fitted. Only other trials can validate the result.");
+        report.table(&search.winner_table(first, &winner));
+        report.table(&errors);
+        for (place, trial) in self.trials.iter().enumerate() {
+            for (when, runs) in [("before", &before), ("after", &after)] {
+                report.heading(&format!("{}, {when}", trial.name));
+                report.figure(&comparison::figure(&trial.fits(&runs[place].1)));
+            }
+        }
+        let [start, fitted] = [&before[0].1, &after[0].1];
+        if start.summary.is_some() && fitted.summary.is_some() {
+            report.portraits(
+                &store,
+                [(&store.scene_of(&start.key)?, start), (&store.scene_of(&fitted.key)?, fitted)],
+                ["before", "after"],
+            )?;
+        }
+        search.describe(&mut report, &candidates, ("mean normalised RMSE", -1.0));
+        report.write(folder)?;
+        Ok(finding)
+    }
+
+    fn errors_table(&self, before: &[(String, Run)], after: &[(String, Run)]) -> Vec<Vec<String>> {
+        let mut table = vec![
+            ["trial", "variable", "samples", "normalised_rmse_before", "normalised_rmse_after"]
+                .map(str::to_owned)
+                .into(),
+        ];
+        for (place, trial) in self.trials.iter().enumerate() {
+            let fits = [before, after].map(|runs| {
+                Vec::from_iter(
+                    runs.iter().skip(place).step_by(self.trials.len()).flat_map(|run| trial.fits(&run.1)),
+                )
+            });
+            for Fit { variable, samples, .. } in trial.fits(&after[place].1) {
+                let errors = fits.each_ref().map(|fits| {
+                    mean(
+                        fits.iter()
+                            .filter(|fit| fit.variable == variable)
+                            .filter_map(|fit| fit.normalised_rmse),
+                    )
+                });
+                let cells =
+                    errors.map(|error| if error.is_finite() { format!("{error:.6}") } else { String::new() });
+                table.push(
+                    [trial.name.clone(), variable.to_owned(), samples.to_string()]
+                        .into_iter()
+                        .chain(cells)
+                        .collect(),
+                );
+            }
+        }
+        table
+    }
+}

@@ -1,0 +1,172 @@
+//! A study's finished runs, each under a hash of all that determines it.
+//!
+//! `runs/KEY.json` is a run's outcome, and `files/` holds the files of the scenes, each once.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    thread,
+};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use crate::{
+    config::{PackedFile, Scene},
+    error::{Error, Result},
+    formats::{
+        files,
+        measurements::{Measurements, VARIABLES},
+    },
+    run::{Simulation, Summary, tables::observables},
+};
+
+/// More than this in one study is refused.
+pub(super) const RUN_LIMIT: usize = 100_000;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Run {
+    pub key: String,
+    pub random_seed: u64,
+    /// `None` if the run failed.
+    pub summary: Option<Summary>,
+    pub error: Option<String>,
+    /// The name and the hash of each file of its scene.
+    files: Vec<(String, String)>,
+    days: Vec<[f32; VARIABLES.len()]>,
+}
+
+impl Run {
+    pub(super) fn refused(random_seed: u64, error: &Error) -> Self {
+        Self { random_seed, error: Some(error.to_string()), ..Self::default() }
+    }
+
+    /// Not a number if the run failed.
+    pub fn number(&self, name: &str) -> f64 {
+        self.summary.as_ref().and_then(|summary| summary.number(name)).unwrap_or(f64::NAN)
+    }
+
+    pub fn measurements(&self, scene: &Scene) -> Measurements {
+        let series = |place: usize| {
+            scene
+                .settings
+                .sowing
+                .iter_days()
+                .zip(&self.days)
+                .map(|(date, day)| (date, day[place].into()))
+                .collect()
+        };
+        Measurements { series: std::array::from_fn(series), unread: Vec::new() }
+    }
+
+    /// Drops what only calibration needs, since a sweep holds all its runs at once.
+    pub(super) fn in_brief(self) -> Self {
+        Self { files: Vec::new(), days: Vec::new(), ..self }
+    }
+
+    fn grow(&mut self, scene: &Scene) {
+        let mut simulation = Simulation::new(scene);
+        loop {
+            match simulation.step() {
+                Ok(Some(day)) => self.days.push(observables(day).map(|value| value as f32)),
+                Ok(None) => return self.summary = Some(Summary::of(&simulation.frame(), &simulation)),
+                Err(error) => return self.error = Some(error.to_string()),
+            }
+        }
+    }
+}
+
+fn hash(bytes: impl AsRef<[u8]>) -> String {
+    Sha256::digest(bytes)[..12].iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+pub(crate) struct Store {
+    pub folder: PathBuf,
+    progress: ProgressBar,
+}
+
+impl Store {
+    pub fn at(folder: &Path) -> Self {
+        Self { folder: folder.to_owned(), progress: ProgressBar::hidden() }
+    }
+
+    /// Fails if the folder cannot be written, or if one of `outputs` would replace one of `inputs`.
+    pub(super) fn prepare(&mut self, runs: usize, inputs: &[PathBuf], outputs: &[&str]) -> Result<()> {
+        let inputs: Vec<PathBuf> = inputs.iter().filter_map(|input| input.canonicalize().ok()).collect();
+        let is_input =
+            |name: &&&str| self.folder.join(name).canonicalize().is_ok_and(|path| inputs.contains(&path));
+        if let Some(name) = outputs.iter().chain(&["results.csv", "report.html"]).find(is_input) {
+            return Err(Error::input(
+                self.folder.display(),
+                format!("the study reads {name}, which its results would replace; choose another folder"),
+            ));
+        }
+        ["runs", "files"].iter().try_for_each(|name| files::create_folder(&self.folder.join(name)))?;
+        let style = ProgressStyle::with_template("run {pos}/{len} {wide_bar} {eta} left");
+        self.progress = ProgressBar::new(runs as u64)
+            .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+            .with_finish(indicatif::ProgressFinish::AndClear);
+        self.progress.tick();
+        Ok(())
+    }
+
+    /// A run that has only its key, and the files of its scene.
+    pub(super) fn identify(scene: &Scene) -> Result<(Run, Vec<PackedFile>)> {
+        let packed = scene.pack()?;
+        let files: Vec<_> = packed.iter().map(|file| (file.name.clone(), hash(&file.bytes))).collect();
+        let key = hash(serde_json::json!([env!("CARGO_PKG_VERSION"), files]).to_string());
+        Ok((Run { key, files, random_seed: scene.settings.random_seed, ..Run::default() }, packed))
+    }
+
+    pub(super) fn path_of(&self, key: &str) -> PathBuf {
+        self.folder.join("runs").join(key).with_extension("json")
+    }
+
+    /// A damaged file counts as none, and so its run is made again.
+    pub(super) fn finished(&self, key: &str) -> Option<Run> {
+        serde_json::from_slice(&fs::read(self.path_of(key)).ok()?).ok().filter(|run: &Run| run.key == key)
+    }
+
+    /// Grows the scene on `threads` of its own, unless that has been done.
+    pub(super) fn run(&self, scene: &Scene, threads: usize) -> Result<Run> {
+        let (mut run, packed) = Self::identify(scene)?;
+        if let Some(finished) = self.finished(&run.key) {
+            // Counting it as done would make the time left look short.
+            self.progress.dec_length(1);
+            return Ok(finished);
+        }
+        for (file, (_, hash)) in packed.into_iter().zip(&run.files) {
+            self.keep(hash, || Ok(file.bytes))?;
+        }
+        // A thread that waits in the study's own pool would start other runs in the middle of this one.
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()
+            .map_err(|error| Error::input("--threads", error))?;
+        if thread::scope(|scope| scope.spawn(|| pool.install(|| run.grow(scene))).join()).is_err() {
+            run.error = Some("the program failed in this run; please report it".to_owned());
+        }
+        files::replace(&self.path_of(&run.key), serde_json::to_string(&run).unwrap_or_default().as_bytes())?;
+        self.progress.inc(1);
+        Ok(run)
+    }
+
+    /// A file of `files/`, made only if it is not there yet.
+    pub(super) fn keep(&self, name: &str, make: impl FnOnce() -> Result<Vec<u8>>) -> Result<Vec<u8>> {
+        let path = self.folder.join("files").join(name);
+        fs::read(&path).or_else(|_| make().and_then(|bytes| files::replace(&path, &bytes).map(|()| bytes)))
+    }
+
+    /// The scene that a finished run grew.
+    pub fn scene_of(&self, key: &str) -> Result<Scene> {
+        let run = self.finished(key).ok_or_else(|| {
+            Error::input(self.path_of(key).display(), "this run is missing or damaged; run the study again")
+        })?;
+        let read = |(name, hash): (String, String)| {
+            let path = self.folder.join("files").join(Path::new(&hash).file_name().unwrap_or_default());
+            Ok(PackedFile { name, bytes: fs::read(&path).map_err(Error::reading(&path))? })
+        };
+        Scene::unpack(&run.files.into_iter().map(read).collect::<Result<Vec<_>>>()?, &[])
+    }
+}

@@ -3,7 +3,7 @@
 use glam::Vec3A;
 
 use super::{Body, BodyId, Funnel, Joints, Neighbour, Rules, Stage};
-use crate::geometry::{Aabb, Patch, Sphere, Triangle, hulls_apart};
+use crate::geometry::{Aabb, Facet, Patch, Sphere, Triangle, hulls_apart};
 
 const TRACKED_PAIRS: usize = 1024;
 
@@ -20,7 +20,14 @@ pub(crate) struct Probe {
     tracked: Vec<Option<Features>>,
     patch_pairs: Vec<[u32; 2]>,
     hulls: [Vec<Vec3A>; 2],
-    nearby: [Vec<(Triangle, Aabb)>; 2],
+    nearby: Nearby,
+}
+
+/// The triangles of two patches that reach each other's box, and the pairs of them that nearly meet.
+#[derive(Default)]
+struct Nearby {
+    facets: [Vec<Facet>; 2],
+    pairs: Vec<[u32; 2]>,
 }
 
 impl Default for Probe {
@@ -121,41 +128,61 @@ impl Probe {
 }
 
 impl Pair<'_> {
-    fn patches_touch(
-        &self,
-        patches: [u32; 2],
-        clearance_m: f32,
-        nearby: &mut [Vec<(Triangle, Aabb)>; 2],
-    ) -> bool {
+    fn patches_touch(&self, patches: [u32; 2], clearance_m: f32, nearby: &mut Nearby) -> bool {
         let [Some(ours), Some(theirs)] =
             [0, 1].map(|side| self.bodies[side].topology().patches.get(patches[side] as usize))
         else {
             return false;
         };
-        let ([a, b], margin_m, [near_ours, near_theirs]) = (self.bodies, self.rules.margin_m(), nearby);
-        let gather =
-            |body: &Body, patch: &Patch, shift: Vec3A, region: Aabb, near: &mut Vec<(Triangle, Aabb)>| {
-                let triangles = patch.triangles.clone().map(|index| body.triangle(index).shifted(shift));
-                near.clear();
-                near.extend(
-                    triangles
-                        .map(|triangle| (triangle, triangle.bounds().inflated(0.5 * margin_m)))
-                        .filter(|entry| entry.1.overlaps(&region)),
-                );
-                near.iter().fold(Aabb::EMPTY, |all, entry| all.union(entry.1))
-            };
-        let region = gather(a, ours, Vec3A::ZERO, b.bounds.shifted(self.shift).inflated(margin_m), near_ours);
+        let ([a, b], margin_m, Nearby { facets: [near_ours, near_theirs], pairs }) =
+            (self.bodies, self.rules.margin_m(), nearby);
+        let gather = |body: &Body, patch: &Patch, shift: Vec3A, region: Aabb, near: &mut Vec<Facet>| {
+            let mut all = Aabb::EMPTY;
+            near.clear();
+            for corners in &body.topology().triangles[patch.triangles.clone()] {
+                let [a, b, c] = *corners;
+                let triangle = Triangle([
+                    body.points[a as usize] + shift,
+                    body.points[b as usize] + shift,
+                    body.points[c as usize] + shift,
+                ]);
+                let bounds = triangle.bounds().inflated(0.5 * margin_m);
+                if bounds.overlaps(&region) {
+                    near.push(Facet::new(triangle, bounds));
+                    all = all.union(bounds);
+                }
+            }
+            all
+        };
+        let their_bounds = Aabb::around(theirs.vertices.iter().map(|&vertex| b.points[vertex as usize]));
+        let region =
+            gather(a, ours, Vec3A::ZERO, their_bounds.shifted(self.shift).inflated(margin_m), near_ours);
+        if near_ours.is_empty() {
+            return false;
+        }
         gather(b, theirs, self.shift, region, near_theirs);
 
-        let any_pair = |test: &dyn Fn(&Triangle, &Triangle) -> bool| {
-            near_ours.iter().any(|ours| {
-                near_theirs.iter().any(|theirs| ours.1.overlaps(&theirs.1) && test(&ours.0, &theirs.0))
-            })
-        };
         // Most contacts are crossings, which are far cheaper to find than near misses.
         let counts = |contact| self.joints.counts(contact);
-        any_pair(&|a, b| a.crosses(b, counts))
-            || (clearance_m > 0.0 && any_pair(&|a, b| a.is_near(b, clearance_m, counts)))
+        pairs.clear();
+        for (i, ours) in (0..).zip(&*near_ours) {
+            for (j, theirs) in
+                (0..).zip(&*near_theirs).filter(|(_, theirs)| ours.bounds.overlaps(&theirs.bounds))
+            {
+                let gap_m = ours.least_gap(theirs);
+                if gap_m <= 0.0 && (ours.is_pierced_by(theirs, counts) || theirs.is_pierced_by(ours, counts))
+                {
+                    return true;
+                }
+                if gap_m <= margin_m {
+                    pairs.push([i, j]);
+                }
+            }
+        }
+        clearance_m > 0.0
+            && pairs.iter().any(|&[i, j]| {
+                near_ours[i as usize].triangle.is_near(&near_theirs[j as usize].triangle, clearance_m, counts)
+            })
     }
 
     fn hulls_apart(&self, patches: [&[Patch]; 2], hulls: &mut [Vec<Vec3A>; 2]) -> bool {

@@ -50,14 +50,14 @@ pub(crate) fn hulls_apart(a: &[Vec3A], b: &[Vec3A], margin: f32) -> bool {
 }
 
 fn farthest(points: &[Vec3A], direction: Vec3A) -> Vec3A {
-    let mut best = (f32::NEG_INFINITY, points[0]);
+    // Without a branch, which would be mispredicted half the time.
+    let (mut most, mut best) = (Vec3A::NEG_INFINITY, points[0]);
     for &point in points {
-        let reach = point.dot(direction);
-        if reach > best.0 {
-            best = (reach, point);
-        }
+        let reach = point.dot_into_vec(direction);
+        best = Vec3A::select(reach.cmpgt(most), point, best);
+        most = most.max(reach);
     }
-    best.1
+    best
 }
 
 #[cfg(test)]

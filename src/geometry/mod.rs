@@ -2,6 +2,7 @@
 
 mod aabb;
 mod clusters;
+mod facet;
 mod gjk;
 mod mesh;
 mod obb;
@@ -14,6 +15,7 @@ mod triangle;
 
 pub(crate) use aabb::Aabb;
 pub(crate) use clusters::clusters;
+pub(crate) use facet::Facet;
 pub(crate) use gjk::hulls_apart;
 pub use mesh::Mesh;
 pub(crate) use obb::Obb;

@@ -3,7 +3,7 @@ use glam::Vec3A;
 use super::Aabb;
 
 /// A shallower crossing than this is only the rounding of faces that rest on each other.
-const ROUNDING_DEPTH: f32 = 5e-7;
+pub(super) const ROUNDING_DEPTH: f32 = 5e-7;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Triangle(pub [Vec3A; 3]);

@@ -34,17 +34,18 @@ static BENDS_RAD: LazyLock<Vec<Vec3>> = LazyLock::new(|| {
         diagonal(-1.0, 1.0),
         diagonal(-1.0, -1.0),
     ];
-    [4.0_f32, 9.0, 16.0, 25.0, 34.0, 50.0]
-        .into_iter()
-        .flat_map(|size_deg| directions.map(|way| way * size_deg.to_radians()))
-        .collect()
+    // A finer list would leave a leaf so close that it met the same organ again tomorrow.
+let steps = [(10.0_f32, 6), (20.0, 10), (34.0, 10), (50.0, 4)];
+steps.into_iter().flat_map(|(size_deg, ways)| directions.into_iter().take(ways).map(move |way| way * size_deg.to_radians())).collect()
 });
 
 /// The shown organs on one joint, each after its parent, and what they might touch.
 struct Swing {
     organs: Vec<OrganId>,
-    /// For each organ but the first, its parent's place in `organs`.
-    parents: Vec<usize>,
+    /// Each organ's pose in the frame of the first.
+    local_poses: Vec<Pose>,
+    /// The way that each blade faces in that frame, and the lowest that it may come to face.
+    facings: Vec<(Vec3, f32)>,
     /// The order in which to test the organs: the one that failed last comes first.
     order: Vec<usize>,
     /// Gathered once for all bends if the sphere stage is on. The last blocker comes first.
@@ -56,7 +57,7 @@ impl Canopy {
     /// If `tips_flex`, the bend need free only the stalks, so long as each blade or fruit can then dodge by itself.
     pub(super) fn dodge(&mut self, joint: OrganId, culprit: OrganId, tips_flex: bool) -> bool {
         let limb = self.limb(joint);
-        if tips_flex && (limb.is_stem() || limb.children.is_empty()) {
+        if tips_flex && (limb.unit != joint || limb.is_stem() || limb.children.is_empty()) {
             return false;
         }
         let (form, most_rad, dawn_rad, is_stem) =
@@ -94,7 +95,9 @@ impl Canopy {
         let mut tries = 0;
         forms.into_iter().any(|form| {
             let (journal_length, dodges) = (self.journal_length(), self.transaction.dodges.len());
-            if tries == MOST_COMBINED_TRIES || !self.try_bend(&mut swing, form, &seat, &tips) {
+            if tries == MOST_COMBINED_TRIES
+                || !self.try_bend(&mut swing, form, &seat, &tips)
+            {
                 return false;
             }
             tries += 1;
@@ -113,15 +116,26 @@ impl Canopy {
     }
 
     fn swing(&mut self, joint: OrganId, culprit: OrganId) -> Option<Swing> {
-        let (mut organs, mut parents) = (vec![joint], vec![0]);
+        let (mut organs, mut local_poses, mut facings) = (vec![joint], vec![Pose::IDENTITY], Vec::new());
         let mut sphere = Sphere { centre: self.body(joint)?.pose.position, radius: 0.0 };
         let mut place = 0;
         while let Some(&id) = organs.get(place) {
-            let bounds = self.body(id)?.bounds;
+            let (Body { bounds, pose, .. }, limb, local) =
+                (self.body(id)?, self.limb(id), local_poses[place]);
+            if limb.kind == OrganKind::Blade {
+                facings.push((local.rotation * Vec3::Z, (pose.rotation * Vec3::Z).y.min(0.0)));
+            }
             sphere.radius =
                 sphere.radius.max((bounds.max - sphere.centre).max(sphere.centre - bounds.min).length());
-            organs.extend(self.limb(id).children.iter().filter(|&&child| self.body(child).is_some()));
-            parents.resize(organs.len(), place);
+            for child in limb
+                .children
+                .iter()
+                .filter(|&&child| self.body(child).is_some())
+                .map(|&child| self.limb(child))
+            {
+                organs.push(child.id);
+                local_poses.push(child.form.on(&child.seat.frame(&local, &limb.form.size)));
+            }
             place += 1;
             if organs.len() > MOST_CARRIED {
                 return None;
@@ -134,31 +148,23 @@ impl Canopy {
             self.space.within(&sphere, &mut self.probe.funnel, &mut neighbours);
             neighbours.retain(|neighbour| !organs.contains(&neighbour.id));
         }
-        Some(Swing { organs, parents, order, neighbours })
+        Some(Swing { organs, local_poses, facings, order, neighbours })
     }
 
     /// Takes the bend if it frees all the organs but the `excused`, and turns no blade face down.
     fn try_bend(&mut self, swing: &mut Swing, form: Form, seat: &Pose, excused: &[OrganId]) -> bool {
-        let mut poses = vec![form.on(seat)];
-        for (&id, &parent) in swing.organs.iter().zip(&swing.parents).skip(1) {
-            let limb = self.limb(id);
-            poses.push(
-                limb.form.on(&limb.seat.frame(&poses[parent], &self.limb(swing.organs[parent]).form.size)),
-            );
-        }
-        let turns_over = |(&id, pose): (&OrganId, &Pose)| {
-            let facing = |pose: &Pose| (pose.rotation * Vec3::Z).y;
-            self.limb(id).kind == OrganKind::Blade
-                && self.body(id).is_some_and(|body| facing(pose) < facing(&body.pose).min(0.0))
-        };
-        if swing.organs.iter().zip(&poses).any(turns_over) {
+        let joint_pose = form.on(seat);
+        if swing.facings.iter().any(|&(facing, lowest)| (joint_pose.rotation * facing).y < lowest) {
             return false;
         }
         let mut bodies = Vec::new();
         for turn in 0..swing.order.len() {
             let place = swing.order[turn];
             let id = swing.organs[place];
-            let Some(body) = self.body(id).map(|body| Body::new(body.shape.clone(), poses[place])) else {
+            let Some(body) = self
+                .body(id)
+                .map(|body| Body::new(body.shape.clone(), joint_pose.then(swing.local_poses[place])))
+            else {
                 return false;
             };
             if !excused.contains(&id) && self.is_blocked(id, &body, swing) {

@@ -5,6 +5,7 @@ mod rays;
 
 use bevy::ecs::system::{Query, Res};
 use glam::{FloatExt, Vec3, Vec3A};
+use rayon::prelude::*;
 pub(in crate::growth) use rays::Backdrop;
 
 use crate::{
@@ -22,7 +23,8 @@ const SHADE_MEMORY_SHARE: f32 = 0.25;
 /// How much of the way to today's direction of light a plant's sense of it moves.
 const DAILY_TURN_SHARE: f32 = 0.12;
 
-type Parts<'a> = (&'a Identity, &'a Form);
+/// An organ, and the light on it lately if it has had any.
+type Parts<'a> = (&'a Identity, &'a Form, Option<f32>);
 type Foliage<'a> = (&'a Plant, Vec<Parts<'a>>);
 
 /// An organ that is drawn. Without a new exposure, it keeps its last.
@@ -35,13 +37,20 @@ struct Lit {
 pub(in crate::growth) fn light_organs(
     (season, order, canopy, backdrop): (Res<Season>, Res<Plants>, Res<Canopy>, Res<Backdrop>),
     mut plants: Query<(&Plant, &Organs, &mut Economy)>,
-    all_organs: Query<Parts>,
+    all_organs: Query<(&Identity, &Form)>,
     mut lightings: Query<(&Identity, &Ageing, &mut Lighting)>,
 ) {
     let daylight = season.daylight();
-    let foliage: Vec<Foliage> = plants
-        .iter_many(&order.0)
-        .map(|(plant, organs, _)| (plant, all_organs.iter_many(organs.entities()).collect()))
+    let part = |entity| {
+        let ((organ, form), (.., lighting)) = (all_organs.get(entity).ok()?, lightings.get(entity).ok()?);
+        Some((organ, form, lighting.exposure.map(|_| lighting.light_share)))
+    };
+    let foliage: Vec<Foliage> = order
+        .0
+        .par_iter()
+        .with_min_len(16)
+        .filter_map(|&entity| plants.get(entity).ok())
+        .map(|(plant, organs, _)| (plant, organs.entities().filter_map(part).collect()))
         .collect();
     let light = match season.scene.settings.light {
         LightModel::RayTracing => rays::light(&foliage, &canopy, &daylight, &season, &backdrop),

@@ -3,15 +3,11 @@
 use std::path::PathBuf;
 
 use super::Overrides;
-use crate::{
-    config::Scene,
-    error::Result,
-    formats::obj::{Model, is_model_path},
-};
+use crate::error::Result;
 
 #[derive(clap::Args)]
 pub(super) struct Options {
-    /// A scene, species or OBJ model to open in the desktop app, or an example such as maize; without one, a soybean
+    /// A scene, species, saved run, study folder or OBJ model to open in the desktop app, or an example such as maize; without one, a soybean
     file: Option<PathBuf>,
     /// Open with the plants grown to this day
     #[arg(long, value_name = "N")]
@@ -20,18 +16,46 @@ pub(super) struct Options {
     overrides: Overrides,
 }
 
+#[cfg(feature = "viewer")]
 pub(super) fn run(options: &Options) -> Result<()> {
-    let (model, scene) = match options.file.as_deref() {
-        Some(path) if is_model_path(path) => (Some((path, Model::read_surface(path)?)), None),
-        other => (None, other),
+    use crate::{
+        config::Scene,
+        error::Error,
+        formats::obj::{Model, is_model_path},
+        run::{Checkpoint, saved::is_saved_run},
+        study::{
+            results::{Listing, study_folder},
+            store::Store,
+        },
+        viewer::{self, Opening},
     };
-    open(Scene::load_edited(scene, &options.overrides.edits()?)?, options.day, model)
+
+    let edits = options.overrides.edits()?;
+    let (scene, opening) = match options.file.as_deref() {
+        Some(path) if is_model_path(path) => {
+            (Scene::load_edited(None, &edits)?, Opening::Model(path, Model::read_surface(path)?))
+        }
+        Some(path) if is_saved_run(path) => {
+            if edits.iter().any(|edit| edit.path != "days") {
+                return Err(Error::input(
+                    path.display(),
+                    "of a saved run only --days can be changed here; edit the rest in the app",
+                ));
+            }
+            let (scene, checkpoint) = Checkpoint::read(path, options.overrides.days)?;
+            (scene, Opening::SavedRun(checkpoint))
+        }
+        Some(path) if let Some(folder) = study_folder(path) => {
+            let first =
+                Listing::read(folder)?.rows.iter().find_map(|row| Store::at(folder).scene_of(&row.0).ok());
+            (first.unwrap_or_default().edited(&edits)?, Opening::Study(path))
+        }
+        other => (Scene::load_edited(other, &edits)?, Opening::Scene),
+    };
+    viewer::open(scene, options.day, opening)
 }
 
-#[cfg(feature = "viewer")]
-use crate::viewer::open;
-
 #[cfg(not(feature = "viewer"))]
-fn open(_: Scene, _: Option<u32>, _: Option<(&std::path::Path, Model)>) -> Result<()> {
+pub(super) fn run(_: &Options) -> Result<()> {
     Err(crate::Error::NoWindow("this crownshy was built without its `viewer` feature".to_owned()))
 }

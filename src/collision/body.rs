@@ -26,10 +26,6 @@ impl Body {
         &self.shape.topology
     }
 
-    pub fn triangle(&self, index: usize) -> Triangle {
-        self.topology().triangle(index, &self.points)
-    }
-
     pub fn triangles(&self) -> impl Iterator<Item = Triangle> {
         self.topology().triangles_of(&self.points)
     }

@@ -94,6 +94,25 @@ impl KeyPointTable {
 }
 
 impl Body {
+    /// The body's key points in the layer at a height, and the table's entries for them as level boxes.
+    pub fn layer_at(&self, height_m: f32, rules: &Rules) -> (Vec<Vec3A>, Vec<Aabb>) {
+        let (slabs, layer) = (Slabs::new(rules), (height_m / rules.layer_step_m).floor() as i32);
+        if !slabs.between(self.bounds.min.y, self.bounds.max.y).contains(&layer) {
+            return Default::default();
+        }
+        let edges = self.topology().patches.iter().flat_map(|patch| &patch.edges);
+        let points = edges
+            .filter_map(|&[a, b]| slabs.clip(layer, self.points[a as usize], self.points[b as usize]))
+            .flatten();
+        let entries = self.key_points(rules).0.iter().filter(|entry| entry.layer == layer);
+        (
+            points.collect(),
+            entries
+                .map(|entry| Aabb::around([0, 1].map(|end| Vec3A::new(entry.x[end], 0.0, entry.z[end]))))
+                .collect(),
+        )
+    }
+
     /// The points at which the body's edges cross the planes, for drawing.
     pub fn plane_crossings(&self, layer_step_m: f32) -> impl Iterator<Item = Vec3A> {
         let edges = self.topology().patches.iter().flat_map(|patch| &patch.edges);

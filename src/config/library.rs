@@ -24,7 +24,7 @@ const MODELS: &[(&str, &str)] = &[("cage", include_str!("../../assets/models/cag
 /// How many files may start from one another in a chain. It also ends a loop.
 const EXTENDS_LIMIT: usize = 8;
 
-fn built_in_species() -> impl Iterator<Item = &'static str> {
+pub(crate) fn built_in_species() -> impl Iterator<Item = &'static str> {
     SPECIES.iter().map(|entry| entry.0)
 }
 

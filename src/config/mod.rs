@@ -26,7 +26,7 @@ mod writing;
 pub(crate) use curve::Curve;
 pub(crate) use document::Edit;
 pub(crate) use events::{Action, can_change_in_season};
-pub(crate) use library::built_in_scenes;
+pub(crate) use library::{built_in_scenes, built_in_species};
 pub(crate) use obstacles::{Obstacles, UpAxis};
 pub(crate) use paths::Difference;
 pub(crate) use reference::reference_page;

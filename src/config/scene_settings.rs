@@ -51,7 +51,7 @@ settings! {
         /// Models that the plants must grow around.
         obstacles: Vec<Obstacle> = Vec::new();
         /// What is done during the run: changes, pruning and thinning.
-        events: Vec<Event> = Vec::new();
+        events: Vec<Event> = Vec::new(), file_only();
     }
 
     struct Site {

@@ -23,7 +23,7 @@ pub(crate) enum Prominence {
     Normal,
     /// Nothing inside this group counts as basic.
     Minor,
-    /// It describes the file and not the plants.
+    /// It has no place among the parameters.
     FileOnly,
 }
 

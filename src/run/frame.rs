@@ -4,6 +4,8 @@ use bevy::ecs::world::World;
 use glam::{Vec3, Vec3A};
 
 use crate::{
+    collision::{Body, Space},
+    config::Scene,
     geometry::{Mesh, Pose, Shape},
     growth::{
         Ageing, Biomass, Canopy, DayFigures, Encounter, Form, Identity, Kin, Lighting, OrganKind, Organs,
@@ -89,6 +91,31 @@ impl Frame {
 
     pub(crate) fn organ(&self, id: u32) -> Option<&Organ> {
         self.organs.iter().find(|organ| organ.id == id)
+    }
+
+    /// The drawn organs, ready to be tested against each other.
+    pub(crate) fn space(&self, scene: &Scene) -> Space {
+        let mut space = Space::new(scene.settings.collision_rules(), scene.period_m);
+        for organ in &self.organs {
+            if let Some((shape, pose)) = &organ.drawn {
+                space.replace(organ.id, organ.plant, Some(Body::new(shape.clone(), *pose)));
+            }
+        }
+        space
+    }
+
+    /// The first organ on a line, and the share of the line at which it is met.
+    pub(crate) fn first_on_line(&self, from: Vec3A, to: Vec3A) -> Option<(&Organ, f32)> {
+        let share = |(shape, pose): &(Arc<Shape>, Pose)| {
+            let [from, to] = [from, to].map(|point| pose.rotation.inverse() * (point - pose.position));
+            let triangles =
+                shape.bounds.meets_line(from, to).then(|| shape.topology.triangles_of(&shape.points))?;
+            triangles.filter_map(|triangle| triangle.crossing(from, to)).reduce(f32::min)
+        };
+        self.organs
+            .iter()
+            .filter_map(|organ| Some((organ, share(organ.drawn.as_ref()?)?)))
+            .min_by(|a, b| a.1.total_cmp(&b.1))
     }
 
     /// The name by which an event finds the organ.

@@ -3,6 +3,7 @@
 pub(crate) mod audit;
 pub(crate) mod export;
 mod frame;
+pub(crate) mod history;
 pub(crate) mod lighting;
 pub(crate) mod output;
 mod profile;

@@ -18,7 +18,7 @@ const FILE_LIMIT_MIB: u64 = 256;
 /// What sets the run apart from the study's others, and its outcome.
 pub(super) type Row = (Vec<String>, Run);
 
-pub(super) fn csv(rows: impl IntoIterator<Item = Vec<String>>) -> Vec<u8> {
+pub(crate) fn csv(rows: impl IntoIterator<Item = Vec<String>>) -> Vec<u8> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     // Rows of one width cannot fail to go into memory.
     rows.into_iter().for_each(|row| _ = writer.write_record(row.iter().map(|cell| text(cell))));

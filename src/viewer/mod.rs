@@ -1,13 +1,16 @@
 //! The desktop app. The panel edits a session, a worker thread grows it, and the view draws the
 //! pictures that come back.
 
+mod colouring;
 mod looks;
 mod model;
 mod panel;
 mod photographer;
 mod picture;
 mod session;
+mod slice;
 mod view;
+mod window;
 mod worker;
 
 use std::{
@@ -26,21 +29,38 @@ use crate::{
     config::Scene,
     error::{Error, Result},
     formats::obj::Model,
+    run::Checkpoint,
 };
 use model::ModelView;
 pub(crate) use photographer::{Photographer, Shot};
-use session::Session;
+use session::{Preferences, Session};
 pub(crate) use view::framing::Viewpoint;
 
-/// Opens the window with the plants grown to `day`, or on a model, and returns when it closes.
-pub(crate) fn open(scene: Scene, day: Option<u32>, model: Option<(&Path, Model)>) -> Result<()> {
+/// What the window opens on, beside its scene.
+pub(crate) enum Opening<'a> {
+    Scene,
+    SavedRun(Checkpoint),
+    Model(&'a Path, Model),
+    Study(&'a Path),
+}
+
+/// Opens the window with the plants grown to `day`, and returns when it closes.
+pub(crate) fn open(scene: Scene, day: Option<u32>, opening: Opening) -> Result<()> {
     let mut app = App::new();
     add_window(&mut app)?;
-    let mut session = Session::new(scene, day);
-    session.model = model.map(|(path, model)| ModelView::open(path, Some(model)));
-    app.insert_resource(session)
-        .add_systems(PreUpdate, (session::open_dropped_files, session::advance).chain())
-        .add_plugins((view::plugin, panel::plugin));
+    let mut session = Session::new(scene.clone(), day);
+    (session.is_interactive, session.preferences) = (true, Preferences::load());
+    scene.path().inspect(|path| session.preferences.add_recent(path));
+    match opening {
+        Opening::Scene => {}
+        Opening::SavedRun(checkpoint) => {
+            session.start(scene, Some(checkpoint));
+            session.day = day.unwrap_or(session.day);
+        }
+        Opening::Model(path, model) => session.model = Some(ModelView::open(path, Some(model))),
+        Opening::Study(path) => session.open(path),
+    }
+    app.insert_resource(session).add_plugins((window::plugin, view::plugin, panel::plugin));
     match app.run() {
         AppExit::Success => Ok(()),
         AppExit::Error(_) => Err(Error::NoWindow("the graphics driver failed".to_owned())),
@@ -54,7 +74,14 @@ fn add_window(app: &mut App) -> Result<()> {
         resize_constraints: WindowResizeConstraints { min_width: 800.0, min_height: 480.0, ..default() },
         ..default()
     };
-    add_renderer(app, DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() }))
+    add_renderer(
+        app,
+        DefaultPlugins.set(WindowPlugin {
+            primary_window: Some(window),
+            close_when_requested: false,
+            ..default()
+        }),
+    )
 }
 
 /// Bevy reports a missing display or driver only by panicking, so that is caught and reworded.

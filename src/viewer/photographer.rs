@@ -96,7 +96,7 @@ impl Photographer {
             session.advance(0.0);
             thread::sleep(Duration::from_millis(2));
         }
-        match session.picture.as_ref().and_then(|picture| picture.failure.clone()) {
+        match session.run.picture.as_ref().and_then(|picture| picture.failure.clone()) {
             Some(failure) => Err(Error::Limit(failure)),
             None => Ok(session.bounds().unwrap_or(Aabb::EMPTY)),
         }
@@ -139,7 +139,7 @@ impl Photographer {
     }
 
     pub fn warnings(&self) -> &[String] {
-        self.app.world().resource::<Session>().picture.as_ref().map_or(&[], |picture| &picture.warnings)
+        self.app.world().resource::<Session>().run.picture.as_ref().map_or(&[], |picture| &picture.warnings)
     }
 }
 

@@ -3,65 +3,82 @@
 use std::{
     sync::{
         Arc, Mutex,
-        atomic::{AtomicU32, Ordering},
-        mpsc::{self, Receiver, Sender},
+        mpsc::{self, Receiver, Sender, TryRecvError},
     },
     thread,
 };
 
-use super::picture::{Overlays, Painter, Picture};
-use crate::{collision::Stages, config::Scene, run::Simulation};
+use super::picture::{Painter, Picture, Style};
+use crate::{
+    collision::Stages,
+    config::Scene,
+    run::{
+        Checkpoint, DayRows,
+        history::{HISTORY_CAP_BYTES, History},
+    },
+};
 
 #[derive(Clone)]
 pub(super) struct Request {
     pub scene: Arc<Scene>,
+    /// The saved run that was opened, with its scene.
+    pub origin: Option<(Arc<Scene>, Arc<Checkpoint>)>,
     pub day: u32,
-    pub overlays: Overlays,
-    pub stages: Stages,
-    pub timed: bool,
+    pub style: Style,
+    /// The stages that are on, and whether to time them.
+    pub detection: (Stages, bool),
+    /// Whether to go on to the season's end when there is nothing else to do.
+    pub grows_ahead: bool,
 }
 
 impl Request {
-    /// Whether a run made for `earlier` can simply go on.
+    /// Whether the history that was made for `earlier` is still of use.
     fn continues(&self, earlier: &Self) -> bool {
-        Arc::ptr_eq(&self.scene, &earlier.scene)
-            && self.stages == earlier.stages
-            && self.timed <= earlier.timed
+        let origin = |request: &Self| request.origin.as_ref().map(|origin| Arc::as_ptr(&origin.1));
+        origin(self) == origin(earlier)
+            && self.detection.0 == earlier.detection.0
+            && self.detection.1 <= earlier.detection.1
     }
 
-    fn start(&self) -> Simulation {
-        let mut simulation = Simulation::new(&self.scene);
-        simulation.canopy().space.rules.stages = self.stages;
-        simulation.canopy().probe.funnel.timed = self.timed;
-        simulation
+    fn start(&self) -> History {
+        let (scene, origin) =
+            self.origin.as_ref().map_or((&self.scene, None), |(scene, checkpoint)| (scene, Some(checkpoint)));
+        let mut history = History::new(scene, origin, self.detection, HISTORY_CAP_BYTES);
+        if !Arc::ptr_eq(scene, &self.scene) {
+            history.revise(&self.scene);
+        }
+        history
     }
 }
 
 impl PartialEq for Request {
     fn eq(&self, other: &Self) -> bool {
         self.continues(other)
-            && (self.day, self.overlays, self.timed) == (other.day, other.overlays, other.timed)
+            && Arc::ptr_eq(&self.scene, &other.scene)
+            && (self.day, self.style, self.detection) == (other.day, other.style, other.detection)
     }
 }
 
+/// What the worker has to tell since it was last asked.
 #[derive(Default)]
-struct Shared {
-    day: AtomicU32,
-    picture: Mutex<Option<Picture>>,
+pub(super) struct News {
+    pub picture: Option<Picture>,
+    /// The day that the simulation stands at, and the figures of all days so far.
+    pub progress: Option<(u32, Vec<DayRows>)>,
 }
 
 /// The thread ends when this is dropped.
 pub(super) struct Worker {
     requests: Sender<Request>,
-    shared: Arc<Shared>,
+    news: Arc<Mutex<News>>,
 }
 
 impl Worker {
     pub fn start() -> Self {
-        let ((requests, inbox), shared) = (mpsc::channel(), Arc::new(Shared::default()));
-        let outbox = shared.clone();
+        let ((requests, inbox), news) = (mpsc::channel(), Arc::<Mutex<News>>::default());
+        let outbox = news.clone();
         thread::spawn(move || serve(&inbox, &outbox));
-        Self { requests, shared }
+        Self { requests, news }
     }
 
     /// Replaces any request that is not yet finished.
@@ -69,32 +86,45 @@ impl Worker {
         let _ = self.requests.send(request);
     }
 
-    pub fn newest(&self) -> Option<Picture> {
-        self.shared.picture.lock().ok()?.take()
-    }
-
-    pub fn day(&self) -> u32 {
-        self.shared.day.load(Ordering::Relaxed)
+    pub fn news(&self) -> News {
+        self.news.lock().map(|mut news| std::mem::take(&mut *news)).unwrap_or_default()
     }
 }
 
-fn serve(inbox: &Receiver<Request>, outbox: &Shared) -> Option<()> {
+fn serve(inbox: &Receiver<Request>, outbox: &Mutex<News>) -> Option<()> {
     let mut request = inbox.recv().ok()?;
-    let (mut simulation, mut painter) = (request.start(), Painter::new());
+    let (mut history, mut painter, mut is_painted) = (request.start(), Painter::default(), false);
     loop {
-        let failure = (simulation.day() < request.day).then(|| simulation.step().err()).flatten();
-        outbox.day.store(simulation.day(), Ordering::Relaxed);
-        let mut waited_for = None;
-        if failure.is_some() || simulation.day() >= request.day {
-            let picture = painter.paint(&mut simulation, &request, failure);
-            *outbox.picture.lock().ok()? = Some(picture);
-            waited_for = Some(inbox.recv().ok()?);
-        }
-        if let Some(next) = inbox.try_iter().last().or(waited_for) {
-            if !next.continues(&request) || next.day < simulation.day() {
-                simulation = next.start();
+        let (day, ahead) = (request.day.min(history.last_day()), history.past.len() as u32 + 1);
+        let mut is_idle = false;
+        match history.day(day) {
+            None => history.grow_towards(day, day),
+            Some(shown) if !is_painted => {
+                let picture = painter.paint(
+                    &request,
+                    shown,
+                    history.checkpoint(day),
+                    history.failure.clone().filter(|_| day < request.day),
+                );
+                (outbox.lock().ok()?.picture, is_painted) = (Some(picture), true);
             }
-            request = next;
+            Some(_) if request.grows_ahead && ahead <= history.last_day() && history.has_room() => {
+                history.grow_towards(ahead, day)
+            }
+            Some(_) => is_idle = true,
         }
+        outbox.lock().ok()?.progress = Some((history.day_reached(), history.past.clone()));
+        let next = match inbox.try_recv() {
+            Ok(next) => next,
+            Err(TryRecvError::Empty) if !is_idle => continue,
+            Err(_) => inbox.recv().ok()?,
+        };
+        let next = inbox.try_iter().last().unwrap_or(next);
+        if !next.continues(&request) {
+            history = next.start();
+        } else if !Arc::ptr_eq(&next.scene, &request.scene) {
+            history.revise(&next.scene);
+        }
+        (request, is_painted) = (next, false);
     }
 }

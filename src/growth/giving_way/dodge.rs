@@ -35,8 +35,13 @@ static BENDS_RAD: LazyLock<Vec<Vec3>> = LazyLock::new(|| {
         diagonal(-1.0, -1.0),
     ];
     // A finer list would leave a leaf so close that it met the same organ again tomorrow.
-let steps = [(10.0_f32, 6), (20.0, 10), (34.0, 10), (50.0, 4)];
-steps.into_iter().flat_map(|(size_deg, ways)| directions.into_iter().take(ways).map(move |way| way * size_deg.to_radians())).collect()
+    let steps = [(10.0_f32, 6), (20.0, 10), (34.0, 10), (50.0, 4)];
+    steps
+        .into_iter()
+        .flat_map(|(size_deg, ways)| {
+            directions.into_iter().take(ways).map(move |way| way * size_deg.to_radians())
+        })
+        .collect()
 });
 
 /// The shown organs on one joint, each after its parent, and what they might touch.
@@ -95,9 +100,7 @@ impl Canopy {
         let mut tries = 0;
         forms.into_iter().any(|form| {
             let (journal_length, dodges) = (self.journal_length(), self.transaction.dodges.len());
-            if tries == MOST_COMBINED_TRIES
-                || !self.try_bend(&mut swing, form, &seat, &tips)
-            {
+            if tries == MOST_COMBINED_TRIES || !self.try_bend(&mut swing, form, &seat, &tips) {
                 return false;
             }
             tries += 1;

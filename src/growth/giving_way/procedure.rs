@@ -82,7 +82,7 @@ impl Canopy {
     /// Returns whether it finished. If a fence is in the way, the rest is left for a wider plot.
     pub(super) fn grow_plant(&mut self, plant: u32, wishes: &mut [Wish]) -> bool {
         self.transaction.failures.clear();
-for shoot in wishes.chunk_by_mut(|a, b| a.shoot == b.shoot) {
+        for shoot in wishes.chunk_by_mut(|a, b| a.shoot == b.shoot) {
             self.grow_together(shoot);
             for wish in shoot.iter_mut().filter(|wish| wish.granted_share.is_none()) {
                 wish.granted_share = self.grow_alone(wish);
@@ -107,8 +107,8 @@ for shoot in wishes.chunk_by_mut(|a, b| a.shoot == b.shoot) {
             shoot.iter_mut().filter(|wish| wish.granted_share.is_none()).filter(is_easy).collect();
         let changes: Vec<Change> = easy.iter().map(|wish| self.change(wish)).collect();
         // Where a stem cannot push it would bend, for life, and that is kept as a last resort.
-let licence = if self.policy == Collisions::StemsPush { Licence::Insist } else { Licence::Dodge };
-if changes.len() > 1 && self.attempt(&changes, licence) {
+        let licence = if self.policy == Collisions::StemsPush { Licence::Insist } else { Licence::Dodge };
+        if changes.len() > 1 && self.attempt(&changes, licence) {
             for wish in easy {
                 wish.granted_share = self.body(wish.id).map(|_| 1.0);
             }

@@ -51,9 +51,9 @@ pub(super) struct Transaction {
     /// Whether some pose was refused only because it lay past the fence of a plot.
     pub met_fence: bool,
     pub near: Vec<Neighbour>,
-/// The dodges that have failed in this plant's turn, and would fail again: the joint, the organ in
-/// conflict, what it met, and whether its tips flexed.
-pub failures: Vec<(OrganId, OrganId, Option<OrganId>, bool)>,
+    /// The dodges that have failed in this plant's turn, and would fail again: the joint, the organ in
+    /// conflict, what it met, and whether its tips flexed.
+    pub failures: Vec<(OrganId, OrganId, Option<OrganId>, bool)>,
     /// What the last conflict was with. After a failure, that is what could not be avoided.
     pub last_blocker: Option<Blocker>,
 }
@@ -219,11 +219,17 @@ impl Canopy {
             options.iter().any(|&((joint, culprit), was_pushed)| {
                 let met = if culprit == id { blocker.organ() } else { Some(id) };
                 let trial = (joint, culprit, met, tips_flex);
-if self.transaction.failures.contains(&trial) { return false; }
-let encounter = Encounter { was_pushed, ..self.bending(culprit, joint, met) };
-let is_free = self.dodge(joint, culprit, tips_flex);
-if is_free { self.transaction.dodges.push(encounter) } else { self.transaction.failures.push(trial) }
-is_free
+                if self.transaction.failures.contains(&trial) {
+                    return false;
+                }
+                let encounter = Encounter { was_pushed, ..self.bending(culprit, joint, met) };
+                let is_free = self.dodge(joint, culprit, tips_flex);
+                if is_free {
+                    self.transaction.dodges.push(encounter)
+                } else {
+                    self.transaction.failures.push(trial)
+                }
+                is_free
             })
         })
     }

@@ -6,18 +6,18 @@ use crate::{collision::Stage, viewer::session::Session};
 
 pub(super) fn detection_ui(ui: &mut Ui, session: &mut Session) {
     let funnel_ui = |ui: &mut Ui| {
-        ui.label("Pairs tested since sowing. A switch changes the speed and never the plants.");
+        ui.label("Pairs tested so far. A switch changes the speed and never the plants.");
         Grid::new("funnel").striped(true).show(ui, |ui| {
             for heading in ["Stage", "Entered", "Left", "Time"] {
                 ui.strong(heading);
             }
             ui.end_row();
             for stage in Stage::ALL {
-                let mut on = session.stages.has(stage);
+                let mut on = session.detection.0.has(stage);
                 ui.add_enabled(stage != Stage::Triangles, Checkbox::new(&mut on, stage.name()));
-                session.stages = session.stages.with(stage, on);
+                session.detection.0 = session.detection.0.with(stage, on);
                 if let Some(tally) =
-                    session.picture.as_ref().map(|picture| picture.funnel.tally(stage)).filter(|_| on)
+                    session.run.picture.as_ref().map(|picture| picture.day.funnel.tally(stage)).filter(|_| on)
                 {
                     ui.label(short(tally.entered));
                     ui.label(short(tally.passed));
@@ -26,9 +26,15 @@ pub(super) fn detection_ui(ui: &mut Ui, session: &mut Session) {
                 ui.end_row();
             }
         });
+        let [usual_ms, worst_ms] =
+            [session.frame_cost.usual, session.frame_cost.worst].map(|time| time.as_secs_f64() * 1e3);
+        ui.label(format!(
+            "The app's own work takes {usual_ms:.1} ms a frame, and took {worst_ms:.0} ms at most."
+        ));
     };
     // Reading the clock slows a run, so it is read only while someone is looking.
-    session.timed = CollapsingHeader::new("Stages and funnel").show(ui, funnel_ui).body_returned.is_some();
+    session.detection.1 =
+        CollapsingHeader::new("Stages and funnel").show(ui, funnel_ui).body_returned.is_some();
 }
 
 fn short(count: u64) -> String {

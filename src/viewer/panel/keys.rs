@@ -13,7 +13,7 @@ use bevy_egui::{
     helpers::{bevy_to_egui_key, bevy_to_egui_physical_key},
 };
 
-use super::Files;
+use super::Dialogs;
 
 const COMMAND_KEY: WindowKey = if cfg!(target_os = "macos") { WindowKey::Super } else { WindowKey::Control };
 
@@ -21,7 +21,7 @@ const COMMAND_KEY: WindowKey = if cfg!(target_os = "macos") { WindowKey::Super }
 pub(super) fn collect(
     mut contexts: EguiContexts,
     (mut events, mut focus_lost): (MessageReader<KeyboardInput>, MessageReader<KeyboardFocusLost>),
-    files: Res<Files>,
+    dialogs: Res<Dialogs>,
     mut held: Local<Modifiers>,
 ) -> Result {
     let context = contexts.ctx_mut()?;
@@ -40,8 +40,10 @@ pub(super) fn collect(
     if focus_lost.read().count() > 0 {
         *held = Modifiers::NONE;
     }
-    let is_taken = files.is_asking() || context.egui_wants_keyboard_input();
-    presses.retain(|press| !is_taken || (press.modifiers.command && !files.is_asking()));
+    let is_taken = dialogs.is_asking() || context.egui_wants_keyboard_input();
+    presses.retain(|press| {
+        !is_taken || (press.modifiers.command && press.logical_key != Key::Z && !dialogs.is_asking())
+    });
     context.data_mut(|data| data.insert_temp(Id::NULL, presses));
     Ok(())
 }

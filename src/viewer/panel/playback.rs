@@ -1,25 +1,33 @@
 //! The bar under the view: time, the random seed, and what is drawn.
 
-use bevy_egui::egui::{Button, DragValue, Key, Modifiers, Slider, Ui};
+use bevy_egui::egui::{Button, ComboBox, DragValue, Key, Modifiers, Slider, Ui};
 
-use super::keys::{button, switch, uses};
+use super::{
+    dialogs::Dialogs,
+    keys::{button, switch, uses},
+    timeline::timeline_ui,
+};
 use crate::{
     config::Edit,
     viewer::{
+        colouring::Colouring,
         session::{SPEEDS_DAYS_S, Session},
         view::framing::Viewpoint,
     },
 };
 
-pub(super) fn playback_ui(ui: &mut Ui, session: &mut Session) {
+pub(super) fn playback_ui(ui: &mut Ui, session: &mut Session, dialogs: &mut Dialogs) {
     ui.add_space(6.0);
     if session.model.is_none() {
         ui.horizontal(|ui| time_ui(ui, session));
+        // Room for the names of the stages.
+        ui.add_space(14.0);
         ui.horizontal_wrapped(|ui| {
             speed_ui(ui, session);
             ui.separator();
             seed_ui(ui, session);
             ui.separator();
+            switch(ui, &mut dialogs.shows_plots, "Plots", "Plot the season", Key::G);
             overlays_ui(ui, session);
         });
     }
@@ -40,12 +48,7 @@ fn time_ui(ui: &mut Ui, session: &mut Session) {
     if back + on > 0 {
         session.go_to((session.day + on as u32).saturating_sub(back as u32));
     }
-    ui.spacing_mut().slider_width = (ui.available_width() - 72.0).max(40.0);
-    let mut day = session.day.clamp(1, session.scene().days());
-    let slider = Slider::new(&mut day, 1..=session.scene().days()).prefix("day ").smart_aim(false);
-    if ui.add(slider.trailing_fill(true).update_while_editing(false)).changed() {
-        session.go_to(day);
-    }
+    timeline_ui(ui, session);
 }
 
 fn speed_ui(ui: &mut Ui, session: &mut Session) {
@@ -61,12 +64,12 @@ fn seed_ui(ui: &mut Ui, session: &mut Session) {
     let typed = ui.add(DragValue::new(&mut seed).update_while_editing(false)).changed();
     let steps = button(ui, "Next", "Grow other plants of the same kind", Key::N);
     if typed || steps > 0 {
-        session.edit(&[Edit::to("random_seed", &seed.wrapping_add(steps as u64))]);
+        session.edit(&Edit::to("random_seed", &seed.wrapping_add(steps as u64)));
     }
 }
 
 fn overlays_ui(ui: &mut Ui, session: &mut Session) {
-    let overlays = &mut session.overlays;
+    let overlays = &mut session.style;
     switch(ui, &mut overlays.plant_boxes, "Plant boxes", "Draw the box around each plant", Key::B);
     switch(ui, &mut overlays.octree_cells, "Octree", "Draw the octree's cells that hold organs", Key::O);
     switch(
@@ -102,5 +105,14 @@ fn viewpoints_ui(ui: &mut Ui, session: &mut Session) {
         ui.label("Sun at");
         ui.add(Slider::new(&mut session.solar_hour, 0.0..=24.0).step_by(0.25).suffix(" h"))
             .on_hover_text("The solar time of the picture. It changes nothing in the run");
+        let name = Colouring::ALL
+            .iter()
+            .find(|known| known.0 == session.style.colouring)
+            .map_or("", |known| known.1);
+        ComboBox::from_label("Colour").selected_text(name).show_ui(ui, |ui| {
+            for (colouring, name) in Colouring::ALL {
+                ui.selectable_value(&mut session.style.colouring, colouring, name);
+            }
+        });
     }
 }

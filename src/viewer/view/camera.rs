@@ -3,7 +3,7 @@
 use std::f32::consts::{PI, TAU};
 
 use bevy::{camera::Viewport, prelude::*};
-use bevy_panorbit_camera::PanOrbitCamera;
+use bevy_panorbit_camera::{ActiveCameraData, PanOrbitCamera};
 
 use super::{
     framing::{self, Viewpoint},
@@ -15,6 +15,10 @@ use crate::viewer::session::Session;
 #[derive(Resource, Default)]
 pub(in crate::viewer) struct ViewArea {
     pub pixels: URect,
+    /// Where a pinned run is shown.
+    pub pinned_pixels: URect,
+    /// Where the user has just clicked in the view, in logical pixels of the window.
+    pub click: Option<Vec2>,
     /// Whether the pointer is busy with a panel or a dialog.
     pub pointer_taken: bool,
 }
@@ -35,11 +39,19 @@ pub(super) fn spawn(mut commands: Commands, mut images: ResMut<Assets<Image>>) {
 }
 
 pub(super) fn fit_viewport(
-    area: Res<ViewArea>,
+    (area, session, mut active): (Res<ViewArea>, Res<Session>, ResMut<ActiveCameraData>),
     window: Single<&Window>,
-    camera: Single<(&mut Camera, &mut PanOrbitCamera, &mut Focus)>,
+    camera: Single<(Entity, &mut Camera, &mut PanOrbitCamera, &mut Focus, &mut Msaa)>,
 ) {
-    let (mut camera, mut orbit, mut focus) = camera.into_inner();
+    let (entity, mut camera, mut orbit, mut focus, mut msaa) = camera.into_inner();
+    msaa.set_if_neq(if session.preferences.low_graphics { Msaa::Off } else { Msaa::Sample4 });
+    // A drag in the pinned run's half turns both.
+    *active = ActiveCameraData {
+        entity: Some(entity),
+        viewport_size: camera.logical_viewport_size(),
+        window_size: Some(window.size()),
+        manual: true,
+    };
     focus.distance_m = orbit.radius.unwrap_or(1.0);
     // The panels were measured a frame ago, and the window may have shrunk since.
     let pixels = area.pixels.intersect(URect::from_corners(UVec2::ZERO, window.physical_size()));
@@ -49,6 +61,16 @@ pub(super) fn fit_viewport(
         ..default()
     });
     orbit.enabled = !area.pointer_taken;
+}
+
+pub(super) fn pick(
+    mut session: ResMut<Session>,
+    mut area: ResMut<ViewArea>,
+    camera: Single<(&Camera, &GlobalTransform), With<Focus>>,
+) {
+    if let Some(ray) = area.click.take().and_then(|at| camera.0.viewport_to_world(camera.1, at).ok()) {
+        session.pick(ray.origin, *ray.direction);
+    }
 }
 
 pub(super) fn frame_plants(
@@ -63,7 +85,10 @@ pub(super) fn frame_plants(
         orbit.target_yaw += (yaw_rad - orbit.target_yaw + PI).rem_euclid(TAU) - PI;
         (orbit.target_pitch, session.reframe) = (pitch_rad, true);
     }
-    if std::mem::take(&mut session.reframe) || *framed == (orbit.target_focus, orbit.target_radius) {
+    if let Some(detail) = session.close_up.take() {
+        (orbit.target_focus, orbit.target_radius) =
+            (detail.centre().into(), 0.1 + 3.0 * detail.size().length());
+    } else if std::mem::take(&mut session.reframe) || *framed == (orbit.target_focus, orbit.target_radius) {
         let aspect = (area.pixels.width() as f32 / area.pixels.height().max(1) as f32).max(0.2);
         // From one fixed side, or the distance would change as the user orbits.
         let distance_m = framing::distance_m(bounds, Viewpoint::OBLIQUE.rotation(), aspect);

@@ -1,58 +1,126 @@
 //! Puts the session's drawings on screen, replacing only those that changed.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Instant};
 
-use bevy::{light::TransmittedShadowReceiver, prelude::*};
+use bevy::{camera::visibility::RenderLayers, light::TransmittedShadowReceiver, prelude::*};
 
+use super::{MAIN_LAYER, PINNED_LAYER};
 use crate::viewer::{
     looks::{Drawing, Look},
     session::Session,
 };
 
+/// A large day is handed to the renderer over several frames, and shown once all of it is there.
+const VERTICES_PER_FRAME: usize = 200_000;
+
+#[derive(Clone)]
+struct Uploaded {
+    drawing: Arc<Drawing>,
+    parts: Vec<(Mesh3d, MeshMaterial3d<StandardMaterial>)>,
+}
+
+/// The drawings of one run.
+#[derive(Default)]
+struct Stand {
+    shown: Vec<(Uploaded, Entity)>,
+    tiles_m: Vec<Vec3>,
+    /// The next to be shown, and those of them that are ready.
+    coming: Vec<Arc<Drawing>>,
+    ready: Vec<Uploaded>,
+}
+
 #[derive(Default)]
 pub(super) struct Shown {
-    drawings: Vec<(Arc<Drawing>, Entity)>,
-    tiles_m: Vec<Vec3>,
+    stands: [Stand; 2],
     materials: Vec<(Arc<Look>, Handle<StandardMaterial>)>,
+}
+
+impl Stand {
+    fn reveal(&mut self, commands: &mut Commands, tiles_m: Vec<Vec3>, layer: usize) {
+        let mut old = std::mem::take(&mut self.shown).into_iter();
+        for uploaded in self.ready.drain(..) {
+            let entity = match old.next() {
+                Some((before, entity))
+                    if Arc::ptr_eq(&before.drawing, &uploaded.drawing) && tiles_m == self.tiles_m =>
+                {
+                    entity
+                }
+                before => {
+                    before.inspect(|before| commands.entity(before.1).despawn());
+                    let mut root = commands.spawn((Transform::default(), Visibility::default()));
+                    for (part, &shift_m) in uploaded
+                        .parts
+                        .iter()
+                        .flat_map(|part| tiles_m.iter().map(move |shift_m| (part, shift_m)))
+                    {
+                        root.with_child((
+                            part.clone(),
+                            Transform::from_translation(shift_m),
+                            TransmittedShadowReceiver,
+                            RenderLayers::layer(layer),
+                        ));
+                    }
+                    root.id()
+                }
+            };
+            self.shown.push((uploaded, entity));
+        }
+        old.for_each(|(_, entity)| commands.entity(entity).despawn());
+        (self.tiles_m, self.coming) = (tiles_m, Vec::new());
+    }
 }
 
 pub(super) fn show(
     mut commands: Commands,
-    session: Res<Session>,
-    mut meshes: ResMut<Assets<Mesh>>,
-    mut materials: ResMut<Assets<StandardMaterial>>,
-    mut images: ResMut<Assets<Image>>,
+    mut session: ResMut<Session>,
+    (mut meshes, mut materials, mut images): (
+        ResMut<Assets<Mesh>>,
+        ResMut<Assets<StandardMaterial>>,
+        ResMut<Assets<Image>>,
+    ),
     mut shown: Local<Shown>,
 ) {
-    let (drawings, tiles_m) = (session.drawings(), session.tile_shifts_m());
-    let kept = if tiles_m == shown.tiles_m { drawings.len().min(shown.drawings.len()) } else { 0 };
-    shown.drawings.drain(kept..).for_each(|(_, entity)| commands.entity(entity).despawn());
-    for (index, drawing) in drawings.iter().enumerate() {
-        if shown.drawings.get(index).is_some_and(|(old, _)| Arc::ptr_eq(old, drawing)) {
-            continue;
-        }
-        let mut root = commands.spawn((Transform::default(), Visibility::default()));
-        for (look, mesh) in drawing.iter() {
-            let place =
-                shown.materials.iter().position(|known| Arc::ptr_eq(&known.0, look)).unwrap_or_else(|| {
-                    shown.materials.push((look.clone(), materials.add(look.to_material(&mut images))));
-                    shown.materials.len() - 1
-                });
-            let drawn = (Mesh3d(meshes.add(mesh.clone())), MeshMaterial3d(shown.materials[place].1.clone()));
-            for &shift_m in &tiles_m {
-                root.with_child((
-                    drawn.clone(),
-                    Transform::from_translation(shift_m),
-                    TransmittedShadowReceiver,
-                ));
+    let (start, Shown { stands, materials: known }) = (Instant::now(), &mut *shown);
+    let mut vertices_left = if session.is_interactive { VERTICES_PER_FRAME } else { usize::MAX };
+    let pinned = session.pinned_on_show();
+    let runs = [
+        (session.drawings(), session.plants_on_show(), MAIN_LAYER),
+        (pinned.map_or(&[], |picture| &picture.drawings), pinned, PINNED_LAYER),
+    ];
+    for (stand, (drawings, picture, layer)) in stands.iter_mut().zip(runs) {
+        let tiles_m = session.tile_shifts_m(picture);
+        if stand.coming.is_empty() {
+            if tiles_m == stand.tiles_m
+                && stand
+                    .shown
+                    .iter()
+                    .map(|shown| Arc::as_ptr(&shown.0.drawing))
+                    .eq(drawings.iter().map(Arc::as_ptr))
+            {
+                continue;
             }
+            stand.coming = drawings.to_vec();
         }
-        let new = (drawing.clone(), root.id());
-        match shown.drawings.get_mut(index) {
-            Some(slot) => commands.entity(std::mem::replace(slot, new).1).despawn(),
-            None => shown.drawings.push(new),
+        while let Some(drawing) = stand.coming.get(stand.ready.len()).filter(|_| vertices_left > 0) {
+            let upload = |(look, mesh): &(Arc<Look>, Mesh)| {
+                let place = known.iter().position(|known| Arc::ptr_eq(&known.0, look)).unwrap_or_else(|| {
+                    known.push((look.clone(), materials.add(look.to_material(&mut images))));
+                    known.len() - 1
+                });
+                vertices_left = vertices_left.saturating_sub(mesh.count_vertices());
+                (Mesh3d(meshes.add(mesh.clone())), MeshMaterial3d(known[place].1.clone()))
+            };
+            let same =
+                stand.shown.get(stand.ready.len()).filter(|shown| Arc::ptr_eq(&shown.0.drawing, drawing));
+            stand.ready.push(same.map_or_else(
+                || Uploaded { drawing: drawing.clone(), parts: drawing.iter().map(upload).collect() },
+                |same| same.0.clone(),
+            ));
+        }
+        if stand.ready.len() == stand.coming.len() {
+            stand.reveal(&mut commands, tiles_m, layer);
         }
     }
-    shown.tiles_m = tiles_m;
-    shown.materials.retain(|(look, _)| Arc::strong_count(look) > 1);
+    known.retain(|(look, _)| Arc::strong_count(look) > 1);
+    session.frame_cost.so_far += start.elapsed();
 }

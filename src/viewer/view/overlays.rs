@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use bevy::prelude::*;
+use bevy::{camera::visibility::RenderLayers, prelude::*};
 
 use crate::viewer::{picture::Picture, session::Session};
 
@@ -43,7 +43,12 @@ pub(super) fn show(
         }
     }
     let line_config = GizmoLineConfig { width: 1.5, ..default() };
-    let entity = commands.spawn(Gizmo { handle: gizmos.add(lines), line_config, ..default() }).id();
+    let entity = commands
+        .spawn((
+            Gizmo { handle: gizmos.add(lines), line_config, ..default() },
+            RenderLayers::layer(super::MAIN_LAYER),
+        ))
+        .id();
     if let Some((_, old)) = shown.replace((picture.clone(), entity)) {
         commands.entity(old).despawn();
     }

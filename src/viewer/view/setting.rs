@@ -1,6 +1,7 @@
 //! Soil, sun and haze.
 
 use bevy::{
+    camera::visibility::RenderLayers,
     core_pipeline::tonemapping::Tonemapping,
     light::{CascadeShadowConfig, CascadeShadowConfigBuilder, NotShadowCaster},
     math::Affine2,
@@ -9,7 +10,7 @@ use bevy::{
 };
 use chrono::{Datelike, Days};
 
-use super::framing::FIELD_OF_VIEW_RAD;
+use super::{MAIN_LAYER, framing::FIELD_OF_VIEW_RAD, twin::Twin};
 use crate::{
     light::sun,
     run::textures,
@@ -30,13 +31,20 @@ pub(in crate::viewer) struct Focus {
     pub(super) towards_sun: Vec3,
 }
 
-pub(in crate::viewer) fn camera(images: &mut Assets<Image>) -> impl Bundle + use<> {
-    let [above, around, below] =
-        [(0.9, 0.95, 1.0), (0.8, 0.84, 0.84), (0.5, 0.5, 0.38)].map(|(r, g, b)| Color::srgb(r, g, b));
+pub(super) fn lens() -> impl Bundle {
     (
         Camera3d::default(),
         Projection::Perspective(PerspectiveProjection { fov: FIELD_OF_VIEW_RAD, near: 0.005, ..default() }),
         Tonemapping::TonyMcMapface,
+    )
+}
+
+pub(in crate::viewer) fn camera(images: &mut Assets<Image>) -> impl Bundle + use<> {
+    let [above, around, below] =
+        [(0.9, 0.95, 1.0), (0.8, 0.84, 0.84), (0.5, 0.5, 0.38)].map(|(r, g, b)| Color::srgb(r, g, b));
+    (
+        lens(),
+        RenderLayers::from_layers(&[0, MAIN_LAYER]),
         EnvironmentMapLight::hemispherical_gradient(images, above, around, below),
         DistanceFog::default(),
         Focus { distance_m: 1.0, towards_sun: Vec3::Y },
@@ -53,7 +61,8 @@ pub(super) fn spawn(
     mut images: ResMut<Assets<Image>>,
 ) {
     commands.insert_resource(GlobalAmbientLight::NONE);
-    commands.spawn(DirectionalLight { shadow_maps_enabled: true, shadow_depth_bias: 0.003, ..default() });
+    commands
+        .spawn((DirectionalLight { shadow_depth_bias: 0.003, ..default() }, RenderLayers::layer(MAIN_LAYER)));
     let soil = StandardMaterial {
         base_color_texture: Some(images.add(texture(textures::soil(), true))),
         uv_transform: Affine2::from_scale(Vec2::splat(SOIL_SIDE_M / SOIL_TILE_M)),
@@ -81,7 +90,7 @@ type Eye<'a> = (&'a Transform, &'a mut Focus, &'a mut DistanceFog, &'a mut Envir
 pub(super) fn aim_sun(
     session: Res<Session>,
     camera: Single<Eye, Without<DirectionalLight>>,
-    light: Single<(&mut Transform, &mut CascadeShadowConfig, &mut DirectionalLight)>,
+    light: Single<(&mut Transform, &mut CascadeShadowConfig, &mut DirectionalLight), Without<Twin>>,
 ) {
     let Some(bounds) = session.bounds() else { return };
     let ((eye, mut focus, mut fog, mut sky), (mut transform, mut cascades, mut sun)) =
@@ -89,7 +98,7 @@ pub(super) fn aim_sun(
     let towards_sun = match session.plants_on_show() {
         Some(picture) => {
             let settings = &picture.request.scene.settings;
-            let date = settings.sowing + Days::new(picture.frame.figures.day.saturating_sub(1).into());
+            let date = settings.sowing + Days::new(picture.frame().figures.day.saturating_sub(1).into());
             focus.towards_sun = settings.scene_from_compass()
                 * sun::direction(settings.site.latitude_deg, date.ordinal(), session.solar_hour);
             focus.towards_sun
@@ -103,6 +112,7 @@ pub(super) fn aim_sun(
     transform.look_to(-towards_sun, Vec3::Y);
     let day_share = (focus.towards_sun.y / 0.3).clamp(0.0, 1.0);
     sun.color = Color::srgb(1.0, 0.66, 0.4).mix(&Color::srgb(1.0, 0.97, 0.9), day_share);
+    sun.shadow_maps_enabled = !session.preferences.low_graphics;
     sun.illuminance = SUN_LUX * day_share.sqrt();
     sky.intensity = SKY_CD_M2 * NIGHT_LIGHT_SHARE.lerp(1.0, day_share.sqrt());
 

@@ -1,0 +1,117 @@
+//! The season's curves, with a pinned run's dashed and observations as points.
+
+use bevy_egui::egui::{Color32, RichText, Ui};
+use egui_plot::{Line, LineStyle, Plot, PlotUi, Points, VLine};
+
+use super::dialogs::{Dialogs, Purpose};
+use crate::{formats::measurements::VARIABLES, growth::DayFigures, viewer::session::Session};
+
+/// A name, a column of `daily.csv`, and its value.
+type Curve = (&'static str, &'static str, fn(&DayFigures) -> f64);
+
+const PLOTS: [(&str, &[Curve]); 5] = [
+    ("Leaf area index", &[("LAI", "lai", |day| day.lai)]),
+    ("Height, m", &[("height", "height_m", |day| day.height_m)]),
+    (
+        "Dry mass, g/m²",
+        &[
+            ("shoot", "shoot_g_m2", |day| day.shoot_g_m2),
+            ("leaf", "leaf_g_m2", |day| day.leaf_g_m2),
+            ("stem", "stem_g_m2", |day| day.stem_g_m2),
+            ("fruit", "fruit_g_m2", |day| day.fruit_g_m2),
+            ("seed", "seed_g_m2", |day| day.seed_g_m2),
+            ("root", "root_g_m2", |day| day.root_g_m2),
+        ],
+    ),
+    ("Light intercepted", &[("share", "intercepted_share", |day| day.intercepted_share)]),
+    (
+        "Weather",
+        &[
+            ("high, °C", "tmax_c", |day| day.tmax_c),
+            ("low, °C", "tmin_c", |day| day.tmin_c),
+            ("sun, MJ/m²", "srad_mj_m2", |day| day.srad_mj_m2),
+        ],
+    ),
+];
+const COLOURS: [Color32; 6] = [
+    Color32::from_rgb(235, 235, 235),
+    Color32::from_rgb(90, 200, 120),
+    Color32::from_rgb(230, 159, 0),
+    Color32::from_rgb(86, 180, 233),
+    Color32::from_rgb(240, 228, 66),
+    Color32::from_rgb(204, 121, 167),
+];
+
+pub(super) fn plots_ui(ui: &mut Ui, session: &mut Session, dialogs: &mut Dialogs) {
+    let memory = ui.id().with("plotted");
+    let mut shown: [bool; PLOTS.len()] =
+        ui.data(|data| data.get_temp(memory)).unwrap_or([true, true, true, false, false]);
+    ui.add_space(3.0);
+    ui.horizontal_wrapped(|ui| {
+        PLOTS.iter().zip(&mut shown).for_each(|(plot, is_shown)| {
+            _ = ui.toggle_value(is_shown, plot.0.split(',').next().unwrap_or_default())
+        });
+        ui.separator();
+        for (label, purpose) in
+            [("Observations…", Purpose::OpenObservations), ("Export as CSV…", Purpose::ExportPlots)]
+        {
+            if ui.button(label).clicked() {
+                dialogs.ask(purpose, session);
+            }
+        }
+        if session.pinned.is_some() {
+            ui.label("Dashed: pinned");
+        }
+    });
+    ui.data_mut(|data| data.insert_temp(memory, shown));
+    let plots: Vec<_> = PLOTS.iter().zip(shown).filter(|plot| plot.1).map(|plot| plot.0).collect();
+    ui.columns(plots.len().max(1), |columns| {
+        for (ui, (title, curves)) in columns.iter_mut().zip(plots) {
+            ui.horizontal_wrapped(|ui| {
+                ui.spacing_mut().item_spacing.x = 4.0;
+                ui.label(*title);
+                curves.iter().zip(COLOURS).filter(|_| curves.len() > 1).for_each(|(curve, colour)| {
+                    _ = ui.label(RichText::new(curve.0).size(11.0).color(colour))
+                });
+            });
+            let plot = Plot::new(title)
+                .include_x(1)
+                .include_x(session.scene().days())
+                .include_y(0)
+                .allow_drag(false)
+                .allow_zoom(false)
+                .allow_scroll(false)
+                .allow_boxed_zoom(false)
+                .min_size([40.0; 2].into());
+            let clicked = plot.show(ui, |plot| {
+                curves_ui(plot, session, curves);
+                plot.pointer_coordinate().filter(|_| plot.response().clicked())
+            });
+            clicked.inner.into_iter().for_each(|point| session.go_to(point.x.round() as u32));
+        }
+    });
+}
+
+fn curves_ui(plot: &mut PlotUi, session: &Session, curves: &[Curve]) {
+    let pinned = session.pinned.iter().map(|pinned| (&pinned.0, LineStyle::dashed_dense(), ", pinned"));
+    for (track, style, suffix) in [(&session.run, LineStyle::Solid, "")].into_iter().chain(pinned) {
+        for ((name, _, value), colour) in curves.iter().zip(COLOURS) {
+            let points: Vec<[f64; 2]> =
+                track.past.iter().map(|rows| [rows[0].day.into(), value(&rows[0])]).collect();
+            plot.line(Line::new(format!("{name}{suffix}"), points).color(colour).style(style));
+        }
+    }
+    let (sowing, days) = (session.scene().settings.sowing, f64::from(session.scene().days()));
+    for ((name, column, _), colour) in curves.iter().zip(COLOURS) {
+        let place = VARIABLES.iter().position(|variable| variable.0 == *column);
+        let samples =
+            session.observations.iter().zip(place).flat_map(|(observed, place)| &observed.series[place]);
+        let points = samples
+            .map(|&(date, value)| [(date - sowing).num_days() as f64 + 1.0, value])
+            .filter(|point| (1.0..=days).contains(&point[0]));
+        plot.points(
+            Points::new(format!("{name}, observed"), points.collect::<Vec<_>>()).color(colour).radius(2.5),
+        );
+    }
+    plot.vline(VLine::new("today", session.day).color(Color32::from_rgb(255, 130, 120)));
+}

@@ -1,0 +1,105 @@
+//! What passes between the session and the window itself: its title, dropped files, screenshots and closing.
+
+use std::{
+    path::Path,
+    time::{Duration, Instant},
+};
+
+use bevy::{
+    prelude::*,
+    render::view::screenshot::{Screenshot, ScreenshotCaptured},
+    window::WindowCloseRequested,
+    winit::{UpdateMode, WinitSettings},
+};
+
+use super::session::{Intent, Session, Tab};
+use crate::{error::Error, formats::files};
+
+/// With low graphics, a window in which nothing happens is drawn only this often.
+const IDLE_FRAME: Duration = Duration::from_millis(250);
+/// The dialog that asked for a screenshot's name takes so many frames to go.
+const DIALOG_FRAMES: u8 = 3;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(PreUpdate, advance).add_systems(Update, (name_window, take_screenshot, set_pace));
+}
+
+fn advance(
+    mut session: ResMut<Session>,
+    time: Res<Time<Real>>,
+    (mut drops, mut closings): (MessageReader<FileDragAndDrop>, MessageReader<WindowCloseRequested>),
+    mut exit: MessageWriter<AppExit>,
+) {
+    let (start, cost) = (Instant::now(), &mut session.frame_cost);
+    (cost.usual, cost.worst) = ((cost.usual * 3 + cost.so_far) / 4, cost.worst.max(cost.so_far));
+    for drop in drops.read() {
+        if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop {
+            session.open(path_buf);
+        }
+    }
+    if closings.read().count() > 0 {
+        session.intend(Intent::Quit);
+    }
+    if session.has_quit {
+        exit.write(AppExit::Success);
+    }
+    session.advance(time.delta_secs());
+    session.frame_cost.so_far = start.elapsed();
+}
+
+fn set_pace(session: Res<Session>, mut settings: ResMut<WinitSettings>) {
+    let may_rest = session.preferences.low_graphics && !session.playing && session.growing().is_none();
+    settings.focused_mode =
+        if may_rest { UpdateMode::reactive_low_power(IDLE_FRAME) } else { UpdateMode::Continuous };
+}
+
+fn take_screenshot(mut commands: Commands, mut session: ResMut<Session>, mut waited: Local<u8>) {
+    *waited = if session.screenshot.is_some() { *waited + 1 } else { 0 };
+    let Some(path) = session.screenshot.take_if(|_| *waited > DIALOG_FRAMES) else { return };
+    commands.spawn(Screenshot::primary_window()).observe(
+        move |captured: On<ScreenshotCaptured>, mut session: ResMut<Session>| {
+            let image = captured.image.clone();
+            session.write_in_background(path.clone(), |path| {
+                let picture = image
+                    .try_into_dynamic()
+                    .map_err(|error| Error::input(path.display(), error))?
+                    .into_rgb8();
+                files::write_with(path, |out| {
+                    picture.write_to(out, image::ImageFormat::Png).map_err(std::io::Error::other)
+                })
+            });
+        },
+    );
+}
+
+/// The title tells a task bar, and a test, what is on show.
+fn name_window(session: Res<Session>, mut window: Single<&mut Window>) {
+    let name_of = |path: Option<&Path>| {
+        path.and_then(Path::file_name).map_or("untitled".into(), |name| name.to_string_lossy().into_owned())
+    };
+    let marks = [
+        if session.is_unsaved() { "*" } else { "" },
+        if session.watch.error.is_some() { " (has an error)" } else { "" },
+    ]
+    .concat();
+    let scene = name_of(session.scene().path()) + &marks;
+    let title = match (&session.model, &session.run.picture) {
+        (Some(view), _) => format!(
+            "{} - {} - crownshy",
+            name_of(Some(&view.path)),
+            if view.is_busy() { "working" } else { "model" }
+        ),
+        (None, Some(picture)) if session.playing || session.growing().is_none() => {
+            let (day, seed) = (&picture.frame().figures, picture.request.scene.settings.random_seed);
+            let organ = session
+                .selection()
+                .filter(|_| session.tab == Tab::Organ)
+                .map_or(String::new(), |organ| format!(", {} {}", organ.kind.name(), organ.id));
+            format!("{scene} - day {}, {}, random seed {seed}{organ} - crownshy", day.day, day.stage)
+        }
+        _ => format!("{scene} - growing - crownshy"),
+    };
+    if window.title != title {
+        window.title = title;
+    }
+}

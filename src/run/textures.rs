@@ -115,6 +115,6 @@ pub(crate) fn soil() -> RgbaImage {
                 .sum::<f32>()
         };
         let relief = crumbs(at) - crumbs(at + 0.003);
-        Vec3::new(0.36, 0.28, 0.21) * (0.7 + 0.6 * crumbs(at) + 0.9 * relief)
+        Vec3::new(0.33, 0.265, 0.21) * (0.7 + 0.6 * crumbs(at) + 0.9 * relief)
     })
 }

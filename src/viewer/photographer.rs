@@ -4,7 +4,7 @@ use std::{sync::mpsc, thread, time::Duration};
 
 use bevy::{
     app::PluginsState,
-    camera::RenderTarget,
+    camera::{RenderTarget, Viewport},
     light::DirectionalLightShadowMap,
     prelude::*,
     render::{
@@ -119,14 +119,25 @@ impl Photographer {
         Ok(())
     }
 
+    fn draw_whole(&mut self, is_whole: bool) {
+        if let Some(mut camera) = self.app.world_mut().get_mut::<Camera>(self.camera) {
+            camera.viewport =
+                (!is_whole).then(|| Viewport { physical_size: self.shot.size / 32, ..default() });
+        }
+    }
+
     pub fn take(&mut self, day: u32) -> Result<RgbImage> {
         self.grow_to(day)?;
+        // A software driver takes seconds over a whole picture, so only the frame that is kept has one.
+        self.draw_whole(false);
         (0..SETTLING_FRAMES).for_each(|_| self.app.update());
+        self.draw_whole(true);
         let (sender, receiver) = mpsc::channel();
         let keep = move |captured: On<ScreenshotCaptured>| _ = sender.send(captured.image.clone());
         self.app.world_mut().spawn(Screenshot::image(self.target.clone())).observe(keep);
         let drawn = (0..MOST_FRAMES).find_map(|_| {
             self.app.update();
+            self.draw_whole(false);
             receiver.try_recv().ok()?.try_into_dynamic().ok()
         });
         let drawn =

@@ -32,7 +32,7 @@ pub fn refusal(output: Output) -> String {
     message
 }
 
-fn results(folder: &Path) -> [String; 5] {
+pub fn results(folder: &Path) -> [String; 5] {
     ["daily.csv", "plants.csv", "organs.csv", "scene.obj", "summary.json"]
         .map(|name| fs::read_to_string(folder.join(name)).unwrap())
 }
@@ -57,8 +57,10 @@ fn a_run_repeats_from_its_resolved_files_on_any_number_of_threads() {
     assert!(a[0].lines().count() == 41 && a[0].contains("\n2,2025-05-21,11.5,27,21,"), "{}", a[0]);
     assert_eq!(fs::read_to_string(folder.path().join("a/day_040/scene.obj")).unwrap(), a[3]);
 
-    let drawn =
-        a[2].lines().filter(|row| row.ends_with(",true")).map(|row| row.split(',').collect::<Vec<_>>());
+    let drawn = a[2]
+        .lines()
+        .filter(|row| row.split(',').nth(17) == Some("true"))
+        .map(|row| row.split(',').collect::<Vec<_>>());
     let names: Vec<String> = drawn.map(|cells| format!("o {}_{}", cells[3], cells[0])).collect();
     assert!(names.len() > 100 && a[3].lines().filter(|line| line.starts_with("o ")).eq(&names));
     let materials = fs::read_to_string(folder.path().join("a/scene.mtl")).unwrap();
@@ -138,7 +140,7 @@ fn compare_reads_a_field_book_as_people_save_it() {
     let typed = errors("b.csv", "Plot 7\n\nShoot_g_m2;Date;LAI\n;13.06.2025;0,5\n\n30;20.06.2025;1,5\n");
     assert!(clean == typed && clean.contains("\"observed_mean\": 1.0"), "{clean}");
     assert_eq!(
-        fs::read_to_string(folder.path().join("run/comparison.svg")).unwrap().matches("<circle").count(),
+        fs::read_to_string(folder.path().join("run/comparison.svg")).unwrap().matches("h.01").count(),
         6
     );
 

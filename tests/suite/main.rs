@@ -1,13 +1,16 @@
 //! Tests from outside the crate. They share one binary, since each would link Bevy again.
 
 mod command_line;
+mod events;
 mod growth;
 mod light;
 mod models;
 mod obstacles;
 mod oracle;
 mod promise;
+mod saved_runs;
 mod species;
+mod studies;
 #[cfg(all(feature = "viewer", target_os = "linux"))]
 mod window;
 

@@ -129,3 +129,25 @@ fn in_a_closed_canopy_leaves_stay_face_up_and_do_not_jitter() {
         "{pushed:?} {free:?}"
     );
 }
+
+#[test]
+fn a_field_that_is_cut_into_plots_has_no_crossing_and_is_the_same_on_any_threads() {
+    let layout = "Rows(rows: 3, per_row: 30, row_spacing_m: 0.12, plant_spacing_m: 0.06)";
+    for (boundary, tile_m) in [("Open", None), ("Periodic", Some([0.36, 1.8]))] {
+        let edits = [
+            ("plantings.0.layout", layout),
+            ("boundary", boundary),
+            ("collisions", "StemsPush"),
+            ("days", "36"),
+        ];
+        let [one, three] = [1, 3].map(|threads| {
+            rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| grown(&edits))
+        });
+        assert!(
+            format!("{one:?}") == format!("{three:?}") && one.figures.organs_gave_way > 300,
+            "{:?}",
+            one.figures
+        );
+        assert_eq!(violations(&one, tile_m), [""; 0]);
+    }
+}

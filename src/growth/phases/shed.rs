@@ -2,10 +2,12 @@
 
 use bevy::ecs::system::{Commands, Query, ResMut};
 
+use crate::config::Species;
 use crate::growth::{
     Ageing, Biomass, Canopy, Form, Identity, Lighting, OrganKind, Organs, Plant, Role,
     chance::Key,
     clock::Clock,
+    organ::Expansion,
     plant::{Economy, Meristems, Pools},
 };
 
@@ -18,6 +20,7 @@ const TURNING_SHARE: f64 = 0.25;
 /// A crowded plant loses one branch in this thermal time, and each takes this long to die.
 const BRANCH_DEATH_EVERY_CD: f64 = 35.0;
 const BRANCH_DYING_CD: f64 = 150.0;
+const FRUIT_DROP_LAG_SHARE: f64 = 0.12;
 /// Each leaf of a perennial yellows over this share of the autumn.
 const AUTUMN_YELLOWING_SHARE: f32 = 0.4;
 
@@ -143,22 +146,41 @@ fn old_share(
     }
 }
 
+/// A young fleshy fruit that has long found no room drops, and leaves its share to the others.
+fn is_crowded_out(
+    organ: &Identity,
+    expansion: &Expansion,
+    ageing: &Ageing,
+    species: &Species,
+    clock: &Clock,
+) -> bool {
+    let sink = &species.fruits.sink;
+    let lag_cd = clock.flowering.now_cd - organ.born_cd - sink.delay_cd - expansion.clock_cd;
+    organ.role == Role::Fruit
+        && species.fruits.ripening_cd.is_some()
+        && ageing.grown_share < 0.6
+        && lag_cd > FRUIT_DROP_LAG_SHARE * sink.duration_cd
+}
+
 pub(in crate::growth) fn drop_dead_organs(
     mut commands: Commands,
     mut canopy: ResMut<Canopy>,
     mut plants: Query<(&Plant, &Clock, &Meristems, &mut Organs, &mut Pools)>,
-    mut all_organs: Query<(&Identity, &mut Biomass, &mut Ageing)>,
+    mut all_organs: Query<(&Identity, &Expansion, &mut Biomass, &mut Ageing)>,
 ) {
     for (plant, clock, meristems, mut organs, mut pools) in &mut plants {
         let (species, now_cd) = (&plant.species, clock.thermal.now_cd);
         // In order of birth, and so sorted.
         let mut fallen = Vec::new();
         organs.0.retain(|&(id, entity)| {
-            let Ok((organ, mut mass, mut ageing)) = all_organs.get_mut(entity) else { return false };
+            let Ok((organ, expansion, mut mass, mut ageing)) = all_organs.get_mut(entity) else {
+                return false;
+            };
             let share = old_share(organ, ageing.lifespan_cd, plant, clock, meristems);
             ageing.old_share = (share.min(1.0) as f32).max(ageing.old_share);
 
             let mut falls = organ.parent.is_some_and(|parent| fallen.binary_search(&parent).is_ok())
+                || is_crowded_out(organ, expansion, &ageing, species, clock)
                 || (organ.role == Role::Peduncle && canopy.is_bare(id))
                 || (organ.role.is_reproductive() && clock.is_dormant());
             if ageing.lifespan_cd.is_some() {

@@ -7,6 +7,7 @@ use bevy::{
     math::Affine2,
     pbr::{DistanceFog, FogFalloff},
     prelude::*,
+    render::view::ColorGrading,
 };
 use chrono::{Datelike, Days};
 
@@ -19,8 +20,8 @@ use crate::{
 
 const SOIL_SIDE_M: f32 = 600.0;
 const SOIL_TILE_M: f32 = 0.75;
-const SUN_LUX: f32 = 7500.0;
-const SKY_CD_M2: f32 = 1150.0;
+const SUN_LUX: f32 = 8500.0;
+const SKY_CD_M2: f32 = 1000.0;
 /// Keeps the plants visible at night.
 const NIGHT_LIGHT_SHARE: f32 = 0.25;
 
@@ -32,10 +33,14 @@ pub(in crate::viewer) struct Focus {
 }
 
 pub(super) fn lens() -> impl Bundle {
+    // The tone map pales bright colours, which a camera's picture of a crop does not.
+    let mut grading = ColorGrading::default();
+    (grading.global.exposure, grading.global.post_saturation) = (-0.3, 1.12);
     (
         Camera3d::default(),
         Projection::Perspective(PerspectiveProjection { fov: FIELD_OF_VIEW_RAD, near: 0.005, ..default() }),
         Tonemapping::TonyMcMapface,
+        grading,
     )
 }
 

@@ -1,0 +1,83 @@
+//! What a grower does in mid-season: pruning, thinning, placing obstacles and changing conditions.
+
+use crownshy::{Frame, OrganKind, Scene, Simulation};
+
+use crate::{grown, oracle::violations, scene, season};
+
+const ROW: (&str, &str) =
+    ("plantings.0.layout", "Rows(rows: 1, per_row: 3, row_spacing_m: 0.3, plant_spacing_m: 0.08)");
+
+#[test]
+fn what_is_cut_goes_to_litter_and_nothing_crosses() {
+    let events = "[(day: 30, action: Prune(organ: \"3\", plant: 0)), (day: 35, action: Thin(plant: 1)), (day: 40, action: Prune(organ: \" 2/Petiole\"))]";
+    let frames: Vec<Frame> = season(&scene(&[ROW, ("days", "60"), ("events", events)])).collect();
+    for frame in frames.iter().skip(28).step_by(3) {
+        let day = &frame.figures;
+        assert!((day.shoot_g_m2 + day.root_g_m2 + day.litter_g_m2 - day.supplied_g_m2).abs() < 1e-6);
+        assert_eq!(violations(frame, None), [""; 0], "on day {}", day.day);
+    }
+    let [topped, thinned, whole] = &frames[59].plants[..] else { panic!("three plants were sown") };
+    let has = |day: usize, plant, rank, kind| {
+        frames[day - 1]
+            .organs_of(plant)
+            .iter()
+            .any(|organ| (organ.axis_order, organ.rank, organ.kind) == (0, rank, kind))
+    };
+    assert!(
+        has(29, 0, 3, OrganKind::Internode) && !has(60, 0, 3, OrganKind::Internode) && topped.branches > 0
+    );
+    assert!(
+        has(39, 2, 2, OrganKind::Blade)
+            && !has(40, 2, 2, OrganKind::Blade)
+            && has(40, 2, 3, OrganKind::Blade)
+    );
+    assert_eq!(
+        (thinned.stage.as_str(), thinned.organs, thinned.supplied_g),
+        ("removed", 0, frames[34].plants[1].supplied_g)
+    );
+    assert_eq!(frames[59].figures.height_m, topped.height_m.midpoint(whole.height_m));
+}
+
+#[test]
+fn a_change_leaves_the_days_before_it_alone_and_from_day_1_is_an_edit() {
+    let darken = |day: u32| format!("[(day: {day}, action: Set(path: \"weather.srad_mj_m2\", value: 5))]");
+    let days = |edit: (&str, &str)| {
+        Vec::from_iter(season(&scene(&[("days", "32"), edit])).map(|frame| frame.figures))
+    };
+    let (plain, late) = (days(("events", "[]")), days(("events", &darken(25))));
+    assert!(
+        plain[..24] == late[..24]
+            && late[24].srad_mj_m2 == 5.0
+            && late[31].shoot_g_m2 < 0.9 * plain[31].shoot_g_m2
+    );
+    assert_eq!(days(("events", &darken(1))), days(("weather.srad_mj_m2", "5")));
+}
+
+#[test]
+fn an_obstacle_comes_on_its_day_unless_a_plant_is_there() {
+    let cage =
+        |x_m: f32, day: u32| format!("[(model: \"cage\", position_m: ({x_m}, 0, 0), from_day: {day})]");
+    let (free, later) = (grown(&[("days", "54")]), grown(&[("days", "54"), ("obstacles", &cage(0.17, 55))]));
+    assert_eq!(free.figures, later.figures);
+    assert_ne!(free.figures, grown(&[("days", "54"), ("obstacles", &cage(0.2, 10))]).figures);
+    let mut simulation = Simulation::new(&scene(&[("obstacles", &cage(0.17, 55))]));
+    let error = (0..60).find_map(|_| simulation.step().err()).unwrap().to_string();
+    assert!(error.contains("day 55 would touch plant 0"), "{error}");
+}
+
+#[test]
+fn an_event_that_cannot_be_is_refused_before_the_run() {
+    for (action, words) in [
+        ("Thin(plant: 1)", "there is no plant 1"),
+        ("Set(path: \"sowing\", value: \"2025-06-01\")", "can change in mid-season"),
+        ("Set(path: \"co2_ppm\", value: -4)", "from 150 to 2000"),
+        (
+            "Set(path: \"collisions\", value: Off)), (day: 9, action: Set(path: \"collisions\", value: Strict)",
+            "may already cross",
+        ),
+    ] {
+        let message =
+            Scene::default().set("events", &format!("[(day: 5, action: {action})]")).unwrap_err().to_string();
+        assert!(message.contains(words), "{message}");
+    }
+}

@@ -1,0 +1,198 @@
+//! Sweeps, design and calibration, on one young plant so that a run takes a moment.
+
+use std::{collections::HashMap, fs, path::Path};
+
+use crate::command_line::{crownshy, refusal, run, succeed};
+
+const LEAF_ANGLE: &str = "plantings.0.parameters.leaves.blade.inclination_deg";
+
+fn table(path: &Path) -> Vec<HashMap<String, String>> {
+    csv::Reader::from_path(path).unwrap().deserialize().map(Result::unwrap).collect()
+}
+
+fn number(row: &HashMap<String, String>, column: &str) -> f64 {
+    row[column].parse().unwrap()
+}
+
+fn finished(folder: &Path) -> Vec<(String, std::time::SystemTime)> {
+    let files = fs::read_dir(folder.join("runs")).into_iter().flatten().flatten();
+    let stamped = files.filter_map(|file| {
+        Some((file.file_name().into_string().ok()?, file.metadata().ok()?.modified().ok()?))
+    });
+    stamped.filter(|file| file.0.ends_with(".json")).collect()
+}
+
+#[test]
+fn a_killed_sweep_and_one_done_in_pieces_give_the_table_of_an_unbroken_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let sweep = format!(
+        "sweep soybean --days 45 --vary {LEAF_ANGLE}=-20,40 --vary plantings.0.species=soybean,soybean-cobb --replicates 3"
+    );
+    let written = |name: &str| {
+        ["results.csv", "report.html"].map(|file| fs::read(folder.path().join(name).join(file)).unwrap())
+    };
+    succeed(folder.path(), &format!("{sweep} --out whole"));
+    let rows = table(&folder.path().join("whole/results.csv"));
+    assert_eq!(Vec::from_iter(rows.iter().map(|row| number(row, "random_seed"))), [1.0, 2.0, 3.0].repeat(4));
+    succeed(
+        folder.path(),
+        &format!("grow soybean --days 45 --set {LEAF_ANGLE}=40 --seed 2 --out one --export none"),
+    );
+    assert_eq!(
+        (&*rows[7][LEAF_ANGLE], &rows[7]["shoot_g_m2"]),
+        ("40", &table(&folder.path().join("one/daily.csv"))[44]["shoot_g_m2"])
+    );
+
+    let mut child =
+        crownshy(folder.path()).args(format!("{sweep} --out killed --threads 1").split(' ')).spawn().unwrap();
+    while finished(&folder.path().join("killed")).is_empty() {
+        assert!(child.try_wait().unwrap().is_none());
+    }
+    child.kill().unwrap();
+    child.wait().unwrap();
+    let before = finished(&folder.path().join("killed"));
+    succeed(folder.path(), &format!("{sweep} --out killed"));
+    let after = finished(&folder.path().join("killed"));
+    assert!(before.iter().all(|run| after.contains(run)) && written("killed") == written("whole"));
+
+    let list =
+        String::from_utf8(succeed(folder.path(), &format!("{sweep} --out pieces --list")).stdout).unwrap();
+    for line in list.lines().skip(1) {
+        let cells: Vec<&str> = line.split(',').collect();
+        assert!(
+            cells[0] != "5"
+                || refusal(run(folder.path(), &format!("{sweep} --out pieces --collect")))
+                    .contains("has not been done")
+        );
+        succeed(folder.path(), &format!("{sweep} --out pieces --run {}", cells[0]));
+        assert!(folder.path().join("pieces").join(cells[1]).is_file());
+    }
+    succeed(folder.path(), &format!("{sweep} --out pieces --collect"));
+    assert!(written("pieces") == written("whole"));
+}
+
+#[test]
+fn an_edited_file_is_grown_again_and_its_name_stays_text() {
+    let folder = tempfile::tempdir().unwrap();
+    let lai = |length_m: f32| {
+        fs::write(
+            folder.path().join("=a&b.ron"),
+            format!("Species(version: 1, extends: \"soybean\", leaves: (blade: (length_m: {length_m})))"),
+        )
+        .unwrap();
+        succeed(
+            folder.path(),
+            "sweep soybean --days 30 --vary plantings.0.species==a&b.ron,maize --replicates 1 --out out",
+        );
+        let rows = table(&folder.path().join("out/results.csv"));
+        assert_eq!(rows[0]["plantings.0.species"], "'=a&b.ron");
+        number(&rows[0], "lai")
+    };
+    assert!(lai(0.03) < lai(0.07));
+    assert_eq!(finished(&folder.path().join("out")).len(), 3);
+    let report = fs::read_to_string(folder.path().join("out/report.html")).unwrap();
+    assert!(
+        report.contains("=a&amp;b.ron")
+            && !report.contains("a&b")
+            && report.contains("data:image/png;base64,")
+    );
+}
+
+#[test]
+fn a_bad_value_stops_a_study_before_it_starts_and_a_failed_run_does_not() {
+    let folder = tempfile::tempdir().unwrap();
+    for (arguments, words) in [
+        ("sweep soybean --vary co2_ppm=400,9", "from 150 to 2000"),
+        ("sweep soybean --vary co2=400", "Did you mean `co2_ppm`"),
+        ("sweep soybean --vary weather=absent.csv", "absent.csv"),
+        ("design soybean --range co2_ppm=400..9000", "from 150 to 2000"),
+        ("design soybean --range co2_ppm=400..900 --maximise yeld", "seed_g_m2"),
+        ("design soybean --range co2_ppm=400..900 --budget 3", "needs from 9"),
+    ] {
+        let message = refusal(run(folder.path(), &format!("{arguments} --out out")));
+        assert!(message.contains(words) && !folder.path().join("out").exists(), "{message}");
+    }
+    succeed(
+        folder.path(),
+        "sweep soybean --days 56 --set obstacles=[(model:cage,from_day:55)] --vary obstacles.0.position_m=(0.17,0,0),(3,0,0) --replicates 1 --out out",
+    );
+    let rows = table(&folder.path().join("out/results.csv"));
+    assert!(
+        rows[0]["error"].contains("would touch")
+            && rows[0]["lai"].is_empty()
+            && number(&rows[1], "lai") > 0.0
+    );
+}
+
+#[test]
+fn calibration_recovers_the_parameters_of_a_simulated_trial() {
+    let folder = tempfile::tempdir().unwrap();
+    let truth = "--set plantings.0.parameters.photosynthesis.max_rate_umol_m2_s=14 --set plantings.0.parameters.development.germination_cd=110";
+    let common = "--days 40 --set plantings.0.parameters.variation.size_share=0 --set light=BeerLambert";
+    succeed(folder.path(), &format!("grow soybean {common} {truth} --seed 99 --out field --export none"));
+    let samples = table(&folder.path().join("field/daily.csv"))
+        .into_iter()
+        .skip(15)
+        .step_by(4)
+        .map(|day| format!("{},{},{},{}\n", day["date"], day["lai"], day["shoot_g_m2"], day["height_m"]));
+    fs::write(
+        folder.path().join("observed.csv"),
+        format!("date,lai,shoot_g_m2,height_m\n{}", samples.collect::<String>()),
+    )
+    .unwrap();
+    let ranges = "--range photosynthesis.max_rate_umol_m2_s=8..35 --range development.germination_cd=30..160";
+    succeed(
+        folder.path(),
+        &format!("calibrate --trial soybean observed.csv {common} {ranges} --budget 200 --out fit"),
+    );
+    let species = fs::read_to_string(folder.path().join("fit/species.ron")).unwrap();
+    let fitted = |name: &str| {
+        species
+            .split_once(&format!(" {name}: "))
+            .unwrap()
+            .1
+            .split(',')
+            .next()
+            .unwrap()
+            .parse::<f64>()
+            .unwrap()
+    };
+    let (rate, germination_cd) = (fitted("max_rate_umol_m2_s"), fitted("germination_cd"));
+    assert!((rate - 14.0).abs() < 1.5 && (germination_cd - 110.0).abs() < 10.0, "{rate} {germination_cd}");
+    let errors = table(&folder.path().join("fit/errors.csv"));
+    assert!(errors.len() == 3 && errors.iter().all(|row| number(row, "normalised_rmse_after") < 0.3 * number(row, "normalised_rmse_before")), "{errors:?}");
+}
+
+#[test]
+fn design_reaches_the_optimum_of_an_exhaustive_sweep_in_fewer_runs() {
+    let folder = tempfile::tempdir().unwrap();
+    // A seedling does best with its leaves near level and the day neither cool nor scorching.
+    let common = "soybean --days 30 --set plantings.0.parameters.variation=(size_share:0,angle_deg:0) --set weather.tmin_c=26 --set weather.tmax_c=27";
+    let grid = format!(
+        "--vary {LEAF_ANGLE}=-80,-64,-48,-32,-16,0,16,32,48,64,80 --vary weather.tmax_c=26,28,30,32,34,36,38,40,42,44,46"
+    );
+    succeed(folder.path(), &format!("sweep {common} {grid} --replicates 1 --out grid"));
+    let masses: Vec<f64> =
+        table(&folder.path().join("grid/results.csv")).iter().map(|row| number(row, "shoot_g_m2")).collect();
+    let ranges = format!("--range {LEAF_ANGLE}=-80..80 --range weather.tmax_c=26..46");
+    let said = succeed(folder.path(), &format!("design {common} {ranges} --maximise shoot_g_m2 --budget 70 --test-replicates 4 --test-year 2026 --out search")).stdout;
+    succeed(folder.path(), "grow search/winner.ron --out winner --export none");
+    let (won, best) = (
+        number(&table(&folder.path().join("winner/daily.csv"))[29], "shoot_g_m2"),
+        masses.iter().copied().fold(0.0, f64::max),
+    );
+    assert!(
+        won > 0.96 * best && masses.iter().filter(|&&mass| mass > 0.96 * best).count() < 20,
+        "{won} {masses:?}"
+    );
+    assert!(table(&folder.path().join("search/results.csv")).len() < masses.len());
+    assert!(
+        String::from_utf8_lossy(&said).starts_with("The winner gains"),
+        "{}",
+        String::from_utf8_lossy(&said)
+    );
+
+    // The colour of the soil cannot change the day on which a seedling has most leaf.
+    let said = succeed(folder.path(), "design soybean --days 20 --range soil_reflectance=0..0.2 --maximise peak_lai_day --budget 9 --out idle").stdout;
+    assert!(said.starts_with(b"No gain was shown"));
+}

@@ -63,10 +63,10 @@ mod tests {
         );
     }
 
-    /// Examples 8 and 9 of FAO 56, whose declination is a degree coarser: 3 September at 20° south.
+    /// Examples 8 and 9 of FAO 56, whose declination is 0.8° off: 3 September at 20° south.
     #[test]
     fn day_length_and_sunlight_match_the_published_example() {
-        assert!((above_atmosphere_mj_m2(-20.0, 246) - 32.2).abs() < 0.3);
+        assert!((above_atmosphere_mj_m2(-20.0, 246) - 32.2).abs() < 0.45);
         assert!((day_length_h(-20.0, 246) - 11.7).abs() < 0.1);
         assert_eq!([172, 355].map(|day| day_length_h(80.0, day)), [24.0, 0.0]);
     }

@@ -127,7 +127,7 @@ fn a_bad_value_stops_a_study_before_it_starts_and_a_failed_run_does_not() {
 #[test]
 fn calibration_recovers_the_parameters_of_a_simulated_trial() {
     let folder = tempfile::tempdir().unwrap();
-    let truth = "--set plantings.0.parameters.photosynthesis.max_rate_umol_m2_s=14 --set plantings.0.parameters.development.germination_cd=110";
+    let truth = "--set plantings.0.parameters.photosynthesis.max_rate_umol_m2_s=14 --set plantings.0.parameters.stem.internode_length_m=0.05";
     let common = "--days 40 --set plantings.0.parameters.variation.size_share=0 --set light=BeerLambert";
     succeed(folder.path(), &format!("grow soybean {common} {truth} --seed 99 --out field --export none"));
     let samples = table(&folder.path().join("field/daily.csv"))
@@ -140,7 +140,7 @@ fn calibration_recovers_the_parameters_of_a_simulated_trial() {
         format!("date,lai,shoot_g_m2,height_m\n{}", samples.collect::<String>()),
     )
     .unwrap();
-    let ranges = "--range photosynthesis.max_rate_umol_m2_s=8..35 --range development.germination_cd=30..160";
+    let ranges = "--range photosynthesis.max_rate_umol_m2_s=8..35 --range stem.internode_length_m=0.01..0.08";
     succeed(
         folder.path(),
         &format!("calibrate --trial soybean observed.csv {common} {ranges} --budget 200 --out fit"),
@@ -157,8 +157,8 @@ fn calibration_recovers_the_parameters_of_a_simulated_trial() {
             .parse::<f64>()
             .unwrap()
     };
-    let (rate, germination_cd) = (fitted("max_rate_umol_m2_s"), fitted("germination_cd"));
-    assert!((rate - 14.0).abs() < 1.5 && (germination_cd - 110.0).abs() < 10.0, "{rate} {germination_cd}");
+    let (rate, length_m) = (fitted("max_rate_umol_m2_s"), fitted("internode_length_m"));
+    assert!((rate - 14.0).abs() < 1.5 && (length_m - 0.05).abs() < 0.003, "{rate} {length_m}");
     let errors = table(&folder.path().join("fit/errors.csv"));
     assert!(errors.len() == 3 && errors.iter().all(|row| number(row, "normalised_rmse_after") < 0.3 * number(row, "normalised_rmse_before")), "{errors:?}");
 }
@@ -166,15 +166,15 @@ fn calibration_recovers_the_parameters_of_a_simulated_trial() {
 #[test]
 fn design_reaches_the_optimum_of_an_exhaustive_sweep_in_fewer_runs() {
     let folder = tempfile::tempdir().unwrap();
-    // A seedling does best with its leaves near level and the day neither cool nor scorching.
-    let common = "soybean --days 30 --set plantings.0.parameters.variation=(size_share:0,angle_deg:0) --set weather.tmin_c=26 --set weather.tmax_c=27";
+    // In dim light a seedling does best with its leaves near level, and the day neither cool nor hot.
+    let common = "soybean --days 30 --set plantings.0.parameters.variation=(size_share:0,angle_deg:0) --set weather=Constant(tmin_c:20,tmax_c:21,srad_mj_m2:9) ";
     let grid = format!(
-        "--vary {LEAF_ANGLE}=-80,-64,-48,-32,-16,0,16,32,48,64,80 --vary weather.tmax_c=26,28,30,32,34,36,38,40,42,44,46"
+        "--vary {LEAF_ANGLE}=-80,-64,-48,-32,-16,0,16,32,48,64,80 --vary weather.tmax_c=20,23,26,29,32,35,38,41,44,47,50"
     );
     succeed(folder.path(), &format!("sweep {common} {grid} --replicates 1 --out grid"));
     let masses: Vec<f64> =
         table(&folder.path().join("grid/results.csv")).iter().map(|row| number(row, "shoot_g_m2")).collect();
-    let ranges = format!("--range {LEAF_ANGLE}=-80..80 --range weather.tmax_c=26..46");
+    let ranges = format!("--range {LEAF_ANGLE}=-80..80 --range weather.tmax_c=20..50");
     let said = succeed(folder.path(), &format!("design {common} {ranges} --maximise shoot_g_m2 --budget 70 --test-replicates 4 --test-year 2026 --out search")).stdout;
     succeed(folder.path(), "grow search/winner.ron --out winner --export none");
     let (won, best) = (
@@ -195,4 +195,32 @@ fn design_reaches_the_optimum_of_an_exhaustive_sweep_in_fewer_runs() {
     // The colour of the soil cannot change the day on which a seedling has most leaf.
     let said = succeed(folder.path(), "design soybean --days 20 --range soil_reflectance=0..0.2 --maximise peak_lai_day --budget 9 --out idle").stdout;
     assert!(said.starts_with(b"No gain was shown"));
+}
+
+#[test]
+#[ignore = "needs Snakemake"]
+fn snakemake_collects_the_table_of_a_local_sweep() {
+    let folder = tempfile::tempdir().unwrap();
+    let snakemake = |levels: &str| {
+        let arguments = ["soybean", "--days", "25", "--vary", levels, "--replicates", "2"];
+        let config = serde_json::json!({"crownshy": env!("CARGO_BIN_EXE_crownshy"), "out": "far away", "arguments": arguments});
+        fs::write(folder.path().join("sweep.json"), config.to_string()).unwrap();
+        let mut command = std::process::Command::new("snakemake");
+        command.args([
+            "--snakefile",
+            concat!(env!("CARGO_MANIFEST_DIR"), "/workflow/Snakefile"),
+            "--configfile",
+            "sweep.json",
+            "--cores",
+            "2",
+        ]);
+        let output = command.current_dir(&folder).output().expect("Snakemake is installed");
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        succeed(folder.path(), &format!("sweep {} --out local", arguments.join(" ")));
+        let [far, local] =
+            ["far away", "local"].map(|name| fs::read(folder.path().join(name).join("results.csv")).unwrap());
+        assert!(far == local && local.iter().filter(|&&byte| byte == b'\n').count() == 5);
+    };
+    snakemake("site=(latitude_deg:10,longitude_deg:0),(latitude_deg:50,longitude_deg:0)");
+    snakemake("site=(latitude_deg:50,longitude_deg:0),(latitude_deg:10,longitude_deg:0)");
 }

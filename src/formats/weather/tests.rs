@@ -7,7 +7,9 @@ fn season(text: &str) -> Result<Vec<DayWeather>, String> {
     let first = NaiveDate::from_ymd_opt(1988, 5, 11).unwrap();
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("site.csv"), text).unwrap();
-    read_season(&folder.path().join("site.csv"), first, 2).map_err(|error| error.to_string())
+    read_season(&folder.path().join("site.csv"), first, 2)
+        .map(|days| days[..2].to_vec())
+        .map_err(|error| error.to_string())
 }
 
 #[test]

@@ -18,6 +18,9 @@ const MOST_CARRIED: usize = 120;
 
 const MOST_COMBINED_TRIES: usize = 4;
 
+/// Only a stem tries the finest bends. They would leave a leaf so close that it met the same organ tomorrow.
+const FINE_BENDS: usize = 4;
+
 /// The fixed list of bends, smallest first, as rotation vectors in the organ's frame.
 static BENDS_RAD: LazyLock<Vec<Vec3>> = LazyLock::new(|| {
     let diagonal = |x: f32, z: f32| Vec3::new(x, 0.0, z) * FRAC_1_SQRT_2;
@@ -34,8 +37,7 @@ static BENDS_RAD: LazyLock<Vec<Vec3>> = LazyLock::new(|| {
         diagonal(-1.0, 1.0),
         diagonal(-1.0, -1.0),
     ];
-    // A finer list would leave a leaf so close that it met the same organ again tomorrow.
-    let steps = [(10.0_f32, 6), (20.0, 10), (34.0, 10), (50.0, 4)];
+    let steps = [(4.0_f32, FINE_BENDS), (10.0, 6), (20.0, 10), (34.0, 10), (50.0, 4)];
     steps
         .into_iter()
         .flat_map(|(size_deg, ways)| {
@@ -74,7 +76,11 @@ impl Canopy {
             bend_rad.length() <= most_rad
                 && dawn_rad.is_none_or(|dawn_rad| bend_rad.distance(dawn_rad) <= MOST_DAILY_BEND_RAD)
         };
-        let bends = BENDS_RAD.iter().map(|&step_rad| form.bend_rad + step_rad).filter(is_within_limits);
+        let bends = BENDS_RAD
+            .iter()
+            .skip(if is_stem { 0 } else { FINE_BENDS })
+            .map(|&step_rad| form.bend_rad + step_rad)
+            .filter(is_within_limits);
         let mut forms: Vec<Form> = bends.map(|bend_rad| Form { bend_rad, ..form }).collect();
         if is_stem {
             // Of two bends of one size, a stem takes the one that leaves it more upright.

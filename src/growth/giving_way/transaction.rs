@@ -219,7 +219,7 @@ impl Canopy {
             options.iter().any(|&((joint, culprit), was_pushed)| {
                 let met = if culprit == id { blocker.organ() } else { Some(id) };
                 let trial = (joint, culprit, met, tips_flex);
-                if self.transaction.failures.contains(&trial) {
+                if blocker != Blocker::Fixed && self.transaction.failures.contains(&trial) {
                     return false;
                 }
                 let encounter = Encounter { was_pushed, ..self.bending(culprit, joint, met) };

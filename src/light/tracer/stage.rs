@@ -162,7 +162,8 @@ impl Stage {
 
     /// Hands `meet` each stretch of a ray between the walls of the tile, until it meets something.
     fn through_tiles(&self, mut origin: Vec3A, direction: Vec3A, meet: impl Fn(Ray) -> Option<Step>) -> Step {
-        let Aabb { min, max } = self.bounds;
+        // obvhs misses everything along a direction with a -0 in it, and adding 0 makes that +0.
+        let (Aabb { min, max }, direction) = (self.bounds, direction + 0.0);
         if self.is_periodic {
             origin -= ((origin / (max - min)).round() * (max - min)).with_y(0.0);
         }

@@ -145,3 +145,9 @@ fn erect_leaves_make_more_of_a_high_sun_in_a_dense_canopy_and_flat_ones_in_a_thi
     let [dense, thin] = [6.0, 1.0].map(|lai| uptake(lai, 75.0) / uptake(lai, 5.0));
     assert!(dense > 1.15 && thin < 0.98, "erect over flat: {dense} at LAI 6, {thin} at LAI 1");
 }
+
+#[test]
+fn a_beam_from_straight_above_is_caught_like_any_other() {
+    let caught = absorbed_share(&canopy(1.0, true), Source::Beam(Vec3A::Y), BLACK, 0.0);
+    assert!((caught - (1.0 - (-1.0_f64).exp())).abs() < 0.01, "{caught}");
+}

@@ -1,0 +1,41 @@
+//! Whole runs, and where each one's time goes among the phases of a day.
+
+use std::process::Command;
+
+const PLOT: &str =
+    "--days 60 --set plantings.0.layout=Rows(rows:4,per_row:10,row_spacing_m:0.38,plant_spacing_m:0.08)";
+const FIELD: &str = "--set plantings.0.layout.rows=10 --set plantings.0.layout.per_row=40";
+const STAND: &str = "--days 80 --set boundary=Periodic --set plantings.0.layout=Rows(rows:2,per_row:10,row_spacing_m:0.38,plant_spacing_m:0.075)";
+
+fn main() -> std::io::Result<()> {
+    let folder = tempfile::tempdir()?;
+    let runs = [
+        ("One soybean, 145 days", "--threads 2".to_owned()),
+        ("Stand of 20, 80 days", format!("{STAND} --threads 2")),
+        ("The same, collisions off", format!("{STAND} --threads 2 --set collisions=Off")),
+        ("Plot of 40, 60 days", format!("{PLOT} --threads 2")),
+        ("The same, collisions off", format!("{PLOT} --threads 2 --set collisions=Off")),
+        ("Field of 400, 60 days", format!("{PLOT} {FIELD} --threads 2")),
+        ("The same, one thread", format!("{PLOT} {FIELD} --threads 1")),
+    ];
+    for (place, (name, arguments)) in runs.into_iter().enumerate() {
+        let output = Command::new(env!("CARGO_BIN_EXE_crownshy"))
+            .args("grow --out . --export none --timings --set collisions=StemsPush".split(' '))
+            .args(arguments.split(' '))
+            .current_dir(&folder)
+            .output()?;
+        let report = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.success(), "{report}");
+        let timings = report
+            .lines()
+            .filter(|line| line.ends_with('%'))
+            .filter_map(|line| line.rsplit_once(" s ")?.0.rsplit_once(' '));
+        let (phases, seconds): (Vec<_>, Vec<_>) =
+            timings.map(|(phase, seconds)| (phase.trim(), seconds)).unzip();
+        if place == 0 {
+            println!("| Seconds | {} |\n|---|{}", phases.join(" | "), "---|".repeat(phases.len()));
+        }
+        println!("| {name} | {} |", seconds.join(" | "));
+    }
+    Ok(())
+}

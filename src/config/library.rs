@@ -19,7 +19,8 @@ const SPECIES: &[(&str, &str)] = embedded!("plant_configs":
     "soybean", "soybean-bragg", "soybean-cobb", "maize", "maize-dk611", "wheat", "sunflower", "tomato", "apple");
 const SCENES: &[(&str, &str)] = embedded!("assets/scenes":
     "soybean", "maize", "wheat", "sunflower", "tomato", "apple",
-    "soybean-field", "wheat-field", "intercrop", "tomato-cage", "apple-pair");
+    "soybean-field", "wheat-field", "intercrop", "tomato-cage", "apple-pair",
+    "class-crowding", "class-day-length", "class-hail");
 const MODELS: &[(&str, &str)] = &[("cage", include_str!("../../assets/models/cage.obj"))];
 /// How many files may start from one another in a chain. It also ends a loop.
 const EXTENDS_LIMIT: usize = 8;

@@ -9,3 +9,5 @@ pub(crate) mod search;
 mod statistics;
 pub(crate) mod store;
 pub(crate) mod sweep;
+
+pub(crate) use report::chart::ticks;

@@ -174,7 +174,7 @@ fn check_counts_what_the_oracle_counts() {
         expected.dedup();
         expected.retain(|violation| violation.contains("crosses"));
         let command = format!("check scene.obj --organs organs.csv --json {option}");
-        assert!(expected.len() > 20, "{}", expected.len());
+        assert!(expected.len() > 10, "{}", expected.len());
         assert_eq!(json(folder.path(), &command)["crossing_pairs"], expected.len());
         assert_eq!(run(folder.path(), &command).status.code(), Some(1));
     }

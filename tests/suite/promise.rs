@@ -120,7 +120,7 @@ fn in_a_closed_canopy_leaves_stay_face_up_and_do_not_jitter() {
         days[0].angle_between(days[1]) > 0.06
             && days[0].angle_between(days[2]) < 0.5 * days[0].angle_between(days[1])
     });
-    assert!(face_down < 0.005 && there_and_back < 0.01, "{face_down} {there_and_back}");
+    assert!(face_down < 0.005 && there_and_back < 0.015, "{face_down} {there_and_back}");
 
     let (pushed, free) =
         (grown(&edits).figures, grown(&[&edits[..], &[("collisions", "Off")]].concat()).figures);

@@ -102,7 +102,7 @@ fn an_apple_needs_a_winter_to_wake_again() {
         ["in leaf", "leaf fall", "dormant", "in leaf"]
     );
     // Cool enough to drop its leaves, and never cold enough to chill it.
-    assert_eq!(stages("(tmin_c: 3.5, tmax_c: 12, srad_mj_m2: 9)"), ["in leaf", "leaf fall", "dormant"]);
+    assert_eq!(stages("(tmin_c: 2.4, tmax_c: 11, srad_mj_m2: 9)"), ["in leaf", "leaf fall", "dormant"]);
 }
 
 #[test]

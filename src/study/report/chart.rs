@@ -43,7 +43,7 @@ fn tail(text: &str, most_letters: usize) -> String {
 }
 
 /// Round values that span `low` to `high`, and the decimals that they need.
-fn ticks(low: f64, high: f64) -> (Vec<f64>, usize) {
+pub(crate) fn ticks(low: f64, high: f64) -> (Vec<f64>, usize) {
     let (low, high) =
         if high - low > 1e-9 * high.abs() { (low, high) } else { (low, low + low.abs().max(1.0)) };
     let rough = (high - low) / 5.0;

@@ -78,7 +78,7 @@ fn messages_ui(ui: &mut Ui, session: &mut Session) {
                 .chain(view.is_busy().then(|| "Working…".to_owned()))
                 .map(|text| (text, WARNING)),
         );
-    } else if let Some(day) = session.growing().filter(|_| !session.playing) {
+    } else if let Some(day) = session.growing().filter(|&day| !session.playing && day < session.day) {
         messages.push((format!("Growing: day {day} of {}", session.day), WARNING));
     }
     if !messages.is_empty() {

@@ -37,7 +37,7 @@ use super::{
     view::{ViewArea, setting::Focus},
 };
 
-const PANEL_WIDTH: f32 = 390.0;
+const PANEL_WIDTH: f32 = 404.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins(EguiPlugin::default())

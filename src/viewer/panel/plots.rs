@@ -1,10 +1,10 @@
 //! The season's curves, with a pinned run's dashed and observations as points.
 
 use bevy_egui::egui::{Color32, RichText, Ui};
-use egui_plot::{Line, LineStyle, Plot, PlotUi, Points, VLine};
+use egui_plot::{GridInput, GridMark, Line, LineStyle, Plot, PlotUi, Points, VLine};
 
 use super::dialogs::{Dialogs, Purpose};
-use crate::{formats::measurements::VARIABLES, growth::DayFigures, viewer::session::Session};
+use crate::{formats::measurements::VARIABLES, growth::DayFigures, study::ticks, viewer::session::Session};
 
 /// A name, a column of `daily.csv`, and its value.
 type Curve = (&'static str, &'static str, fn(&DayFigures) -> f64);
@@ -41,6 +41,12 @@ const COLOURS: [Color32; 6] = [
     Color32::from_rgb(240, 228, 66),
     Color32::from_rgb(204, 121, 167),
 ];
+
+/// The usual steps go by tens, which leaves a small plot with one number on its axis.
+fn round_steps(input: GridInput) -> Vec<GridMark> {
+let (values, _) = ticks(input.bounds.0, input.bounds.1);
+values.iter().map(|&value| GridMark { value, step_size: 2.0 * (values[1] - values[0]) }).collect()
+}
 
 pub(super) fn plots_ui(ui: &mut Ui, session: &mut Session, dialogs: &mut Dialogs) {
     let memory = ui.id().with("plotted");
@@ -82,7 +88,7 @@ pub(super) fn plots_ui(ui: &mut Ui, session: &mut Session, dialogs: &mut Dialogs
                 .allow_zoom(false)
                 .allow_scroll(false)
                 .allow_boxed_zoom(false)
-                .min_size([40.0; 2].into());
+                .min_size([40.0; 2].into()).x_grid_spacer(round_steps).y_grid_spacer(round_steps);
             let clicked = plot.show(ui, |plot| {
                 curves_ui(plot, session, curves);
                 plot.pointer_coordinate().filter(|_| plot.response().clicked())

@@ -8,9 +8,11 @@ use screen::Screen;
 
 use crate::command_line::{crownshy, refusal};
 
-const OFF_BUTTON: &str = "306 94";
+const OFF_BUTTON: &str = "306 176";
 const FIRST_PART_BOX: &str = "16 158";
-const INTERNODE_SLIDER_LEFT: &str = "190 140";
+const INTERNODE_SLIDER_LEFT: &str = "180 222";
+const TIMELINE_START: &str = "612 646";
+const PARAMETERS_TAB: &str = "45 45";
 
 fn is_leaf([red, green, blue]: [i32; 3]) -> bool {
     green > red + 20 && green > blue + 20
@@ -30,7 +32,8 @@ fn a_user_steps_edits_and_saves() {
     let mut screen = Screen::new();
     let path = screen.folder.path().join("mine.ron");
     fs::write(&path, include_str!("../../../assets/scenes/soybean.ron")).unwrap();
-    screen.launch(&["mine.ron", "--day", "68"], "mine.ron - day 68, R2, random seed 1");
+    screen.use_low_graphics();
+screen.launch(&["mine.ron", "--day", "68"], "mine.ron - day 68, R2, random seed 1");
     screen.wait_until("a plant on soil", |screen| {
         screen.count(is_leaf) > 15_000 && screen.count(is_soil) > 100_000
     });
@@ -38,7 +41,14 @@ fn a_user_steps_edits_and_saves() {
 
     screen.input("key Right Right");
     screen.wait_for_title("day 70,");
-    screen.input(&format!("mousemove {OFF_BUTTON} click 1"));
+    screen.wait_until("a leaf to click", |screen| screen.find(is_leaf).is_some());
+screen.wait_until("a chosen organ", |screen| {
+screen.find(is_leaf).map(|(x, y)| screen.input(&format!("mousemove {x} {y} click 1")));
+screen.title().contains(", blade ")
+});
+screen.input(&format!("mousemove {PARAMETERS_TAB} click 1"));
+screen.wait_until("the parameters", |screen| !screen.title().contains(", blade "));
+screen.input(&format!("mousemove {OFF_BUTTON} click 1"));
     screen.wait_for_title("mine.ron* - day 70,");
     screen.wait_until("crossing organs in red", |screen| screen.count(is_red) > 2000);
 
@@ -66,7 +76,7 @@ fn a_user_steps_edits_and_saves() {
             (|[red, green, blue]| red > 150 && green > 140 && blue < green - 60 && red > green)
                 as fn([i32; 3]) -> bool,
         ),
-        ("o", "octree cells", |[red, _, blue]| blue > red + 70),
+        ("o", "octree cells", |[red, _, blue]| blue > red + 90),
         ("k", "key points", |[red, green, blue]| red > green + 50 && blue > green + 50),
     ] {
         let before = screen.count(is_drawn);
@@ -74,11 +84,20 @@ fn a_user_steps_edits_and_saves() {
         screen.wait_until(overlay, |screen| screen.count(is_drawn) > before + 300);
     }
 
-    screen.input("key r");
-    screen.wait_for_title("day 1, sown");
+    fs::write(&path, saved.replace("days:", "dayz:")).unwrap();
+screen.wait_for_title("mine.ron (has an error) - day 70,");
+fs::write(&path, saved.replace("random_seed: 2", "random_seed: 33")).unwrap();
+screen.wait_for_title("mine.ron - day 70, R2, random seed 33");
+
+screen.input(&format!("mousemove {TIMELINE_START} mousedown 1"));
+screen.wait_for_title("day 1, sown");
+screen.input("mousemove 1270 646");
+screen.wait_for_title("day 145, R8");
+screen.input("mouseup 1");
+screen.wait_until("the sowing date", |screen| { screen.input("key r"); screen.title().contains("day 1, sown") });
     screen.wait_until("bare soil", |screen| screen.count(is_leaf) == 0 && screen.count(is_red) == 0);
     screen.input("key Up Up Up Up space");
-    screen.wait_for_title("day 130, R8");
+    screen.wait_for_title("day 145, R8");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use glam::Vec3A;
 
-use crate::geometry::Sphere;
+use crate::geometry::{Aabb, Sphere};
 
 const JOINT_RADII: f32 = 4.0;
 const LEAST_JOINT_M: f32 = 3e-3;
@@ -24,6 +24,14 @@ impl Joints {
             (spheres[side].contains_point(spheres[1 - side].centre) || descends(side))
                 .then_some(spheres[side])
         }))
+    }
+
+    /// Whether no contact inside the box could count.
+    pub fn hold(&self, region: &Aabb) -> bool {
+        self.0.iter().flatten().any(|joint| {
+            (region.max - joint.centre).max(joint.centre - region.min).length_squared()
+                < joint.radius * joint.radius
+        })
     }
 
     pub fn counts(&self, contact: Vec3A) -> bool {

@@ -7,7 +7,7 @@ use glam::Vec3A;
 
 use crate::geometry::Aabb;
 
-const LEAF_CAPACITY: usize = 32;
+const LEAF_CAPACITY: usize = 24;
 /// Boxes that share a centre could never be split apart.
 const MIN_HALF_CELL_M: f32 = 1e-3;
 const FIRST_HALF_CELL_M: f32 = 0.125;

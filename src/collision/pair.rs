@@ -180,9 +180,14 @@ impl Pair<'_> {
             }
         }
         clearance_m > 0.0
-            && pairs.iter().any(|&[i, j]| {
-                near_ours[i as usize].triangle.is_near(&near_theirs[j as usize].triangle, clearance_m, counts)
-            })
+            && pairs.iter().map(|&[i, j]| (&near_ours[i as usize], &near_theirs[j as usize])).any(
+                |(ours, theirs)| {
+                    !self.joints.hold(&ours.bounds.intersection(theirs.bounds).inflated(0.5 * margin_m))
+                        && !ours.is_beside(theirs, margin_m)
+                        && !theirs.is_beside(ours, margin_m)
+                        && ours.triangle.is_near(&theirs.triangle, clearance_m, counts)
+                },
+            )
     }
 
     fn hulls_apart(&self, patches: [&[Patch]; 2], hulls: &mut [Vec<Vec3A>; 2]) -> bool {

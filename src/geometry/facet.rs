@@ -62,6 +62,21 @@ impl Facet {
         passes.any() && (0..3).any(|edge| passes.test(edge) && counts(Vec3A::new(x[edge], y[edge], z[edge])))
     }
 
+    /// Whether `other`, seen from above this facet, lies over `margin` outside one of its edges.
+    #[inline]
+    pub fn is_beside(&self, other: &Self, margin: f32) -> bool {
+        let ([a, b, c], Mat3A { x_axis, y_axis, z_axis }) = (self.triangle.0, other.coordinates);
+        let is_outside = |start: Vec3A, end: Vec3A| {
+            let inward = self.normal.cross(end - start);
+            let depth = ((x_axis - start.x) * inward.x
+                + (y_axis - start.y) * inward.y
+                + (z_axis - start.z) * inward.z)
+                .max_element();
+            (depth < 0.0) & (depth * depth > margin * margin * inward.length_squared())
+        };
+        is_outside(a, b) | is_outside(b, c) | is_outside(c, a)
+    }
+
     /// The two are at least this far apart. They can cross only if it is not positive.
     #[inline]
     pub fn least_gap(&self, other: &Self) -> f32 {

@@ -41,6 +41,8 @@ pub(super) enum Colouring {
     Bend,
 }
 
+type Swatch = ([u8; 3], String);
+
 fn ramp(share: f32) -> [u8; 3] {
     let place = share.clamp(0.0, 0.9999) * (RAMP.len() - 1) as f32;
     let [low, high] = [0, 1].map(|next| Vec3::from(RAMP[place as usize + next].map(f32::from)));
@@ -86,7 +88,7 @@ impl Colouring {
     }
 
     /// A title, and colours with their meanings.
-    pub fn legend(self, frame: &Frame) -> Option<(&'static str, Vec<([u8; 3], String)>)> {
+    pub fn legend(self, frame: &Frame) -> Option<(&'static str, Vec<Swatch>)> {
         let most = self.most(frame.figures.day);
         let scale = || {
             (0..=4_u8)

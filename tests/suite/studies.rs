@@ -128,7 +128,8 @@ fn a_bad_value_stops_a_study_before_it_starts_and_a_failed_run_does_not() {
 fn calibration_recovers_the_parameters_of_a_simulated_trial() {
     let folder = tempfile::tempdir().unwrap();
     let truth = "--set plantings.0.parameters.photosynthesis.max_rate_umol_m2_s=14 --set plantings.0.parameters.stem.internode_length_m=0.05";
-    let common = "--days 40 --set plantings.0.parameters.variation=(size_share:0,angle_deg:0) --set light=BeerLambert";
+    let common =
+        "--days 40 --set plantings.0.parameters.variation=(size_share:0,angle_deg:0) --set light=BeerLambert";
     succeed(folder.path(), &format!("grow soybean {common} {truth} --seed 99 --out field --export none"));
     let samples = table(&folder.path().join("field/daily.csv"))
         .into_iter()

@@ -206,7 +206,10 @@ impl Canopy {
             later_dodges.chain(ours_flex).chain(stem_bends).map(|option| (option, false)).collect();
         options.extend(earlier_is_pushed.map(|option| (option, true)));
         // A stem keeps its bend for life, so every leaf that may give way is tried first.
-        options.sort_by_key(|&((joint, _), _)| self.limb(joint).is_stem());
+        // A leaflet alone is the cheapest to try, and the likeliest to find room.
+        options.sort_by_key(|&((joint, culprit), is_pushed)| {
+            (self.limb(joint).is_stem(), is_pushed, joint != culprit)
+        });
         // Bending a joint that carries both cannot part them.
         options.retain(|&((joint, _), _)| {
             other.is_none_or(|other| {

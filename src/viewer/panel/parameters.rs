@@ -162,7 +162,7 @@ impl Sheet<'_> {
         }
         match found.len() {
             0 => _ = ui.label("No parameter matches."),
-            ..=MOST_FOUND => {}
+            1..=MOST_FOUND => {}
             count => _ = ui.label(format!("{} more match; add a word.", count - MOST_FOUND)),
         }
     }

@@ -31,10 +31,13 @@ pub(super) fn timeline_ui(ui: &mut Ui, session: &mut Session) {
             + (width - 2.0 * inset) * day.min(days).saturating_sub(1) as f32 / (days - 1).max(1) as f32
     };
     // A slider misses a click that begins and ends within one frame, as most do on a slow machine.
-if let Some(at) = slider.hover_pos().filter(|at| at.x < rect.left() + width && ui.input(|input| input.pointer.primary_pressed() && input.pointer.primary_released())) {
-session.go_to(((at.x - x(1)) / (width - 2.0 * inset) * (days - 1) as f32).round() as u32 + 1);
-}
-painter.hline(x(1)..=x(session.run.past.len() as u32), rect.bottom(), (2.0, GROWN));
+    if let Some(at) = slider.hover_pos().filter(|at| {
+        at.x < rect.left() + width
+            && ui.input(|input| input.pointer.primary_pressed() && input.pointer.primary_released())
+    }) {
+        session.go_to(((at.x - x(1)) / (width - 2.0 * inset) * (days - 1) as f32).round() as u32 + 1);
+    }
+    painter.hline(x(1)..=x(session.run.past.len() as u32), rect.bottom(), (2.0, GROWN));
     let mut labelled_to = f32::MIN;
     for rows in session.run.past.chunk_by(|a, b| a[0].stage == b[0].stage).map(|stretch| &stretch[0]) {
         let at = x(rows[0].day);

@@ -1,6 +1,10 @@
 //! Following the scene's files while they are edited in another program.
 
-use std::{path::PathBuf, sync::Arc, time::SystemTime};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::SystemTime,
+};
 
 use super::{Notice, Session};
 use crate::{config::Scene, error::Result};
@@ -18,7 +22,7 @@ pub(in crate::viewer) struct Watch {
     pub error: Option<String>,
 }
 
-fn stamp(path: &PathBuf) -> Stamp {
+fn stamp(path: &Path) -> Stamp {
     path.metadata().ok().and_then(|about| Some((about.modified().ok()?, about.len())))
 }
 

@@ -73,11 +73,9 @@ impl Stand {
 pub(super) fn show(
     mut commands: Commands,
     mut session: ResMut<Session>,
-    (mut meshes, mut materials, mut images): (
-        ResMut<Assets<Mesh>>,
-        ResMut<Assets<StandardMaterial>>,
-        ResMut<Assets<Image>>,
-    ),
+    mut meshes: ResMut<Assets<Mesh>>,
+    mut materials: ResMut<Assets<StandardMaterial>>,
+    mut images: ResMut<Assets<Image>>,
     mut shown: Local<Shown>,
 ) {
     let (start, Shown { stands, materials: known }) = (Instant::now(), &mut *shown);

@@ -36,13 +36,20 @@ pub(super) fn draw(session: Res<Session>, mut gizmos: Gizmos) {
     let Some(picture) = session.plants_on_show() else { return };
     let drawn = |id: Option<u32>| picture.frame().organ(id?)?.drawn.as_ref();
     // In an endless field it was the nearest copy that the organ met.
-let beside = |met: Option<u32>, organ: u32| {
-let (shape, pose) = drawn(met)?;
-let offset_m = drawn(Some(organ)).map_or(Vec2::ZERO, |ours| (ours.1.position - pose.position).xz());
-let shift_m = picture.request.scene.period_m.map_or(Vec2::ZERO, |period_m| (offset_m / period_m).round() * period_m);
-Some((shape.clone(), Pose { position: pose.position + Vec3A::new(shift_m.x, 0.0, shift_m.y), ..*pose }))
-};
-let (level, size_m) = (Quat::from_rotation_x(std::f32::consts::FRAC_PI_2), picture.bounds.size());
+    let beside = |met: Option<u32>, organ: u32| {
+        let (shape, pose) = drawn(met)?;
+        let offset_m = drawn(Some(organ)).map_or(Vec2::ZERO, |ours| (ours.1.position - pose.position).xz());
+        let shift_m = picture
+            .request
+            .scene
+            .period_m
+            .map_or(Vec2::ZERO, |period_m| (offset_m / period_m).round() * period_m);
+        Some((
+            shape.clone(),
+            Pose { position: pose.position + Vec3A::new(shift_m.x, 0.0, shift_m.y), ..*pose },
+        ))
+    };
+    let (level, size_m) = (Quat::from_rotation_x(std::f32::consts::FRAC_PI_2), picture.bounds.size());
     if let Some(encounter) = session.encounter() {
         outline(&mut gizmos, beside(encounter.met, encounter.organ).as_ref(), MET);
         outline(&mut gizmos, encounter.wanted.as_ref(), GHOST);

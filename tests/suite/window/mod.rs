@@ -33,7 +33,7 @@ fn a_user_steps_edits_and_saves() {
     let path = screen.folder.path().join("mine.ron");
     fs::write(&path, include_str!("../../../assets/scenes/soybean.ron")).unwrap();
     screen.use_low_graphics();
-screen.launch(&["mine.ron", "--day", "68"], "mine.ron - day 68, R2, random seed 1");
+    screen.launch(&["mine.ron", "--day", "68"], "mine.ron - day 68, R2, random seed 1");
     screen.wait_until("a plant on soil", |screen| {
         screen.count(is_leaf) > 15_000 && screen.count(is_soil) > 100_000
     });
@@ -42,13 +42,13 @@ screen.launch(&["mine.ron", "--day", "68"], "mine.ron - day 68, R2, random seed 
     screen.input("key Right Right");
     screen.wait_for_title("day 70,");
     screen.wait_until("a leaf to click", |screen| screen.find(is_leaf).is_some());
-screen.wait_until("a chosen organ", |screen| {
-screen.find(is_leaf).map(|(x, y)| screen.input(&format!("mousemove {x} {y} click 1")));
-screen.title().contains(", blade ")
-});
-screen.input(&format!("mousemove {PARAMETERS_TAB} click 1"));
-screen.wait_until("the parameters", |screen| !screen.title().contains(", blade "));
-screen.input(&format!("mousemove {OFF_BUTTON} click 1"));
+    screen.wait_until("a chosen organ", |screen| {
+        screen.find(is_leaf).map(|(x, y)| screen.input(&format!("mousemove {x} {y} click 1")));
+        screen.title().contains(", blade ")
+    });
+    screen.input(&format!("mousemove {PARAMETERS_TAB} click 1"));
+    screen.wait_until("the parameters", |screen| !screen.title().contains(", blade "));
+    screen.input(&format!("mousemove {OFF_BUTTON} click 1"));
     screen.wait_for_title("mine.ron* - day 70,");
     screen.wait_until("crossing organs in red", |screen| screen.count(is_red) > 2000);
 
@@ -85,16 +85,19 @@ screen.input(&format!("mousemove {OFF_BUTTON} click 1"));
     }
 
     fs::write(&path, saved.replace("days:", "dayz:")).unwrap();
-screen.wait_for_title("mine.ron (has an error) - day 70,");
-fs::write(&path, saved.replace("random_seed: 2", "random_seed: 33")).unwrap();
-screen.wait_for_title("mine.ron - day 70, R2, random seed 33");
+    screen.wait_for_title("mine.ron (has an error) - day 70,");
+    fs::write(&path, saved.replace("random_seed: 2", "random_seed: 33")).unwrap();
+    screen.wait_for_title("mine.ron - day 70, R2, random seed 33");
 
-screen.input(&format!("mousemove {TIMELINE_START} mousedown 1"));
-screen.wait_for_title("day 1, sown");
-screen.input("mousemove 1270 646");
-screen.wait_for_title("day 145, R8");
-screen.input("mouseup 1");
-screen.wait_until("the sowing date", |screen| { screen.input("key r"); screen.title().contains("day 1, sown") });
+    screen.input(&format!("mousemove {TIMELINE_START} mousedown 1"));
+    screen.wait_for_title("day 1, sown");
+    screen.input("mousemove 1270 646");
+    screen.wait_for_title("day 145, R8");
+    screen.input("mouseup 1");
+    screen.wait_until("the sowing date", |screen| {
+        screen.input("key r");
+        screen.title().contains("day 1, sown")
+    });
     screen.wait_until("bare soil", |screen| screen.count(is_leaf) == 0 && screen.count(is_red) == 0);
     screen.input("key Up Up Up Up space");
     screen.wait_for_title("day 145, R8");

@@ -58,16 +58,17 @@ impl Screen {
         command
             .env("DISPLAY", &self.display)
             .env("WINIT_X11_SCALE_FACTOR", "1")
-            .env("XDG_CONFIG_HOME", self.folder.path()).env("XDG_RUNTIME_DIR", self.folder.path());
+            .env("XDG_CONFIG_HOME", self.folder.path())
+            .env("XDG_RUNTIME_DIR", self.folder.path());
         command
     }
 
     pub fn use_low_graphics(&self) {
-fs::create_dir(self.folder.path().join("crownshy")).unwrap();
-fs::write(self.folder.path().join("crownshy/preferences.json"), r#"{"low_graphics": true}"#).unwrap();
-}
+        fs::create_dir(self.folder.path().join("crownshy")).unwrap();
+        fs::write(self.folder.path().join("crownshy/preferences.json"), r#"{"low_graphics": true}"#).unwrap();
+    }
 
-pub fn launch(&mut self, arguments: &[&str], title: &str) {
+    pub fn launch(&mut self, arguments: &[&str], title: &str) {
         self.app = Some(Process(self.command().args(arguments).spawn().unwrap()));
         self.wait_for_title(title);
         // There is no window manager to give the keyboard to the window.
@@ -100,19 +101,22 @@ pub fn launch(&mut self, arguments: &[&str], title: &str) {
         self.wait_until(words, |screen| screen.title().contains(words));
     }
 
-/// The pixels of the 3D view, clear of the figures, whose red, green and blue pass a test.
-fn matching(&self, test: fn([i32; 3]) -> bool) -> Vec<(usize, usize)> {
-// The file is an XWD header and then the pixels, each as blue, green, red and padding.
-let file = fs::read(self.folder.path().join("Xvfb_screen0")).unwrap();
-let pixels = &file[file.len() - WIDTH * 720 * 4..];
-let view = (0..620).flat_map(|y| (640..WIDTH).map(move |x| (x, y)));
-view.filter(|&(x, y)| test([2, 1, 0].map(|channel| pixels[4 * (y * WIDTH + x) + channel].into()))).collect()
-}
+    /// The pixels of the 3D view, clear of the figures, whose red, green and blue pass a test.
+    fn matching(&self, test: fn([i32; 3]) -> bool) -> Vec<(usize, usize)> {
+        // The file is an XWD header and then the pixels, each as blue, green, red and padding.
+        let file = fs::read(self.folder.path().join("Xvfb_screen0")).unwrap();
+        let pixels = &file[file.len() - WIDTH * 720 * 4..];
+        let view = (0..620).flat_map(|y| (640..WIDTH).map(move |x| (x, y)));
+        view.filter(|&(x, y)| test([2, 1, 0].map(|channel| pixels[4 * (y * WIDTH + x) + channel].into())))
+            .collect()
+    }
 
-pub fn count(&self, test: fn([i32; 3]) -> bool) -> usize { self.matching(test).len() }
+    pub fn count(&self, test: fn([i32; 3]) -> bool) -> usize {
+        self.matching(test).len()
+    }
 
-/// The middle of the first level run of 20 such pixels.
-pub fn find(&self, test: fn([i32; 3]) -> bool) -> Option<(usize, usize)> {
-self.matching(test).windows(20).find(|run| run[19] == (run[0].0 + 19, run[0].1)).map(|run| run[10])
-}
+    /// The middle of the first level run of 20 such pixels.
+    pub fn find(&self, test: fn([i32; 3]) -> bool) -> Option<(usize, usize)> {
+        self.matching(test).windows(20).find(|run| run[19] == (run[0].0 + 19, run[0].1)).map(|run| run[10])
+    }
 }

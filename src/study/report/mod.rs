@@ -14,7 +14,7 @@ use crate::{config::Scene, error::Result, formats::files};
 const STYLE: &str = "body{font:15px/1.5 sans-serif;max-width:1020px;margin:2em auto;padding:0 1em;color:#222}
 svg,img{max-width:100%;height:auto}figure{margin:1em 0}figcaption{color:#555}
 table{border-collapse:collapse;margin:1em 0;display:block;overflow-x:auto}
-th,td{padding:.3em .8em;text-align:right;border-bottom:1px solid #ddd}th{overflow-wrap:anywhere}";
+th,td{padding:.3em .8em;text-align:right;border-bottom:1px solid #ddd}td{white-space:nowrap}";
 
 /// Every method takes plain text, and escapes it.
 pub(super) struct Report {

@@ -150,8 +150,7 @@ fn draw(
         {
             let has_stayed = std::mem::replace(&mut *pressed, is_down.then_some(pos))
                 .is_some_and(|start| start.distance(pos) < 4.0);
-            area.click = (has_stayed && view.contains(pos) && is_free(pos))
-                .then(|| Vec2::new(pos.x, pos.y) * context.zoom_factor());
+            area.click = (has_stayed && view.contains(pos) && is_free(pos)).then(|| pixel(pos).as_vec2());
         }
     }
     [area.pixels, area.pinned_pixels] =

@@ -45,7 +45,11 @@ const COLOURS: [Color32; 6] = [
 /// The usual steps go by tens, which leaves a small plot with one number on its axis.
 fn round_steps(input: GridInput) -> Vec<GridMark> {
     let (values, _) = ticks(input.bounds.0, input.bounds.1);
-    values.iter().map(|&value| GridMark { value, step_size: 2.0 * (values[1] - values[0]) }).collect()
+    values
+        .iter()
+        .filter(|value| (input.bounds.0..=input.bounds.1).contains(value))
+        .map(|&value| GridMark { value, step_size: 2.0 * (values[1] - values[0]) })
+        .collect()
 }
 
 pub(super) fn plots_ui(ui: &mut Ui, session: &mut Session, dialogs: &mut Dialogs) {
@@ -90,7 +94,8 @@ pub(super) fn plots_ui(ui: &mut Ui, session: &mut Session, dialogs: &mut Dialogs
                 .allow_boxed_zoom(false)
                 .min_size([40.0; 2].into())
                 .x_grid_spacer(round_steps)
-                .y_grid_spacer(round_steps);
+                .y_grid_spacer(round_steps)
+                .y_axis_formatter(|mark, _| (mark.value as f32).to_string());
             let clicked = plot.show(ui, |plot| {
                 curves_ui(plot, session, curves);
                 plot.pointer_coordinate().filter(|_| plot.response().clicked())

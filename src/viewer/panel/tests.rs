@@ -189,3 +189,24 @@ fn a_broken_file_keeps_the_run_and_no_edit_is_dropped_unasked() {
     }
     assert!(fs::read_to_string(&path).unwrap().contains("co2_ppm: 777"));
 }
+
+#[test]
+fn a_saved_run_opens_on_its_day_rewinds_and_gives_up_its_scene() {
+    let (folder, mut app) = (tempfile::tempdir().unwrap(), app(Scene::load("tomato-cage").unwrap()));
+    let (saved, scene) = (folder.path().join("run.save"), folder.path().join("mine.ron"));
+    let (on_day_45, past) = (figures(&mut app), session(&mut app).run.past.clone());
+    session(&mut app).save_run(saved.clone());
+    while app.query_by_label_contains("Wrote").is_none() {
+        settle(&mut app);
+    }
+    session(&mut app).open("apple".as_ref());
+    session(&mut app).open(&saved);
+    settle(&mut app);
+    assert_eq!(figures(&mut app), on_day_45);
+    session(&mut app).go_to(30);
+    settle(&mut app);
+    assert_eq!(figures(&mut app), past[29][0]);
+    session(&mut app).save(&scene);
+    drop(app);
+    assert_eq!(figures(&mut self::app(Scene::load(&scene).unwrap())), on_day_45);
+}

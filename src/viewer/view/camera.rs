@@ -17,7 +17,7 @@ pub(in crate::viewer) struct ViewArea {
     pub pixels: URect,
     /// Where a pinned run is shown.
     pub pinned_pixels: URect,
-    /// Where the user has just clicked in the view, in logical pixels of the window.
+    /// Where the user has just clicked in the view, in pixels.
     pub click: Option<Vec2>,
     /// Whether the pointer is busy with a panel or a dialog.
     pub pointer_taken: bool,
@@ -68,7 +68,11 @@ pub(super) fn pick(
     mut area: ResMut<ViewArea>,
     camera: Single<(&Camera, &GlobalTransform), With<Focus>>,
 ) {
-    if let Some(ray) = area.click.take().and_then(|at| camera.0.viewport_to_world(camera.1, at).ok()) {
+    if let Some(ray) = area
+        .click
+        .take()
+        .and_then(|at| camera.0.viewport_to_world(camera.1, at / camera.0.target_scaling_factor()?).ok())
+    {
         session.pick(ray.origin, *ray.direction);
     }
 }

@@ -58,6 +58,7 @@ fn main() -> std::io::Result<()> {
     }
     println!("| Job | Best of 5 |\n|---|---|");
     time("`inspect` a model of 1,000,000 triangles", folder.path(), "inspect scan.obj --json");
+    // The tubes let light through, or no plant would grow inside them.
     let grow = "grow --out out --export none --days 100";
     time("One plant for 100 days", folder.path(), grow);
     for (what, fields) in [
@@ -65,7 +66,11 @@ fn main() -> std::io::Result<()> {
         ("inside the same tube of 100,000 triangles", "model:\"fine.obj\""),
         ("beside that tube", "model:\"fine.obj\",position_m:(0.6,0,0)"),
     ] {
-        time(&format!("The same, {what}"), folder.path(), &format!("{grow} --set obstacles=[({fields})]"));
+        time(
+            &format!("The same, {what}"),
+            folder.path(),
+            &format!("{grow} --set obstacles=[({fields},transmittance:0.9)]"),
+        );
     }
     Ok(())
 }

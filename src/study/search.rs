@@ -26,10 +26,11 @@ use crate::{
     error::{Error, Result},
 };
 
-/// The first spread of the candidates, as a share of each range.
-const FIRST_STEP_SHARE: f64 = 0.3;
+/// The first spread of the candidates, as a share of each range. From the usual 0.3, a search of a
+/// hundred runs has no time to close in.
+const FIRST_STEP_SHARE: f64 = 0.15;
 /// So much of the search's space, at either side, stands for a range's very end.
-const END_SHARE: f64 = 0.05;
+const END_SHARE: f64 = 0.1;
 const LEAST_GENERATIONS: usize = 2;
 /// The search goes by rank alone, so this need only be worse than any real score.
 const WORST_SCORE: f64 = -1e30;
@@ -93,11 +94,9 @@ impl Range {
         Edit::new(&self.path, &text)
     }
 
-    /// The search has no bounds, so its space is folded back and forth over the range.
     fn value(&self, coordinate: f64) -> f64 {
-        let folded = 1.0 - (coordinate.rem_euclid(2.0) - 1.0).abs();
         tidy(
-            self.low + (self.high - self.low) * (folded - END_SHARE) / (1.0 - 2.0 * END_SHARE),
+            self.low + (self.high - self.low) * (coordinate - END_SHARE) / (1.0 - 2.0 * END_SHARE),
             self.high - self.low,
         )
         .clamp(self.low, self.high)
@@ -209,7 +208,10 @@ impl Search {
             let candidate = candidate(point);
             let rank = candidate.as_ref().map_or(WORST_SCORE, |candidate| candidate.verdict.rank());
             judged.lock().unwrap_or_else(|poisoned| poisoned.into_inner()).push(candidate);
-            -rank
+            // CMA-ES has no bounds, so a point outside them ranks last, the farther out the worse.
+            let outside: f64 =
+                point.iter().map(|&coordinate| (coordinate - coordinate.clamp(0.0, 1.0)).abs()).sum();
+            if outside > 0.0 { -WORST_SCORE * (1.0 + outside) } else { -rank }
         };
         let options = CMAESOptions::new(
             Vec::from_iter(self.ranges.iter().map(|range| range.start(start))),
@@ -237,11 +239,12 @@ impl Search {
         }
         // The best single score is partly luck, so the winner is the centre that the search has reached.
         let centre = candidate(optimiser.mean())?;
-        let is_sound = centre.verdict.excess == 0.0 && centre.verdict.score.is_finite();
-        let best = candidates
-            .iter()
-            .filter(|_| !is_sound)
-            .max_by(|a, b| a.verdict.rank().total_cmp(&b.verdict.rank()));
+        // If that breaks a limit, it is the best of the last generation to keep them: only one generation's scores compare.
+        let is_sound =
+            |candidate: &&Candidate| candidate.verdict.excess == 0.0 && candidate.verdict.score.is_finite();
+        let sound = candidates.iter().chain([&centre]).filter(is_sound);
+        let best = sound
+            .max_by(|a, b| a.generation.cmp(&b.generation).then(a.verdict.score.total_cmp(&b.verdict.score)));
         let winner = best.unwrap_or(&centre).values.clone();
         candidates.push(centre);
         Ok((candidates, winner))

@@ -2,6 +2,7 @@
 //! pictures that come back.
 
 mod colouring;
+mod frame_cost;
 mod looks;
 mod model;
 mod panel;
@@ -60,7 +61,12 @@ pub(crate) fn open(scene: Scene, day: Option<u32>, opening: Opening) -> Result<(
         Opening::Model(path, model) => session.model = Some(ModelView::open(path, Some(model))),
         Opening::Study(path) => session.open(path),
     }
-    app.insert_resource(session).add_plugins((window::plugin, view::plugin, panel::plugin));
+    app.insert_resource(session).add_plugins((
+        window::plugin,
+        view::plugin,
+        panel::plugin,
+        frame_cost::plugin,
+    ));
     match app.run() {
         AppExit::Success => Ok(()),
         AppExit::Error(_) => Err(Error::NoWindow("the graphics driver failed".to_owned())),

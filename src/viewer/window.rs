@@ -30,8 +30,8 @@ fn advance(
     (mut drops, mut closings): (MessageReader<FileDragAndDrop>, MessageReader<WindowCloseRequested>),
     mut exit: MessageWriter<AppExit>,
 ) {
-    let (start, cost) = (Instant::now(), &mut session.frame_cost);
-    (cost.usual, cost.worst) = ((cost.usual * 3 + cost.so_far) / 4, cost.worst.max(cost.so_far));
+    let start = Instant::now();
+    session.frame_cost.end_frame();
     for drop in drops.read() {
         if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop {
             session.open(path_buf);
@@ -44,7 +44,7 @@ fn advance(
         exit.write(AppExit::Success);
     }
     session.advance(time.delta_secs());
-    session.frame_cost.so_far = start.elapsed();
+    session.frame_cost.so_far += start.elapsed();
 }
 
 fn set_pace(session: Res<Session>, mut settings: ResMut<WinitSettings>) {

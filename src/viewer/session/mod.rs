@@ -6,7 +6,7 @@ mod preferences;
 mod track;
 mod watch;
 
-use std::{path::PathBuf, sync::Arc, thread::JoinHandle, time::Duration};
+use std::{path::PathBuf, sync::Arc, thread::JoinHandle};
 
 use bevy::prelude::{Resource, Vec2, Vec3};
 use editing::Edits;
@@ -16,6 +16,7 @@ pub(super) use track::Track;
 use watch::Watch;
 
 use super::{
+    frame_cost::FrameCost,
     looks::Drawing,
     model::ModelView,
     picture::{Picture, Style},
@@ -57,14 +58,6 @@ pub(super) enum Tab {
     Slice,
     Compare,
     Study,
-}
-
-/// The time that the app's own systems take in a frame.
-#[derive(Default)]
-pub(super) struct FrameCost {
-    pub so_far: Duration,
-    pub usual: Duration,
-    pub worst: Duration,
 }
 
 #[derive(Resource)]

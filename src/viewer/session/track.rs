@@ -4,6 +4,7 @@ use crate::{
     config::Scene,
     run::{Checkpoint, DayRows},
     viewer::{
+        frame_cost::discard,
         picture::Picture,
         worker::{Request, Worker},
     },
@@ -42,7 +43,9 @@ impl Track {
 
     pub fn collect(&mut self) {
         let news = self.worker.news();
-        self.picture = news.picture.map(Arc::new).or(self.picture.take());
+        if let Some(picture) = news.picture {
+            discard(self.picture.replace(Arc::new(picture)));
+        }
         if let Some(progress) = news.progress {
             (self.day_reached, self.past) = progress;
         }

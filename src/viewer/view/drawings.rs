@@ -1,11 +1,12 @@
 //! Puts the session's drawings on screen, replacing only those that changed.
 
-use std::{sync::Arc, time::Instant};
+use std::sync::Arc;
 
 use bevy::{camera::visibility::RenderLayers, light::TransmittedShadowReceiver, prelude::*};
 
 use super::{MAIN_LAYER, PINNED_LAYER};
 use crate::viewer::{
+    frame_cost::discard,
     looks::{Drawing, Look},
     session::Session,
 };
@@ -37,13 +38,14 @@ pub(super) struct Shown {
 
 impl Stand {
     fn reveal(&mut self, commands: &mut Commands, tiles_m: Vec<Vec3>, layer: usize) {
-        let mut old = std::mem::take(&mut self.shown).into_iter();
+        let all_old = std::mem::take(&mut self.shown);
+        let mut old = all_old.iter();
         for uploaded in self.ready.drain(..) {
             let entity = match old.next() {
                 Some((before, entity))
                     if Arc::ptr_eq(&before.drawing, &uploaded.drawing) && tiles_m == self.tiles_m =>
                 {
-                    entity
+                    *entity
                 }
                 before => {
                     before.inspect(|before| commands.entity(before.1).despawn());
@@ -65,20 +67,21 @@ impl Stand {
             };
             self.shown.push((uploaded, entity));
         }
-        old.for_each(|(_, entity)| commands.entity(entity).despawn());
+        old.for_each(|(_, entity)| commands.entity(*entity).despawn());
+        discard(all_old);
         (self.tiles_m, self.coming) = (tiles_m, Vec::new());
     }
 }
 
 pub(super) fn show(
     mut commands: Commands,
-    mut session: ResMut<Session>,
+    session: Res<Session>,
     mut meshes: ResMut<Assets<Mesh>>,
     mut materials: ResMut<Assets<StandardMaterial>>,
     mut images: ResMut<Assets<Image>>,
     mut shown: Local<Shown>,
 ) {
-    let (start, Shown { stands, materials: known }) = (Instant::now(), &mut *shown);
+    let Shown { stands, materials: known } = &mut *shown;
     let mut vertices_left = if session.is_interactive { VERTICES_PER_FRAME } else { usize::MAX };
     let pinned = session.pinned_on_show();
     let runs = [
@@ -120,5 +123,4 @@ pub(super) fn show(
         }
     }
     known.retain(|(look, _)| Arc::strong_count(look) > 1);
-    session.frame_cost.so_far += start.elapsed();
 }

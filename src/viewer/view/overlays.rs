@@ -1,6 +1,6 @@
 //! The collision structures, drawn over the plants.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use bevy::{camera::visibility::RenderLayers, prelude::*};
 
@@ -16,13 +16,14 @@ pub(super) fn show(
     mut commands: Commands,
     session: Res<Session>,
     mut gizmos: ResMut<Assets<GizmoAsset>>,
-    mut shown: Local<Option<(Arc<Picture>, Entity)>>,
+    mut shown: Local<Option<(Weak<Picture>, Entity)>>,
 ) {
     if let Some((_, old)) = shown.take_if(|_| session.model.is_some()) {
         commands.entity(old).despawn();
     }
-    let Some(picture) =
-        session.plants_on_show().filter(|new| shown.as_ref().is_none_or(|(old, _)| !Arc::ptr_eq(old, new)))
+    let Some(picture) = session
+        .plants_on_show()
+        .filter(|new| shown.as_ref().is_none_or(|(old, _)| old.as_ptr() != Arc::as_ptr(new)))
     else {
         return;
     };
@@ -49,7 +50,7 @@ pub(super) fn show(
             RenderLayers::layer(super::MAIN_LAYER),
         ))
         .id();
-    if let Some((_, old)) = shown.replace((picture.clone(), entity)) {
+    if let Some((_, old)) = shown.replace((Arc::downgrade(picture), entity)) {
         commands.entity(old).despawn();
     }
 }

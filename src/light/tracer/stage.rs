@@ -9,15 +9,21 @@ use obvhs::{
     ray::{Ray, RayHit},
 };
 
+use rayon::prelude::*;
+
 use crate::{
     collision::tile_shifts,
-    geometry::{Aabb, Triangle},
+    geometry::{Aabb, Triangle, clusters},
 };
 
 /// A ray that stays level through this many tiles has found a gap that goes on for ever.
 const MOST_TILES: usize = 10_000;
 /// The gap left around surfaces, as a share of the stage's reach from the origin.
 const GAP_SHARE: f32 = 1e-5;
+
+/// A layer is cut into blocks of this size at most, but into only so many, since each ray looks at each one's box.
+const BLOCK_TRIANGLES: usize = 30_000;
+const MOST_BLOCKS: usize = 16;
 
 /// obvhs skips a box that ends within 0.0001 of a ray's origin, so each ray starts this far back.
 const RUN_UP: f32 = 1e-3;
@@ -33,13 +39,36 @@ pub(super) enum Step {
     Escapes,
 }
 
-/// Triangles in one BVH. What never moves can stay in a layer of its own from day to day.
+/// Triangles that are made ready for rays together. What never moves can stay in a layer of its own from day to day.
 #[derive(Default)]
 pub(crate) struct Layer {
+    blocks: Vec<Block>,
+    bounds: Option<Aabb>,
+}
+
+/// Neighbouring triangles in one BVH, which one thread builds.
+struct Block {
     bvh: CwBvh,
     /// In the order of the BVH, each with its surface.
     triangles: Vec<(obvhs::triangle::Triangle, u32)>,
-    bounds: Option<Aabb>,
+}
+
+impl Block {
+    fn new(triangles: &[(Triangle, u32)]) -> Self {
+        // Through arrays, here and below, since obvhs may be built with another version of glam.
+        let shape = |(triangle, _): &(Triangle, u32)| {
+            let [v0, v1, v2] = triangle.0.map(|corner| corner.to_array().into());
+            obvhs::triangle::Triangle { v0, v1, v2 }
+        };
+        let shapes: Vec<_> = triangles.iter().map(shape).collect();
+        let bvh = build_cwbvh_from_tris(&shapes, BvhBuildParams::fastest_build(), &mut Duration::default());
+        let triangles = bvh
+            .primitive_indices
+            .iter()
+            .map(|&index| (shapes[index as usize], triangles[index as usize].1))
+            .collect();
+        Self { bvh, triangles }
+    }
 }
 
 /// The tile is centred on the origin, and as high as `content`.
@@ -53,28 +82,20 @@ fn tile_around(content: Aabb, period: Option<Vec2>) -> Aabb {
 impl Layer {
     /// Each triangle comes with the number of its surface.
     pub fn new(triangles: impl Iterator<Item = (Triangle, u32)>, period: Option<Vec2>) -> Self {
-        let (mut shapes, mut surfaces, mut content) = (Vec::new(), Vec::new(), Aabb::EMPTY);
-        for (triangle, surface) in triangles {
+        let (mut placed, mut content) = (Vec::new(), Aabb::EMPTY);
+        triangles.for_each(|(triangle, surface)| {
             let bounds = triangle.bounds();
             content = content.union(bounds);
             // Whatever hangs over a tile's wall comes in again at the opposite one.
-            for shift in tile_shifts(period, &bounds, &tile_around(bounds, period)) {
-                // Through arrays, here and below, since obvhs may be built with another version of glam.
-                let [v0, v1, v2] = triangle.shifted(shift).0.map(|corner| corner.to_array().into());
-                shapes.push(obvhs::triangle::Triangle { v0, v1, v2 });
-                surfaces.push(surface);
-            }
+            tile_shifts(period, &bounds, &tile_around(bounds, period))
+                .for_each(|shift| placed.push((triangle.shifted(shift), surface)));
+        });
+        let most = placed.len().div_ceil(MOST_BLOCKS).max(BLOCK_TRIANGLES);
+        let blocks = clusters(&mut placed, most, &|(triangle, _)| triangle.0[0]);
+        Self {
+            bounds: (!blocks.is_empty()).then_some(content),
+            blocks: blocks.into_par_iter().map(|block| Block::new(block)).collect(),
         }
-        if shapes.is_empty() {
-            return Self::default();
-        }
-        let bvh = build_cwbvh_from_tris(&shapes, BvhBuildParams::fastest_build(), &mut Duration::default());
-        let triangles = bvh
-            .primitive_indices
-            .iter()
-            .map(|&index| (shapes[index as usize], surfaces[index as usize]))
-            .collect();
-        Self { bvh, triangles, bounds: Some(content) }
     }
 }
 
@@ -132,10 +153,10 @@ impl Stage {
     pub(super) fn follow(&self, origin: Vec3A, direction: Vec3A) -> Step {
         self.through_tiles(origin, direction, |mut ray| {
             let mut nearest = None;
-            for layer in &self.layers {
+            for block in self.blocks_along(ray) {
                 let mut hit = RayHit::none();
-                layer.bvh.ray_traverse(ray, &mut hit, |ray, index| layer.triangles[index].0.intersect(ray));
-                if let Some(triangle) = layer.triangles.get(hit.primitive_id as usize) {
+                block.bvh.ray_traverse(ray, &mut hit, |ray, index| block.triangles[index].0.intersect(ray));
+                if let Some(triangle) = block.triangles.get(hit.primitive_id as usize) {
                     (ray.tmax, nearest) = (hit.t, Some(triangle));
                 }
             }
@@ -152,12 +173,17 @@ impl Stage {
     /// Whether a rising ray gets out, which is quicker to find than what it meets first.
     pub(super) fn sees_sky(&self, origin: Vec3A, direction: Vec3A) -> bool {
         let step = self.through_tiles(origin, direction, |ray| {
-            let misses = |layer: &Arc<Layer>| {
-                layer.bvh.ray_traverse_miss(ray, |ray, index| layer.triangles[index].0.intersect(ray))
+            let misses = |block: &Block| {
+                block.bvh.ray_traverse_miss(ray, |ray, index| block.triangles[index].0.intersect(ray))
             };
-            (!self.layers.iter().all(misses)).then_some(Step::Soil(origin))
+            (!self.blocks_along(ray).all(misses)).then_some(Step::Soil(origin))
         });
         matches!(step, Step::Escapes)
+    }
+
+    fn blocks_along(&self, ray: Ray) -> impl Iterator<Item = &Block> {
+        let is_met = move |block: &&Block| block.bvh.total_aabb.intersect_ray(&ray) <= ray.tmax;
+        self.layers.iter().flat_map(|layer| &layer.blocks).filter(is_met)
     }
 
     /// Hands `meet` each stretch of a ray between the walls of the tile, until it meets something.
@@ -185,5 +211,38 @@ impl Stage {
             origin[axis] = min[axis] + max[axis] - walls[axis];
         }
         Step::Escapes
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::geometry::random::Dice;
+
+    #[test]
+    fn a_ray_meets_the_nearest_triangle_of_all_the_blocks() {
+        let mut dice = Dice::new(10);
+        let triangles: Vec<_> = (0..2 * BLOCK_TRIANGLES + 1).map(|_| dice.triangle(1.0, 0.012)).collect();
+        let layer = Layer::new(triangles.iter().copied().zip(0..), None);
+        assert!(layer.blocks.len() > 2);
+        let (stage, mut hits) = (Stage::new([layer.into()], -2.0, None), 0);
+        for _ in 0..200 {
+            let (origin, direction) = (dice.point(0.8), dice.point(1.0).normalize());
+            let shares = triangles.iter().map(|triangle| triangle.crossing(origin, origin + 5.0 * direction));
+            let nearest = shares
+                .enumerate()
+                .filter_map(|(place, share)| Some((share?.to_bits(), place)))
+                .min()
+                .map(|hit| hit.1);
+            let met = if let Step::Surface { surface, .. } = stage.follow(origin, direction) {
+                Some(surface)
+            } else {
+                None
+            };
+            assert_eq!(met, nearest);
+            assert_eq!(stage.sees_sky(origin, direction), nearest.is_none() && direction.y > 0.0);
+            hits += usize::from(met.is_some());
+        }
+        assert!((30..170).contains(&hits), "{hits}");
     }
 }

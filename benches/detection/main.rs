@@ -51,7 +51,8 @@ fn methods(with_variants: bool) -> Vec<Method> {
         layer_step_m: config::SceneSettings::default().layer_step_m,
         stages: Stages::default(),
     };
-    let narrow = [Stage::FeatureTracking, Stage::OrientedBoxes, Stage::KeyPoints, Stage::Gjk];
+    let narrow =
+        [Stage::OrientedBoxes, Stage::PatchBoxes, Stage::FeatureTracking, Stage::KeyPoints, Stage::Gjk];
     let bare = Rules {
         stages: narrow.into_iter().fold(Stages::ALL, |stages, stage| stages.with(stage, false)),
         ..full

@@ -25,7 +25,9 @@ pub fn report(organs: &Organs, steps_m: &[f32]) {
         "\n| L, m | Pairs | Touching | Planes: missed | Planes: false | Slabs: missed | Slabs: false |\n|---|---|---|---|---|---|---|"
     );
     for &layer_step_m in steps_m {
-        let stages = Stages::ALL.with(Stage::FeatureTracking, false).with(Stage::OrientedBoxes, false);
+        let stages = [Stage::OrientedBoxes, Stage::PatchBoxes, Stage::FeatureTracking]
+            .into_iter()
+            .fold(Stages::ALL, |stages, stage| stages.with(stage, false));
         let rules = Rules { clearance_m: CLEARANCE_M, layer_step_m, stages };
         let unaided = Rules { stages: stages.with(Stage::KeyPoints, false), ..rules };
         let (mut space, mut probe, mut near) = (Space::new(rules, None), Probe::default(), Vec::new());
@@ -41,9 +43,9 @@ pub fn report(organs: &Organs, steps_m: &[f32]) {
                 let Some(other) = space.body(neighbour.id).filter(|_| joints.0 == [None; 2]) else {
                     continue;
                 };
-                let touches = probe.touches(&unaided, (id, body), (neighbour, other), joints);
+                let touches = probe.touches(&unaided, (id, body), (neighbour, other), || joints);
                 let passed_before = probe.funnel.tally(Stage::KeyPoints).passed;
-                probe.touches(&rules, (id, body), (neighbour, other), joints);
+                probe.touches(&rules, (id, body), (neighbour, other), || joints);
                 let in_slab = probe.funnel.tally(Stage::KeyPoints).passed > passed_before;
                 let meets = |(plane, ours): (&i32, &Aabb)| {
                     sections[neighbour.id as usize]

@@ -33,12 +33,9 @@ impl Tester<'_> {
         index.near(&body.bounds, &mut self.probe.funnel, &mut self.near);
         for other in black_box(&self.near).iter().filter(|other| is_wanted(other.id)) {
             if self.probe.boxes_meet(self.rules, body, other)
-                && self.probe.touches(
-                    self.rules,
-                    (id, body),
-                    (other, index.body(other.id)),
-                    self.organs.joints([id, other.id]),
-                )
+                && self.probe.touches(self.rules, (id, body), (other, index.body(other.id)), || {
+                    self.organs.joints([id, other.id])
+                })
             {
                 self.pairs.push([id, other.id]);
             }

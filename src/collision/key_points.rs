@@ -52,7 +52,8 @@ impl Slabs {
 impl KeyPointTable {
     pub fn new(body: &Body, rules: &Rules) -> Self {
         let slabs = Slabs::new(rules);
-        let point = |vertex: u32| body.points[vertex as usize];
+        let points: Vec<Vec3A> = body.points().collect();
+        let point = |vertex: u32| points[vertex as usize];
         let mut entries = Vec::with_capacity(2 * body.topology().patches.len());
         for (index, patch) in body.topology().patches.iter().enumerate() {
             let whole = Aabb::around(patch.vertices.iter().copied().map(point));
@@ -101,9 +102,8 @@ impl Body {
             return Default::default();
         }
         let edges = self.topology().patches.iter().flat_map(|patch| &patch.edges);
-        let points = edges
-            .filter_map(|&[a, b]| slabs.clip(layer, self.points[a as usize], self.points[b as usize]))
-            .flatten();
+        let point = self.placer();
+        let points = edges.filter_map(|&[a, b]| slabs.clip(layer, point(a), point(b))).flatten();
         let entries = self.key_points(rules).0.iter().filter(|entry| entry.layer == layer);
         (
             points.collect(),
@@ -117,7 +117,7 @@ impl Body {
     pub fn plane_crossings(&self, layer_step_m: f32) -> impl Iterator<Item = Vec3A> {
         let edges = self.topology().patches.iter().flat_map(|patch| &patch.edges);
         edges.flat_map(move |edge| {
-            let [a, b] = edge.map(|vertex| self.points[vertex as usize]);
+            let [a, b] = edge.map(self.placer());
             let below = |y: f32| (y / layer_step_m).floor() as i32;
             (below(a.y.min(b.y)) + 1..=below(a.y.max(b.y)))
                 .map(move |plane| a.lerp(b, (plane as f32 * layer_step_m - a.y) / (b.y - a.y)))

@@ -5,9 +5,9 @@
 
 use glam::Vec3A;
 
-use crate::geometry::Aabb;
+use crate::geometry::{Aabb, AabbQuad, set_bits};
 
-const LEAF_CAPACITY: usize = 24;
+const LEAF_CAPACITY: u32 = 64;
 /// Boxes that share a centre could never be split apart.
 const MIN_HALF_CELL_M: f32 = 1e-3;
 const FIRST_HALF_CELL_M: f32 = 0.125;
@@ -19,27 +19,70 @@ struct Node {
     bounds: Aabb,
     centre: Vec3A,
     half_cell: f32,
-    parent: u32,
-    content: Content,
+    /// Its parent, and its place there.
+    home: (u32, u32),
+    is_leaf: bool,
+    /// A leaf's boxes with their keys, or else the bounds and index of the child in each octant.
+    entries: Entries,
 }
 
-#[derive(Clone, Debug)]
-enum Content {
-    Boxes(Vec<(Aabb, u32)>),
-    Children([u32; 8]),
+/// Boxes with a number each, kept in fours to be searched four at a time.
+#[derive(Clone, Debug, Default)]
+struct Entries {
+    quads: Vec<(AabbQuad, [u32; 4])>,
+    count: u32,
+}
+
+impl Entries {
+    fn of_no_children() -> Self {
+        Self { quads: vec![(AabbQuad::EMPTY, [NONE; 4]); 2], count: 8 }
+    }
+
+    #[inline]
+    fn get(&self, place: u32) -> (Aabb, u32) {
+        let ((boxes, numbers), lane) = (&self.quads[place as usize / 4], place as usize % 4);
+        (boxes.lane(lane), numbers[lane])
+    }
+
+    #[inline]
+    fn set(&mut self, place: u32, (aabb, number): (Aabb, u32)) {
+        let ((boxes, numbers), lane) = (&mut self.quads[place as usize / 4], place as usize % 4);
+        boxes.set_lane(lane, &aabb);
+        numbers[lane] = number;
+    }
+
+    fn push(&mut self, entry: (Aabb, u32)) {
+        self.count += 1;
+        self.quads.resize(self.count.div_ceil(4) as usize, (AabbQuad::EMPTY, [NONE; 4]));
+        self.set(self.count - 1, entry);
+    }
+
+    /// Returns the number of the entry that takes the place.
+    fn swap_remove(&mut self, place: u32) -> u32 {
+        self.count -= 1;
+        let last = self.get(self.count);
+        self.set(place, last);
+        self.set(self.count, (Aabb::EMPTY, NONE));
+        self.quads.truncate(self.count.div_ceil(4) as usize);
+        last.1
+    }
+
+    fn iter(&self) -> impl Iterator<Item = (Aabb, u32)> {
+        (0..self.count).map(|place| self.get(place))
+    }
 }
 
 impl Node {
-    fn leaf(centre: Vec3A, half_cell: f32, parent: u32) -> Self {
-        Self { bounds: Aabb::EMPTY, centre, half_cell, parent, content: Content::Boxes(Vec::new()) }
+    fn leaf(centre: Vec3A, half_cell: f32, home: (u32, u32)) -> Self {
+        Self { bounds: Aabb::EMPTY, centre, half_cell, home, is_leaf: true, entries: Entries::default() }
     }
 
     fn cell(&self) -> Aabb {
         Aabb::around([self.centre]).inflated(self.half_cell)
     }
 
-    fn octant(&self, point: Vec3A) -> usize {
-        point.cmpge(self.centre).bitmask() as usize
+    fn octant(&self, point: Vec3A) -> u32 {
+        point.cmpge(self.centre).bitmask()
     }
 
     /// One step from the centre along each axis, towards `point`.
@@ -71,9 +114,8 @@ impl Octree {
         let (leaf, place) = self.places[key as usize];
         if let Some(node) = self.nodes.get_mut(leaf as usize)
             && node.cell().contains_point(aabb.centre())
-            && let Content::Boxes(boxes) = &mut node.content
         {
-            boxes[place as usize].0 = aabb;
+            node.entries.set(place, (aabb, key));
             self.widen(leaf, aabb);
         } else {
             self.remove(key);
@@ -84,11 +126,8 @@ impl Octree {
 
     pub fn remove(&mut self, key: u32) {
         let Some(&(leaf, place)) = self.places.get(key as usize) else { return };
-        if let Some(Node { content: Content::Boxes(boxes), .. }) = self.nodes.get_mut(leaf as usize) {
-            boxes.swap_remove(place as usize);
-            if let Some(&(_, moved)) = boxes.get(place as usize) {
-                self.places[moved as usize].1 = place;
-            }
+        if let Some(node) = self.nodes.get_mut(leaf as usize) {
+            self.places[node.entries.swap_remove(place) as usize].1 = place;
             self.places[key as usize].0 = NONE;
         }
     }
@@ -96,7 +135,7 @@ impl Octree {
     /// Calls `found` with each key and box that overlaps `region`.
     pub fn search(&self, region: &Aabb, found: &mut impl FnMut(u32, &Aabb)) {
         if self.bounds().overlaps(region) {
-            self.search_below(&self.nodes[self.root as usize], region, found);
+            self.search_below(&self.nodes[self.root as usize], &AabbQuad::splat(region), found);
         }
     }
 
@@ -109,54 +148,60 @@ impl Octree {
 
     /// The cells that hold boxes, for drawing.
     pub fn cells(&self) -> impl Iterator<Item = Aabb> {
-        let occupied = |node: &&Node| matches!(&node.content, Content::Boxes(boxes) if !boxes.is_empty());
-        self.nodes.iter().filter(occupied).map(Node::cell)
+        self.nodes.iter().filter(|node| node.is_leaf && node.entries.count > 0).map(Node::cell)
     }
 
-    fn search_below(&self, node: &Node, region: &Aabb, found: &mut impl FnMut(u32, &Aabb)) {
-        match &node.content {
-            Content::Boxes(boxes) => {
-                for (aabb, key) in boxes {
-                    if aabb.overlaps(region) {
-                        found(*key, aabb);
-                    }
-                }
-            }
-            Content::Children(children) => {
-                for &child in children {
-                    if let Some(child) = self.nodes.get(child as usize)
-                        && child.bounds.overlaps(region)
-                    {
-                        self.search_below(child, region, found);
-                    }
+    fn search_below(&self, node: &Node, region: &AabbQuad, found: &mut impl FnMut(u32, &Aabb)) {
+        for (first, quads) in (0..).step_by(32).zip(node.entries.quads.chunks(8)) {
+            for place in
+                set_bits(quads.iter().rev().fold(0, |bits, (boxes, _)| bits << 4 | boxes.overlapping(region)))
+            {
+                let (aabb, number) = node.entries.get(first + place as u32);
+                if node.is_leaf && number != NONE {
+                    found(number, &aabb);
+                } else if let Some(child) = self.nodes.get(number as usize) {
+                    self.search_below(child, region, found);
                 }
             }
         }
     }
 
-    fn refit_below(&mut self, index: u32) -> Aabb {
-        let bounds = match self.nodes[index as usize].content {
-            Content::Boxes(ref boxes) => boxes.iter().map(|entry| entry.0).fold(Aabb::EMPTY, Aabb::union),
-            Content::Children(children) => (children.into_iter().filter(|&child| child != NONE))
-                .fold(Aabb::EMPTY, |bounds, child| bounds.union(self.refit_below(child))),
-        };
-        self.nodes[index as usize].bounds = bounds;
-        bounds
+    fn refit_below(&mut self, index: u32) {
+        let octants = if self.nodes[index as usize].is_leaf { 0 } else { 8 };
+        for place in 0..octants {
+            let (_, child) = self.nodes[index as usize].entries.get(place);
+            if child != NONE {
+                self.refit_below(child);
+            }
+        }
+        self.set_bounds(
+            index,
+            self.nodes[index as usize].entries.iter().map(|entry| entry.0).fold(Aabb::EMPTY, Aabb::union),
+        );
     }
 
     fn widen(&mut self, mut index: u32, aabb: Aabb) {
-        while let Some(node) = self.nodes.get_mut(index as usize)
-            && !node.bounds.contains(&aabb)
+        while let Some(&Node { bounds, home: (parent, _), .. }) = self.nodes.get(index as usize)
+            && !bounds.contains(&aabb)
         {
-            node.bounds = node.bounds.union(aabb);
-            index = node.parent;
+            self.set_bounds(index, bounds.union(aabb));
+            index = parent;
+        }
+    }
+
+    /// A node's parent keeps a copy of its bounds.
+    fn set_bounds(&mut self, index: u32, bounds: Aabb) {
+        self.nodes[index as usize].bounds = bounds;
+        let (parent, place) = self.nodes[index as usize].home;
+        if let Some(parent) = self.nodes.get_mut(parent as usize) {
+            parent.entries.set(place, (bounds, index));
         }
     }
 
     /// Doubles the root's cell until it holds `point`.
     fn enclose(&mut self, point: Vec3A) {
         if self.nodes.is_empty() {
-            self.nodes.push(Node::leaf(point, FIRST_HALF_CELL_M, NONE));
+            self.nodes.push(Node::leaf(point, FIRST_HALF_CELL_M, (NONE, 0)));
         }
         loop {
             let index = self.nodes.len() as u32;
@@ -164,11 +209,11 @@ impl Octree {
             if old.cell().contains_point(point) || !point.is_finite() {
                 return;
             }
-            let mut root = Node::leaf(old.towards(point, old.half_cell), old.half_cell * 2.0, NONE);
-            let mut children = [NONE; 8];
-            children[root.octant(old.centre)] = self.root;
-            (root.content, root.bounds) = (Content::Children(children), old.bounds);
-            (old.parent, self.root) = (index, index);
+            let mut root = Node::leaf(old.towards(point, old.half_cell), old.half_cell * 2.0, (NONE, 0));
+            (root.is_leaf, root.entries, root.bounds) = (false, Entries::of_no_children(), old.bounds);
+            old.home = (index, root.octant(old.centre));
+            root.entries.set(old.home.1, (old.bounds, self.root));
+            self.root = index;
             self.nodes.push(root);
         }
     }
@@ -176,29 +221,26 @@ impl Octree {
     fn insert(&mut self, index: u32, key: u32, aabb: Aabb) {
         let unused = self.nodes.len() as u32;
         let node = &mut self.nodes[index as usize];
-        node.bounds = node.bounds.union(aabb);
         let (octant, half_cell) = (node.octant(aabb.centre()), node.half_cell * 0.5);
-        match &mut node.content {
-            Content::Boxes(boxes) if boxes.len() < LEAF_CAPACITY || half_cell < MIN_HALF_CELL_M => {
-                self.places[key as usize] = (index, boxes.len() as u32);
-                boxes.push((aabb, key));
+        if !node.is_leaf {
+            let (_, child) = node.entries.get(octant);
+            if child != NONE {
+                return self.insert(child, key, aabb);
             }
-            Content::Boxes(boxes) => {
-                let boxes = std::mem::take(boxes);
-                node.content = Content::Children([NONE; 8]);
-                for (aabb, key) in boxes.into_iter().chain([(aabb, key)]) {
-                    self.insert(index, key, aabb);
-                }
-            }
-            Content::Children(children) if children[octant] != NONE => {
-                let child = children[octant];
-                self.insert(child, key, aabb);
-            }
-            Content::Children(children) => {
-                children[octant] = unused;
-                let child = Node::leaf(node.towards(aabb.centre(), half_cell), half_cell, index);
-                self.nodes.push(child);
-                self.insert(unused, key, aabb);
+            node.entries.set(octant, (Aabb::EMPTY, unused));
+            let child = Node::leaf(node.towards(aabb.centre(), half_cell), half_cell, (index, octant));
+            self.nodes.push(child);
+            self.insert(unused, key, aabb);
+        } else if node.entries.count < LEAF_CAPACITY || half_cell < MIN_HALF_CELL_M {
+            self.places[key as usize] = (index, node.entries.count);
+            node.entries.push((aabb, key));
+            self.widen(index, aabb);
+        } else {
+            node.is_leaf = false;
+            for (aabb, key) in
+                std::mem::replace(&mut node.entries, Entries::of_no_children()).iter().chain([(aabb, key)])
+            {
+                self.insert(index, key, aabb);
             }
         }
     }

@@ -23,6 +23,12 @@ impl Neighbour {
     pub fn is_copy(&self) -> bool {
         self.shift != Vec3A::ZERO
     }
+
+    /// Earliest first, and the same whichever way they were found.
+    pub fn sort(neighbours: &mut [Self]) {
+        let tile = |neighbour: &Self| [neighbour.shift.x, neighbour.shift.z].map(f32::to_bits);
+        neighbours.sort_unstable_by(|a, b| a.id.cmp(&b.id).then_with(|| tile(a).cmp(&tile(b))));
+    }
 }
 
 /// The bodies of one plant or obstacle. The bounds of the octree are the plant's box.

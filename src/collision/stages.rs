@@ -9,21 +9,23 @@ pub(crate) enum Stage {
     Octree,
     Sphere,
     OrganBoxes,
-    FeatureTracking,
     OrientedBoxes,
+    PatchBoxes,
+    FeatureTracking,
     KeyPoints,
     Gjk,
     Triangles,
 }
 
 impl Stage {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::PlantBoxes,
         Self::Octree,
         Self::Sphere,
         Self::OrganBoxes,
-        Self::FeatureTracking,
         Self::OrientedBoxes,
+        Self::PatchBoxes,
+        Self::FeatureTracking,
         Self::KeyPoints,
         Self::Gjk,
         Self::Triangles,
@@ -35,8 +37,9 @@ impl Stage {
             Self::Octree => "Octree",
             Self::Sphere => "Sphere",
             Self::OrganBoxes => "Organ boxes",
-            Self::FeatureTracking => "Feature tracking",
             Self::OrientedBoxes => "Oriented boxes",
+            Self::PatchBoxes => "Patch boxes",
+            Self::FeatureTracking => "Feature tracking",
             Self::KeyPoints => "Key points",
             Self::Gjk => "GJK",
             Self::Triangles => "Triangles",

@@ -6,11 +6,12 @@ use glam::{Vec2, Vec3A};
 use rayon::prelude::*;
 
 use super::{Body, Funnel, Joints, Neighbour, Probe, Rules, Space};
-use crate::geometry::{Aabb, Pose, Shape, Triangle, clusters, hulls_apart};
+use crate::geometry::{Aabb, Hull, Pose, Shape, Triangle, clusters};
 
 /// A surface is cut into bodies of about an organ's size, so that the same pipeline serves.
 const BODY_TRIANGLES: usize = 48;
 
+/// Each body's own frame is the world's.
 #[derive(Debug)]
 pub(crate) struct Surfaces {
     pub space: Space,
@@ -59,7 +60,7 @@ impl Surfaces {
                 if probe.boxes_meet(rules, body, neighbour)
                     && !pairs.contains(&pair)
                     && let (Some(joints), Some(other)) = (joints(), space.body(neighbour.id))
-                    && probe.touches(rules, (id, body), (neighbour, other), joints)
+                    && probe.touches(rules, (id, body), (neighbour, other), || joints)
                 {
                     pairs.insert(pair);
                 }
@@ -93,8 +94,7 @@ impl Surfaces {
         let others: Vec<_> =
             near.iter().filter_map(|neighbour| Some((neighbour, self.space.body(neighbour.id)?))).collect();
         let touches = |&other: &(&Neighbour, &Body)| {
-            probe.boxes_meet(rules, body, other.0)
-                && probe.touches(rules, (id, body), other, Joints::default())
+            probe.boxes_meet(rules, body, other.0) && probe.touches(rules, (id, body), other, Joints::default)
         };
         !others.is_empty()
             && (others.iter().any(touches)
@@ -108,7 +108,11 @@ impl Surfaces {
         for Neighbour { id, shift, .. } in
             near.into_iter().filter(|neighbour| neighbour.bounds.meets_line(from, to))
         {
-            let triangles = self.space.body(id).into_iter().flat_map(Body::triangles);
+            let triangles = self
+                .space
+                .body(id)
+                .into_iter()
+                .flat_map(|body| body.topology().triangles_of(&body.shape.points));
             let hits = triangles.filter_map(|triangle| triangle.crossing(from - shift, to - shift));
             crossed.extend(hits.map(|share| (self.surface_of[id as usize], share)));
         }
@@ -119,19 +123,24 @@ impl Surfaces {
 /// Whether any edge of an organ, moving straight from `before`, passes through one of the `others`.
 fn sweeps_through(before: &[Vec3A], after: &Body, others: &[(&Neighbour, &Body)], rules: &Rules) -> bool {
     // Each place has been tested with the clearance, so no wire fits between two that are this near.
-    if before.iter().zip(&after.points).all(|(from, to)| from.distance(*to) < rules.clearance_m) {
+    let now: Vec<Vec3A> = after.points().collect();
+    if before.iter().zip(&now).all(|(from, to)| from.distance(*to) < rules.clearance_m) {
         return false;
     }
-    let mut hull = Vec::new();
+    let (mut corners, mut swept_hull, mut their_hull) = (Vec::new(), Hull::default(), Hull::default());
     after.topology().patches.iter().any(|patch| {
         others.iter().any(|(neighbour, other)| {
-            let ends =
-                |vertex: u32| [before, &after.points].map(|points| points[vertex as usize] - neighbour.shift);
-            hull.clear();
-            hull.extend(patch.vertices.iter().flat_map(|&vertex| ends(vertex)));
-            let region = Aabb::around(hull.iter().copied());
-            let is_near = |triangle: &Triangle| {
-                triangle.bounds().overlaps(&region) && !hulls_apart(&hull, &triangle.0, rules.margin_m())
+            let ends = |vertex: u32| [before, &now].map(|points| points[vertex as usize] - neighbour.shift);
+            corners.clear();
+            corners.extend(patch.vertices.iter().flat_map(|&vertex| ends(vertex)));
+            let region = Aabb::around(corners.iter().copied());
+            if !region.overlaps(&other.bounds) {
+                return false;
+            }
+            swept_hull.span(&corners);
+            let mut is_near = |points: &[Vec3A]| {
+                their_hull.span(points);
+                !swept_hull.is_apart_from(&their_hull, rules.margin_m())
             };
             let is_swept = |triangle: Triangle| {
                 patch.edges.iter().map(|edge| edge.map(ends)).any(|[[a, a_moved], [b, b_moved]]| {
@@ -140,9 +149,12 @@ fn sweeps_through(before: &[Vec3A], after: &Body, others: &[(&Neighbour, &Body)]
                         .any(|swept| Triangle(swept).touches(&triangle, 0.0, |_| true))
                 })
             };
-            region.overlaps(&other.bounds)
-                && !hulls_apart(&hull, &other.points, rules.margin_m())
-                && other.triangles().filter(is_near).any(is_swept)
+            is_near(&other.shape.points)
+                && other
+                    .topology()
+                    .triangles_of(&other.shape.points)
+                    .filter(|triangle| triangle.bounds().overlaps(&region) && is_near(&triangle.0))
+                    .any(is_swept)
         })
     })
 }

@@ -20,7 +20,7 @@ fn stage_sets() -> impl Iterator<Item = Stages> {
 }
 
 fn brute_force(a: &Body, b: &Body, shift: Vec3A, clearance_m: f32, joints: Joints) -> bool {
-    let (tip_a, tip_b) = (a.points[a.points.len() - 1], b.points[b.points.len() - 1]);
+    let (tip_a, tip_b) = (a.tip(), b.tip());
     a.triangles().any(|ours| {
         b.triangles().any(|theirs| ours.touches(&theirs.shifted(shift), clearance_m, |at| joints.counts(at)))
     }) || (joints.counts(tip_a) && b.encloses(tip_a - shift))
@@ -29,7 +29,7 @@ fn brute_force(a: &Body, b: &Body, shift: Vec3A, clearance_m: f32, joints: Joint
 
 fn pipeline(probe: &mut Probe, rules: &Rules, a: &Body, b: &Body, joints: Joints) -> bool {
     let neighbour = Neighbour { bounds: b.bounds, shift: Vec3A::ZERO, id: 1 };
-    probe.boxes_meet(rules, a, &neighbour) && probe.touches(rules, (0, a), (&neighbour, b), joints)
+    probe.boxes_meet(rules, a, &neighbour) && probe.touches(rules, (0, a), (&neighbour, b), || joints)
 }
 
 #[test]
@@ -59,10 +59,24 @@ fn every_rejecting_stage_rejects_something() {
         let [a, b] = [(); 2].map(|()| Body::new(dice.shape(0.1), dice.pose(0.02)));
         pipeline(&mut probe, &rules, &a, &b, Joints::default());
     }
-    for stage in [Stage::OrganBoxes, Stage::OrientedBoxes, Stage::KeyPoints, Stage::Gjk] {
+    for stage in [Stage::OrganBoxes, Stage::OrientedBoxes, Stage::PatchBoxes, Stage::KeyPoints, Stage::Gjk] {
         let tally = probe.funnel.tally(stage);
         assert!(tally.passed < tally.entered, "{stage:?} {tally:?}");
     }
+}
+
+#[test]
+fn cores_cross_for_most_shapes_that_touch_and_few_that_do_not() {
+    let (mut dice, mut counts) = (Dice::new(7), [[0; 2]; 2]);
+    for _ in 0..6000 {
+        let [a, b] = [(); 2].map(|()| Body::new(dice.shape(0.1), dice.pose(0.015)));
+        let touch = brute_force(&a, &b, Vec3A::ZERO, CLEARANCE_M, Joints::default());
+        if !a.topology().closed && !b.topology().closed {
+            counts[usize::from(touch)][usize::from(cores_cross(&a.shape, &a.pose, &b, Vec3A::ZERO))] += 1;
+        }
+    }
+    let [[apart, wrongly_crossed], [missed, found]] = counts;
+    assert!(found > missed && wrongly_crossed * 20 < apart, "{counts:?}");
 }
 
 #[test]
@@ -115,7 +129,7 @@ fn a_changing_space_finds_the_pairs_that_brute_force_does() {
                         &rules,
                         (id, body),
                         (found, space.body(found.id).unwrap()),
-                        Joints::default(),
+                        Joints::default,
                     )
             });
             let mut expected = 0;

@@ -7,6 +7,12 @@ pub(crate) struct Aabb {
     pub max: Vec3A,
 }
 
+impl Default for Aabb {
+    fn default() -> Self {
+        Self::EMPTY
+    }
+}
+
 impl Aabb {
     /// Overlaps nothing, and leaves any box unchanged in a union.
     pub const EMPTY: Self = Self { min: Vec3A::INFINITY, max: Vec3A::NEG_INFINITY };

@@ -1,63 +1,111 @@
 //! The Gilbert-Johnson-Keerthi distance test between the convex hulls of two point sets.
 
-use glam::Vec3A;
-
-use super::triangle::{Triangle, nearest_on_segment};
+use glam::{Mat3A, Mat4, Vec3A, Vec3Swizzles, Vec4};
 
 const MAX_STEPS: usize = 12;
 
-/// Whether the hulls of `a` and `b` are more than `margin` apart.
-///
-/// The answer is yes only with a separating plane in hand, so rounding in the search, or running
-/// out of steps, can only give a cautious no.
-pub(crate) fn hulls_apart(a: &[Vec3A], b: &[Vec3A], margin: f32) -> bool {
-    if a.is_empty() || b.is_empty() {
-        return true;
-    }
-    // The line between the middles often separates them at once.
-    let middle = |points: &[Vec3A]| points.iter().sum::<Vec3A>() / points.len() as f32;
-    let mut simplex = [middle(a) - middle(b); 3];
-    let mut nearest = simplex[0];
-    for step in 0..MAX_STEPS {
-        let distance = nearest.length();
-        if distance <= margin {
-            return false;
-        }
-        let support = farthest(a, -nearest) - farthest(b, nearest);
-        if support.dot(nearest) > margin * distance {
-            return true;
-        }
-        // The face through the new point that comes nearest to the origin is the next simplex.
-        let [p, q, r] = simplex;
-        if step == 0 {
-            simplex = [p, support, support];
-            nearest = nearest_on_segment(Vec3A::ZERO, p, support);
-            continue;
-        }
-        let mut best = distance * distance * 0.9999;
-        let mut improved = false;
-        for face in [[p, q, support], [q, r, support], [r, p, support]] {
-            let point = Triangle(face).nearest_point(Vec3A::ZERO);
-            if point.length_squared() < best {
-                (best, nearest, simplex, improved) = (point.length_squared(), point, face, true);
-            }
-        }
-        if !improved {
-            return false;
-        }
-    }
-    false
+/// The points that span a convex hull.
+#[derive(Default)]
+pub(crate) struct Hull {
+    /// The x, the y and the z of four points at a time. The last point fills any spare lanes.
+    quads: Vec<[Vec4; 3]>,
+    middle: Vec3A,
 }
 
-fn farthest(points: &[Vec3A], direction: Vec3A) -> Vec3A {
-    // Without a branch, which would be mispredicted half the time.
-    let (mut most, mut best) = (Vec3A::NEG_INFINITY, points[0]);
-    for &point in points {
-        let reach = point.dot_into_vec(direction);
-        best = Vec3A::select(reach.cmpgt(most), point, best);
-        most = most.max(reach);
+impl Hull {
+    #[cfg(test)]
+    pub fn of(points: &[Vec3A]) -> Self {
+        let mut hull = Self::default();
+        hull.span(points);
+        hull
     }
-    best
+
+    /// Takes other points, and keeps its memory.
+    pub fn span(&mut self, points: &[Vec3A]) {
+        self.middle = points.iter().sum::<Vec3A>() / points.len() as f32;
+        self.quads.clear();
+        self.quads.extend(points.chunks(4).map(|some| {
+            let point = |lane: usize| Vec4::from((some[lane.min(some.len() - 1)], 0.0));
+            let rows = Mat4::from_cols(point(0), point(1), point(2), point(3)).transpose();
+            [rows.x_axis, rows.y_axis, rows.z_axis]
+        }));
+    }
+
+    /// The answer is yes only with a separating plane in hand, so rounding in the search, or running
+    /// out of steps, can only give a cautious no.
+    pub fn is_apart_from(&self, other: &Self, margin: f32) -> bool {
+        if self.quads.is_empty() || other.quads.is_empty() {
+            return true;
+        }
+        // The line between the middles often separates them at once.
+        let mut nearest = self.middle - other.middle;
+        let mut simplex = [nearest; 3];
+        for _ in 0..MAX_STEPS {
+            let distance = nearest.length();
+            if distance <= margin {
+                return false;
+            }
+            let support = self.farthest(-nearest) - other.farthest(nearest);
+            if support.dot(nearest) > margin * distance {
+                return true;
+            }
+            (simplex, nearest) = nearest_face(support, simplex);
+            if nearest.length_squared() >= distance * distance * 0.9999 {
+                return false;
+            }
+        }
+        false
+    }
+
+    #[inline]
+    fn farthest(&self, direction: Vec3A) -> Vec3A {
+        // Without a branch, which would be mispredicted half the time.
+        let (mut most, mut best) = (Vec4::NEG_INFINITY, self.quads[0]);
+        for &[x, y, z] in &self.quads {
+            let reach = x * direction.x + y * direction.y + z * direction.z;
+            let is_farther = reach.cmpgt(most);
+            best = [
+                Vec4::select(is_farther, x, best[0]),
+                Vec4::select(is_farther, y, best[1]),
+                Vec4::select(is_farther, z, best[2]),
+            ];
+            most = most.max(reach);
+        }
+        let lane = most.cmpeq(Vec4::splat(most.max_element())).bitmask().trailing_zeros() as usize % 4;
+        Vec3A::new(best[0].as_ref()[lane], best[1].as_ref()[lane], best[2].as_ref()[lane])
+    }
+}
+
+/// Of the three faces between `apex` and a side of `base`, the nearest to the origin, and its nearest point.
+/// Each face has a lane.
+#[inline]
+fn nearest_face(apex: Vec3A, base: [Vec3A; 3]) -> ([Vec3A; 3], Vec3A) {
+    let Mat3A { x_axis: x, y_axis: y, z_axis: z } =
+        Mat3A::from_cols(base[0] - apex, base[1] - apex, base[2] - apex).transpose();
+    let (length_squared, with_next) = (x * x + y * y + z * z, x * x.yzx() + y * y.yzx() + z * z.yzx());
+    let towards_origin = -(x * apex.x + y * apex.y + z * apex.z);
+    let determinant = length_squared * length_squared.yzx() - with_next * with_next;
+    let along_own = (towards_origin * length_squared.yzx() - towards_origin.yzx() * with_next) / determinant;
+    let along_next = (towards_origin.yzx() * length_squared - towards_origin * with_next) / determinant;
+    let is_inside = along_own.cmpge(Vec3A::ZERO)
+        & along_next.cmpge(Vec3A::ZERO)
+        & (along_own + along_next).cmple(Vec3A::ONE);
+    // Otherwise it takes its own edge from the apex. Its other edge is the next lane's.
+    let on_edge =
+        (towards_origin / length_squared.max(Vec3A::splat(f32::MIN_POSITIVE))).clamp(Vec3A::ZERO, Vec3A::ONE);
+    let (own, next) =
+        (Vec3A::select(is_inside, along_own, on_edge), Vec3A::select(is_inside, along_next, Vec3A::ZERO));
+    let (x, y, z) = (
+        apex.x + x * own + x.yzx() * next,
+        apex.y + y * own + y.yzx() * next,
+        apex.z + z * own + z.yzx() * next,
+    );
+    let distances = x * x + y * y + z * z;
+    let lane = distances.cmpeq(Vec3A::splat(distances.min_element())).bitmask().trailing_zeros() as usize % 3;
+    (
+        [base[lane], base[(lane + 1) % 3], apex],
+        Vec3A::new(x.as_ref()[lane], y.as_ref()[lane], z.as_ref()[lane]),
+    )
 }
 
 #[cfg(test)]
@@ -72,7 +120,7 @@ mod tests {
         for _ in 0..5000 {
             let (a, b) = (dice.triangle(0.05, 0.08), dice.triangle(0.05, 0.08));
             let margin = dice.between(1e-4, 0.01);
-            let separated = hulls_apart(&a.0, &b.0, margin + 1e-6);
+            let separated = Hull::of(&a.0).is_apart_from(&Hull::of(&b.0), margin + 1e-6);
             let touching = a.touches(&b, margin, |_| true);
             assert!(!(separated && touching), "{a:?} {b:?}");
             apart += usize::from(!touching);

@@ -1,11 +1,14 @@
 //! Boxes, spheres, triangles and meshes, and the tests between them. Lengths are metres.
 
 mod aabb;
+mod aabb_quad;
+mod bits;
 mod clusters;
 mod facet;
 mod gjk;
 mod mesh;
 mod obb;
+mod obb_quad;
 mod pose;
 #[cfg(test)]
 pub(crate) mod random;
@@ -14,11 +17,14 @@ mod sphere;
 mod triangle;
 
 pub(crate) use aabb::Aabb;
+pub(crate) use aabb_quad::AabbQuad;
+pub(crate) use bits::{passing, set_bits};
 pub(crate) use clusters::clusters;
 pub(crate) use facet::Facet;
-pub(crate) use gjk::hulls_apart;
+pub(crate) use gjk::Hull;
 pub use mesh::Mesh;
 pub(crate) use obb::Obb;
+pub(crate) use obb_quad::ObbQuad;
 pub(crate) use pose::Pose;
 pub(crate) use shape::{Patch, Shape, Topology};
 pub(crate) use sphere::Sphere;

@@ -1,32 +1,42 @@
-use glam::{Mat3A, Vec3A};
+use glam::{Affine3A, Mat3A, Vec3A};
 
-use super::{Aabb, Pose};
+use super::Aabb;
 
 /// A box with any orientation.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Obb {
-    centre: Vec3A,
-    axes: Mat3A,
-    half_size: Vec3A,
+    pub centre: Vec3A,
+    pub axes: Mat3A,
+    pub half_size: Vec3A,
 }
 
 impl Obb {
-    pub fn new(local: &Aabb, world_from_local: &Pose) -> Self {
-        Self {
-            centre: world_from_local.point(local.centre()),
-            axes: Mat3A::from_quat(world_from_local.rotation),
-            half_size: local.size() * 0.5,
-        }
+    /// A box of one frame, seen from another.
+    #[inline]
+    pub fn placed(local: &Aabb, by: &Affine3A) -> Self {
+        Self { centre: by.transform_point3a(local.centre()), axes: by.matrix3, half_size: local.size() * 0.5 }
     }
 
-    /// Whether one of the 15 separating axes puts `other`, moved by `shift`, over `margin` away.
-    pub fn apart(&self, other: &Self, shift: Vec3A, margin: f32) -> bool {
-        let local_from_world = self.axes.transpose();
-        let axes = local_from_world * other.axes;
-        let offset = local_from_world * (other.centre + shift - self.centre);
+    /// The smallest box with these axes that holds the points.
+    #[inline]
+    pub fn around(points: impl Iterator<Item = Vec3A>, axes: Mat3A) -> Self {
+        let box_from_world = axes.transpose();
+        let bounds = Aabb::around(points.map(|point| box_from_world * point));
+        Self { centre: axes * bounds.centre(), axes, half_size: bounds.size() * 0.5 }
+    }
+
+    #[inline]
+    pub fn moved(&self, by: &Affine3A) -> Self {
+        Self { centre: by.transform_point3a(self.centre), axes: by.matrix3 * self.axes, ..*self }
+    }
+
+    /// Whether one of the 15 separating axes puts `aabb` over `margin` away.
+    #[inline]
+    pub fn is_apart_from(&self, aabb: &Aabb, margin: f32) -> bool {
+        let (axes, offset) = (self.axes, self.centre - aabb.centre());
         // Parallel edges have a null cross product, which rounding could make look separating.
         let spans = axes.abs() + Mat3A::from_cols_array(&[1e-5; 9]);
-        let (ours, theirs) = (self.half_size + margin, other.half_size);
+        let (ours, theirs) = (aabb.size() * 0.5 + margin, self.half_size);
 
         if offset.abs().cmpgt(ours + spans * theirs).any()
             || (axes.transpose() * offset).abs().cmpgt(theirs + spans.transpose() * ours).any()
@@ -35,7 +45,7 @@ impl Obb {
         }
         let next = |v: Vec3A| Vec3A::new(v.y, v.z, v.x);
         (0..3).any(|j| {
-            // Each of our three axes crossed with their axis j, one to a lane.
+            // Each axis of `aabb` crossed with our axis j, one to a lane.
             let (k, l) = ((j + 1) % 3, (j + 2) % 3);
             let span = spans.col(j);
             let our_reach = next(ours) * next(next(span)) + next(next(ours)) * next(span);

@@ -1,4 +1,4 @@
-use glam::{Mat3A, Quat, Vec3A};
+use glam::{Affine3A, Mat3A, Quat, Vec3A};
 use serde::{Deserialize, Serialize};
 
 /// A rigid placement: rotate, then translate.
@@ -17,6 +17,22 @@ impl Pose {
 
     pub fn point(&self, local: Vec3A) -> Vec3A {
         self.rotation * local + self.position
+    }
+
+    pub fn local_point(&self, point: Vec3A) -> Vec3A {
+        self.rotation.inverse() * (point - self.position)
+    }
+
+    pub fn affine(&self) -> Affine3A {
+        Affine3A { matrix3: Mat3A::from_quat(self.rotation), translation: self.position }
+    }
+
+    /// How `other` stands in this frame.
+    pub fn local_pose(&self, other: &Self) -> Self {
+        Self {
+            rotation: self.rotation.inverse() * other.rotation,
+            position: self.local_point(other.position),
+        }
     }
 
     pub fn points(&self, local: &[Vec3A]) -> Vec<Vec3A> {

@@ -1,8 +1,12 @@
-use std::{ops::Range, sync::Arc};
+use std::{
+    fmt,
+    ops::Range,
+    sync::{Arc, OnceLock},
+};
 
-use glam::{Vec2, Vec3A};
+use glam::{Affine3A, Mat3A, Vec2, Vec3A};
 
-use super::{Aabb, Triangle};
+use super::{Aabb, Obb, ObbQuad, Triangle};
 
 /// A run of neighbouring triangles, such as one stretch of a stalk.
 #[derive(Debug)]
@@ -68,15 +72,62 @@ impl Topology {
 }
 
 /// A mesh in its own frame.
-#[derive(Debug)]
 pub(crate) struct Shape {
     pub points: Vec<Vec3A>,
     pub topology: Arc<Topology>,
     pub bounds: Aabb,
+    patch_boxes: OnceLock<Box<[ObbQuad]>>,
+}
+
+/// It leaves out the boxes, which only show whether the shape has been tested yet.
+impl fmt::Debug for Shape {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_tuple("Shape").field(&self.points).field(&self.topology).finish()
+    }
 }
 
 impl Shape {
     pub fn new(points: Vec<Vec3A>, topology: Arc<Topology>) -> Self {
-        Self { bounds: Aabb::around(points.iter().copied()), points, topology }
+        Self { bounds: Aabb::around(points.iter().copied()), points, topology, patch_boxes: OnceLock::new() }
+    }
+
+    /// The memory that it holds once its boxes are fitted.
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>()
+            + size_of_val(&self.points[..])
+            + size_of::<ObbQuad>() * self.topology.patches.len().div_ceil(ObbQuad::LANES)
+    }
+
+    /// A box for each patch, in fours. They are fitted on first use.
+    #[inline]
+    pub fn patch_boxes(&self) -> &[ObbQuad] {
+        let quad = |patches: &[Patch]| {
+            let mut boxes = [Obb::placed(&self.bounds, &Affine3A::IDENTITY); ObbQuad::LANES];
+            for (obb, patch) in boxes.iter_mut().zip(patches) {
+                *obb = self.box_of(patch);
+            }
+            ObbQuad::new(&boxes[..patches.len()])
+        };
+        self.patch_boxes.get_or_init(|| self.topology.patches.chunks(ObbQuad::LANES).map(quad).collect())
+    }
+
+    /// Its y axis runs from the first vertices to the last, as a mould lists them from base to tip.
+    /// Its z axis is the normal, unless the patch is a tube and faces every way.
+    fn box_of(&self, patch: &Patch) -> Obb {
+        let point = |&vertex: &u32| self.points[vertex as usize];
+        let ends = patch.vertices.iter().zip(patch.vertices.iter().rev()).take(patch.vertices.len() / 2);
+        let along =
+            ends.map(|(first, last)| point(last) - point(first)).sum::<Vec3A>().normalize_or(Vec3A::Y);
+        let faces =
+            patch.triangles.clone().map(|index| self.topology.triangle(index, &self.points).scaled_normal());
+        let normal = faces.sum::<Vec3A>().normalize_or_zero();
+        let across = along.cross(normal);
+        let (x, y) = if across.length_squared() > 0.5 {
+            let x = across.normalize();
+            (x, normal.cross(x))
+        } else {
+            (along.any_orthonormal_vector(), along)
+        };
+        Obb::around(patch.vertices.iter().map(point), Mat3A::from_cols(x, y, x.cross(y)))
     }
 }

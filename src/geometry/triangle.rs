@@ -28,19 +28,6 @@ impl Triangle {
         Self(self.0.map(|corner| corner + shift))
     }
 
-    pub fn nearest_point(&self, point: Vec3A) -> Vec3A {
-        if let Some(normal) = self.scaled_normal().try_normalize()
-            && self.is_over(point, normal)
-        {
-            return point - normal * normal.dot(point - self.0[0]);
-        }
-        let [a, b, c] = self.edges().map(|(from, to)| nearest_on_segment(point, from, to));
-        let nearer = |p: Vec3A, q: Vec3A| {
-            if p.distance_squared(point) <= q.distance_squared(point) { p } else { q }
-        };
-        nearer(nearer(a, b), c)
-    }
-
     /// Whether the triangles cross or come within `clearance`, at a place that `counts`.
     /// With no clearance, triangles that only rest on each other do not touch.
     pub fn touches(&self, other: &Self, clearance: f32, counts: impl Fn(Vec3A) -> bool) -> bool {
@@ -153,7 +140,7 @@ fn share_along(point: Vec3A, from: Vec3A, along: Vec3A) -> f32 {
     ((point - from).dot(along) / along.length_squared().max(f32::MIN_POSITIVE)).clamp(0.0, 1.0)
 }
 
-pub(super) fn nearest_on_segment(point: Vec3A, from: Vec3A, to: Vec3A) -> Vec3A {
+fn nearest_on_segment(point: Vec3A, from: Vec3A, to: Vec3A) -> Vec3A {
     from + (to - from) * share_along(point, from, to - from)
 }
 
@@ -172,6 +159,21 @@ mod tests {
     use crate::geometry::random::Dice;
 
     const STEPS: u16 = 40;
+
+    impl Triangle {
+        fn nearest_point(&self, point: Vec3A) -> Vec3A {
+            if let Some(normal) = self.scaled_normal().try_normalize()
+                && self.is_over(point, normal)
+            {
+                return point - normal * normal.dot(point - self.0[0]);
+            }
+            let [a, b, c] = self.edges().map(|(from, to)| nearest_on_segment(point, from, to));
+            let nearer = |p: Vec3A, q: Vec3A| {
+                if p.distance_squared(point) <= q.distance_squared(point) { p } else { q }
+            };
+            nearer(nearer(a, b), c)
+        }
+    }
 
     fn samples(triangle: Triangle) -> impl Iterator<Item = Vec3A> {
         let [a, b, c] = triangle.0;

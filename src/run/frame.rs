@@ -160,7 +160,7 @@ impl Frame {
                     .and_then(|id| organs.place_of(id))
                     .map_or(plant.position_m, |parent| tips[parent]);
                 let base = body.map_or(bud, |body| body.pose.position);
-                let tip = body.and_then(|body| body.points.last().copied()).unwrap_or(base);
+                let tip = body.map_or(base, |body| body.tip());
                 tips.push(tip);
                 let direction = compass_from_scene * Vec3::from(tip - base).normalize_or_zero();
                 frame.organs.push(Organ {

@@ -9,7 +9,6 @@ use super::{Checkpoint, DayRows, Frame, Simulation};
 use crate::{
     collision::{Funnel, Stages},
     config::{Collisions, Scene},
-    geometry::Shape,
 };
 
 pub(crate) const HISTORY_CAP_BYTES: usize = 1 << 30;
@@ -50,9 +49,7 @@ fn shapes(frame: &Frame) -> impl Iterator<Item = (usize, usize)> {
         .iter()
         .map(|organ| &organ.drawn)
         .chain(frame.encounters.iter().map(|encounter| &encounter.wanted));
-    drawn.flatten().map(|(shape, _)| {
-        (Arc::as_ptr(shape).addr(), size_of::<Shape>() + size_of_val(&shape.points[..]) + 64)
-    })
+    drawn.flatten().map(|(shape, _)| (Arc::as_ptr(shape).addr(), shape.bytes() + 64))
 }
 
 fn own_bytes(frame: &Frame) -> usize {

@@ -2,8 +2,8 @@
 
 use super::{Canopy, Limb};
 use crate::{
-    collision::{Body, Grouped, Joints, Neighbour, joint_reach_m},
-    geometry::Sphere,
+    collision::{Body, Grouped, Joints, Neighbour, Probe, Space, joint_reach_m},
+    geometry::{Pose, Sphere},
     growth::{OrganId, OrganKind},
 };
 
@@ -48,19 +48,23 @@ impl Canopy {
                 && matter(&limbs[other.id], other)
                 && probe.boxes_meet(&space.rules, body, other)
         });
-        near.sort_unstable_by_key(|other| (other.id, other.shift.to_array().map(f32::to_bits)));
-        let touches = |neighbour: &&Neighbour| {
-            space.body(neighbour.id).is_some_and(|other| {
-                probe.touches(
-                    &space.rules,
-                    (id, body),
-                    (neighbour, other),
-                    joints(limbs, (id, body), (neighbour, other)),
-                )
-            })
-        };
-        near.iter().find(touches).copied().map(Blocker::Organ)
+        Neighbour::sort(near);
+        near.iter().find(|other| touches(limbs, space, probe, (id, body), other)).copied().map(Blocker::Organ)
     }
+}
+
+/// Whether an organ would touch a neighbour outside their joints, if it had this body.
+pub(super) fn touches(
+    limbs: &Grouped<Limb>,
+    space: &Space,
+    probe: &mut Probe,
+    (id, body): (OrganId, &Body),
+    neighbour: &Neighbour,
+) -> bool {
+    space.body(neighbour.id).is_some_and(|other| {
+        let joints = || joints(limbs, (id, &body.pose), (neighbour, &other.pose));
+        probe.touches(&space.rules, (id, body), (neighbour, other), joints)
+    })
 }
 
 /// Whether `ancestor` is `id` or carries it.
@@ -70,8 +74,8 @@ pub(super) fn carries(limbs: &Grouped<Limb>, ancestor: OrganId, id: OrganId) -> 
 
 pub(super) fn joints(
     limbs: &Grouped<Limb>,
-    (id, body): (OrganId, &Body),
-    (neighbour, other): (&Neighbour, &Body),
+    (id, pose): (OrganId, &Pose),
+    (neighbour, their_pose): (&Neighbour, &Pose),
 ) -> Joints {
     let (ours, theirs) = (&limbs[id], &limbs[neighbour.id]);
     if ours.plant != theirs.plant
@@ -81,13 +85,13 @@ pub(super) fn joints(
         return Joints::default();
     }
     let radius_m = |limb: &Limb| if limb.kind.is_stalk() { limb.form.size.radius_m } else { 0.0 };
-    let joint = |limb: &Limb, body: &Body| {
+    let joint = |limb: &Limb, pose: &Pose| {
         let reach_m =
             joint_reach_m(radius_m(limb), limb.parent.map_or(0.0, |parent| radius_m(&limbs[parent])));
-        Sphere { centre: body.pose.position, radius: reach_m * JOINT_SAFETY }
+        Sphere { centre: pose.position, radius: reach_m * JOINT_SAFETY }
     };
     let ids = [id, neighbour.id];
-    Joints::between([joint(ours, body), joint(theirs, other)], |side| {
+    Joints::between([joint(ours, pose), joint(theirs, their_pose)], |side| {
         carries(limbs, ids[1 - side], ids[side])
     })
 }

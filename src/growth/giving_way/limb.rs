@@ -101,6 +101,11 @@ impl Limb {
         }
     }
 
+    /// Whether it is the stalk at the base of a leaf or cluster.
+    pub fn has_tips(&self) -> bool {
+        self.unit == self.id && !self.is_stem() && !self.children.is_empty()
+    }
+
     pub fn is_stem(&self) -> bool {
         self.kind.is_stem()
     }

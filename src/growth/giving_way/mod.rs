@@ -3,6 +3,8 @@
 //! The canopy is a working copy of every organ's form and body. It is valid at all times, and
 //! changes only by transactions that end either valid or exactly undone.
 
+mod bends;
+mod conflict;
 mod contacts;
 mod dodge;
 mod encounter;
@@ -10,6 +12,7 @@ mod limb;
 mod obstacles;
 mod plots;
 mod procedure;
+mod swing;
 mod transaction;
 
 use std::sync::Arc;

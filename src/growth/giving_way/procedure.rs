@@ -66,7 +66,7 @@ impl Canopy {
         let (space, has_obstacles) = (&self.space, !self.obstacles.surfaces.is_empty());
         for_each_shown(&mut self.limbs.groups, space, |limb, body| {
             if has_obstacles {
-                limb.dawn_points.clone_from(&body.points);
+                limb.dawn_points = body.points().collect();
             }
             let before_rad = limb.history.dawn_bend_rad.replace(limb.form.bend_rad);
             limb.history.last_turn_rad = limb.form.bend_rad - before_rad.unwrap_or(limb.form.bend_rad);
@@ -82,6 +82,7 @@ impl Canopy {
     /// Returns whether it finished. If a fence is in the way, the rest is left for a wider plot.
     pub(super) fn grow_plant(&mut self, plant: u32, wishes: &mut [Wish]) -> bool {
         self.transaction.failures.clear();
+        (self.transaction.stuck, self.transaction.met_fence) = (None, false);
         for shoot in wishes.chunk_by_mut(|a, b| a.shoot == b.shoot) {
             self.grow_together(shoot);
             for wish in shoot.iter_mut().filter(|wish| wish.granted_share.is_none()) {

@@ -2,15 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{
-    Canopy, Encounter, Limb,
-    contacts::{Blocker, carries},
-};
+use super::{Canopy, Encounter, Limb, conflict::Means, contacts::Blocker};
 use crate::{
     collision::{Body, Neighbour},
     config::Collisions,
     geometry::{Pose, Shape},
-    growth::{Form, OrganId, OrganKind},
+    growth::{Form, OrganId},
 };
 
 pub(super) struct Change {
@@ -37,7 +34,7 @@ pub(super) struct Mark {
     /// Limbs that moved as one rigid piece share this, and cannot have come into contact.
     piece: OrganId,
     /// The changing internode that moved it, if one did.
-    stem: Option<OrganId>,
+    pub stem: Option<OrganId>,
     tested: bool,
 }
 
@@ -51,9 +48,10 @@ pub(super) struct Transaction {
     /// Whether some pose was refused only because it lay past the fence of a plot.
     pub met_fence: bool,
     pub near: Vec<Neighbour>,
-    /// The dodges that have failed in this plant's turn, and would fail again: the joint, the organ in
-    /// conflict, what it met, and whether its tips flexed.
-    pub failures: Vec<(OrganId, OrganId, Option<OrganId>, bool)>,
+    /// The dodges that have failed in this plant's turn, and would fail again.
+    pub failures: Vec<(OrganId, Means)>,
+    /// The organ that last found no room in this plant's turn. It is tested first, so that a failure costs little.
+    pub stuck: Option<OrganId>,
     /// What the last conflict was with. After a failure, that is what could not be avoided.
     pub last_blocker: Option<Blocker>,
 }
@@ -117,8 +115,15 @@ impl Canopy {
         if self.policy == Collisions::Off {
             return true;
         }
-        self.transaction.moved.sort_unstable();
-        (0..self.transaction.moved.len()).all(|index| self.make_free(self.transaction.moved[index], licence))
+        let Transaction { moved, stuck, .. } = &mut self.transaction;
+        moved.sort_unstable_by_key(|&id| (Some(id) != *stuck, id));
+        let failed = (0..moved.len()).find(|&index| !self.make_free(self.transaction.moved[index], licence));
+        if let Some(index) = failed
+            && licence != Licence::None
+        {
+            self.transaction.stuck = Some(self.transaction.moved[index]);
+        }
+        failed.is_none()
     }
 
     fn commit(&mut self) {
@@ -173,67 +178,14 @@ impl Canopy {
             if licence == Licence::None || !self.resolve(id, blocker, licence) {
                 return false;
             }
+            // An organ that has dodged by itself has just been tested against all the others.
+            if self.limb(id).children.is_empty()
+                && self.transaction.dodges.last().is_some_and(|dodge| dodge.joint == id)
+            {
+                break;
+            }
         }
         self.limb_mut(id).mark.tested = true;
         true
-    }
-
-    /// Ends a conflict by bending some joint, if any will do.
-    fn resolve(&mut self, id: OrganId, blocker: Blocker, licence: Licence) -> bool {
-        let other = match blocker {
-            Blocker::Organ(other) if other.id != id => Some(other),
-            _ => None,
-        };
-        let stem = self.limb(id).mark.stem.filter(|_| licence == Licence::Insist);
-        let joints_of = |organ: OrganId| {
-            let unit = self.limb(organ).unit;
-            std::iter::successors(Some(organ), |&joint| self.limb(joint).parent)
-                .take_while(move |&joint| joint >= unit)
-                .map(move |joint| (joint, organ))
-        };
-        let theirs = || other.into_iter().flat_map(|other| joints_of(other.id));
-        let is_kin = other.is_some_and(|other| self.limb(other.id).unit == self.limb(id).unit);
-        let is_swelling_fruit = licence == Licence::Insist && self.limb(id).kind == OrganKind::Fruit;
-        let may_push = self.policy == Collisions::StemsPush
-            && (stem.is_some() || is_swelling_fruit)
-            && other.is_some_and(|other| !self.limb(other.id).is_stem());
-
-        let later_dodges = theirs().filter(|&(joint, _)| joint > id || is_kin);
-        let ours_flex = joints_of(id);
-        let stem_bends = stem.filter(|&stem| stem != id).map(|stem| (stem, id));
-        let earlier_is_pushed = theirs().filter(|&(joint, _)| joint < id && !is_kin && may_push);
-        let mut options: Vec<_> =
-            later_dodges.chain(ours_flex).chain(stem_bends).map(|option| (option, false)).collect();
-        options.extend(earlier_is_pushed.map(|option| (option, true)));
-        // A stem keeps its bend for life, so every leaf that may give way is tried first.
-        // A leaflet alone is the cheapest to try, and the likeliest to find room.
-        options.sort_by_key(|&((joint, culprit), is_pushed)| {
-            (self.limb(joint).is_stem(), is_pushed, joint != culprit)
-        });
-        // Bending a joint that carries both cannot part them.
-        options.retain(|&((joint, _), _)| {
-            other.is_none_or(|other| {
-                other.is_copy() || !(carries(&self.limbs, joint, id) && carries(&self.limbs, joint, other.id))
-            })
-        });
-
-        // One joint alone is tried first, and then a stalk together with the tips that it bears.
-        [false, true].into_iter().any(|tips_flex| {
-            options.iter().any(|&((joint, culprit), was_pushed)| {
-                let met = if culprit == id { blocker.organ() } else { Some(id) };
-                let trial = (joint, culprit, met, tips_flex);
-                if blocker != Blocker::Fixed && self.transaction.failures.contains(&trial) {
-                    return false;
-                }
-                let encounter = Encounter { was_pushed, ..self.bending(culprit, joint, met) };
-                let is_free = self.dodge(joint, culprit, tips_flex);
-                if is_free {
-                    self.transaction.dodges.push(encounter)
-                } else {
-                    self.transaction.failures.push(trial)
-                }
-                is_free
-            })
-        })
     }
 }

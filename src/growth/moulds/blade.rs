@@ -45,7 +45,7 @@ const LONG: Build = Build {
 };
 /// More than this many are teeth, with two corners each. Fewer are lobes, with four.
 const MOST_LOBES: u32 = 5;
-const PATCH_SECTIONS: usize = 3;
+const PATCH_SECTIONS: usize = 5;
 
 /// Shares of the length, and of the greatest width.
 #[derive(Clone, Copy, Debug)]
@@ -127,8 +127,17 @@ impl BladeMould {
             ]
         }));
         stretches.push(vec![[last, last + 1, tip], [last + 1, last + 2, tip]]);
-        let patches =
-            stretches.chunks(stretches.len().div_ceil(stretches.len() / PATCH_SECTIONS)).map(<[_]>::concat);
+        // A patch keeps to one side of the fold, so that it is nearly flat.
+        let runs = stretches.chunks(stretches.len().div_ceil(stretches.len() / PATCH_SECTIONS));
+        let patches = runs.flat_map(|run| {
+            [0, 1].map(|side| {
+                run.iter()
+                    .flat_map(|stretch| stretch.chunks(stretch.len() / 2).nth(side))
+                    .flatten()
+                    .copied()
+                    .collect()
+            })
+        });
 
         let left_at = |step: u32| {
             let along = step as f32 / (build.shade_sections + 1) as f32 - 0.05;
@@ -192,10 +201,9 @@ impl BladeMould {
     }
 
     /// A few triangles of the same area, for light.
-    pub fn add_shade(&self, points: &[Vec3A], area_m2: f32, triangles: &mut Vec<Triangle>) {
+    pub fn add_shade(&self, point: impl Fn(u32) -> Vec3A, area_m2: f32, triangles: &mut Vec<Triangle>) {
         let start = triangles.len();
-        triangles
-            .extend(self.shade.iter().map(|corners| Triangle(corners.map(|corner| points[corner as usize]))));
+        triangles.extend(self.shade.iter().map(|&[a, b, c]| Triangle([point(a), point(b), point(c)])));
         let coarse = &mut triangles[start..];
         let centre = coarse.iter().flat_map(|triangle| triangle.0).sum::<Vec3A>() / (3 * coarse.len()) as f32;
         let scale = (area_m2 / coarse.iter().map(Triangle::area).sum::<f32>().max(0.1 * area_m2)).sqrt();

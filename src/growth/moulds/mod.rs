@@ -61,13 +61,13 @@ impl Mould {
     /// Adds triangles that catch as much light as the body does, and are fewer where they can be.
     pub fn add_shade(&self, body: &Body, size: &Size, triangles: &mut Vec<Triangle>) {
         match self {
-            Self::Blade(mould) => mould.add_shade(&body.points, size.area_m2, triangles),
+            Self::Blade(mould) => mould.add_shade(body.placer(), size.area_m2, triangles),
             Self::Imported(..) => triangles.extend(body.triangles()),
             _ if size.radius_m > THICKEST_RIBBON_M => triangles.extend(body.triangles()),
             _ => {
                 // Its two faces have the area of a slightly tapering cylinder.
                 let across = body.pose.rotation * Vec3A::new(1.0, 0.0, 1.0) * size.radius_m;
-                let (base, tip) = (body.pose.position, body.points[body.points.len() - 1]);
+                let (base, tip) = (body.pose.position, body.tip());
                 let [a, b, c, d] = [base - across, base + across, tip + across, tip - across];
                 triangles.extend([Triangle([a, b, c]), Triangle([a, c, d])]);
             }

@@ -1,0 +1,175 @@
+//! The last stages of detection, which work on the vertices of one patch from each body.
+
+use glam::Vec3A;
+
+use super::{Body, Joints, Rules};
+use crate::geometry::{Aabb, Facet, Hull, Patch, Sphere, Triangle, passing};
+
+pub(super) struct Pair<'a> {
+    pub bodies: [&'a Body; 2],
+    /// Moves the second body.
+    pub shift: Vec3A,
+    pub joints: Joints,
+    pub rules: &'a Rules,
+}
+
+impl Pair<'_> {
+    /// Surfaces that do not touch leave a body wholly inside a solid or wholly outside it, but for
+    /// a joint. So one vertex tells, and an organ's tip is the farthest from its joint.
+    pub fn one_holds_the_other(&self) -> bool {
+        let holds = |solid: &Body, other: &Body, shift: Vec3A| {
+            solid.topology().closed && {
+                let tip = other.tip();
+                self.joints.counts(tip) && solid.encloses(tip + shift)
+            }
+        };
+        let [a, b] = self.bodies;
+        holds(b, a, -self.shift) || holds(a, b, self.shift)
+    }
+}
+
+/// Two patches in their places. It is used for pair after pair, so that no test allocates.
+#[derive(Default)]
+pub(super) struct PlacedPatches {
+    sides: [Side; 2],
+    /// The pairs of facets that nearly meet.
+    near_pairs: Vec<[u32; 2]>,
+}
+
+#[derive(Default)]
+struct Side {
+    patch: usize,
+    /// By vertex. Only those of the patch mean anything.
+    points: Vec<Vec3A>,
+    /// The patch's vertices, and then the corners of its hull.
+    corners: Vec<Vec3A>,
+    bounds: Aabb,
+    hull: Hull,
+    /// The triangles that reach the other patch's box.
+    facets: Vec<Facet>,
+}
+
+impl PlacedPatches {
+    pub fn take(&mut self, pair: &Pair, patches: [u32; 2]) {
+        self.sides[0].take(pair.bodies[0], patches[0], Vec3A::ZERO);
+        self.sides[1].take(pair.bodies[1], patches[1], pair.shift);
+    }
+
+    pub fn hulls_are_apart(&mut self, pair: &Pair) -> bool {
+        let margin_m = pair.rules.margin_m();
+        for (index, side) in self.sides.iter_mut().enumerate() {
+            let inner = pair.joints.0[index].map(|joint| Sphere { radius: joint.radius - margin_m, ..joint });
+            side.hull.span(&side.corners);
+            if inner.is_some_and(|joint| side.cut_off(&joint, pair.bodies[index])) {
+                side.hull.span(&side.corners);
+            }
+        }
+        self.sides[0].hull.is_apart_from(&self.sides[1].hull, margin_m)
+    }
+
+    pub fn touch(&mut self, pair: &Pair) -> bool {
+        let Self { sides: [first, second], near_pairs } = self;
+        let Rules { clearance_m, .. } = *pair.rules;
+        let margin_m = pair.rules.margin_m();
+        let region = first.gather_facets(pair.bodies[0], second.bounds.inflated(0.5 * margin_m), margin_m);
+        if first.facets.is_empty() {
+            return false;
+        }
+        second.gather_facets(pair.bodies[1], region, margin_m);
+
+        // Most contacts are crossings, which are far cheaper to find than near misses.
+        let counts = |contact| pair.joints.counts(contact);
+        near_pairs.clear();
+        for (i, ours) in (0..).zip(&first.facets) {
+            for j in passing(&second.facets, |theirs| ours.bounds.overlaps(&theirs.bounds)) {
+                let theirs = &second.facets[j];
+                let gap_m = ours.least_gap(theirs);
+                if gap_m <= 0.0 && (ours.is_pierced_by(theirs, counts) || theirs.is_pierced_by(ours, counts))
+                {
+                    return true;
+                }
+                if gap_m <= margin_m {
+                    near_pairs.push([i, j as u32]);
+                }
+            }
+        }
+        let are_near = |&[i, j]: &[u32; 2]| {
+            let (ours, theirs) = (&first.facets[i as usize], &second.facets[j as usize]);
+            !pair.joints.hold(&ours.bounds.intersection(theirs.bounds).inflated(0.5 * margin_m))
+                && !ours.is_beside(theirs, margin_m)
+                && !theirs.is_beside(ours, margin_m)
+                && ours.triangle.is_near(&theirs.triangle, clearance_m, counts)
+        };
+        clearance_m > 0.0 && near_pairs.iter().any(are_near)
+    }
+}
+
+impl Side {
+    fn patch_of<'a>(&self, body: &'a Body) -> &'a Patch {
+        &body.topology().patches[self.patch]
+    }
+
+    #[inline]
+    fn take(&mut self, body: &Body, patch: u32, shift: Vec3A) {
+        self.patch = patch as usize;
+        if self.points.len() < body.shape.points.len() {
+            self.points.resize(body.shape.points.len(), Vec3A::ZERO);
+        }
+        let (place, vertices, points, mut bounds) =
+            (body.placer(), &self.patch_of(body).vertices, &mut self.points[..], Aabb::EMPTY);
+        self.corners.clear();
+        self.corners.extend(vertices.iter().map(|&vertex| {
+            let point = place(vertex) + shift;
+            (points[vertex as usize], bounds) = (point, bounds.including(point));
+            point
+        }));
+        self.bounds = bounds;
+    }
+
+    /// Returns the box around those that it gathers. Each facet's box is wider by half the margin.
+    #[inline]
+    fn gather_facets(&mut self, body: &Body, region: Aabb, margin_m: f32) -> Aabb {
+        let triangles = &body.topology().triangles[self.patch_of(body).triangles.clone()];
+        let points = &self.points[..];
+        let triangle =
+            |&[a, b, c]: &[u32; 3]| Triangle([points[a as usize], points[b as usize], points[c as usize]]);
+        let (region, mut all) = (region.inflated(0.5 * margin_m), Aabb::EMPTY);
+        self.facets.clear();
+        for place in passing(triangles, |corners| triangle(corners).bounds().overlaps(&region)) {
+            let triangle = triangle(&triangles[place]);
+            let bounds = triangle.bounds().inflated(0.5 * margin_m);
+            self.facets.push(Facet::new(triangle, bounds));
+            all = all.union(bounds);
+        }
+        all
+    }
+
+    /// Cuts the patch across the body's y axis and lists the corners of the part beyond the cut.
+    /// It fails unless something was cut off, and that lies in `joint`, where no contact counts.
+    fn cut_off(&mut self, joint: &Sphere, body: &Body) -> bool {
+        let (cut, patch) = (0.8 * joint.radius, self.patch_of(body));
+        let height = |vertex: u32| body.shape.points[vertex as usize].y - cut;
+        let point = |vertex: u32| self.points[vertex as usize];
+        if cut <= 0.0 || patch.vertices.iter().all(|&vertex| height(vertex) >= 0.0) {
+            return false;
+        }
+        self.corners.clear();
+        for &vertex in &patch.vertices {
+            if height(vertex) >= 0.0 {
+                self.corners.push(point(vertex));
+            } else if !joint.contains_point(point(vertex)) {
+                return false;
+            }
+        }
+        for &[a, b] in &patch.edges {
+            if (height(a) < 0.0) != (height(b) < 0.0) {
+                let crossing = point(a).lerp(point(b), height(a) / (height(a) - height(b)));
+                if !joint.contains_point(crossing) {
+                    return false;
+                }
+                self.corners.push(crossing);
+            }
+        }
+        true
+    }
+}

@@ -2,7 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-use bevy::{app::MainScheduleOrder, ecs::schedule::ScheduleLabel, prelude::*};
+use bevy::{
+    app::MainScheduleOrder,
+    ecs::schedule::{ScheduleLabel, SingleThreadedExecutor},
+    prelude::*,
+};
 
 use super::session::Session;
 
@@ -29,6 +33,12 @@ enum AroundUpdate {
 }
 
 pub(super) fn plugin(app: &mut App) {
+    // Our systems are brief, and would wait longer for a thread that the renderer is using.
+    for label in [AroundUpdate::Before.intern(), Update.intern(), AroundUpdate::After.intern()] {
+        app.edit_schedule(label, |schedule| {
+            schedule.set_executor(SingleThreadedExecutor::new());
+        });
+    }
     let mut order = app.world_mut().resource_mut::<MainScheduleOrder>();
     order.insert_before(Update, AroundUpdate::Before);
     order.insert_after(Update, AroundUpdate::After);

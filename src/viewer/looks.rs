@@ -145,7 +145,8 @@ impl Look {
 }
 
 pub(super) fn triangles(mesh: geometry::Mesh) -> Mesh {
-    let mut drawn = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
+    // The renderer then takes the mesh, where it would otherwise copy it on the window's thread.
+    let mut drawn = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::RENDER_WORLD)
         .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, mesh.positions_m)
         .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, mesh.normals)
         .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, mesh.uvs)

@@ -1,8 +1,11 @@
-//! The debug panel: a switch for each stage of detection, and the funnel of pairs through them.
+//! The debug panel: a switch for each stage of detection, the funnel of pairs through them, and the frame time.
 
 use bevy_egui::egui::{Checkbox, CollapsingHeader, Grid, Ui};
 
-use crate::{collision::Stage, viewer::session::Session};
+use crate::{
+    collision::Stage,
+    viewer::{frame_cost::FrameCost, session::Session},
+};
 
 pub(super) fn detection_ui(ui: &mut Ui, session: &mut Session) {
     let funnel_ui = |ui: &mut Ui| {
@@ -26,15 +29,22 @@ pub(super) fn detection_ui(ui: &mut Ui, session: &mut Session) {
                 ui.end_row();
             }
         });
-        let [usual_ms, worst_ms] =
-            [session.frame_cost.usual, session.frame_cost.worst].map(|time| time.as_secs_f64() * 1e3);
-        ui.label(format!(
-            "The app's own work takes {usual_ms:.1} ms a frame, and took {worst_ms:.0} ms at most."
-        ));
     };
     // Reading the clock slows a run, so it is read only while someone is looking.
     session.detection.1 =
         CollapsingHeader::new("Stages and funnel").show(ui, funnel_ui).body_returned.is_some();
+}
+
+pub(super) fn frame_cost_ui(ui: &mut Ui, cost: &mut FrameCost) {
+    CollapsingHeader::new("Frame time").show(ui, |ui| {
+        let [usual_ms, worst_ms] = [cost.usual, cost.worst].map(|time| time.as_secs_f64() * 1e3);
+        ui.label(format!(
+            "The app's own work takes {usual_ms:.1} ms a frame, and took {worst_ms:.0} ms at most."
+        ));
+        if ui.button("Measure again").clicked() {
+            cost.worst = cost.usual;
+        }
+    });
 }
 
 fn short(count: u64) -> String {

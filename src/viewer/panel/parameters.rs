@@ -5,7 +5,7 @@ use bevy_egui::egui::{
 };
 
 use super::{
-    detection::detection_ui,
+    detection::{detection_ui, frame_cost_ui},
     dialogs::{Dialogs, Purpose},
     editors,
 };
@@ -76,8 +76,9 @@ pub(super) fn parameters_ui(ui: &mut Ui, session: &mut Session, dialogs: &mut Di
         }
         if !is_searching {
             ui.separator();
-            ui.heading("Collision detection");
+            ui.heading("Detection and speed");
             detection_ui(ui, session);
+            frame_cost_ui(ui, &mut session.frame_cost);
         }
     });
     ui.data_mut(|data| data.insert_temp(memory, (words, only_changed)));

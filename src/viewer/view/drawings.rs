@@ -1,6 +1,9 @@
 //! Puts the session's drawings on screen, replacing only those that changed.
 
-use std::sync::Arc;
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use bevy::{camera::visibility::RenderLayers, light::TransmittedShadowReceiver, prelude::*};
 
@@ -13,6 +16,8 @@ use crate::viewer::{
 
 /// A large day is handed to the renderer over several frames, and shown once all of it is there.
 const VERTICES_PER_FRAME: usize = 200_000;
+/// Copying that many into fresh memory can take several times this long on a busy machine.
+const COPYING_PER_FRAME: Duration = Duration::from_millis(6);
 
 #[derive(Clone)]
 struct Uploaded {
@@ -82,7 +87,12 @@ pub(super) fn show(
     mut shown: Local<Shown>,
 ) {
     let Shown { stands, materials: known } = &mut *shown;
-    let mut vertices_left = if session.is_interactive { VERTICES_PER_FRAME } else { usize::MAX };
+    let (start, mut vertices) = (Instant::now(), 0);
+    let has_time = |vertices| {
+        vertices == 0
+            || !session.is_interactive
+            || (vertices < VERTICES_PER_FRAME && start.elapsed() < COPYING_PER_FRAME)
+    };
     let pinned = session.pinned_on_show();
     let runs = [
         (session.drawings(), session.plants_on_show(), MAIN_LAYER),
@@ -102,13 +112,13 @@ pub(super) fn show(
             }
             stand.coming = drawings.to_vec();
         }
-        while let Some(drawing) = stand.coming.get(stand.ready.len()).filter(|_| vertices_left > 0) {
+        while let Some(drawing) = stand.coming.get(stand.ready.len()).filter(|_| has_time(vertices)) {
             let upload = |(look, mesh): &(Arc<Look>, Mesh)| {
                 let place = known.iter().position(|known| Arc::ptr_eq(&known.0, look)).unwrap_or_else(|| {
                     known.push((look.clone(), materials.add(look.to_material(&mut images))));
                     known.len() - 1
                 });
-                vertices_left = vertices_left.saturating_sub(mesh.count_vertices());
+                vertices += mesh.count_vertices();
                 (Mesh3d(meshes.add(mesh.clone())), MeshMaterial3d(known[place].1.clone()))
             };
             let same =

@@ -1,41 +1,44 @@
 //! Four axis-aligned boxes at once, each in a lane of the processor's vectors.
 
-use glam::{Vec3A, Vec4};
+use glam::Vec4;
 
-use super::Aabb;
+use super::{Aabb, VectorQuad};
 
+/// The low corners, and the high ones.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct AabbQuad {
-    min: [Vec4; 3],
-    max: [Vec4; 3],
-}
+pub(crate) struct AabbQuad([VectorQuad; 2]);
 
 impl AabbQuad {
-    pub const EMPTY: Self = Self { min: [Vec4::INFINITY; 3], max: [Vec4::NEG_INFINITY; 3] };
+    pub const EMPTY: Self = Self([VectorQuad([Vec4::INFINITY; 3]), VectorQuad([Vec4::NEG_INFINITY; 3])]);
 
     #[inline]
     pub fn splat(aabb: &Aabb) -> Self {
-        Self { min: aabb.min.to_array().map(Vec4::splat), max: aabb.max.to_array().map(Vec4::splat) }
+        Self([VectorQuad::splat(aabb.min), VectorQuad::splat(aabb.max)])
     }
 
     #[inline]
     pub fn lane(&self, lane: usize) -> Aabb {
-        let corner = |[x, y, z]: &[Vec4; 3]| Vec3A::new(x.as_ref()[lane], y.as_ref()[lane], z.as_ref()[lane]);
-        Aabb { min: corner(&self.min), max: corner(&self.max) }
+        Aabb { min: self.0[0].lane(lane), max: self.0[1].lane(lane) }
     }
 
     #[inline]
     pub fn set_lane(&mut self, lane: usize, aabb: &Aabb) {
-        for axis in 0..3 {
-            (self.min[axis].as_mut()[lane], self.max[axis].as_mut()[lane]) = (aabb.min[axis], aabb.max[axis]);
-        }
+        self.0[0].set_lane(lane, aabb.min);
+        self.0[1].set_lane(lane, aabb.max);
+    }
+
+    #[inline]
+    pub fn side(&self, axis: usize, is_high: bool) -> Vec4 {
+        self.0[usize::from(is_high)].0[axis]
     }
 
     /// A bit for each lane in which the two boxes overlap.
     #[inline]
     pub fn overlapping(&self, other: &Self) -> u32 {
-        let along =
-            |axis: usize| self.min[axis].cmple(other.max[axis]) & other.min[axis].cmple(self.max[axis]);
+        let along = |axis| {
+            self.side(axis, false).cmple(other.side(axis, true))
+                & other.side(axis, false).cmple(self.side(axis, true))
+        };
         (along(0) & along(1) & along(2)).bitmask()
     }
 }

@@ -7,13 +7,12 @@ use glam::Vec3A;
 use super::{Aabb, Shape, Topology, Triangle};
 
 const PATCH_TRIANGLES: usize = 8;
-const LEAST_ITEMS_PER_THREAD: usize = 10_000;
 
 /// Halves `items` across their longest side until no group has more than `most`.
-pub(crate) fn clusters<'a, T: Send>(
+pub(crate) fn clusters<'a, T>(
     items: &'a mut [T],
     most: usize,
-    centre: &(impl Fn(&T) -> Vec3A + Sync),
+    centre: &impl Fn(&T) -> Vec3A,
 ) -> Vec<&'a mut [T]> {
     if items.len() <= most {
         return Vec::from_iter((!items.is_empty()).then_some(items));
@@ -21,12 +20,8 @@ pub(crate) fn clusters<'a, T: Send>(
     let (axis, half) = (Aabb::around(items.iter().map(centre)).size().max_position(), items.len() / 2);
     items.select_nth_unstable_by(half, |a, b| centre(a)[axis].total_cmp(&centre(b)[axis]));
     let (low, high) = items.split_at_mut(half);
-    let (mut groups, mut more) = if half >= LEAST_ITEMS_PER_THREAD {
-        rayon::join(|| clusters(low, most, centre), || clusters(high, most, centre))
-    } else {
-        (clusters(low, most, centre), clusters(high, most, centre))
-    };
-    groups.append(&mut more);
+    let mut groups = clusters(low, most, centre);
+    groups.append(&mut clusters(high, most, centre));
     groups
 }
 

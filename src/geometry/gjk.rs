@@ -1,14 +1,16 @@
 //! The Gilbert-Johnson-Keerthi distance test between the convex hulls of two point sets.
 
-use glam::{Mat3A, Mat4, Vec3A, Vec3Swizzles, Vec4};
+use glam::{Mat3A, Vec3A, Vec3Swizzles, Vec4};
+
+use super::VectorQuad;
 
 const MAX_STEPS: usize = 12;
 
 /// The points that span a convex hull.
 #[derive(Default)]
 pub(crate) struct Hull {
-    /// The x, the y and the z of four points at a time. The last point fills any spare lanes.
-    quads: Vec<[Vec4; 3]>,
+    /// The last point fills any spare lanes.
+    quads: Vec<VectorQuad>,
     middle: Vec3A,
 }
 
@@ -24,11 +26,7 @@ impl Hull {
     pub fn span(&mut self, points: &[Vec3A]) {
         self.middle = points.iter().sum::<Vec3A>() / points.len() as f32;
         self.quads.clear();
-        self.quads.extend(points.chunks(4).map(|some| {
-            let point = |lane: usize| Vec4::from((some[lane.min(some.len() - 1)], 0.0));
-            let rows = Mat4::from_cols(point(0), point(1), point(2), point(3)).transpose();
-            [rows.x_axis, rows.y_axis, rows.z_axis]
-        }));
+        self.quads.extend(points.chunks(4).map(|some| VectorQuad::of(|lane| some[lane.min(some.len() - 1)])));
     }
 
     /// The answer is yes only with a separating plane in hand, so rounding in the search, or running
@@ -60,8 +58,8 @@ impl Hull {
     #[inline]
     fn farthest(&self, direction: Vec3A) -> Vec3A {
         // Without a branch, which would be mispredicted half the time.
-        let (mut most, mut best) = (Vec4::NEG_INFINITY, self.quads[0]);
-        for &[x, y, z] in &self.quads {
+        let (mut most, mut best) = (Vec4::NEG_INFINITY, self.quads[0].0);
+        for &VectorQuad([x, y, z]) in &self.quads {
             let reach = x * direction.x + y * direction.y + z * direction.z;
             let is_farther = reach.cmpgt(most);
             best = [
@@ -72,7 +70,7 @@ impl Hull {
             most = most.max(reach);
         }
         let lane = most.cmpeq(Vec4::splat(most.max_element())).bitmask().trailing_zeros() as usize % 4;
-        Vec3A::new(best[0].as_ref()[lane], best[1].as_ref()[lane], best[2].as_ref()[lane])
+        VectorQuad(best).lane(lane)
     }
 }
 

@@ -15,6 +15,7 @@ pub(crate) mod random;
 mod shape;
 mod sphere;
 mod triangle;
+mod vector_quad;
 
 pub(crate) use aabb::Aabb;
 pub(crate) use aabb_quad::AabbQuad;
@@ -29,3 +30,4 @@ pub(crate) use pose::Pose;
 pub(crate) use shape::{Patch, Shape, Topology};
 pub(crate) use sphere::Sphere;
 pub(crate) use triangle::Triangle;
+pub(crate) use vector_quad::VectorQuad;

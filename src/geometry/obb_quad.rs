@@ -4,50 +4,13 @@ use std::array::from_fn;
 
 use glam::{BVec4A, Mat3A, Vec3A, Vec4};
 
-use super::{Obb, Sphere};
-
-/// The x, the y and the z of four vectors.
-#[derive(Clone, Copy, Debug)]
-struct Vectors([Vec4; 3]);
-
-impl Vectors {
-    #[inline]
-    fn of([a, b, c, d]: [Vec3A; 4]) -> Self {
-        Self(from_fn(|axis| Vec4::new(a[axis], b[axis], c[axis], d[axis])))
-    }
-
-    #[inline]
-    fn splat(vector: Vec3A) -> Self {
-        Self(vector.to_array().map(Vec4::splat))
-    }
-
-    #[inline]
-    fn lane(&self, lane: usize) -> Vec3A {
-        let [x, y, z] = &self.0;
-        Vec3A::new(x.as_ref()[lane], y.as_ref()[lane], z.as_ref()[lane])
-    }
-
-    #[inline]
-    fn dot(&self, other: &Self) -> Vec4 {
-        self.0[0] * other.0[0] + self.0[1] * other.0[1] + self.0[2] * other.0[2]
-    }
-
-    #[inline]
-    fn plus(&self, other: &Self, times: Vec4) -> Self {
-        Self(from_fn(|axis| self.0[axis] + other.0[axis] * times))
-    }
-
-    #[inline]
-    fn along(&self, axes: &[Self; 3]) -> Self {
-        Self([axes[0].dot(self), axes[1].dot(self), axes[2].dot(self)])
-    }
-}
+use super::{Obb, Sphere, VectorQuad};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ObbQuad {
-    centres: Vectors,
-    axes: [Vectors; 3],
-    half_sizes: Vectors,
+    centres: VectorQuad,
+    axes: [VectorQuad; 3],
+    half_sizes: VectorQuad,
     /// A bit for each lane that holds a box.
     filled: u32,
 }
@@ -59,9 +22,9 @@ impl ObbQuad {
     pub fn new(boxes: &[Obb]) -> Self {
         let four: [&Obb; 4] = from_fn(|lane| &boxes[lane.min(boxes.len() - 1)]);
         Self {
-            centres: Vectors::of(four.map(|obb| obb.centre)),
-            axes: from_fn(|axis| Vectors::of(four.map(|obb| obb.axes.col(axis)))),
-            half_sizes: Vectors::of(four.map(|obb| obb.half_size)),
+            centres: VectorQuad::of(|lane| four[lane].centre),
+            axes: from_fn(|axis| VectorQuad::of(|lane| four[lane].axes.col(axis))),
+            half_sizes: VectorQuad::of(|lane| four[lane].half_size),
             filled: (1 << boxes.len()) - 1,
         }
     }
@@ -84,21 +47,20 @@ impl ObbQuad {
     /// The same boxes, each scaled about its centre along its own axes.
     #[inline]
     pub fn scaled(&self, shares: Vec3A) -> Self {
-        Self { half_sizes: Vectors(from_fn(|axis| self.half_sizes.0[axis] * shares[axis])), ..*self }
+        Self { half_sizes: VectorQuad(from_fn(|axis| self.half_sizes.0[axis] * shares[axis])), ..*self }
     }
 
     /// Cuts off any end of a box, along its y axis, that lies wholly inside `sphere`.
     #[inline]
     pub fn trim(&mut self, sphere: &Sphere) {
-        let Vectors([x, y, z]) =
-            Vectors::splat(sphere.centre).plus(&self.centres, Vec4::NEG_ONE).along(&self.axes);
+        let VectorQuad([x, y, z]) = (VectorQuad::splat(sphere.centre) - self.centres).along(&self.axes);
         let [half_x, half_y, half_z] = self.half_sizes.0;
         let (far_x, far_z) = (x.abs() + half_x, z.abs() + half_z);
         let room = sphere.radius * sphere.radius - far_x * far_x - far_z * far_z;
         let reach = room.max(Vec4::ZERO).sqrt();
         let low = Vec4::select((y + half_y).abs().cmplt(reach), y + reach, -half_y);
         let high = Vec4::select((y - half_y).abs().cmplt(reach), y - reach, half_y);
-        self.centres = self.centres.plus(&self.axes[1], 0.5 * (low + high));
+        self.centres.0 = from_fn(|axis| self.centres.0[axis] + self.axes[1].0[axis] * (0.5 * (low + high)));
         self.half_sizes.0[1] = 0.5 * (high - low);
         self.filled &= low.cmple(high).bitmask();
     }
@@ -108,14 +70,14 @@ impl ObbQuad {
     pub fn meeting(&self, other: &Obb, margin: f32) -> u32 {
         let turns = [other.axes.x_axis, other.axes.y_axis, other.axes.z_axis];
         let turns = [
-            Vectors::splat(turns[0]).along(&self.axes),
-            Vectors::splat(turns[1]).along(&self.axes),
-            Vectors::splat(turns[2]).along(&self.axes),
+            VectorQuad::splat(turns[0]).along(&self.axes),
+            VectorQuad::splat(turns[1]).along(&self.axes),
+            VectorQuad::splat(turns[2]).along(&self.axes),
         ];
-        let offset = Vectors::splat(other.centre).plus(&self.centres, Vec4::NEG_ONE).along(&self.axes);
+        let offset = (VectorQuad::splat(other.centre) - self.centres).along(&self.axes);
         // Parallel edges have a null cross product, which rounding could make look separating.
-        let spans: [Vectors; 3] = from_fn(|j| Vectors(from_fn(|i| turns[j].0[i].abs() + 1e-5)));
-        let (ours, theirs) = (&self.half_sizes, Vectors::splat(other.half_size + margin).0);
+        let spans: [VectorQuad; 3] = from_fn(|j| VectorQuad(from_fn(|i| turns[j].0[i].abs() + 1e-5)));
+        let (ours, theirs) = (&self.half_sizes, VectorQuad::splat(other.half_size + margin).0);
 
         let mut apart = BVec4A::FALSE;
         for i in 0..3 {

@@ -130,6 +130,10 @@ impl Canopy {
     /// Most bends that fail run straight into an organ that an earlier one met, which boxes alone can show.
     /// They may refuse a pose that is barely free, but only triangles can accept one.
     fn is_hopeless(&self, swing: &mut Swing, joint_pose: &Pose) -> bool {
+        // A blade on a sheath, or a bare stalk, has no other joint to fall back on, so it needs every pose that is free.
+        if swing.riders.len() == 1 && self.limb(swing.joint).unit == swing.joint {
+            return false;
+        }
         let crosses = |(rider, met): &(Rider, Neighbour)| {
             let (Some(body), Some(other)) = (self.body(rider.id), self.body(met.id)) else { return false };
             let pose = joint_pose.then(rider.pose);

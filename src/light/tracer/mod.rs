@@ -2,6 +2,7 @@
 //! the sky for a whole model's energy budget, and backward from each organ for growth.
 
 mod backward;
+mod bvh;
 mod forward;
 mod stage;
 #[cfg(test)]

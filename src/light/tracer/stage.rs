@@ -1,32 +1,19 @@
 //! The triangles that rays meet, over level soil, alone or as one tile of an endless field.
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use glam::{Vec2, Vec3A, Vec3Swizzles};
-use obvhs::{
-    BvhBuildParams,
-    cwbvh::{CwBvh, builder::build_cwbvh_from_tris},
-    ray::{Ray, RayHit},
-};
 
-use rayon::prelude::*;
-
+use super::bvh::{Bvh, Hit, Ray};
 use crate::{
     collision::tile_shifts,
-    geometry::{Aabb, Triangle, clusters},
+    geometry::{Aabb, Triangle},
 };
 
 /// A ray that stays level through this many tiles has found a gap that goes on for ever.
 const MOST_TILES: usize = 10_000;
 /// The gap left around surfaces, as a share of the stage's reach from the origin.
 const GAP_SHARE: f32 = 1e-5;
-
-/// A layer is cut into blocks of this size at most, but into only so many, since each ray looks at each one's box.
-const BLOCK_TRIANGLES: usize = 30_000;
-const MOST_BLOCKS: usize = 16;
-
-/// obvhs skips a box that ends within 0.0001 of a ray's origin, so each ray starts this far back.
-const RUN_UP: f32 = 1e-3;
 
 pub(super) enum Step {
     /// `normal` is on the side that the ray came from.
@@ -39,36 +26,10 @@ pub(super) enum Step {
     Escapes,
 }
 
-/// Triangles that are made ready for rays together. What never moves can stay in a layer of its own from day to day.
-#[derive(Default)]
+/// Triangles in one BVH. What never moves can stay in a layer of its own from day to day.
 pub(crate) struct Layer {
-    blocks: Vec<Block>,
+    bvh: Bvh,
     bounds: Option<Aabb>,
-}
-
-/// Neighbouring triangles in one BVH, which one thread builds.
-struct Block {
-    bvh: CwBvh,
-    /// In the order of the BVH, each with its surface.
-    triangles: Vec<(obvhs::triangle::Triangle, u32)>,
-}
-
-impl Block {
-    fn new(triangles: &[(Triangle, u32)]) -> Self {
-        // Through arrays, here and below, since obvhs may be built with another version of glam.
-        let shape = |(triangle, _): &(Triangle, u32)| {
-            let [v0, v1, v2] = triangle.0.map(|corner| corner.to_array().into());
-            obvhs::triangle::Triangle { v0, v1, v2 }
-        };
-        let shapes: Vec<_> = triangles.iter().map(shape).collect();
-        let bvh = build_cwbvh_from_tris(&shapes, BvhBuildParams::fastest_build(), &mut Duration::default());
-        let triangles = bvh
-            .primitive_indices
-            .iter()
-            .map(|&index| (shapes[index as usize], triangles[index as usize].1))
-            .collect();
-        Self { bvh, triangles }
-    }
 }
 
 /// The tile is centred on the origin, and as high as `content`.
@@ -90,12 +51,7 @@ impl Layer {
             tile_shifts(period, &bounds, &tile_around(bounds, period))
                 .for_each(|shift| placed.push((triangle.shifted(shift), surface)));
         });
-        let most = placed.len().div_ceil(MOST_BLOCKS).max(BLOCK_TRIANGLES);
-        let blocks = clusters(&mut placed, most, &|(triangle, _)| triangle.0[0]);
-        Self {
-            bounds: (!blocks.is_empty()).then_some(content),
-            blocks: blocks.into_par_iter().map(|block| Block::new(block)).collect(),
-        }
+        Self { bvh: Bvh::new(&placed), bounds: (!placed.is_empty()).then_some(content) }
     }
 }
 
@@ -153,18 +109,16 @@ impl Stage {
     pub(super) fn follow(&self, origin: Vec3A, direction: Vec3A) -> Step {
         self.through_tiles(origin, direction, |mut ray| {
             let mut nearest = None;
-            for block in self.blocks_along(ray) {
-                let mut hit = RayHit::none();
-                block.bvh.ray_traverse(ray, &mut hit, |ray, index| block.triangles[index].0.intersect(ray));
-                if let Some(triangle) = block.triangles.get(hit.primitive_id as usize) {
-                    (ray.tmax, nearest) = (hit.t, Some(triangle));
+            for layer in &self.layers {
+                if let Some(hit) = layer.bvh.first_hit(&ray) {
+                    (ray.reach, nearest) = (hit.distance, Some(hit));
                 }
             }
-            let (shape, surface) = nearest?;
-            let normal = Vec3A::from(shape.compute_normal().to_array()).normalize_or(direction);
+            let Hit { distance, normal, surface } = nearest?;
+            let normal = normal.normalize_or(direction);
             Some(Step::Surface {
-                surface: *surface as usize,
-                point: Vec3A::from(ray.origin.to_array()) + direction * ray.tmax,
+                surface: surface as usize,
+                point: ray.origin + direction * distance,
                 normal: normal * -normal.dot(direction).signum(),
             })
         })
@@ -173,23 +127,14 @@ impl Stage {
     /// Whether a rising ray gets out, which is quicker to find than what it meets first.
     pub(super) fn sees_sky(&self, origin: Vec3A, direction: Vec3A) -> bool {
         let step = self.through_tiles(origin, direction, |ray| {
-            let misses = |block: &Block| {
-                block.bvh.ray_traverse_miss(ray, |ray, index| block.triangles[index].0.intersect(ray))
-            };
-            (!self.blocks_along(ray).all(misses)).then_some(Step::Soil(origin))
+            self.layers.iter().any(|layer| layer.bvh.stops(&ray)).then_some(Step::Soil(origin))
         });
         matches!(step, Step::Escapes)
     }
 
-    fn blocks_along(&self, ray: Ray) -> impl Iterator<Item = &Block> {
-        let is_met = move |block: &&Block| block.bvh.total_aabb.intersect_ray(&ray) <= ray.tmax;
-        self.layers.iter().flat_map(|layer| &layer.blocks).filter(is_met)
-    }
-
     /// Hands `meet` each stretch of a ray between the walls of the tile, until it meets something.
     fn through_tiles(&self, mut origin: Vec3A, direction: Vec3A, meet: impl Fn(Ray) -> Option<Step>) -> Step {
-        // obvhs misses everything along a direction with a -0 in it, and adding 0 makes that +0.
-        let (Aabb { min, max }, direction) = (self.bounds, direction + 0.0);
+        let Aabb { min, max } = self.bounds;
         if self.is_periodic {
             origin -= ((origin / (max - min)).round() * (max - min)).with_y(0.0);
         }
@@ -198,10 +143,8 @@ impl Stage {
             let distances =
                 Vec3A::select(direction.cmpeq(Vec3A::ZERO), Vec3A::INFINITY, (walls - origin) / direction);
             let axis = if self.is_periodic { distances.min_position() } else { 1 };
-            let (start, distance) = (origin - direction * RUN_UP, distances[axis].max(0.0));
-            let ray =
-                Ray::new(start.to_array().into(), direction.to_array().into(), RUN_UP, RUN_UP + distance);
-            if let Some(step) = meet(ray) {
+            let distance = distances[axis].max(0.0);
+            if let Some(step) = meet(Ray { origin, direction, reach: distance }) {
                 return step;
             }
             origin += direction * distance;
@@ -211,38 +154,5 @@ impl Stage {
             origin[axis] = min[axis] + max[axis] - walls[axis];
         }
         Step::Escapes
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::geometry::random::Dice;
-
-    #[test]
-    fn a_ray_meets_the_nearest_triangle_of_all_the_blocks() {
-        let mut dice = Dice::new(10);
-        let triangles: Vec<_> = (0..2 * BLOCK_TRIANGLES + 1).map(|_| dice.triangle(1.0, 0.012)).collect();
-        let layer = Layer::new(triangles.iter().copied().zip(0..), None);
-        assert!(layer.blocks.len() > 2);
-        let (stage, mut hits) = (Stage::new([layer.into()], -2.0, None), 0);
-        for _ in 0..200 {
-            let (origin, direction) = (dice.point(0.8), dice.point(1.0).normalize());
-            let shares = triangles.iter().map(|triangle| triangle.crossing(origin, origin + 5.0 * direction));
-            let nearest = shares
-                .enumerate()
-                .filter_map(|(place, share)| Some((share?.to_bits(), place)))
-                .min()
-                .map(|hit| hit.1);
-            let met = if let Step::Surface { surface, .. } = stage.follow(origin, direction) {
-                Some(surface)
-            } else {
-                None
-            };
-            assert_eq!(met, nearest);
-            assert_eq!(stage.sees_sky(origin, direction), nearest.is_none() && direction.y > 0.0);
-            hits += usize::from(met.is_some());
-        }
-        assert!((30..170).contains(&hits), "{hits}");
     }
 }

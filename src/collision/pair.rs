@@ -5,7 +5,7 @@ use super::{
     patch_boxes::BoxedPair,
     patches::{Pair, PlacedPatches},
 };
-use crate::geometry::{ObbQuad, passing};
+use crate::geometry::passing;
 
 const TRACKED_PAIRS: usize = 1024;
 /// If the patches' boxes leave so few pairs, they are tested sooner than two key-point tables are built.
@@ -24,7 +24,7 @@ pub(crate) struct Probe {
     tracked: Vec<Option<Features>>,
     patch_pairs: Vec<[u32; 2]>,
     layered_pairs: Vec<[u32; 2]>,
-    quads: [Vec<ObbQuad>; 2],
+
     placed: PlacedPatches,
 }
 
@@ -35,7 +35,7 @@ impl Default for Probe {
             tracked: vec![None; TRACKED_PAIRS],
             patch_pairs: Vec::new(),
             layered_pairs: Vec::new(),
-            quads: Default::default(),
+
             placed: PlacedPatches::default(),
         }
     }
@@ -85,11 +85,11 @@ impl Probe {
             return false;
         }
         let pair = Pair { bodies: [body, other], shift: neighbour.shift, joints: joints(), rules };
-        let Self { funnel, patch_pairs, quads, .. } = self;
+        let Self { funnel, patch_pairs, .. } = self;
         patch_pairs.clear();
         if rules.stages.has(Stage::PatchBoxes) {
             funnel.passes(Stage::PatchBoxes, || {
-                boxed.meeting_patches(&pair.joints, margin_m, quads, patch_pairs);
+                boxed.meeting_patches(&pair.joints, margin_m, patch_pairs);
                 !patch_pairs.is_empty()
             });
         } else {

@@ -31,36 +31,19 @@ impl<'a> BoxedPair<'a> {
     }
 
     /// Lists the pairs of patches whose boxes meet outside the joints.
-    pub fn meeting_patches(
-        &self,
-        joints: &Joints,
-        margin_m: f32,
-        quads: &mut [Vec<ObbQuad>; 2],
-        pairs: &mut Vec<[u32; 2]>,
-    ) {
-        if joints.0 == [None; 2] {
-            return self.list(
-                [self.bodies[0].shape.patch_boxes(), self.bodies[1].shape.patch_boxes()],
-                margin_m,
-                pairs,
-            );
-        }
-        for (side, quads) in quads.iter_mut().enumerate() {
-            quads.clear();
-            quads.extend_from_slice(self.bodies[side].shape.patch_boxes());
+    pub fn meeting_patches(&self, joints: &Joints, margin_m: f32, pairs: &mut Vec<[u32; 2]>) {
+        // A sheet is too wide for either end of it to lie inside a joint.
+        let is_trimmed = [0, 1].map(|side| joints.0 != [None; 2] && self.bodies[side].topology().closed);
+        let trimmed = |side: usize, quad: &ObbQuad| {
+            let mut quad = *quad;
             for joint in joints.0.iter().flatten() {
-                let inner = Sphere {
+                quad.trim(&Sphere {
                     centre: self.poses[side].local_point(joint.centre),
                     radius: joint.radius - margin_m,
-                };
-                quads.iter_mut().for_each(|quad| quad.trim(&inner));
+                });
             }
-        }
-        self.list([&quads[0], &quads[1]], margin_m, pairs);
-    }
-
-    #[inline]
-    fn list(&self, quads: [&[ObbQuad]; 2], margin_m: f32, pairs: &mut Vec<[u32; 2]>) {
+            quad
+        };
         // The shape with more patches fills the lanes, and the other's boxes go to it one by one.
         let counts = [self.bodies[0].topology().patches.len(), self.bodies[1].topology().patches.len()];
         let (many, few) = if counts[0] >= counts[1] { (0, 1) } else { (1, 0) };
@@ -68,19 +51,29 @@ impl<'a> BoxedPair<'a> {
             if side == 0 { self.first_from_second } else { self.poses[1].local_pose(&self.poses[0]).affine() }
         };
         let whole = (counts[few] > 2).then(|| Obb::placed(&self.bodies[many].local_bounds, &into(few)));
-        for (place, quad) in quads[few].iter().enumerate() {
+        let (mut trimmed_quad, mut trimmed_other);
+        for (place, mut quad) in self.bodies[few].shape.patch_boxes().iter().enumerate() {
+            if is_trimmed[few] {
+                trimmed_quad = trimmed(few, quad);
+                quad = &trimmed_quad;
+            }
             let near = whole.as_ref().map_or(quad.filled(), |whole| quad.meeting(whole, margin_m));
             if near == 0 {
                 continue;
             }
             let many_from_few = into(many);
-            for lane in set_bits(near) {
-                let obb = quad.lane(lane).moved(&many_from_few);
-                for (other_place, other) in quads[many].iter().enumerate() {
-                    for other_lane in set_bits(other.meeting(&obb, margin_m)) {
-                        let [a, b] = [(place, lane), (other_place, other_lane)]
-                            .map(|(quad, lane)| (quad * ObbQuad::LANES + lane) as u32);
-                        pairs.push(if few == 0 { [a, b] } else { [b, a] });
+            for (other_place, mut other) in self.bodies[many].shape.patch_boxes().iter().enumerate() {
+                if is_trimmed[many] {
+                    trimmed_other = trimmed(many, other);
+                    other = &trimmed_other;
+                }
+                for lane in set_bits(near) {
+                    for other_lane in
+                        set_bits(other.meeting(&quad.lane(lane).moved(&many_from_few), margin_m))
+                    {
+                        let [a, b] =
+                            [place * ObbQuad::LANES + lane, other_place * ObbQuad::LANES + other_lane];
+                        pairs.push(if few == 0 { [a as u32, b as u32] } else { [b as u32, a as u32] });
                     }
                 }
             }

@@ -18,7 +18,9 @@ impl Pair<'_> {
     /// a joint. So one vertex tells, and an organ's tip is the farthest from its joint.
     pub fn one_holds_the_other(&self) -> bool {
         let holds = |solid: &Body, other: &Body, shift: Vec3A| {
-            solid.topology().closed && {
+            let may_be_inside = self.joints.0 != [None; 2]
+                || solid.bounds.inflated(self.rules.margin_m()).contains(&other.bounds.shifted(shift));
+            may_be_inside && solid.topology().closed && {
                 let tip = other.tip();
                 self.joints.counts(tip) && solid.encloses(tip + shift)
             }
@@ -41,8 +43,9 @@ struct Side {
     patch: usize,
     /// By vertex. Only those of the patch mean anything.
     points: Vec<Vec3A>,
-    /// The patch's vertices, and then the corners of its hull.
+    /// The patch's vertices, and the corners of the part of it that is outside its joint.
     corners: Vec<Vec3A>,
+    cut_corners: Vec<Vec3A>,
     bounds: Aabb,
     hull: Hull,
     /// The triangles that reach the other patch's box.
@@ -59,10 +62,8 @@ impl PlacedPatches {
         let margin_m = pair.rules.margin_m();
         for (index, side) in self.sides.iter_mut().enumerate() {
             let inner = pair.joints.0[index].map(|joint| Sphere { radius: joint.radius - margin_m, ..joint });
-            side.hull.span(&side.corners);
-            if inner.is_some_and(|joint| side.cut_off(&joint, pair.bodies[index])) {
-                side.hull.span(&side.corners);
-            }
+            let is_cut = inner.is_some_and(|joint| side.cut_off(&joint, pair.bodies[index]));
+            side.hull.span(if is_cut { &side.cut_corners } else { &side.corners });
         }
         self.sides[0].hull.is_apart_from(&self.sides[1].hull, margin_m)
     }
@@ -153,10 +154,10 @@ impl Side {
         if cut <= 0.0 || patch.vertices.iter().all(|&vertex| height(vertex) >= 0.0) {
             return false;
         }
-        self.corners.clear();
+        self.cut_corners.clear();
         for &vertex in &patch.vertices {
             if height(vertex) >= 0.0 {
-                self.corners.push(point(vertex));
+                self.cut_corners.push(point(vertex));
             } else if !joint.contains_point(point(vertex)) {
                 return false;
             }
@@ -167,7 +168,7 @@ impl Side {
                 if !joint.contains_point(crossing) {
                     return false;
                 }
-                self.corners.push(crossing);
+                self.cut_corners.push(crossing);
             }
         }
         true

@@ -73,6 +73,12 @@ impl Form {
     }
 }
 
+/// Rounds down by a fifth at most, so that a thickening stem moves all that stands on it only now and then.
+fn in_steps(radius_m: f32) -> f32 {
+    const KEPT_MANTISSA_BITS: u32 = 2;
+    f32::from_bits(radius_m.to_bits() & u32::MAX << (f32::MANTISSA_DIGITS - 1 - KEPT_MANTISSA_BITS))
+}
+
 /// Where an organ's base is.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) enum Seat {
@@ -88,7 +94,7 @@ pub(super) enum Seat {
 
 impl Seat {
     /// A little under the surface, since a stalk tapers and has flat sides.
-    const DEPTH_SHARE: f32 = 0.62;
+    const DEPTH_SHARE: f32 = 0.68;
     /// Keeps two opposite blades farther apart than the clearance, on however thin a stalk.
     const LEAST_OFFSET_M: f32 = 4e-4;
 
@@ -102,7 +108,7 @@ impl Seat {
             Self::Tip => parent.then(parent_size.frame_at(1.0)),
             Self::Side { along, outward } => {
                 let frame = parent.then(parent_size.frame_at(along));
-                let offset_m = (parent_size.radius_m * Self::DEPTH_SHARE).max(Self::LEAST_OFFSET_M);
+                let offset_m = (in_steps(parent_size.radius_m) * Self::DEPTH_SHARE).max(Self::LEAST_OFFSET_M);
                 Pose { position: frame.point(outward * offset_m), ..frame }
             }
         }

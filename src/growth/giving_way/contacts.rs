@@ -2,8 +2,8 @@
 
 use super::{Canopy, Limb};
 use crate::{
-    collision::{Body, Grouped, Joints, Neighbour, Probe, Space, joint_reach_m},
-    geometry::{Pose, Sphere},
+    collision::{Body, CLEARANCE_M, Grouped, Joints, Neighbour, Probe, Space, joint_reach_m},
+    geometry::{Aabb, Pose, Sphere},
     growth::{OrganId, OrganKind},
 };
 
@@ -62,7 +62,7 @@ pub(super) fn touches(
     neighbour: &Neighbour,
 ) -> bool {
     space.body(neighbour.id).is_some_and(|other| {
-        let joints = || joints(limbs, (id, &body.pose), (neighbour, &other.pose));
+        let joints = || joints(limbs, (id, &body.pose, &body.bounds), (neighbour, &other.pose));
         probe.touches(&space.rules, (id, body), (neighbour, other), joints)
     })
 }
@@ -74,7 +74,7 @@ pub(super) fn carries(limbs: &Grouped<Limb>, ancestor: OrganId, id: OrganId) -> 
 
 pub(super) fn joints(
     limbs: &Grouped<Limb>,
-    (id, pose): (OrganId, &Pose),
+    (id, pose, our_bounds): (OrganId, &Pose, &Aabb),
     (neighbour, their_pose): (&Neighbour, &Pose),
 ) -> Joints {
     let (ours, theirs) = (&limbs[id], &limbs[neighbour.id]);
@@ -90,8 +90,11 @@ pub(super) fn joints(
             joint_reach_m(radius_m(limb), limb.parent.map_or(0.0, |parent| radius_m(&limbs[parent])));
         Sphere { centre: pose.position, radius: reach_m * JOINT_SAFETY }
     };
-    let ids = [id, neighbour.id];
-    Joints::between([joint(ours, pose), joint(theirs, their_pose)], |side| {
-        carries(limbs, ids[1 - side], ids[side])
+    let (ids, bounds) = ([id, neighbour.id], [our_bounds, &neighbour.bounds]);
+    let spheres = [joint(ours, pose), joint(theirs, their_pose)];
+    // Most joints are out of the other organ's reach, which is sooner seen than who descends from whom.
+    Joints::between(spheres, |side| {
+        spheres[side].overlaps(&bounds[1 - side].inflated(2.0 * CLEARANCE_M))
+            && carries(limbs, ids[1 - side], ids[side])
     })
 }

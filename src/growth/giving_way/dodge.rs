@@ -21,7 +21,7 @@ impl Canopy {
     /// As `dodge`, but the bend need free only the stalks, so long as each blade or fruit can then dodge by itself.
     pub(super) fn dodge_with_flexing_tips(&mut self, joint: OrganId, culprit: OrganId) -> bool {
         let Some(mut swing) = self.swing(joint, culprit) else { return false };
-        let tips: Vec<OrganId> = swing.organs().filter(|&id| !self.limb(id).kind.is_stalk()).collect();
+        let mut tips: Vec<OrganId> = swing.organs().filter(|&id| !self.limb(id).kind.is_stalk()).collect();
         let mut tries = 0;
         let bends_rad = self.limb(joint).bends_to_try(bends::FOR_UNIT_WITH_FLEXING_TIPS, &swing.seat);
         bends_rad.into_iter().any(|bend_rad| {
@@ -30,17 +30,18 @@ impl Canopy {
                 return false;
             }
             tries += 1;
-            let are_free = tips.iter().all(|&tip| {
-                self.first_blocker(tip, |_, _| true).is_none_or(|blocker| {
+            let stuck = tips.iter().position(|&tip| {
+                self.first_blocker(tip, |_, _| true).is_some_and(|blocker| {
                     self.transaction.dodges.push(self.bending(tip, tip, blocker.organ()));
-                    self.dodge(tip, tip)
+                    !self.dodge(tip, tip)
                 })
             });
-            if !are_free {
+            if let Some(stuck) = stuck {
+                tips[..=stuck].rotate_right(1);
                 self.undo_to(journal_length);
                 self.transaction.dodges.truncate(dodges);
             }
-            are_free
+            stuck.is_none()
         })
     }
 }

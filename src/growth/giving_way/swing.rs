@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     collision::{Body, Neighbour, Probe, Stage, cores_cross},
-    geometry::{Pose, Sphere},
+    geometry::{Aabb, Pose, Sphere},
     growth::{Form, OrganId, OrganKind},
 };
 
@@ -138,7 +138,8 @@ impl Canopy {
             let (Some(body), Some(other)) = (self.body(rider.id), self.body(met.id)) else { return false };
             let pose = joint_pose.then(rider.pose);
             cores_cross(&body.shape, &pose, other, met.shift)
-                && joints(&self.limbs, (rider.id, &pose), (met, &other.pose)).0 == [None; 2]
+                && joints(&self.limbs, (rider.id, &pose, &Aabb::EVERYWHERE), (met, &other.pose)).0
+                    == [None; 2]
         };
         swing
             .contacts

@@ -34,7 +34,9 @@ impl Optics {
 
 /// A point of the unit cube. Any run of indices is spread evenly.
 fn evenly(index: u32) -> [f32; 4] {
-    EVEN_STEPS.map(|step| (0.5 + step * f64::from(index)).fract() as f32)
+    // In fixed point, where overflow drops the whole part for free.
+    let share = |step: f64| ((step * 2_f64.powi(64)) as u64).wrapping_mul(index.into()).wrapping_add(1 << 63);
+    EVEN_STEPS.map(|step| (share(step) >> 40) as u32 as f32 / (1 << 24) as f32)
 }
 
 /// A direction around `normal`, with the cosine weighting of a Lambertian surface.

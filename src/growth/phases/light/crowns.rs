@@ -19,7 +19,7 @@ const SHADE_LEAN: f32 = 3.0;
 
 /// Each drawn blade's area and box, or `None` for any other organ.
 fn blades<'a>(parts: &'a [Parts], canopy: &'a Canopy) -> impl Iterator<Item = Option<(f32, Aabb)>> + Clone {
-    parts.iter().map(|(organ, form)| {
+    parts.iter().map(|(organ, form, _)| {
         let body = canopy.body(organ.id).filter(|_| organ.role.kind() == OrganKind::Blade)?;
         Some((form.size.area_m2, body.bounds))
     })

@@ -23,7 +23,8 @@ const SHADE_MEMORY_SHARE: f32 = 0.25;
 /// How much of the way to today's direction of light a plant's sense of it moves.
 const DAILY_TURN_SHARE: f32 = 0.12;
 
-type Parts<'a> = (&'a Identity, &'a Form);
+/// An organ, and the light on it lately if it has had any.
+type Parts<'a> = (&'a Identity, &'a Form, Option<f32>);
 type Foliage<'a> = (&'a Plant, Vec<Parts<'a>>);
 
 /// An organ that is drawn. Without a new exposure, it keeps its last.
@@ -40,12 +41,16 @@ pub(in crate::growth) fn light_organs(
     mut lightings: Query<(&Identity, &Ageing, &mut Lighting)>,
 ) {
     let daylight = season.daylight();
+    let part = |entity| {
+        let ((organ, form), (.., lighting)) = (all_organs.get(entity).ok()?, lightings.get(entity).ok()?);
+        Some((organ, form, lighting.exposure.map(|_| lighting.light_share)))
+    };
     let foliage: Vec<Foliage> = order
         .0
         .par_iter()
         .with_min_len(16)
         .filter_map(|&entity| plants.get(entity).ok())
-        .map(|(plant, organs, _)| (plant, all_organs.iter_many(organs.entities()).collect()))
+        .map(|(plant, organs, _)| (plant, organs.entities().filter_map(part).collect()))
         .collect();
     let light = match season.scene.settings.light {
         LightModel::RayTracing => rays::light(&foliage, &canopy, &daylight, &season, &backdrop),

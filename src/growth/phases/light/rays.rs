@@ -23,6 +23,9 @@ const LEAST_ROUNDS_PER_PLANT: f32 = 48.0;
 const MOST_ROUNDS: f32 = 10_000.0;
 /// Only blades grow by their light, so other organs take turns.
 const OTHER_ORGANS_EVERY_DAYS: u32 = 10;
+/// So do blades in deep shade, which add little sugar and little noise.
+const SHADED_BLADES_EVERY_DAYS: u32 = 3;
+const DEEP_SHADE_SHARE: f32 = 0.2;
 /// Nothing grows by light while there is no blade, as in a tree's winter.
 const BARE_EVERY_DAYS: u32 = 15;
 
@@ -109,7 +112,7 @@ pub(super) fn light(
     };
 
     let of_plant = |((_, parts), shade): (&Foliage, &Shade)| {
-        let leaf_m2: f32 = parts.iter().map(|(_, form)| form.size.area_m2).sum();
+        let leaf_m2: f32 = parts.iter().map(|(_, form, _)| form.size.area_m2).sum();
         let usual_per_m2 = settings.rays_per_leaf_cm2 * CM2_PER_M2 / RAYS_PER_ROUND;
         let lit = |(part, triangles): (&Parts, &[Triangle])| {
             let (organ, area_m2) = (part.0, triangles.iter().map(Triangle::area).sum::<f32>());
@@ -118,7 +121,12 @@ pub(super) fn light(
                 .max(LEAST_ROUNDS_PER_PLANT * share_of_least)
                 .round()
                 .clamp(1.0, MOST_ROUNDS);
-            let every_days = if is_bare || is_blade(part) { 1 } else { OTHER_ORGANS_EVERY_DAYS };
+            let every_days = match part.2 {
+                _ if is_bare => 1,
+                _ if !is_blade(part) => OTHER_ORGANS_EVERY_DAYS,
+                Some(..DEEP_SHADE_SHARE) => SHADED_BLADES_EVERY_DAYS,
+                _ => 1,
+            };
             let is_due = is_traced && (organ.id + season.day).is_multiple_of(every_days);
             let seed = organ.lineage.child(Key::Light, season.day).bits();
             let exposure = is_due.then(|| surroundings.exposure(triangles, rounds as u32, seed));

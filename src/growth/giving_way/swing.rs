@@ -1,13 +1,13 @@
 //! Trying one bend after another on a joint, and learning from each that fails.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 
 use super::{
     Canopy,
     contacts::{joints, touches},
 };
 use crate::{
-    collision::{Body, Neighbour, Probe, Stage, cores_cross},
+    collision::{Body, CLEARANCE_M, Neighbour, Probe, Stage, cores_cross},
     geometry::{Aabb, Pose, Sphere},
     growth::{Form, OrganId, OrganKind},
 };
@@ -113,13 +113,20 @@ impl Canopy {
             bodies.push((rider.id, body));
         }
 
+        let size_m = bodies
+            .iter()
+            .map(|(_, body)| body.bounds)
+            .fold(Aabb::EMPTY, Aabb::union)
+            .inflated(CLEARANCE_M)
+            .size();
         let before = self.journal_length();
         for (id, body) in bodies {
             self.place(id, if id == swing.joint { form } else { self.limb(id).form }, body);
         }
         // In a small tile the organs can meet their own copies, which have moved with them.
         let own_copy = |_: &_, other: &Neighbour| other.is_copy() && swing.carries(other.id);
-        if self.space.period.is_some() && swing.organs().any(|id| self.first_blocker(id, own_copy).is_some())
+        if self.space.period.is_some_and(|period_m| size_m.xz().cmpge(period_m).any())
+            && swing.organs().any(|id| self.first_blocker(id, own_copy).is_some())
         {
             self.undo_to(before);
             return false;

@@ -24,7 +24,6 @@ pub(crate) struct Probe {
     tracked: Vec<Option<Features>>,
     patch_pairs: Vec<[u32; 2]>,
     layered_pairs: Vec<[u32; 2]>,
-
     placed: PlacedPatches,
 }
 
@@ -35,7 +34,6 @@ impl Default for Probe {
             tracked: vec![None; TRACKED_PAIRS],
             patch_pairs: Vec::new(),
             layered_pairs: Vec::new(),
-
             placed: PlacedPatches::default(),
         }
     }

@@ -39,7 +39,7 @@ impl<'a> BoxedPair<'a> {
             for joint in joints.0.iter().flatten() {
                 quad.trim(&Sphere {
                     centre: self.poses[side].local_point(joint.centre),
-                    radius: joint.radius - margin_m,
+                    radius: (joint.radius - margin_m).max(0.0),
                 });
             }
             quad

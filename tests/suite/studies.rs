@@ -168,7 +168,8 @@ fn calibration_recovers_the_parameters_of_a_simulated_trial() {
 fn design_reaches_the_optimum_of_an_exhaustive_sweep_in_fewer_runs() {
     let folder = tempfile::tempdir().unwrap();
     // In dim light a seedling does best with its leaves near level, and the day neither cool nor hot.
-    let common = "soybean --days 30 --set rays_per_leaf_cm2=5 --set plantings.0.parameters.variation=(size_share:0,angle_deg:0) --set weather=Constant(tmin_c:20,tmax_c:21,srad_mj_m2:9) ";
+    // With fewer rays, the best of the grid would be its luckiest run.
+    let common = "soybean --days 30 --set rays_per_leaf_cm2=15 --set plantings.0.parameters.variation=(size_share:0,angle_deg:0) --set weather=Constant(tmin_c:20,tmax_c:21,srad_mj_m2:9) ";
     let grid = format!(
         "--vary {LEAF_ANGLE}=-80,-64,-48,-32,-16,0,16,32,48,64,80 --vary weather.tmax_c=20,23,26,29,32,35,38,41,44,47,50"
     );

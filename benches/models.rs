@@ -14,7 +14,7 @@ fn tube(around: usize, up: usize) -> String {
     let mut text = String::new();
     for (ring, step) in (0..=up).flat_map(|ring| (0..around).map(move |step| (ring, step))) {
         let (u, v) = (step as f64 / around as f64, ring as f64 / up as f64);
-        let ((x, z), radius_m) = ((TAU * u).sin_cos(), 0.3 + 0.01 * (60.0 * v).sin());
+        let ((x, z), radius_m) = (libm::sincos(TAU * u), 0.3 + 0.01 * libm::sin(60.0 * v));
         let _ = writeln!(
             text,
             "v {:.6} {v:.6} {:.6}\nvt {u:.6} {v:.6}\nvn {x:.6} 0 {z:.6}",

@@ -37,6 +37,7 @@ mod giving_way;
 mod imaging;
 mod interrupt;
 mod light;
+mod maths;
 mod native;
 mod physiology;
 mod plant;

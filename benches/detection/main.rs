@@ -31,6 +31,9 @@ mod interrupt;
 #[path = "../../src/light/mod.rs"]
 mod light;
 #[allow(unused)]
+#[path = "../../src/maths.rs"]
+mod maths;
+#[allow(unused)]
 #[path = "../../src/native/mod.rs"]
 mod native;
 #[allow(unused)]

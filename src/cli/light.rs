@@ -10,6 +10,7 @@ use crate::{
     error::{Error, Result},
     formats::obj::Model,
     light::tracer::{Optics, Source},
+    maths::sin_cos,
     native::host,
     run::lighting::{Budget, Conditions},
 };
@@ -67,7 +68,7 @@ impl Lighting {
         }
         let beam = |elevation_deg: f64| {
             let [(up, level), (east, north)] =
-                [elevation_deg, self.sun_azimuth].map(|angle| (angle as f32).to_radians().sin_cos());
+                [elevation_deg, self.sun_azimuth].map(|angle| sin_cos((angle as f32).to_radians()));
             Source::Beam(Vec3A::new(level * east, up, -level * north))
         };
         Ok(Conditions {

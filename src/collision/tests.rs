@@ -3,12 +3,15 @@
 use glam::{Vec2, Vec3A};
 
 use super::*;
-use crate::geometry::{Pose, Sphere, random::Dice};
+use crate::{
+    geometry::{Pose, Sphere, random::Dice},
+    maths::powf,
+};
 
 fn random_rules(dice: &mut Dice, stages: Stages) -> Rules {
     Rules {
         clearance_m: [0.0, 5e-4, 5e-3][dice.below(3)],
-        layer_step_m: 10_f32.powf(dice.between(-3.0, 0.0)),
+        layer_step_m: powf(10_f32, dice.between(-3.0, 0.0)),
         stages,
     }
 }

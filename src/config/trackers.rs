@@ -3,7 +3,10 @@
 use glam::{DAffine3, DQuat, DVec3, Vec3A};
 
 use super::schema::settings;
-use crate::geometry::Triangle;
+use crate::{
+    geometry::Triangle,
+    maths::{atan2, cos},
+};
 
 /// The room that a tracker sweeps is drawn in steps of at most this.
 const SWEEP_STEP_DEG: f64 = 10.0;
@@ -38,7 +41,7 @@ impl Pivot {
     /// The move from its resting place that faces it to the sun, as far as it can.
     pub fn facing(&self, towards_sun: Vec3A) -> DAffine3 {
         let sun = self.rotation.inverse() * towards_sun.as_dvec3();
-        self.turned((-sun.x).atan2(sun.y).clamp(-self.max_rad, self.max_rad), 1.0)
+        self.turned(atan2(-sun.x, sun.y).clamp(-self.max_rad, self.max_rad), 1.0)
     }
 
     fn steps(&self) -> u32 {
@@ -53,9 +56,8 @@ impl Pivot {
     pub fn swept(&self, triangles: &[Triangle]) -> Vec<Triangle> {
         let step_rad = 2.0 * self.max_rad / f64::from(self.steps());
         // A chord lies inside its arc, so the corners stand a little further out.
-        let turns = (0..=self.steps()).map(|step| {
-            self.turned(f64::from(step) * step_rad - self.max_rad, (0.5 * step_rad).cos().recip())
-        });
+        let turns = (0..=self.steps())
+            .map(|step| self.turned(f64::from(step) * step_rad - self.max_rad, cos(0.5 * step_rad).recip()));
         let turns: Vec<DAffine3> = turns.collect();
         let mut swept = Vec::with_capacity(self.swept_count(triangles.len()));
         for Triangle(corners) in triangles {

@@ -11,6 +11,7 @@ use crate::{
         weather::{Content, DayWeather, NamedColumn, Quantity, Room},
     },
     light::{PAR_SHARE, PHOTONS_UMOL_J},
+    maths::cos,
 };
 
 const COLDEST_C: f64 = DayWeather::TEMPERATURES_C[0];
@@ -149,7 +150,7 @@ impl Normals {
         let january = self.january.weather().map_err(|mistake| mistake.under("january"))?;
         let july = self.july.weather().map_err(|mistake| mistake.under("july"))?;
         let between = |january: f64, july: f64, peak_day: f64, date: NaiveDate| {
-            let wave = |day: u32| (TAU * (f64::from(day) - peak_day) / 365.25).cos();
+            let wave = |day: u32| cos(TAU * (f64::from(day) - peak_day) / 365.25);
             let [winter, summer] = [1, 182].map(|start| (start..start + 31).map(wave).sum::<f64>() / 31.0);
             january + (july - january) * (wave(date.ordinal()) - winter) / (summer - winter)
         };

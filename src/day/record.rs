@@ -16,6 +16,7 @@ use crate::{
     collision::Body,
     geometry::{Aabb, Triangle},
     giving_way::Solver,
+    maths::atan2,
     physiology::{
         organ_types::OrganTypes,
         stage::{nodes, stage},
@@ -109,7 +110,7 @@ fn mean_slope_deg(blades: &[&Body], step: usize, offset: usize) -> f64 {
         let up = pose.rotation.inverse() * Vec3A::Y;
         for corners in shape.topology.triangles.iter().skip(place % step).step_by(step) {
             let normal = Triangle(corners.map(|corner| shape.points[corner as usize])).scaled_normal();
-            sum += normal.length() * normal.cross(up).length().atan2(normal.dot(up).abs());
+            sum += normal.length() * atan2(normal.cross(up).length(), normal.dot(up).abs());
             area += normal.length();
         }
     }

@@ -9,6 +9,7 @@ use super::{Files, Material, Picture, Texture, files};
 use crate::{
     error::{Error, Result},
     geometry::Mesh,
+    maths::powf,
 };
 
 const FLOAT: u32 = 5126;
@@ -42,7 +43,7 @@ struct Document {
 
 fn linear(colour: Vec3) -> Vec3 {
     colour.map(|channel| {
-        if channel <= 0.04045 { channel / 12.92 } else { ((channel + 0.055) / 1.055).powf(2.4) }
+        if channel <= 0.04045 { channel / 12.92 } else { powf((channel + 0.055) / 1.055, 2.4) }
             .clamp(0.0, 1.0)
     })
 }

@@ -7,6 +7,7 @@ use image::{ImageFormat, ImageReader, RgbaImage};
 use zune_jpeg::{JpegDecoder, zune_core::bytestream::ZCursor};
 
 use super::{Files, files};
+use crate::maths::{powf, powi};
 
 const PICTURE_LIMIT_MIB: u64 = 256;
 const PICTURE_SIDE_LIMIT: u32 = 16_384;
@@ -177,12 +178,12 @@ impl Material {
 
     /// The perceptual roughness whose highlight is as wide as Phong's of this shininess.
     pub fn roughness(&self) -> f32 {
-        (2.0 / (self.shininess.max(0.0) + 2.0)).powf(0.25)
+        powf(2.0 / (self.shininess.max(0.0) + 2.0), 0.25)
     }
 
     /// The inverse of `roughness`.
     pub fn shininess_of(roughness: f32) -> f32 {
-        2.0 / roughness.powi(4) - 2.0
+        2.0 / powi(roughness, 4) - 2.0
     }
 
     pub fn maps(&self) -> impl Iterator<Item = (&'static str, &Texture)> {

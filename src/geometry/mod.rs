@@ -12,6 +12,7 @@ mod obb_quad;
 mod pose;
 #[cfg(test)]
 pub(crate) mod random;
+pub(crate) mod rotation;
 mod shape;
 mod sphere;
 mod triangle;

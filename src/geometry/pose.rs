@@ -1,5 +1,7 @@
 use glam::{Affine3A, Mat3A, Quat, Vec3A};
 
+use super::rotation::normalized;
+
 /// A rigid placement: rotate, then translate.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(any(test, target_family = "wasm"), derive(serde::Serialize, serde::Deserialize))]
@@ -42,6 +44,6 @@ impl Pose {
 
     /// The placement of something that has the pose `local` inside this one.
     pub fn then(&self, local: Self) -> Self {
-        Self { rotation: (self.rotation * local.rotation).normalize(), position: self.point(local.position) }
+        Self { rotation: normalized(self.rotation * local.rotation), position: self.point(local.position) }
     }
 }

@@ -1,6 +1,7 @@
 use glam::Vec3A;
 
 use super::Aabb;
+use crate::maths::atan2;
 
 /// A shallower crossing than this is only the rounding of faces that rest on each other.
 pub(super) const ROUNDING_DEPTH: f32 = 5e-7;
@@ -69,7 +70,7 @@ impl Triangle {
     /// Strackee, 1983).
     pub fn solid_angle(&self, eye: Vec3A) -> f32 {
         let [a, b, c] = self.0.map(|corner| (corner - eye).normalize_or_zero());
-        2.0 * a.dot(b.cross(c)).atan2(1.0 + a.dot(b) + b.dot(c) + c.dot(a))
+        2.0 * atan2(a.dot(b.cross(c)), 1.0 + a.dot(b) + b.dot(c) + c.dot(a))
     }
 
     pub fn nearest_point(&self, point: Vec3A) -> Vec3A {

@@ -4,7 +4,7 @@ use glam::{Mat4, Quat, UVec2, Vec2, Vec3, Vec3A};
 use serde_json::{Value, json};
 
 use super::framing::{self, Viewpoint};
-use crate::geometry::Aabb;
+use crate::{geometry::Aabb, maths::tan};
 
 /// It looks along its own -z, with y up.
 #[derive(Clone, Copy, Debug)]
@@ -21,7 +21,7 @@ impl Camera {
         let rotation = viewpoint.rotation();
         let distance_m =
             framing::distance_m(bounds, rotation, size.x as f32 / size.y as f32, field_rad) / zoom;
-        let focal_px = 0.5 * size.y as f32 / (0.5 * field_rad).tan();
+        let focal_px = 0.5 * size.y as f32 / tan(0.5 * field_rad);
         Self { position_m: bounds.centre() + rotation * Vec3A::Z * distance_m, rotation, size, focal_px }
     }
 

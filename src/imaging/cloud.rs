@@ -14,6 +14,7 @@ use crate::{
     error::{Error, Result},
     geometry::Triangle,
     interrupt::Interrupt,
+    maths::{asin, atan2, cos, ln},
     physiology::allometry::CM2_PER_M2,
 };
 
@@ -77,11 +78,11 @@ impl Scenery {
     pub fn scan(&self, place_m: Vec3A, step_rad: f32, noise_m: f32, seed: u64) -> Result<Vec<u8>> {
         let (around, to_plants) = (self.bounds.inflated(SOIL_MARGIN_M), self.bounds.centre() - place_m);
         let sine = 0.5 * around.size().length() / to_plants.length();
-        let half_rad = if sine < 1.0 { sine.asin() } else { PI };
+        let half_rad = if sine < 1.0 { asin(sine) } else { PI };
         let [columns, rows] = [half_rad, half_rad.min(0.5 * PI)].map(|half_rad| (half_rad / step_rad) as i32);
         check_count(4.0 * f64::from(columns) * f64::from(rows), "--scan-step-deg")?;
-        let aim = Quat::from_rotation_y(to_plants.x.atan2(to_plants.z))
-            * Quat::from_rotation_x(-to_plants.y.atan2(to_plants.xz().length()));
+        let aim = Quat::from_rotation_y(atan2(to_plants.x, to_plants.z))
+            * Quat::from_rotation_x(-atan2(to_plants.y, to_plants.xz().length()));
         let of_row = |row: i32| {
             let mut dice = Xoshiro256PlusPlus::seed_from_u64(seed.rotate_left(32) ^ (row + rows) as u64);
             (-columns..=columns).filter_map(move |column| {
@@ -93,8 +94,7 @@ impl Scenery {
                     .seen(place_m, direction)
                     .filter(|spot| spot.label != Label::SOIL || is_near(spot))?;
                 // Box and Muller's transform.
-                let error =
-                    (-2.0 * (1.0 - dice.random::<f32>()).ln()).sqrt() * (TAU * dice.random::<f32>()).cos();
+                let error = (-2.0 * ln(1.0 - dice.random::<f32>())).sqrt() * cos(TAU * dice.random::<f32>());
                 Some(record(Spot { point_m: spot.point_m + direction * error * noise_m, ..spot }))
             })
         };

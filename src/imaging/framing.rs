@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use glam::{EulerRot, Quat, Vec3};
 
-use crate::geometry::Aabb;
+use crate::{geometry::Aabb, maths::tan};
 
 pub(crate) const FIELD_OF_VIEW_RAD: f32 = 30.0_f32.to_radians();
 const SMALLEST_FRAMED_RADIUS_M: f32 = 0.04;
@@ -66,7 +66,7 @@ impl FromStr for Viewpoint {
 /// How far from the box's centre a camera must be to see all of it. `aspect` is width over height.
 pub(crate) fn distance_m(bounds: Aabb, rotation: Quat, aspect: f32, field_rad: f32) -> f32 {
     let half_m = (0.5 * Vec3::from(bounds.size())).max(Vec3::splat(SMALLEST_FRAMED_RADIUS_M));
-    let slope = (0.5 * field_rad).tan() / MARGIN_FACTOR;
+    let slope = tan(0.5 * field_rad) / MARGIN_FACTOR;
     let needed_m = |corner: u8| {
         let signs = Vec3::from([1, 2, 4].map(|bit| if corner & bit == 0 { -1.0 } else { 1.0 }));
         let seen_m = rotation.inverse() * (half_m * signs);

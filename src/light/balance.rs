@@ -5,6 +5,7 @@
 //! each by its precision.
 
 use super::Exposure;
+use crate::maths::powi;
 
 /// The spread of one round of rays from an organ, as a share of its mean.
 const ROUND_SPREAD_SHARE: f64 = 1.5;
@@ -34,7 +35,7 @@ impl Balance {
     /// `organs` took so many rounds of rays, and `scattered` is the part of what they absorb that was scattered first.
     pub fn of((organs, scattered, rounds): (Catch, f64, f64), (sky, rays): (Catch, u32)) -> Self {
         let mean = |organs: f64, sky: f64| {
-            let organs_variance = (ROUND_SPREAD_SHARE * organs).powi(2) / rounds;
+            let organs_variance = powi(ROUND_SPREAD_SHARE * organs, 2) / rounds;
             let sky_variance = organs.max(sky) * (1.0 - sky).max(0.0) / f64::from(rays);
             sky + (organs - sky) * sky_variance / (organs_variance + sky_variance)
         };

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use crate::{
     collision::{Octree, tile_shifts},
     geometry::Aabb,
+    maths::{exp, exp_m1},
 };
 
 const COLUMNS: usize = 48;
@@ -76,7 +77,7 @@ impl Crown {
             }
             let mean_in = |stratum: &[f32]| {
                 let thickness = (stratum[1] - stratum[0]).max(1e-6);
-                (-stratum[0]).exp() * -(-thickness).exp_m1() / thickness
+                exp(-stratum[0]) * -exp_m1(-thickness) / thickness
             };
             for (stratum, gap_share) in depths.windows(2).zip(&mut gap_shares) {
                 let mean = mean_in(stratum);
@@ -130,7 +131,7 @@ pub(crate) fn caught_share(crowns: &[Option<Crown>], period_m: Vec2, columns: u3
                 copies.filter(|&shift| crown.centre_m.distance((point - shift).xz()) <= crown.radius_m);
             over.count() as f32 * crown.optical_depth()
         };
-        1.0 - f64::from(-crowns.iter().flatten().map(depth_in).sum::<f32>()).exp()
+        1.0 - exp(f64::from(-crowns.iter().flatten().map(depth_in).sum::<f32>()))
     };
     (0..columns).map(caught).sum::<f64>() / f64::from(columns)
 }
@@ -146,7 +147,7 @@ mod tests {
     fn a_lone_crown_follows_the_law_exactly() {
         let disc_m2 = PI * 0.09;
         let capture = captures(&[Some(CROWN), None], None);
-        assert!((capture[0].ground_m2 - disc_m2 * (1.0 - (-0.2 / disc_m2).exp())).abs() < 1e-5);
+        assert!((capture[0].ground_m2 - disc_m2 * (1.0 - exp(-0.2 / disc_m2))).abs() < 1e-5);
         assert!(capture[0].brighter_side.length() < 1e-5);
         assert_eq!(capture[1].ground_m2, 0.0);
     }
@@ -157,7 +158,7 @@ mod tests {
             let ground_m2 = side_m * side_m;
             let crown = Crown { shade_m2: 2.0 * ground_m2, ..CROWN };
             let share = captures(&[Some(crown)], Some(Vec2::splat(side_m)))[0].ground_m2 / ground_m2;
-            assert!((share - (1.0 - (-2.0_f32).exp())).abs() < 0.03, "{share} at {side_m} m");
+            assert!((share - (1.0 - exp(-2.0_f32))).abs() < 0.03, "{share} at {side_m} m");
         }
     }
 

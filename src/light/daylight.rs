@@ -4,6 +4,7 @@
 use glam::{Quat, Vec3A};
 
 use super::sun;
+use crate::maths::powi;
 
 pub(crate) const MOMENTS: usize = 5;
 /// The share of sunlight's energy that is photosynthetically active.
@@ -37,7 +38,7 @@ pub(crate) struct Daylight {
 fn diffuse_share(clearness: f64) -> f64 {
     match clearness {
         ..0.07 => 1.0,
-        ..0.35 => 1.0 - 2.3 * (clearness - 0.07).powi(2),
+        ..0.35 => 1.0 - 2.3 * powi(clearness - 0.07, 2),
         ..0.75 => 1.33 - 1.46 * clearness,
         _ => 0.23,
     }

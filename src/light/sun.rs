@@ -4,19 +4,21 @@ use std::f64::consts::{PI, TAU};
 
 use glam::{DVec3, Vec3};
 
+use crate::maths::{acos, cos, sin, sin_cos, tan};
+
 const SOLAR_CONSTANT_MJ_M2_MIN: f64 = 0.082;
 
 fn declination_rad(day_of_year: u32) -> f64 {
     let year_rad = TAU * (f64::from(day_of_year) - 0.5) / 365.0;
     let harmonics = [(1.0, -0.399_912, 0.070_257), (2.0, -0.006_758, 0.000_907), (3.0, -0.002_697, 0.001_48)];
     let term =
-        |(times, cos, sin): (f64, f64, f64)| cos * (times * year_rad).cos() + sin * (times * year_rad).sin();
+        |(times, even, odd): (f64, f64, f64)| even * cos(times * year_rad) + odd * sin(times * year_rad);
     0.006_918 + harmonics.map(term).iter().sum::<f64>()
 }
 
 /// The hour angle at which the sun's centre sets.
 fn sunset_rad(latitude_deg: f64, day_of_year: u32) -> f64 {
-    (-latitude_deg.to_radians().tan() * declination_rad(day_of_year).tan()).clamp(-1.0, 1.0).acos()
+    acos((-tan(latitude_deg.to_radians()) * tan(declination_rad(day_of_year))).clamp(-1.0, 1.0))
 }
 
 pub(crate) fn day_length_h(latitude_deg: f64, day_of_year: u32) -> f64 {
@@ -26,20 +28,20 @@ pub(crate) fn day_length_h(latitude_deg: f64, day_of_year: u32) -> f64 {
 /// The day's sunlight on level ground if there were no atmosphere.
 pub(crate) fn above_atmosphere_mj_m2(latitude_deg: f64, day_of_year: u32) -> f64 {
     let ((sin_lat, cos_lat), (sin_dec, cos_dec)) =
-        (latitude_deg.to_radians().sin_cos(), declination_rad(day_of_year).sin_cos());
+        (sin_cos(latitude_deg.to_radians()), sin_cos(declination_rad(day_of_year)));
     let (nearness, sunset) =
-        (1.0 + 0.033 * (TAU * f64::from(day_of_year) / 365.0).cos(), sunset_rad(latitude_deg, day_of_year));
+        (1.0 + 0.033 * cos(TAU * f64::from(day_of_year) / 365.0), sunset_rad(latitude_deg, day_of_year));
     24.0 * 60.0 / PI
         * SOLAR_CONSTANT_MJ_M2_MIN
         * nearness
-        * (sunset * sin_lat * sin_dec + cos_lat * cos_dec * sunset.sin())
+        * (sunset * sin_lat * sin_dec + cos_lat * cos_dec * sin(sunset))
 }
 
 /// The unit vector towards the sun, with y up, x east and z south. Solar noon is hour 12.
 pub(crate) fn direction(latitude_deg: f64, day_of_year: u32, solar_hour: f64) -> Vec3 {
-    let (sin_lat, cos_lat) = latitude_deg.to_radians().sin_cos();
-    let (sin_hour, cos_hour) = (TAU * (solar_hour - 12.0) / 24.0).sin_cos();
-    let (sin_dec, cos_dec) = declination_rad(day_of_year).sin_cos();
+    let (sin_lat, cos_lat) = sin_cos(latitude_deg.to_radians());
+    let (sin_hour, cos_hour) = sin_cos(TAU * (solar_hour - 12.0) / 24.0);
+    let (sin_dec, cos_dec) = sin_cos(declination_rad(day_of_year));
     DVec3::new(
         -cos_dec * sin_hour,
         sin_lat * sin_dec + cos_lat * cos_dec * cos_hour,
@@ -51,12 +53,13 @@ pub(crate) fn direction(latitude_deg: f64, day_of_year: u32, solar_hour: f64) ->
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::maths::atan2;
 
     /// The worked example of Reda and Andreas (2004): Golden, Colorado, on 17 October 2003 at 12:30:30.
     #[test]
     fn the_sun_stands_where_the_published_example_puts_it() {
         let sun = direction(39.742_476, 290, 12.740_5);
-        let (zenith_deg, azimuth_deg) = (sun.y.acos().to_degrees(), sun.x.atan2(-sun.z).to_degrees() + 360.0);
+        let (zenith_deg, azimuth_deg) = (acos(sun.y).to_degrees(), atan2(sun.x, -sun.z).to_degrees() + 360.0);
         assert!(
             (zenith_deg - 50.112).abs() < 0.25 && (azimuth_deg - 194.340).abs() < 0.25,
             "{zenith_deg} {azimuth_deg}"

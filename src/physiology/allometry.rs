@@ -5,6 +5,7 @@ use std::f32::consts::PI;
 use super::steering::Course;
 use crate::{
     config::{Curve, Species, species::Sink},
+    maths::powf,
     plant::{Biomass, Expansion, Size},
 };
 
@@ -22,7 +23,7 @@ impl Sink {
             return time.clamp(0.0, 1.0);
         }
         let power = 1.0 / (1.0 - self.peak_share);
-        (1.0 + (1.0 - time) * power) * time.powf(power)
+        (1.0 + (1.0 - time) * power) * powf(time, power)
     }
 
     pub fn share_between(&self, from_cd: f64, to_cd: f64) -> f64 {
@@ -99,7 +100,7 @@ impl Growth<'_> {
     /// A stalk's length follows time, and hardly its supply. Its mass sets its girth.
     pub fn stalk(&self, [length_power, supply_power]: [f32; 2], least_length_m: f32) -> Size {
         let full = &self.expansion.full_size;
-        let length_share = self.usual_share().powf(length_power) * self.fed_share().powf(supply_power);
+        let length_share = powf(self.usual_share(), length_power) * powf(self.fed_share(), supply_power);
         let length_m = (full.length_m * length_share).max(least_length_m).max(SHORTEST_STALK_M);
         let volume_share = ((self.mass.expanded_g + self.mass.filled_g) / self.expansion.full_g) as f32;
         let radius_m = full.radius_m * (volume_share * full.length_m / length_m).sqrt();

@@ -12,7 +12,8 @@ use crate::{
         rules::Tying,
         species::{Tendrils, Twining},
     },
-    geometry::Pose,
+    geometry::{Pose, rotation},
+    maths::{asin, cos, sin, sin_cos},
 };
 
 /// A support runs on in a direction if a probe this long finds this share of its length.
@@ -134,7 +135,7 @@ impl Supports<'_> {
         let run = self.run(spot, heading).filter(|run| run.y > 0.3)?;
         self.thickness_m(spot, run, twining.widest_support_m)?;
         let gap_m = TWINING_GAP_RADII * radius_m + TWINING_GAP_M;
-        let (rise, reach) = twining.slope_deg.to_radians().sin_cos();
+        let (rise, reach) = sin_cos(twining.slope_deg.to_radians());
         let goal = if spot.distance_m > gap_m + length_m {
             heading.rotate_towards((0.6 * run - spot.outward).normalize(), 0.5 * MOST_TURN_RAD)
         } else {
@@ -153,12 +154,12 @@ impl Supports<'_> {
             self.run(spot, Vec3A::ONE.normalize())?.reject_from_normalized(spot.outward).try_normalize()?;
         let radius_m = 0.5 * self.thickness_m(spot, run, tendrils.widest_support_m)?;
         // A square wire is wider across its corners, and a coil's straight pieces cut inside its circle.
-        let coil_m = (1.45 * radius_m + tendrils.radius_m + 3.0 * CLEARANCE_M) / FRAC_PI_8.cos();
+        let coil_m = (1.45 * radius_m + tendrils.radius_m + 3.0 * CLEARANCE_M) / cos(FRAC_PI_8);
         let centre_m = spot.distance_m + radius_m;
         let stalk_m = (centre_m > 1.2 * coil_m).then(|| (centre_m * centre_m - coil_m * coil_m).sqrt())?;
         let to_centre = Mat3::from_cols(run.into(), (-spot.outward).into(), run.cross(-spot.outward).into());
-        let rotation =
-            Quat::from_mat3(&to_centre).normalize() * Quat::from_rotation_x((coil_m / centre_m).asin());
+        let rotation = rotation::normalized(Quat::from_mat3(&to_centre))
+            * Quat::from_rotation_x(asin(coil_m / centre_m));
         Some(Grip { rotation, stalk_m, coil_m })
     }
 }
@@ -166,7 +167,7 @@ impl Supports<'_> {
 /// The rotation of a twining segment with nothing to hold, at the end of `free_m` of such stem. Its leaves' side faces up.
 pub(crate) fn sprawl(seat: &Pose, [length_m, free_m]: [f32; 2], turn_rad: f32, twining: &Twining) -> Quat {
     let heading = seat.rotation * Vec3::Y;
-    let way = Quat::from_rotation_y(0.1 * turn_rad.sin())
+    let way = Quat::from_rotation_y(0.1 * sin(turn_rad))
         * heading.with_y(0.0).normalize_or(Quat::from_rotation_y(turn_rad) * Vec3::X);
     let (goal, most_rad) = match free_m < twining.free_length_m {
         true => (Vec3::Y + 0.25 * way, RISING_RAD_M * length_m),

@@ -1,6 +1,6 @@
 //! A plant's nitrogen against the critical dilution curve (Lemaire and Gastal 1997), and its move to seeds and litter.
 
-use crate::{config::species::NitrogenUse, plant::Nitrogen};
+use crate::{config::species::NitrogenUse, maths::powf, plant::Nitrogen};
 
 /// Up to this mass of shoots the critical share holds level.
 const UNDILUTED_G_M2: f64 = 100.0;
@@ -19,8 +19,8 @@ pub(crate) struct Masses {
 
 impl Masses {
     fn critical_g(&self, need: &NitrogenUse) -> f64 {
-        let share =
-            need.critical_share * (self.crop_shoot_g_m2 / UNDILUTED_G_M2).max(1.0).powf(-need.dilution_power);
+        let share = need.critical_share
+            * powf((self.crop_shoot_g_m2 / UNDILUTED_G_M2).max(1.0), -need.dilution_power);
         share * self.shoot_g + need.root_share * self.root_g
     }
 }

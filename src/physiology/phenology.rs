@@ -16,6 +16,7 @@ use crate::{
         species::{DayLength, Perennial},
     },
     formats::weather::DayWeather,
+    maths::powi,
     plant::{Clock, Rest},
 };
 
@@ -176,7 +177,7 @@ impl Clock {
         self.sterile_share += species.assimilation.income_memory_share * (sterile_share - self.sterile_share);
         self.hastening_share = match self.is_filling(species) {
             true => {
-                heat.hastening_share * hours.mean(|air_c| ramp(air_c, heat.filling_c).powi(2))
+                heat.hastening_share * hours.mean(|air_c| powi(ramp(air_c, heat.filling_c), 2))
                     + species.water.hastening_share * health.wilt_share
             }
             false => 0.0,
@@ -230,7 +231,7 @@ impl Clock {
         if species.is_perennial() {
             0.0
         } else {
-            ramp(tmin_c, [killing_c + species.frost.margin_c, killing_c]).powi(2)
+            powi(ramp(tmin_c, [killing_c + species.frost.margin_c, killing_c]), 2)
         }
     }
 

@@ -6,6 +6,7 @@ use crate::{
     config::species::{Assimilation, Pathway, Photosynthesis},
     formats::weather::DayWeather,
     light::{Daylight, LightResponse, MOMENTS, tracer::Optics},
+    maths::{exp, powf, powi},
 };
 
 /// CH2O.
@@ -22,7 +23,7 @@ impl Pathway {
             Self::C3 => {
                 // Farquhar's rate when light limits, with the compensation point of Bernacchi and others (2001).
                 let compensation_ppm =
-                    42.75 * (37_830.0 / 8.314 * (1.0 / 298.15 - 1.0 / (air_c + 273.15))).exp();
+                    42.75 * exp(37_830.0 / 8.314 * (1.0 / 298.15 - 1.0 / (air_c + 273.15)));
                 let inside_ppm = 0.7 * co2_ppm;
                 ((inside_ppm - compensation_ppm) / (inside_ppm + 2.0 * compensation_ppm)).max(0.0)
             }
@@ -38,7 +39,7 @@ impl Photosynthesis {
 
     /// The share of the rate in full light that is left after a night, as in CROPGRO.
     fn unchilled_share(&self, night_c: f32) -> f32 {
-        self.cold_night_c.map_or(1.0, |cold_c| 1.0 - (1.0 - night_c / cold_c).clamp(0.0, 1.0).powi(2))
+        self.cold_night_c.map_or(1.0, |cold_c| 1.0 - powi((1.0 - night_c / cold_c).clamp(0.0, 1.0), 2))
     }
 
     pub fn response(&self, co2_ppm: f32, air_c: f32) -> LightResponse {
@@ -86,7 +87,7 @@ pub(crate) fn sugar_g(uptake_umol: f64) -> f64 {
 }
 
 pub(crate) fn respiration_factor(assimilation: &Assimilation, mean_c: f64) -> f64 {
-    assimilation.respiration_q10.powf((mean_c - f64::from(REFERENCE_C)) / 10.0)
+    powf(assimilation.respiration_q10, (mean_c - f64::from(REFERENCE_C)) / 10.0)
 }
 
 /// The sugar that a day's upkeep takes: a rate for each gram, which rises with warmth by a Q10 (McCree 1970).

@@ -7,7 +7,8 @@ use glam::{FloatExt, Mat3, Quat, Vec3, Vec3A};
 use super::{allometry::smoothstep, steering::Course};
 use crate::{
     config::Species,
-    geometry::Pose,
+    geometry::{Pose, rotation},
+    maths::powi,
     plant::{Habit, Identity, Size},
 };
 
@@ -69,7 +70,7 @@ impl Stance<'_> {
         // An upright stalk has no heading of its own, but its sideways axis still gives one.
         let (along, sideways) = (self.seat.rotation * Vec3::Y, self.seat.rotation * Vec3::X);
         let heading = (along.with_y(0.0) + Vec3::Y.cross(sideways)).normalize_or(Vec3::X);
-        Quat::from_rotation_arc(Vec3::Y, up.normalize())
+        rotation::arc(Vec3::Y, up)
             * facing(heading, Vec3::Y)
             * Quat::from_rotation_z(turn_rad)
             * Quat::from_rotation_x(slope_rad)
@@ -85,12 +86,12 @@ pub(super) fn leaning(turn_rad: f32, slope_rad: f32) -> Quat {
 /// Points y along `along`, with z as near to `face` as it can be.
 pub(super) fn facing(along: Vec3, face: Vec3) -> Quat {
     let sideways = along.cross(face).normalize_or(along.any_orthonormal_vector());
-    Quat::from_mat3(&Mat3::from_cols(sideways, along, sideways.cross(along))).normalize()
+    rotation::normalized(Quat::from_mat3(&Mat3::from_cols(sideways, along, sideways.cross(along))))
 }
 
 /// The turn of a round beam under a bending moment, per gram of load at one metre (Euler-Bernoulli).
 fn compliance_rad_g_m(size: &Size, stiffness_mpa: f32) -> f32 {
-    NEWTONS_PER_G * size.length_m / (stiffness_mpa * 1e6 * PI / 4.0 * size.radius_m.powi(4))
+    NEWTONS_PER_G * size.length_m / (stiffness_mpa * 1e6 * PI / 4.0 * powi(size.radius_m, 4))
 }
 
 /// How far an internode tips under its load, as a rotation vector in the world.

@@ -5,6 +5,7 @@ use std::{collections::HashSet, f32::consts::TAU};
 use super::cuts::Part;
 use crate::{
     config::Species,
+    maths::powi,
     plant::{Apex, Clock, Identity, Key, Meristems},
 };
 
@@ -60,7 +61,7 @@ fn wake(node: &Identity, species: &Species, clock: &Clock, meristems: &mut Meris
     let kept = meristems.apices.iter().position(|bud| bud.shoot.is_none() && bud.below == Some(node.id));
     let lineage = node.lineage.child(Key::Branch, clock.season);
     let dormant = || Apex {
-        size_share: branches.size_share.powi(order as i32),
+        size_share: powi(branches.size_share, order as i32),
         azimuth_rad: lineage.share(Key::Turn) * TAU,
         ..Apex::bud(species, lineage, (node.id, node.shoot, node.rank), order, node.rank + 1)
     };

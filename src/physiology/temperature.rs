@@ -2,7 +2,10 @@
 
 use std::f64::consts::TAU;
 
-use crate::formats::weather::DayWeather;
+use crate::{
+    formats::weather::DayWeather,
+    maths::{cos, powi},
+};
 
 const WARMEST_SOLAR_HOUR: f64 = 14.5;
 
@@ -11,7 +14,7 @@ pub(crate) fn air_c(weather: DayWeather, solar_hour: f64) -> f64 {
         let is_lit = (-0.5 * room.lit_h..0.5 * room.lit_h).contains(&(solar_hour - 12.0));
         return if is_lit { room.day_c } else { room.night_c };
     }
-    let warmth = 0.5 + 0.5 * (TAU * (solar_hour - WARMEST_SOLAR_HOUR) / 24.0).cos();
+    let warmth = 0.5 + 0.5 * cos(TAU * (solar_hour - WARMEST_SOLAR_HOUR) / 24.0);
     weather.tmin_c + (weather.tmax_c - weather.tmin_c) * warmth
 }
 
@@ -45,5 +48,5 @@ pub(crate) fn plateau(air_c: f64, [start, best, last_best, end]: [f32; 4]) -> f6
 
 /// The same with parabolas for its sides, as CROPGRO has for pod set and seed growth.
 pub(crate) fn dome(air_c: f64, temperatures_c: [f32; 4]) -> f64 {
-    1.0 - (1.0 - plateau(air_c, temperatures_c)).powi(2)
+    1.0 - powi(1.0 - plateau(air_c, temperatures_c), 2)
 }

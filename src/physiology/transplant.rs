@@ -8,6 +8,7 @@ use super::{
 use crate::{
     config::Species,
     formats::weather::DayWeather,
+    maths::exp,
     plant::{Clock, Pools},
 };
 
@@ -44,7 +45,7 @@ pub(crate) fn grow_in_nursery(maker: &mut Organogenesis, clock: &Clock, pools: &
         usual_g += organ.mass.shortfall_g;
     }
     let raised_g = assimilation.sown_seed_g
-        * (assimilation.nursery_growth_per_cd * (eve_cd - maker.plant.emergence_cd)).exp();
+        * exp(assimilation.nursery_growth_per_cd * (eve_cd - maker.plant.emergence_cd));
     let shoot_g = (raised_g * (1.0 - assimilation.seedling_root_share)).min(usual_g);
     for organ in maker.formed.iter_mut().filter(|_| shoot_g > 0.0) {
         organ.mass.expanded_g = organ.mass.shortfall_g * shoot_g / usual_g;

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     config::{Species, rules::Tying},
-    geometry::Pose,
+    geometry::{Pose, rotation},
     plant::{Ageing, Biomass, Expansion, Form, Identity, Offer, Purpose, Seat, Size},
 };
 
@@ -233,10 +233,10 @@ fn wanted(
     };
     if expands && organ_type.turning != Turning::Never || !(has_set || ageing.is_dead()) {
         let rest = organ_type.rules.rest(stance);
-        if expands || rest.angle_between(now.rest) > LEAST_TURN_RAD {
+        if expands || rotation::angle_between_rad(rest, now.rest) > LEAST_TURN_RAD {
             let is_open = organ_type.turning == Turning::SlowlyOnceOpen && stance.grown_share > 0.65;
             let most_rad = if expands && !is_open { MOST_DAILY_TURN_RAD } else { LEAST_TURN_RAD };
-            form.rest = now.rest.rotate_towards(rest, most_rad).normalize();
+            form.rest = rotation::towards(now.rest, rest, most_rad);
         }
     }
     // Sag never springs back.

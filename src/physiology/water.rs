@@ -3,6 +3,7 @@
 use super::photosynthesis::REFERENCE_PPM;
 use crate::{
     config::{Species, species::Pathway},
+    maths::powf,
     plant::{Clock, Meristems, Stress},
     soil::Sky,
 };
@@ -19,8 +20,7 @@ pub(crate) fn demand_mm(species: &Species, sky: Sky, co2_ppm: f32) -> f64 {
     let usual_power = if species.photosynthesis.pathway == Pathway::C4 { 0.3 } else { 0.18 };
     sky.demand_mm(CANOPY_ALBEDO)
         * species.water.demand_factor
-        * (f64::from(co2_ppm) / f64::from(REFERENCE_PPM))
-            .powf(-species.water.co2_power.unwrap_or(usual_power))
+        * powf(f64::from(co2_ppm) / f64::from(REFERENCE_PPM), -species.water.co2_power.unwrap_or(usual_power))
 }
 
 impl Meristems {

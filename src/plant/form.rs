@@ -5,7 +5,7 @@
 use bevy::ecs::component::Component;
 use glam::{FloatExt, Quat, Vec3, Vec3A};
 
-use crate::geometry::Pose;
+use crate::{geometry::Pose, maths::sin_cos};
 
 /// The few numbers from which a mesher makes a mesh.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -46,7 +46,7 @@ impl Size {
         if half_turn.abs() < 1e-5 {
             return Pose::at(Vec3A::Y * distance_m);
         }
-        let (sin, cos) = half_turn.sin_cos();
+        let (sin, cos) = sin_cos(half_turn);
         Pose {
             rotation: Quat::from_xyzw(-sin, 0.0, 0.0, cos),
             position: Vec3A::new(0.0, cos, -sin) * (distance_m * sin / half_turn),

@@ -11,6 +11,7 @@ use crate::{
     day::{DayFigures, Encounters, PlantFigures, Record, Season},
     geometry::{Mesh, Pose, Shape},
     giving_way::{Encounter, Solver},
+    maths::{asin, atan2},
     physiology::{organ_types::OrganTypes, tint::tinted},
     plant::{
         Ageing, Biomass, BorneOn, Contact, Economy, Form, Identity, Kin, Lighting, OrganKind, OrganTypeId,
@@ -202,8 +203,8 @@ impl Frame {
                     radius_m: form.size.radius_m,
                     area_m2: form.size.area_m2,
                     mass_g: mass.total_g(),
-                    inclination_deg: direction.y.clamp(-1.0, 1.0).asin().to_degrees(),
-                    azimuth_deg: direction.x.atan2(0.0 - direction.z).to_degrees().rem_euclid(360.0),
+                    inclination_deg: asin(direction.y.clamp(-1.0, 1.0)).to_degrees(),
+                    azimuth_deg: atan2(direction.x, 0.0 - direction.z).to_degrees().rem_euclid(360.0),
                     bend_deg: form.bend_rad.length().to_degrees(),
                     colour: match skin {
                         Skin::Veined(_) => {

@@ -9,6 +9,7 @@ use crate::{
     geometry::Triangle,
     interrupt::Interrupt,
     light::tracer::{Fate, Layer, Optics, Source, Stage},
+    maths::powi,
 };
 
 /// How many triangles may stand for the faces that a texture cuts out.
@@ -66,7 +67,7 @@ fn trace(model: &Model, conditions: &Conditions) -> Result<Fate> {
         conditions.soil_reflectance,
         conditions.rays,
     );
-    let unscaled = |area: f64| area / unit.scale.powi(2);
+    let unscaled = |area: f64| area / powi(unit.scale, 2);
     Ok(Fate {
         absorbed: fate.absorbed.into_iter().map(unscaled).collect(),
         intercepted: fate.intercepted.into_iter().map(unscaled).collect(),

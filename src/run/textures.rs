@@ -5,6 +5,7 @@ use image::{Rgba, RgbaImage};
 
 use crate::{
     config::{Colour, species::Venation},
+    maths::{exp, powi},
     shapes::{Motif, Paint, Skin},
 };
 
@@ -82,7 +83,7 @@ impl Skin {
 }
 
 fn line(distance: f32, width: f32) -> f32 {
-    (-(distance / width).powi(2)).exp()
+    exp(-powi(distance / width, 2))
 }
 
 /// From 0 on each whole number to 0.5 between two.

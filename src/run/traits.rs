@@ -1,7 +1,7 @@
 //! What breeders measure. A trait that a run does not have is `None`.
 
 use super::{Simulation, Summary, seasons::Yield};
-use crate::{config::Scene, day::DayFigures, light::PAR_SHARE};
+use crate::{config::Scene, day::DayFigures, light::PAR_SHARE, maths::ln};
 
 const T_HA_PER_G_M2: f64 = 0.01;
 /// A canopy is closed once it intercepts this share of the light.
@@ -71,7 +71,7 @@ impl Summary {
             canopy_width_m: leafiest.canopy_width_m.map(|width_m| width_m as f32),
             leaf_angle_deg: leafiest.leaf_angle_deg.map(|angle_deg| angle_deg as f32),
             extinction_coefficient: ratio(
-                fitted().map(|day| -day.lai * (1.0 - day.intercepted_share).ln()).sum(),
+                fitted().map(|day| -day.lai * ln(1.0 - day.intercepted_share)).sum(),
                 fitted().map(|day| day.lai * day.lai).sum(),
             ),
             radiation_use_efficiency_g_mj: ratio(made_g_m2(heaviest) - made_g_m2(days[0]), intercepted_mj_m2),

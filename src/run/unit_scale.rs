@@ -3,6 +3,7 @@ use glam::{DAffine3, DVec2, DVec3, Vec2};
 use crate::{
     error::{Error, Result},
     formats::obj::Model,
+    maths::{log2, powf},
 };
 
 const MOST_TILES: f64 = 10_000.0;
@@ -26,7 +27,7 @@ impl UnitScale {
                 format!("the model spans more than {MOST_TILES} tiles; give the period in the model's units"),
             ));
         }
-        let scale = 0.5_f64.powf((0.5 * size.max_element()).max(1e-30).log2().ceil());
+        let scale = powf(0.5_f64, log2((0.5 * size.max_element()).max(1e-30)).ceil());
         let placement =
             DAffine3::from_scale(DVec3::splat(scale)) * DAffine3::from_translation(-low.midpoint(high));
         Ok(Self { scale, placement, period: period.map(|period| (period * scale).as_vec2()) })

@@ -10,6 +10,7 @@ use glam::{FloatExt, Quat, Vec2, Vec3, Vec3A};
 use crate::{
     config::species::{Blade, Venation},
     geometry::{Pose, Shape, Topology, Triangle},
+    maths::{cos, powf, sin, sin_cos},
     plant::{Flex, Size},
 };
 
@@ -75,7 +76,7 @@ pub(crate) struct BladeMesher {
 
 fn width_share(blade: &Blade, along: f32) -> f32 {
     let widest = blade.widest_at_share;
-    let bulge = |distance: f32, power: f32| (1.0 - distance * distance).max(0.0).powf(power);
+    let bulge = |distance: f32, power: f32| powf((1.0 - distance * distance).max(0.0), power);
     if along < widest {
         blade.base_width_share.lerp(1.0, bulge((widest - along) / widest, 0.62))
     } else {
@@ -91,7 +92,7 @@ fn sections(blade: &Blade, build: &Build) -> Vec<Section> {
     let section = |step: u32| {
         // Closer together at both ends, where the outline curves most.
         let even = step as f32 / count as f32;
-        let along = even.lerp(0.5 - 0.5 * (PI * even).cos(), if toothed > 0 { 0.35 } else { 0.65 });
+        let along = even.lerp(0.5 - 0.5 * cos(PI * even), if toothed > 0 { 0.35 } else { 0.65 });
         let corner = step.checked_sub(first_tooth).filter(|&corner| corner <= toothed && toothed > 0);
         let cut = corner.map_or(0.0, |corner| cuts[corner as usize % cuts.len()]);
         // Teeth point towards the tip.
@@ -180,7 +181,7 @@ impl BladeMesher {
 
     /// Whether a blade of this size can flex so without creasing. A wide one can hardly bend in its own plane.
     pub fn allows(&self, size: &Size, flex: &Flex) -> bool {
-        let (rise, reach) = self.fold_rad(size, flex).sin_cos();
+        let (rise, reach) = sin_cos(self.fold_rad(size, flex));
         let margin_m = 0.5 * size.width_m * Vec3::new(rise.abs(), 0.5, reach.abs());
         let is_smooth = |bend_rad: Vec3| {
             bend_rad.length() <= self.most_joint_rad
@@ -194,7 +195,7 @@ impl BladeMesher {
     }
 
     fn arch(&self, size: &Size, along: f32) -> Quat {
-        Quat::from_rotation_x(-size.arch_rad * along.powf(self.build.droop_power))
+        Quat::from_rotation_x(-size.arch_rad * powf(along, self.build.droop_power))
     }
 
     /// The turn that the joints add to the arch, at any share of the length.
@@ -233,8 +234,8 @@ impl BladeMesher {
     }
 
     pub fn shape(&self, size: &Size, flex: &Flex) -> Shape {
-        let (rise, reach) = self.fold_rad(size, flex).sin_cos();
-        let twist_rad = self.twist_rad * size.openness * (3.0 * size.ripple_rad).sin();
+        let (rise, reach) = sin_cos(self.fold_rad(size, flex));
+        let twist_rad = self.twist_rad * size.openness * sin(3.0 * size.ripple_rad);
         let (drape, waviness_share) = (
             (!flex.is_straight()).then(|| self.drape(size, flex)),
             self.waviness_share * (1.0 - flex.tuck_share()),
@@ -257,8 +258,7 @@ impl BladeMesher {
         for section in &self.sections {
             let twist = Quat::from_rotation_y(twist_rad * section.along * section.along);
             let frame = Pose { rotation: turn(section.along) * twist, position: step_to(section.along) };
-            let (wave_left, wave_right) =
-                (size.ripple_rad + self.build.waves * TAU * section.along).sin_cos();
+            let (wave_left, wave_right) = sin_cos(size.ripple_rad + self.build.waves * TAU * section.along);
             let margin = |side: f32, wave: f32| {
                 let height = 0.5 * rise + wave * waviness_share * size.openness;
                 let width_m = size.width_m * section.width;

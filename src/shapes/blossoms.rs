@@ -5,6 +5,7 @@ use glam::{FloatExt, Vec3A};
 use super::sketch::{SketchMesher, outward};
 use crate::{
     config::species::{FlowerShape, Flowers, Tassel},
+    maths::sin_cos,
     shapes::Paint,
 };
 
@@ -51,7 +52,7 @@ pub(crate) fn tassel(tassel: &Tassel) -> SketchMesher {
             let lean_rad = [0.12, 0.75.lerp(0.3, share), 0.75.lerp(0.3, share)][stage];
             let (mut centre, step) = (Vec3A::Y * 0.3.lerp(0.52, share), 0.12.lerp(0.09, share));
             let rings = [0.0, 0.004, 0.009, 0.008, 0.0].into_iter().enumerate().map(|(ring, radius)| {
-                let (reach, rise) = (lean_rad * (0.6 + 0.35 * ring as f32)).sin_cos();
+                let (reach, rise) = sin_cos(lean_rad * (0.6 + 0.35 * ring as f32));
                 let here = centre;
                 centre += (way * reach + Vec3A::Y * rise) * if ring == 0 { 0.01 } else { 1.4 * step };
                 (here, radius, 0.5)

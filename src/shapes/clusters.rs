@@ -10,7 +10,10 @@ use super::{
     fruits::radius,
     sketch::{Sketch, SketchMesher, outward},
 };
-use crate::config::species::Fruits;
+use crate::{
+    config::species::Fruits,
+    maths::{powf, sin},
+};
 
 /// A closed lump from one point to another.
 fn lump(sketch: &mut Sketch, [from, to]: [Vec3A; 2], radius: f32, sides: u32, profile: &[(f32, f32)]) {
@@ -35,8 +38,7 @@ pub(crate) fn panicle(fruits: &Fruits) -> SketchMesher {
         let size = fruits.thickness_m / fruits.length_m * 0.5 * [0.55, 0.7, 1.0][stage];
         for branch in 0..fruits.branches {
             let (share, way) = (branch as f32 / fruits.branches as f32, outward(GOLDEN_TURN * branch as f32));
-            let reach =
-                (radius - size).max(0.0) * (PI * (0.25 + 0.7 * share)).sin() * [0.35, 1.0, 0.9][stage];
+            let reach = (radius - size).max(0.0) * sin(PI * (0.25 + 0.7 * share)) * [0.35, 1.0, 0.9][stage];
             let along =
                 |step: f32| Vec3A::Y * (0.04 + 0.72 * share + 0.27 * step) + way * (reach * step.sqrt());
             for grain in 0..GRAINS {
@@ -58,8 +60,8 @@ pub(crate) fn bunch(fruits: &Fruits) -> SketchMesher {
     SketchMesher::new(|sketch, _| {
         sketch.turned(4, 0.0, Paint::STALK, &[(0.0, 0.0), (0.01, 0.012), (0.9, 0.012), (0.92, 0.0)]);
         for place in 0..BERRIES {
-            let share = (f32::from(place) / f32::from(BERRIES - 1)).powf(1.35);
-            let reach = (radius - berry).max(0.0) * (1.0 - share).powf(0.7) * (0.6 + 4.0 * share).min(1.0);
+            let share = powf(f32::from(place) / f32::from(BERRIES - 1), 1.35);
+            let reach = (radius - berry).max(0.0) * powf(1.0 - share, 0.7) * (0.6 + 4.0 * share).min(1.0);
             let centre = Vec3A::Y * (STALK + berry).lerp(1.0 - berry, share)
                 + outward(GOLDEN_TURN * f32::from(place)) * reach;
             lump(

@@ -8,6 +8,7 @@ use super::{blossoms::GOLDEN_TURN, sketch::outward};
 use crate::{
     config::species::Leaf,
     geometry::{Shape, Topology, Triangle},
+    maths::sin_cos,
     plant::Size,
 };
 
@@ -52,7 +53,7 @@ impl FoliageMesher {
     /// Leaves alternate along a drooping twig, and each is a kite that is folded along its midrib.
     pub fn spray(leaf: &Leaf) -> Self {
         let (blade, leaves) = (&leaf.blade, 2 * leaf.leaflet_pairs + 1);
-        let (rise, reach) = blade.fold_deg.to_radians().sin_cos();
+        let (rise, reach) = sin_cos(blade.fold_deg.to_radians());
         let margin =
             Vec3A::new(reach, 0.0, rise) * (0.5 * blade.width_share.at(0)) + Vec3A::Y * blade.widest_at_share;
         let (mut points, mut uvs, mut patches) = (Vec::new(), Vec::new(), Vec::new());
@@ -120,7 +121,7 @@ impl FoliageMesher {
 
 /// Each points outward and forward from the sleeve, and none passes the shoot's tip.
 fn needles(size: &Size, angle_rad: f32) -> Vec<Vec3A> {
-    let (sleeve_m, (reach, rise)) = (size.tip_radius_m, angle_rad.sin_cos());
+    let (sleeve_m, (reach, rise)) = (size.tip_radius_m, sin_cos(angle_rad));
     let bare_m = size.length_m * FoliageMesher::BARE_SHARE / (1.0 - FoliageMesher::BARE_SHARE);
     let top_m = (size.length_m - 1.5 * sleeve_m).max(0.5 * size.length_m);
     let needle = |place: u32| {

@@ -8,7 +8,11 @@ use super::{
     blossoms::GOLDEN_TURN,
     sketch::{SketchMesher, outward},
 };
-use crate::{config::species::Fruits, shapes::Paint};
+use crate::{
+    config::species::Fruits,
+    maths::{powf, powi, sin, sin_cos},
+    shapes::Paint,
+};
 
 /// The radius, in lengths.
 pub(super) fn radius(fruits: &Fruits) -> f32 {
@@ -22,10 +26,10 @@ pub(crate) fn round(fruits: &Fruits, is_pome: bool) -> SketchMesher {
     let height = (radius * if is_pome { 1.8 } else { 1.7 }).min(0.8);
     let (shoulder, hollow) = (1.0 - height, if is_pome { 0.2 } else { 0.07 });
     let ring = |step: u8| {
-        let (across, along) = (PI * f32::from(step) / f32::from(RINGS)).sin_cos();
-        let dimple = hollow * along.signum() * (1.0 - across).powi(2) * if along < 0.0 { 0.5 } else { 1.0 };
+        let (across, along) = sin_cos(PI * f32::from(step) / f32::from(RINGS));
+        let dimple = hollow * along.signum() * powi(1.0 - across, 2) * if along < 0.0 { 0.5 } else { 1.0 };
         let taper = if is_pome { 1.0 + 0.1 * along } else { 1.0 };
-        (shoulder + height * (0.5 - 0.5 * along + dimple), radius * across.max(0.0).powf(0.85) * taper)
+        (shoulder + height * (0.5 - 0.5 * along + dimple), radius * powf(across.max(0.0), 0.85) * taper)
     };
     let body: Vec<_> = (0..=RINGS).map(ring).collect();
     SketchMesher::new(|sketch, _| {
@@ -93,7 +97,7 @@ pub(crate) fn spike(fruits: &Fruits) -> SketchMesher {
     SketchMesher::new(|sketch, stage| {
         for spikelet in 0..SPIKELETS {
             let (share, side) = (f32::from(spikelet) / f32::from(SPIKELETS), 0.5 * f32::from(spikelet % 2));
-            let size = radius * (0.7 + 0.3 * (PI * (0.15 + 0.8 * share)).sin()) * [0.6, 0.85, 1.0][stage];
+            let size = radius * (0.7 + 0.3 * sin(PI * (0.15 + 0.8 * share))) * [0.6, 0.85, 1.0][stage];
             let (base, way) = (Vec3A::Y * (0.9 * ear * share), outward(side));
             let axis = (Vec3A::Y * (0.16 * ear) + way * size).normalize();
             let end = base + Vec3A::Y * (0.18 * ear) + way * size;

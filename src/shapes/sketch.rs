@@ -6,6 +6,7 @@ use glam::{FloatExt, Vec2, Vec3A};
 
 use crate::{
     geometry::{Shape, Topology},
+    maths::sin_cos,
     plant::Size,
 };
 
@@ -19,7 +20,7 @@ pub(super) struct Sketch {
 
 /// The level unit vector at a share of a turn around the organ's axis.
 pub(super) fn outward(turn: f32) -> Vec3A {
-    let (sin, cos) = (TAU * turn).sin_cos();
+    let (sin, cos) = sin_cos(TAU * turn);
     Vec3A::new(sin, 0.0, cos)
 }
 
@@ -80,7 +81,7 @@ impl Sketch {
             let v = band[0].lerp(band[1], step as f32 / steps);
             self.points.extend([centre - sideways * width, centre + sideways * width]);
             self.uvs.extend([Vec2::new(0.3, v), Vec2::new(0.7, v)]);
-            let (rise, reach) = (slope_rad + curl_rad * step as f32 / steps).sin_cos();
+            let (rise, reach) = sin_cos(slope_rad + curl_rad * step as f32 / steps);
             centre += (way * reach + Vec3A::Y * rise) * (length / steps);
             let left = first + 2 * step as u32;
             self.triangles.push([left, left + 1, left + 2]);

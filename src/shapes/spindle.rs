@@ -10,6 +10,7 @@ use glam::{FloatExt, Vec2, Vec3A};
 use crate::{
     config::species::Fruits,
     geometry::{Shape, Topology},
+    maths::{sin, sin_cos},
     plant::Size,
 };
 
@@ -86,7 +87,7 @@ impl SpindleMesher {
         let mut rings = round(&[(0.0, 0.12), (0.07, 0.2)]);
         rings.extend((0..=2 * swellings as u32).map(|step| {
             let share = step as f32 / (2.0 * swellings);
-            let (taper, between_seeds) = (0.72 + 0.28 * (PI * share).sin().max(0.0).sqrt(), step % 2 == 0);
+            let (taper, between_seeds) = (0.72 + 0.28 * sin(PI * share).max(0.0).sqrt(), step % 2 == 0);
             let (width, thickness) = if between_seeds { (0.9, 0.66) } else { (1.0, 1.0) };
             Ring {
                 along: 0.17.lerp(0.9, share),
@@ -129,7 +130,7 @@ impl SpindleMesher {
             .chain(rings.iter().flat_map(around))
             .chain([Vec2::new(0.5, 1.0)]);
         let topology = Arc::new(Topology::new((0..last).map(stretch), uvs.collect(), true));
-        let section = (0..sides).map(|side| Vec2::from((TAU * turn(side)).sin_cos())).collect();
+        let section = (0..sides).map(|side| Vec2::from(sin_cos(TAU * turn(side)))).collect();
         Self { rings, section, tip, swells: false, topology }
     }
 

@@ -1,6 +1,7 @@
 //! Mineral nitrogen from fertiliser and from humus, and its loss from wet soil, after CERES-N (Godwin and Singh 1998).
 
 use super::{Layer, Profile, Sky, State};
+use crate::maths::exp;
 
 /// The share of the nitrogen in humus that a warm, moist day frees.
 const MINERALISED_SHARE: f64 = 8.3e-5;
@@ -25,7 +26,7 @@ fn denitrified_share(layer: &Layer, water_mm: f64, mean_c: f64) -> f64 {
     // A cubic metre of soil weighs about 1.4 t.
     let active_carbon_ppm = 24.5 + 0.0031 * layer.horizon.carbon_g_m3 / 1.4;
     let wet_share = ((water_mm - capacity_mm) / (full_mm - capacity_mm)).min(1.0);
-    (DENITRIFIED_SHARE * active_carbon_ppm * wet_share * 0.1 * (0.046 * mean_c).exp()).min(1.0)
+    (DENITRIFIED_SHARE * active_carbon_ppm * wet_share * 0.1 * exp(0.046 * mean_c)).min(1.0)
 }
 
 impl State {
@@ -38,7 +39,7 @@ impl State {
             profile.layers.iter().zip(&self.water_mm).zip(&mut self.nitrogen_g_m2)
         {
             let humus_g_m2 = layer.horizon.carbon_g_m3 * layer.thickness_m() / HUMUS_CARBON_PER_NITROGEN
-                * (-layer.top_m.midpoint(layer.bottom_m) / ACTIVE_DEPTH_M).exp();
+                * exp(-layer.top_m.midpoint(layer.bottom_m) / ACTIVE_DEPTH_M);
             let freed_g_m2 = humus_g_m2
                 * MINERALISED_SHARE
                 * warm_share

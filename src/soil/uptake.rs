@@ -1,6 +1,7 @@
 //! What roots take. All plants draw on a layer at once, each by its length of root there, so their order cannot matter.
 
 use super::{Horizon, Layer, Profile, State};
+use crate::maths::{exp, ln};
 
 const MM_PER_CM3_M2: f64 = 1e-3;
 /// Turns metres of root in a cubic metre into centimetres in a cubic centimetre.
@@ -40,8 +41,8 @@ fn inflow_cm3_m(layer: &Layer, water_mm: f64, roots_m_m2: f64) -> f64 {
     // The last term lets even a sand that holds very little give it freely at field capacity.
     let steepness =
         (120.0 - 250.0 * wilting_point).max(45.0).max(FREE_FLOW_EXPONENT / (field_capacity - wilting_point));
-    let conductivity = (steepness * layer.available_mm(water_mm) / layer.mm(1.0)).min(40.0).exp();
-    0.132 * conductivity / (7.01 - density_cm_cm3(layer, roots_m_m2).ln()).max(1.0)
+    let conductivity = exp((steepness * layer.available_mm(water_mm) / layer.mm(1.0)).min(40.0));
+    0.132 * conductivity / (7.01 - ln(density_cm_cm3(layer, roots_m_m2))).max(1.0)
 }
 
 /// `offer` is what a plant could take from a layer, and `limit` the most that all together can.
@@ -106,7 +107,7 @@ impl State {
     pub fn draw_nitrogen(&mut self, profile: &Profile, root_systems: &[RootSystem]) -> Vec<Uptake> {
         let within_reach = |(place, layer): (usize, &Layer)| {
             let reached_share =
-                1.0 - (-density_cm_cm3(layer, self.roots_m_m2[place]) / NITROGEN_REACH_CM_CM3).exp();
+                1.0 - exp(-density_cm_cm3(layer, self.roots_m_m2[place]) / NITROGEN_REACH_CM_CM3);
             let moist_share = (2.0 * layer.moist_share(self.water_mm[place])).min(1.0);
             reached_share * moist_share * layer.horizon.root_preference * self.nitrogen_g_m2[place]
         };

@@ -1,6 +1,7 @@
 //! Runoff, drainage and evaporation, after the water balance of DSSAT (Ritchie 1998).
 
 use super::{Layer, Profile, Sky, State};
+use crate::maths::{exp, hypot, powi};
 
 /// A wet surface gives this much at the full rate, and then 3.5 mm times the root of the days (Ritchie 1972).
 const FIRST_STAGE_MM: f64 = 6.0;
@@ -22,7 +23,7 @@ impl Sky {
         let equilibrium_mm = self.srad_mj_m2 * (0.00488 - 0.00437 * albedo) * (daytime_c + 29.0).max(0.0);
         equilibrium_mm
             * match self.tmax_c {
-                ..5.0 => 0.01 * (0.18 * (self.tmax_c + 20.0)).exp(),
+                ..5.0 => 0.01 * exp(0.18 * (self.tmax_c + 20.0)),
                 hot_c => 1.1 + 0.05 * (hot_c - 35.0).max(0.0),
             }
     }
@@ -44,7 +45,7 @@ impl State {
         let held_mm = 0.15
             * storage_mm
             * profile.layers.iter().zip(&self.water_mm).take(2).map(empty_share).sum::<f64>();
-        if rain_mm > held_mm { (rain_mm - held_mm).powi(2) / (rain_mm - held_mm + storage_mm) } else { 0.0 }
+        if rain_mm > held_mm { powi(rain_mm - held_mm, 2) / (rain_mm - held_mm + storage_mm) } else { 0.0 }
     }
 
     /// Lets water in and down, and nitrogen with it. Returns what has gone in.
@@ -76,12 +77,12 @@ impl State {
         self.dried_mm = (self.dried_mm - soaked_mm).max(0.0);
         let slow_mm = (self.dried_mm - FIRST_STAGE_MM).max(0.0);
         let possible_mm =
-            (FIRST_STAGE_MM - self.dried_mm).max(0.0) + slow_mm.hypot(SECOND_STAGE_MM) - slow_mm;
+            (FIRST_STAGE_MM - self.dried_mm).max(0.0) + hypot(slow_mm, SECOND_STAGE_MM) - slow_mm;
         let wanted_mm = demand_mm.min(possible_mm.max(SHOWER_SHARE * soaked_mm));
 
         let within_reach_mm = |(layer, water_mm): (&Layer, &f64)| {
             (water_mm - layer.mm(AIR_DRY_SHARE * layer.horizon.wilting_point)).max(0.0)
-                * (-layer.top_m / DRYING_DEPTH_M).exp()
+                * exp(-layer.top_m / DRYING_DEPTH_M)
         };
         let drying =
             profile.layers.iter().zip(&self.water_mm).take_while(|(layer, _)| layer.top_m < DEEPEST_DRYING_M);

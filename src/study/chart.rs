@@ -4,6 +4,8 @@ use std::fmt::Write;
 
 use glam::DVec2;
 
+use crate::maths::{log10, powf};
+
 const PANEL: DVec2 = DVec2::new(250.0, 200.0);
 /// The corners of a panel's plotting area: that of the least values, and that of the greatest.
 const AREA: [DVec2; 2] = [DVec2::new(46.0, 160.0), DVec2::new(236.0, 28.0)];
@@ -47,10 +49,10 @@ pub(crate) fn ticks(low: f64, high: f64) -> (Vec<f64>, usize) {
     let (low, high) =
         if high - low > 1e-9 * high.abs() { (low, high) } else { (low, low + low.abs().max(1.0)) };
     let rough = (high - low) / 5.0;
-    let power = 10_f64.powf(rough.log10().floor());
+    let power = powf(10_f64, log10(rough).floor());
     let step = power * [1.0, 2.0, 5.0].into_iter().find(|factor| factor * power >= rough).unwrap_or(10.0);
     let steps = (low / step).floor() as i64..=(high / step).ceil() as i64;
-    (steps.map(|count| count as f64 * step).collect(), (-step.log10().floor()).max(0.0) as usize)
+    (steps.map(|count| count as f64 * step).collect(), (-log10(step).floor()).max(0.0) as usize)
 }
 
 impl Mark {

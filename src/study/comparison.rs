@@ -13,6 +13,7 @@ use crate::{
         Files,
         measurements::{Measurements, Pick, Start, VARIABLES},
     },
+    maths::powi,
 };
 
 /// The errors of one variable. Bias is simulated less observed.
@@ -50,8 +51,8 @@ pub(crate) fn fits(simulated: &Measurements, observed: &Measurements, last: Opti
                 / pairs.len() as f64
         };
         let (observed_mean, mse) =
-            (mean(&|observed, _| observed), mean(&|observed, simulated| (simulated - observed).powi(2)));
-        let variance = mean(&|observed, _| (observed - observed_mean).powi(2));
+            (mean(&|observed, _| observed), mean(&|observed, simulated| powi(simulated - observed, 2)));
+        let variance = mean(&|observed, _| powi(observed - observed_mean, 2));
         Some(Fit {
             variable: VARIABLES[place].0,
             samples: pairs.len(),
@@ -59,7 +60,7 @@ pub(crate) fn fits(simulated: &Measurements, observed: &Measurements, last: Opti
             bias: mean(&|observed, simulated| simulated - observed),
             rmse: mse.sqrt(),
             normalised_rmse: (observed_mean > 0.0).then(|| mse.sqrt() / observed_mean),
-            efficiency: (variance > 1e-12 * observed_mean.powi(2)).then(|| 1.0 - mse / variance),
+            efficiency: (variance > 1e-12 * powi(observed_mean, 2)).then(|| 1.0 - mse / variance),
             course: run.iter().map(|&(date, value)| DVec2::new(day(date), value)).collect(),
             pairs,
         })

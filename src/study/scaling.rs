@@ -1,11 +1,14 @@
 //! A parameter as a factor of its present value.
 
 use super::statistics::mean;
-use crate::config::{Edit, Scene, as_written, schema::Value, to_ron};
+use crate::{
+    config::{Edit, Scene, as_written, schema::Value, to_ron},
+    maths::log10,
+};
 
 /// Four significant digits, or as many more as it takes to tell places in a narrow range apart.
 pub(super) fn tidy(value: f64, span: f64) -> f64 {
-    let digits = 3.0 + (value.abs() / span).log10().clamp(0.0, 10.0);
+    let digits = 3.0 + log10(value.abs() / span).clamp(0.0, 10.0);
     format!("{value:.*e}", digits as usize).parse().unwrap_or(value)
 }
 

@@ -22,6 +22,7 @@ use super::{
 use crate::{
     config::{Edit, Scene, schema::Value, to_ron},
     error::{Error, Result},
+    maths::ln,
 };
 
 /// The first spread of the candidates, as a share of each range. From the usual 0.3, a search of a
@@ -143,7 +144,7 @@ impl Search {
             }
         }
         // Hansen's default.
-        let population = 4 + (3.0 * (ranges.len() as f64).ln()) as usize;
+        let population = 4 + (3.0 * ln(ranges.len() as f64)) as usize;
         let least = (LEAST_GENERATIONS * population + 1) * runs_each;
         if !(least..=RUN_LIMIT).contains(&budget) {
             return Err(Error::input(
@@ -338,6 +339,7 @@ impl Search {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::maths::{cos, powi, sin};
 
     #[test]
     fn the_search_finds_a_noisy_summit_and_keeps_to_its_limit() {
@@ -346,8 +348,8 @@ mod tests {
             ["co2_ppm=200..1000", "soil_reflectance=0..0.8"].map(|text| text.parse().unwrap()).into();
         let search = Search::new(ranges, &[&scene], 400, 1).unwrap();
         let judge = |values: &[f64], generation: u64| {
-            let noise = 0.002 * (1e4 * values[0]).sin() + (generation as f64).cos();
-            let score = noise - ((values[0] - 800.0) / 800.0).powi(2) + values[1];
+            let noise = 0.002 * sin(1e4 * values[0]) + cos(generation as f64);
+            let score = noise - powi((values[0] - 800.0) / 800.0, 2) + values[1];
             Ok(Verdict { score, excess: (values[1] - 0.5).max(0.0), runs: Vec::new() })
         };
         let (candidates, winner) = search.run(&scene, judge).unwrap();

@@ -1,6 +1,7 @@
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
 use super::report::rounded;
+use crate::maths::powi;
 
 /// A mean of independent values. It is not a number if there are none.
 #[derive(Clone, Copy, Debug)]
@@ -20,7 +21,7 @@ impl Estimate {
     pub fn of(values: impl IntoIterator<Item = f64>) -> Self {
         let values: Vec<f64> = values.into_iter().filter(|value| value.is_finite()).collect();
         let (count, mean) = (values.len() as f64, mean(values.iter().copied()));
-        let variance = values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / (count - 1.0);
+        let variance = values.iter().map(|value| powi(value - mean, 2)).sum::<f64>() / (count - 1.0);
         let margin = StudentsT::new(0.0, 1.0, count - 1.0)
             .ok()
             .map(|t| t.inverse_cdf(0.975) * (variance / count).sqrt());

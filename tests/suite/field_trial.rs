@@ -106,7 +106,7 @@ fn trial() -> Scene {
 fn rainfed_maize_in_florida_is_followed_as_closely_as_dssat_follows_it() {
     let days = Vec::from_iter(season(&trial()).map(|frame| frame.figures));
     let error = |pairs: [(f64, f64); SAMPLES.len()]| {
-        let squares: f64 = pairs.iter().map(|(seen, grown)| (grown - seen).powi(2)).sum();
+        let squares: f64 = pairs.iter().map(|(seen, grown)| (grown - seen) * (grown - seen)).sum();
         (squares * pairs.len() as f64).sqrt() / pairs.iter().map(|pair| pair.0).sum::<f64>()
     };
     let lai = error(SAMPLES.map(|(day, lai, _)| (lai, days[day - 1].lai)));

@@ -118,7 +118,7 @@ fn a_tied_stem_follows_a_leaning_stake() {
         "[(model: \"stake\", position_m: (0.05, 0, 0), rotation_deg: (0, 0, -35), size_m: (0.02, 2, 0.02))]";
     let furthest_m = |events| {
         let frame = end_of(&example("tomato", &[("days", "60"), ("obstacles", stake), ("events", events)]));
-        let along = Vec3::new(35_f32.to_radians().sin(), 35_f32.to_radians().cos(), 0.0);
+        let along = Vec3::Y.rotate_z(-35_f32.to_radians());
         let main_stem = of_kind(&frame, OrganKind::Internode).filter(|organ| organ.axis_order == 0);
         main_stem
             .map(|organ| (Vec3::from(organ.base_m) - Vec3::X * 0.05).reject_from(along).length())

@@ -3,9 +3,10 @@
 use std::{fs, path::Path};
 
 /// Each uses only those before it.
-const FOLDERS: [&str; 20] = [
+const FOLDERS: [&str; 21] = [
     "error",
     "interrupt",
+    "maths",
     "geometry",
     "collision",
     "light",

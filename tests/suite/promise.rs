@@ -44,7 +44,7 @@ fn endless_stands_have_no_crossing_at_any_density_step_or_tile() {
         );
         let policy = ["Strict", "StemsPush"][dice.random_range(0..2)];
         let (seed, step_m) =
-            (dice.random::<u32>().to_string(), 10_f64.powf(dice.random_range(-2.3..0.0)).to_string());
+            (dice.random::<u32>().to_string(), libm::exp10(dice.random_range(-2.3..0.0)).to_string());
         let edits = [
             ("plantings.0.layout", &*layout),
             ("boundary", "Periodic"),

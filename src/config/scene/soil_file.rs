@@ -14,6 +14,7 @@ use crate::{
         Files,
         soil::{self, BOTTOM, BULK_DENSITY, CARBON, CURVE_NUMBER, Profile, ROOT_PREFERENCE, Row},
     },
+    maths::exp,
 };
 
 /// Carbon and roots fall by a factor of e over this depth, much as they do in the textures' profiles.
@@ -113,7 +114,7 @@ fn estimate(stated: &[(f64, f64)], depth_m: f64) -> f64 {
         (Some(&(high_m, high)), Some(&(low_m, low))) => {
             high + (low - high) * (depth_m - high_m) / (low_m - high_m)
         }
-        (Some(&(high_m, high)), None) => high * ((high_m - depth_m) / FADING_M).exp(),
+        (Some(&(high_m, high)), None) => high * exp((high_m - depth_m) / FADING_M),
         (None, first) => first.map_or(0.0, |first| first.1),
     };
     // Three decimals are all that it is good for, and are the same on every platform.

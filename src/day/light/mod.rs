@@ -19,6 +19,7 @@ use crate::{
     config::LightModel,
     giving_way::Solver,
     light::{Balance, Catch, Daylight, Exposure},
+    maths::powi,
     plant::{Ageing, Clock, Economy, Form, Identity, Lighting, OrganKind, Organs, Plant, Plants},
     shapes::OrganMesher,
 };
@@ -80,7 +81,7 @@ pub(crate) struct SoilLight(pub f64);
 impl Lighting {
     fn remember(&mut self, today: Exposure, days: u32, daylight: &Daylight) {
         // An exposure counts for all the days since the last, or an organ would keep the light of its youth.
-        let since_last = |daily_share: f32| 1.0 - (1.0 - daily_share).powi(days as i32);
+        let since_last = |daily_share: f32| 1.0 - powi(1.0 - daily_share, days as i32);
         let before = self.exposure.unwrap_or(today);
         let memory_share = if self.exposure.is_some() { SHADE_MEMORY_SHARE } else { 1.0 };
         self.light_share = self.light_share.lerp(today.incident(daylight), memory_share);

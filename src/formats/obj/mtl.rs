@@ -16,6 +16,7 @@ use super::{
 use crate::{
     error::{Error, Result},
     formats::{Files, Material, Picture, Texture, files},
+    maths::powf,
 };
 
 const FILE_LIMIT_MIB: u64 = 64;
@@ -60,8 +61,9 @@ type CutOut = (Ground, Texture, Option<u8>);
 
 /// A colour that sRGB cannot show becomes the nearest that it can.
 fn srgb_from_xyz(xyz: Vec3) -> Vec3 {
-    let encoded =
-        |share: f32| if share <= 0.003_130_8 { 12.92 * share } else { 1.055 * share.powf(1.0 / 2.4) - 0.055 };
+    let encoded = |share: f32| {
+        if share <= 0.003_130_8 { 12.92 * share } else { 1.055 * powf(share, 1.0 / 2.4) - 0.055 }
+    };
     (LINEAR_SRGB_FROM_XYZ * xyz).map(|share| encoded(share.clamp(0.0, 1.0)))
 }
 

@@ -15,6 +15,8 @@ pub(crate) use backward::Surroundings;
 pub(crate) use bvh::{Bvh, Ray};
 pub(crate) use forward::{Fate, Source};
 use glam::{Vec2, Vec3A};
+
+use crate::maths::powi;
 pub(crate) use lamps::{Lamp, Lamps};
 pub(crate) use stage::{Layer, Stage};
 
@@ -38,7 +40,8 @@ impl Optics {
 /// A point of the unit cube. Any run of indices is spread evenly.
 pub(crate) fn evenly(index: u32) -> [f32; 4] {
     // In fixed point, where overflow drops the whole part for free.
-    let share = |step: f64| ((step * 2_f64.powi(64)) as u64).wrapping_mul(index.into()).wrapping_add(1 << 63);
+    let share =
+        |step: f64| ((step * powi(2_f64, 64)) as u64).wrapping_mul(index.into()).wrapping_add(1 << 63);
     EVEN_STEPS.map(|step| (share(step) >> 40) as u32 as f32 / (1 << 24) as f32)
 }
 

@@ -10,6 +10,7 @@ use crate::{
     collision::tile_shifts,
     geometry::{Aabb, Triangle},
     interrupt::Interrupt,
+    maths::powi,
 };
 
 /// A ray that stays level through this many tiles has found a gap that goes on for ever.
@@ -136,7 +137,7 @@ impl Stage {
 
     /// A square as wide as the stage is large, so that a flat or thin stage has an area too.
     pub(super) fn ground_area(&self) -> f64 {
-        f64::from(self.bounds.size().max_element()).powi(2)
+        powi(f64::from(self.bounds.size().max_element()), 2)
     }
 
     /// Where a ray comes in, and its weight: the ground that the stage shades from that direction, over `ground_area`.
@@ -212,7 +213,7 @@ impl Stage {
     fn through_tiles(&self, ray: Ray, mut meet: impl FnMut(Ray) -> Option<Step>) -> Step {
         let (Aabb { min, max }, Ray { mut origin, direction, mut reach }) = (self.bounds, ray);
         if self.is_periodic {
-            origin -= ((origin / (max - min)).round() * (max - min)).with_y(0.0);
+            origin -= ((origin / (max - min)).map(f32::round) * (max - min)).with_y(0.0);
         }
         let walls = Vec3A::select(direction.cmpgt(Vec3A::ZERO), max, min);
         for _ in 0..MOST_TILES {

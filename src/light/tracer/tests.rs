@@ -6,6 +6,7 @@ use super::*;
 use crate::{
     geometry::{Triangle, random::Dice},
     light::{Daylight, LightResponse, MOMENTS},
+    maths::{acos, exp, sin, sin_cos, tan},
 };
 
 const RAYS: u32 = 60_000;
@@ -20,7 +21,7 @@ fn leaves(lai: f32, tilt_deg: Option<f32>) -> Vec<Triangle> {
     const LEAVES: usize = 30_000;
     let (mut dice, side) = (Dice::new(12), (2.0 * lai / LEAVES as f32).sqrt());
     let leaf = |_| {
-        let tilt = tilt_deg.map_or_else(|| dice.between(0.0, 1.0).acos(), f32::to_radians);
+        let tilt = tilt_deg.map_or_else(|| acos(dice.between(0.0, 1.0)), f32::to_radians);
         let turn = Quat::from_rotation_y(dice.between(0.0, TAU))
             * Quat::from_axis_angle(Vec3::X, tilt)
             * Quat::from_rotation_y(dice.between(0.0, TAU));
@@ -40,7 +41,7 @@ fn clear_day() -> Daylight {
 }
 
 fn beam(elevation_deg: f32) -> Source<'static> {
-    let (up, level) = elevation_deg.to_radians().sin_cos();
+    let (up, level) = sin_cos(elevation_deg.to_radians());
     Source::Beam(Vec3A::new(0.6 * level, up, -0.8 * level))
 }
 
@@ -57,16 +58,16 @@ fn absorbed_share(stage: &Stage, source: Source, optics: Optics, soil_reflectanc
 fn black_leaves_follow_the_beer_lambert_law_down_to_a_low_sun() {
     let (spherical, level) = (canopy(1.0, false), canopy(1.0, true));
     for elevation_deg in [90.0_f32, 40.0, 10.0] {
-        let exact = 1.0 - (-0.5 / f64::from(elevation_deg.to_radians().sin())).exp();
+        let exact = 1.0 - exp(-0.5 / f64::from(sin(elevation_deg.to_radians())));
         assert!((absorbed_share(&spherical, beam(elevation_deg), BLACK, 0.0) - exact).abs() < 0.01);
         assert!(
-            (absorbed_share(&level, beam(elevation_deg), BLACK, 0.0) - (1.0 - (-1.0_f64).exp())).abs() < 0.01
+            (absorbed_share(&level, beam(elevation_deg), BLACK, 0.0) - (1.0 - exp(-1.0_f64))).abs() < 0.01
         );
     }
     // The same law, summed over the sky with the weight of each ring.
     let over_sky: f64 = (0..1000)
         .map(|ring| (f64::from(ring) + 0.5) / 1000.0)
-        .map(|sine| 2e-3 * sine * (1.0 - (-0.5 / sine).exp()))
+        .map(|sine| 2e-3 * sine * (1.0 - exp(-0.5 / sine)))
         .sum();
     assert!((absorbed_share(&spherical, Source::UniformSky, BLACK, 0.0) - over_sky).abs() < 0.01);
 }
@@ -93,7 +94,7 @@ fn a_lone_surface_catches_the_light_of_its_shadow() {
     let upright = Triangle([Vec3A::ZERO, Vec3A::X * 2.0, Vec3A::Y]);
     let stage = stage_of(&[upright], None);
     let caught = |source| stage.trace(source, &[BLACK], 0.0, RAYS).absorbed[0];
-    assert!((caught(beam(30.0)) - 0.8 / 30_f64.to_radians().tan()).abs() < 0.01);
+    assert!((caught(beam(30.0)) - 0.8 / tan(30_f64.to_radians())).abs() < 0.01);
     // Each face sees half the sky.
     assert!((caught(Source::UniformSky) - 1.0).abs() < 0.03);
 }
@@ -153,7 +154,7 @@ fn erect_leaves_make_more_of_a_high_sun_in_a_dense_canopy_and_flat_ones_in_a_thi
 #[test]
 fn a_beam_from_straight_above_is_caught_like_any_other() {
     let caught = absorbed_share(&canopy(1.0, true), Source::Beam(Vec3A::Y), BLACK, 0.0);
-    assert!((caught - (1.0 - (-1.0_f64).exp())).abs() < 0.01, "{caught}");
+    assert!((caught - (1.0 - exp(-1.0_f64))).abs() < 0.01, "{caught}");
 }
 
 #[test]

@@ -9,6 +9,8 @@ use super::{
 };
 use crate::{
     config::{Models, Species, species::Attachment},
+    geometry::rotation,
+    maths::{powf, sin},
     physiology::{
         allometry::{FullMass, Growth, smoothstep},
         posture::{Stance, leaning},
@@ -61,7 +63,7 @@ impl Rules for Blade {
     /// A poor blade is smaller and thinner, and a rich one larger and thicker (Poorter and others 2009).
     fn size(&self, growth: &Growth) -> Size {
         let (full, blade) = (&growth.expansion.full_size, &self.leaf_type.of(growth.species).blade);
-        let share = growth.usual_share() * growth.fed_share().powf(blade.supply_power);
+        let share = growth.usual_share() * powf(growth.fed_share(), blade.supply_power);
         let (openness, young_arch_share) = match self.is_sheathed {
             true => (smoothstep(0.3, 0.95, growth.grown_share), 0.1),
             false => (smoothstep(0.1, 0.65, growth.grown_share), 0.3),
@@ -88,10 +90,11 @@ impl Rules for Blade {
         // The inclination is that of the line from base to tip, which arching lowers.
         let lift_rad = 0.5 * leaf.blade.arch_deg.at(stance.organ.rank).to_radians();
         let in_bud = Quat::from_rotation_z(turn_rad * leaf.young_spread_share);
-        in_bud.slerp(
-            stance.turn_to(
-                stance.levelled(slope_rad - stance.droop_rad * (1.0 + slope_rad.sin()).min(1.0), up),
-            ) * Quat::from_rotation_x(lift_rad),
+        rotation::slerp(
+            in_bud,
+            stance
+                .turn_to(stance.levelled(slope_rad - stance.droop_rad * (1.0 + sin(slope_rad)).min(1.0), up))
+                * Quat::from_rotation_x(lift_rad),
             stance.opened_share(),
         )
     }

@@ -8,6 +8,7 @@ use crate::{
         Colour, Models, Species,
         species::{FlowerPlace, FruitGrowth, FruitShape},
     },
+    maths::cbrt,
     physiology::{
         allometry::{FullMass, Growth},
         posture::Stance,
@@ -56,8 +57,8 @@ impl Rules for Fruit {
                 let seeds_g = f64::from(fruits.seeds) * fruits.seed_mass_g;
                 growth.scaled(share.sqrt(), (growth.mass.filled_g / seeds_g).sqrt().min(1.0) as f32)
             }
-            FruitGrowth::Fleshy => growth.scaled(share.cbrt(), growth.grown_share.min(1.0)),
-            FruitGrowth::Inflorescence => growth.scaled(share.cbrt(), growth.bloom),
+            FruitGrowth::Fleshy => growth.scaled(cbrt(share), growth.grown_share.min(1.0)),
+            FruitGrowth::Inflorescence => growth.scaled(cbrt(share), growth.bloom),
         }
     }
 

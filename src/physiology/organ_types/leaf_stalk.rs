@@ -8,6 +8,7 @@ use super::{
 };
 use crate::{
     config::{Species, species::Leaf},
+    geometry::rotation,
     physiology::{
         allometry::{FullMass, Growth},
         posture::Stance,
@@ -87,6 +88,6 @@ impl Rules for Rachis {
 
     fn rest(&self, stance: &Stance) -> Quat {
         let level = stance.turn_to(stance.levelled(stance.organ.habit.slope_rad, Vec3::Y));
-        Quat::IDENTITY.slerp(level, 0.6 * stance.opened_share())
+        rotation::slerp(Quat::IDENTITY, level, 0.6 * stance.opened_share())
     }
 }

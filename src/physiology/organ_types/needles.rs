@@ -5,6 +5,7 @@ use glam::Quat;
 use super::traits::{OrganType, Rules, Turning};
 use crate::{
     config::species::Leaf,
+    maths::powf,
     physiology::{allometry::Growth, posture::Stance},
     plant::Size,
     shapes::{FoliageMesher, Mesher},
@@ -36,7 +37,7 @@ impl Rules for Needles {
     /// The width is a needle's length, and the tip's radius that of the sleeve on which they stand.
     fn size(&self, growth: &Growth) -> Size {
         let (full, shoot) = (growth.expansion.full_size, growth.parent);
-        let share = growth.usual_share() * growth.fed_share().powf(self.supply_power);
+        let share = growth.usual_share() * powf(growth.fed_share(), self.supply_power);
         Size {
             length_m: if growth.usual_share() < HIDDEN_SHARE {
                 0.0

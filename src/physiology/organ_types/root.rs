@@ -5,6 +5,7 @@ use glam::Quat;
 use super::traits::{Colours, OrganType, Rules, Store, Turning};
 use crate::{
     config::{Models, Species, species::Sink},
+    maths::powf,
     physiology::{
         allometry::{FullMass, Growth},
         posture::{Stance, leaning},
@@ -41,7 +42,7 @@ impl Rules for Root {
     /// It thickens with its mass, up to its full radius.
     fn size(&self, growth: &Growth) -> Size {
         let full = &growth.expansion.full_size;
-        let length_m = full.length_m * growth.usual_share() * growth.fed_share().powf(SUPPLY_POWER);
+        let length_m = full.length_m * growth.usual_share() * powf(growth.fed_share(), SUPPLY_POWER);
         let girth_share = ((growth.mass.total_g() / growth.expansion.full_g) as f32)
             .sqrt()
             .max(YOUNG_RADIUS_M / full.radius_m)

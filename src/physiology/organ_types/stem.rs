@@ -5,6 +5,7 @@ use glam::{Quat, Vec3};
 use super::traits::{Colours, Look, OrganType, Ripening, Rules, Sag, Steering, Store, Turning};
 use crate::{
     config::{Models, Species, species::Venation},
+    geometry::rotation,
     physiology::{
         allometry::Growth,
         posture::{Stance, leaning},
@@ -107,9 +108,11 @@ impl Rules for Hypocotyl {
         };
         // Turning back keeps the azimuths of the nodes above in one frame.
         let zigzag = leaning(turn_rad, slope_rad) * Quat::from_rotation_y(-turn_rad);
-        Quat::IDENTITY
-            .slerp(Quat::from_rotation_arc(Vec3::Y, stance.seat.rotation.inverse() * goal), righting)
-            * zigzag
+        rotation::slerp(
+            Quat::IDENTITY,
+            rotation::arc(Vec3::Y, stance.seat.rotation.inverse() * goal),
+            righting,
+        ) * zigzag
     }
 }
 

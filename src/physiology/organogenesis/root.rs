@@ -7,7 +7,8 @@ use glam::{FloatExt, Quat, Vec3, Vec3A};
 use super::{Node, Organogenesis, Primordium};
 use crate::{
     config::species::{RootAxes, Roots},
-    geometry::Pose,
+    geometry::{Pose, rotation},
+    maths::{acos, atan2, cos, powi, sin},
     physiology::{organ_types::ROOT, posture::leaning},
     plant::{Clock, Habit, Key, Lineage, Meristems, OrganId, RootTip, Seat, Size},
 };
@@ -137,7 +138,7 @@ impl Organogenesis<'_> {
             [tip.rank, tip.rank + 1].map(|rank| (rank as f32 / tip.segments as f32).min(1.0));
         // It tapers fastest near its start.
         let radius_m =
-            |along: f32| (tip.radius_m * roots.tip_share.lerp(1.0, (1.0 - along).powi(3))).max(THINNEST_M);
+            |along: f32| (tip.radius_m * roots.tip_share.lerp(1.0, powi(1.0 - along, 3))).max(THINNEST_M);
         let node = Node {
             shoot: *tip.axis.get_or_insert(self.next_id()),
             axis_order: tip.order,
@@ -148,8 +149,8 @@ impl Organogenesis<'_> {
         let segment = Primordium {
             seat: tip.seat,
             habit: Habit {
-                turn_rad: (-heading.x).atan2(-heading.z),
-                slope_rad: heading.y.clamp(-1.0, 1.0).acos(),
+                turn_rad: atan2(-heading.x, -heading.z),
+                slope_rad: acos(heading.y.clamp(-1.0, 1.0)),
                 roll_rad: 0.0,
             },
             full_size: Size {
@@ -193,7 +194,7 @@ fn heading(tip: &RootTip, seat: &Pose, wander_rad: f32) -> Vec3 {
     let lineage = tip.lineage.child(Key::Node, tip.rank);
     let aim = match tip.seat {
         Seat::Side { outward, .. } => {
-            seat.rotation * (Vec3::Y * tip.angle_rad.cos() + Vec3::from(outward) * tip.angle_rad.sin())
+            seat.rotation * (Vec3::Y * cos(tip.angle_rad) + Vec3::from(outward) * sin(tip.angle_rad))
         }
         _ => {
             let along = seat.rotation * Vec3::Y;
@@ -201,7 +202,7 @@ fn heading(tip: &RootTip, seat: &Pose, wander_rad: f32) -> Vec3 {
         }
     };
     let wander = leaning(lineage.spread(Key::Roll, PI), wander_rad * lineage.share(Key::Slope));
-    let heading = Quat::from_rotation_arc(Vec3::Y, aim.normalize()) * wander * Vec3::Y;
+    let heading = rotation::arc(Vec3::Y, aim) * wander * Vec3::Y;
     heading
         .rotate_towards(Vec3::NEG_Y, (heading.angle_between(Vec3::NEG_Y) - MOST_ANGLE_RAD).max(0.0))
         .normalize()

@@ -10,7 +10,7 @@ use super::{
     chart::{self, escaped},
     store::{Run, Store},
 };
-use crate::{config::Scene, error::Result};
+use crate::{config::Scene, error::Result, maths::log10};
 
 const STYLE: &str = "body{font:15px/1.5 sans-serif;max-width:1020px;margin:2em auto;padding:0 1em;color:#222}
 svg,img{max-width:100%;height:auto}figure{margin:1em 0}figcaption{color:#555}
@@ -24,7 +24,7 @@ pub(super) struct Report {
 
 /// Three significant digits, for people.
 pub(super) fn rounded(value: f64) -> String {
-    let decimals = if value == 0.0 { 0.0 } else { (2.0 - value.abs().log10().floor()).clamp(0.0, 5.0) };
+    let decimals = if value == 0.0 { 0.0 } else { (2.0 - log10(value.abs()).floor()).clamp(0.0, 5.0) };
     if value.is_finite() { format!("{value:.*}", decimals as usize) } else { "–".to_owned() }
 }
 

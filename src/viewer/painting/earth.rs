@@ -7,7 +7,10 @@ use bevy::{
 use glam::{EulerRot, IVec2, Quat, UVec2, Vec2, Vec3};
 use image::{Rgba, RgbaImage};
 
-use crate::run::textures::{chance, noise};
+use crate::{
+    maths::{powf, powi},
+    run::textures::{chance, noise},
+};
 
 const SIDE: u32 = 512;
 /// The cells across the picture for each size of clod, and the share of them that hold one.
@@ -20,9 +23,9 @@ fn clods(at: Vec2, (cells, filled_share): (u32, f32)) -> f32 {
         let cell = at.floor() + step.as_vec2();
         let chance =
             |salt| chance(cell.as_ivec2().rem_euclid(IVec2::splat(cells as i32)).as_uvec2(), cells, salt);
-        let (centre, radius) = (cell + Vec2::new(chance(1), chance(2)), 0.25 + 0.45 * chance(3).powi(2));
+        let (centre, radius) = (cell + Vec2::new(chance(1), chance(2)), 0.25 + 0.45 * powi(chance(3), 2));
         f32::from(chance(4) < filled_share)
-            * (radius * radius - centre.distance_squared(at)).max(0.0).powf(0.65)
+            * powf((radius * radius - centre.distance_squared(at)).max(0.0), 0.65)
     };
     (0..9).map(|place| lump(IVec2::new(place % 3 - 1, place / 3 - 1))).fold(0.0, f32::max) / cells as f32
 }
@@ -43,13 +46,13 @@ pub(in crate::viewer) fn clods_picture() -> RgbaImage {
     RgbaImage::from_fn(SIDE, SIDE, |x, y| {
         let height =
             |right: u32, down: u32| heights[((y + down) % SIDE * SIDE + (x + right) % SIDE) as usize];
-        let slope = |rise: f32| 0.5 + 0.5 * (0.35 * rise * SIDE as f32).tanh();
+        let slope = |rise: f32| 0.5 + 0.5 * libm::tanhf(0.35 * rise * SIDE as f32);
         let patches =
             [(3, 0.45), (7, 0.35), (19, 0.2)].map(|(cells, weight)| weight * noise(middle(x, y), cells));
         let channels = [
             slope(height(1, 0) - height(SIDE - 1, 0)),
             slope(height(0, 1) - height(0, SIDE - 1)),
-            (45.0 * height(0, 0)).tanh(),
+            libm::tanhf(45.0 * height(0, 0)),
             patches.iter().sum(),
         ];
         Rgba(channels.map(|channel| (255.0 * channel) as u8))
@@ -65,9 +68,9 @@ pub(in crate::viewer) fn loose_clods() -> Mesh {
     let (mut positions, mut normals, mut indices) = (Vec::new(), Vec::new(), Vec::new());
     for clod in 0..COUNT {
         let chance = |salt| chance(UVec2::new(clod % 120, clod / 120), 127, salt);
-        let away_m = 0.02 + REACH_M * chance(0).powf(1.35);
+        let away_m = 0.02 + REACH_M * powf(chance(0), 1.35);
         let place_m = Quat::from_rotation_y(std::f32::consts::TAU * chance(1)) * Vec3::X * away_m;
-        let radius_m = (0.005 + 0.02 * chance(2).powi(4))
+        let radius_m = (0.005 + 0.02 * powi(chance(2), 4))
             * (0.55 + 0.75 * away_m.min(2.0))
             * (1.02 - away_m / REACH_M).sqrt()
             * (0.4 + 1.2 * noise(0.1 * Vec2::new(place_m.x, place_m.z), 40));

@@ -19,6 +19,7 @@ use slice::Slice;
 use super::worker::Request;
 use crate::{
     geometry::Aabb,
+    maths::exp,
     run::{Frame, Organ, history::Day},
     shapes::Skin,
 };
@@ -78,7 +79,7 @@ impl Painter {
             .map(|(last, now_d)| now_d - last.0);
         step_d
             .filter(|step_d| (0.0..LONGEST_EASED_DAYS).contains(step_d))
-            .map_or(1.0, |step_d| 1.0 - (-step_d / EASING_DAYS).exp())
+            .map_or(1.0, |step_d| 1.0 - exp(-step_d / EASING_DAYS))
     }
 
     pub fn paint(&mut self, request: &Request, day: &Arc<Day>, failure: Option<String>) -> Picture {

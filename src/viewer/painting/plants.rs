@@ -9,7 +9,7 @@ use super::{
     props::Extras,
 };
 use crate::{
-    geometry::{Aabb, Mesh, Pose, Shape},
+    geometry::{Aabb, Mesh, Pose, Shape, rotation},
     plant::OrganKind,
     run::Organ,
     shapes::Skin,
@@ -90,7 +90,7 @@ fn eased(before: &[Organ], goals: &[Organ], share: f32) -> Vec<Organ> {
         {
             let points = points.iter().zip(&shape.points).map(|(from, &to)| from.lerp(to, share));
             let pose = Pose {
-                rotation: start.rotation.slerp(pose.rotation, share),
+                rotation: rotation::slerp(start.rotation, pose.rotation, share),
                 position: start.position.lerp(pose.position, share),
             };
             organ.drawn = Some((Arc::new(Shape::new(points.collect(), shape.topology.clone())), pose));

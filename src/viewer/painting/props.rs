@@ -16,6 +16,7 @@ use crate::{
     formats::Material,
     geometry::Mesh,
     light::sun,
+    maths::{cbrt, powf, powi, sin, sin_cos},
     run::textures::chance,
     shapes::Skin,
 };
@@ -60,7 +61,7 @@ impl Extras {
                 .sowing_depth_m
                 .unwrap_or(species.development.sowing_depth_m);
             let radius_m =
-                (species.assimilation.sown_seed_g / SEED_DENSITY_G_M3 * 0.75 / std::f64::consts::PI).cbrt();
+                cbrt(species.assimilation.sown_seed_g / SEED_DENSITY_G_M3 * 0.75 / std::f64::consts::PI);
             // A pot cannot be cut away, so its seed lies on top.
             let height_m = if plant.y_m == 0.0 { -depth_m as f32 } else { plant.y_m };
             Seed { centre_m: Vec3::new(plant.x_m, height_m, plant.z_m), radius_m: radius_m as f32 }
@@ -109,7 +110,7 @@ fn sheet([rows, columns]: [u32; 2], colour: Vec3, point: impl Fn(f32, f32) -> Ve
 impl Seed {
     pub fn mesh(&self) -> Mesh {
         sheet([9, 13], SEED_COLOUR, |u, v| {
-            let ((sin, cos), (around, along)) = ((TAU * u).sin_cos(), (PI * v).sin_cos());
+            let ((sin, cos), (around, along)) = (sin_cos(TAU * u), sin_cos(PI * v));
             self.centre_m + self.radius_m * Vec3::new(1.25 * along, 0.9 * around * sin, 0.9 * around * cos)
         })
     }
@@ -121,13 +122,13 @@ impl Litter {
         (0..self.count).map(|leaf| {
             let chance = |salt| chance(UVec2::new(self.plant, leaf), 20_011, salt);
             let place_m = self.centre_m
-                + Quat::from_rotation_y(TAU * chance(0)) * Vec3::X * self.reach_m * chance(1).powf(0.7);
+                + Quat::from_rotation_y(TAU * chance(0)) * Vec3::X * self.reach_m * powf(chance(1), 0.7);
             let (turn, curl) = (Quat::from_rotation_y(TAU * chance(2)), 0.3 + 1.4 * chance(3));
             let [length_m, width_m] = self.size_m.map(|size_m| size_m * (0.6 + 0.4 * chance(4)));
             let colour = Vec3::from(self.colour.mix(ROTTED, 0.25 + 0.7 * chance(5)).0.map(f32::from)) / 255.0;
             let point = |u: f32, v: f32| {
-                let across_m = (u - 0.5) * width_m * (PI * v.clamp(0.01, 0.99).powf(0.8)).sin();
-                let lift_m = 0.002 + curl * (0.5 * across_m.abs() + 0.4 * width_m * (v - 0.4).powi(2));
+                let across_m = (u - 0.5) * width_m * sin(PI * powf(v.clamp(0.01, 0.99), 0.8));
+                let lift_m = 0.002 + curl * (0.5 * across_m.abs() + 0.4 * width_m * powi(v - 0.4, 2));
                 place_m
                     + turn
                         * Vec3::new(

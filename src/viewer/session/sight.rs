@@ -9,6 +9,7 @@ use crate::{
     geometry::{Aabb, Pose, Shape},
     giving_way::Encounter,
     imaging::framing::FIELD_OF_VIEW_RAD,
+    maths::tan,
     run::Organ,
     viewer::painting::{Picture, looks::Drawing},
 };
@@ -41,7 +42,7 @@ impl Default for Eye {
 impl Eye {
     /// The view's height at a depth of 1.
     pub fn spread() -> f32 {
-        2.0 * (0.5 * FIELD_OF_VIEW_RAD).tan()
+        2.0 * tan(0.5 * FIELD_OF_VIEW_RAD)
     }
 
     pub fn direction(&self, place: Vec2) -> Vec3 {

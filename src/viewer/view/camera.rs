@@ -6,8 +6,11 @@ use bevy::{camera::RenderTarget, prelude::*, render::render_resource::TextureFor
 use bevy_panorbit_camera::{ActiveCameraData, PanOrbitCamera};
 
 use super::setting::{self, Focus};
-use crate::imaging::framing::{self, Viewpoint};
 use crate::viewer::session::{Eye, Session};
+use crate::{
+    imaging::framing::{self, Viewpoint},
+    maths::sin,
+};
 
 /// The part of the window that the panels leave free.
 #[derive(Resource)]
@@ -92,7 +95,7 @@ pub(super) fn frame_plants(
         // From one fixed side, or the distance would change as the user orbits.
         let distance_m =
             framing::distance_m(bounds, Viewpoint::OBLIQUE.rotation(), aspect, framing::FIELD_OF_VIEW_RAD);
-        let round_m = 0.4 * bounds.size().length() / (0.5 * framing::FIELD_OF_VIEW_RAD).sin();
+        let round_m = 0.4 * bounds.size().length() / sin(0.5 * framing::FIELD_OF_VIEW_RAD);
         *framed = (bounds.centre().into(), distance_m.max(round_m));
         (orbit.target_focus, orbit.target_radius) = *framed;
     }

@@ -16,6 +16,7 @@ use bevy::{
 use super::{GROUND_LAYERS, setting::Focus};
 use crate::{
     day::LayerFigures,
+    maths::exp,
     viewer::{
         painting::{
             Picture,
@@ -140,7 +141,7 @@ impl Field {
         self.rows = Vec4::new(
             row_spacing_m,
             row_m,
-            1.0 - (-0.5 * leaf_index).exp(),
+            1.0 - exp(-0.5 * leaf_index),
             top.map_or(USUAL_WETNESS, |top| top.available_share as f32),
         );
         // From afar a crop has the colour of what is on top.

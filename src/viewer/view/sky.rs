@@ -11,7 +11,11 @@ use bevy::{
 };
 
 use super::setting::Focus;
-use crate::{run::textures::noise, viewer::session::Session};
+use crate::{
+    maths::{exp, powf, powi},
+    run::textures::noise,
+    viewer::session::Session,
+};
 
 const RADIUS_M: f32 = 900.0;
 /// At the zenith and at the horizon.
@@ -43,8 +47,8 @@ fn clear_colour(direction: Vec3, towards_sun: Vec3) -> Vec3 {
         if towards_sun.y > 0.0 { (DAY, towards_sun.y / 0.3) } else { (NIGHT, -towards_sun.y / 0.15) };
     let [zenith, horizon] = [0, 1].map(|place| DUSK[place].lerp(other[place], share.min(1.0)));
     let height = direction.y.max(0.0);
-    let glow = direction.dot(towards_sun).max(0.0).powi(40) * (8.0 * height).min(1.0);
-    zenith.lerp(horizon, (-7.0 * height).exp()) + glow * Vec3::new(2.0, 1.7, 1.2)
+    let glow = powi(direction.dot(towards_sun).max(0.0), 40) * (8.0 * height).min(1.0);
+    zenith.lerp(horizon, exp(-7.0 * height)) + glow * Vec3::new(2.0, 1.7, 1.2)
 }
 
 /// Clouds lie in one level sheet, and so crowd towards the horizon.
@@ -94,7 +98,7 @@ fn dome(towards_sun: Vec3, has_land: bool) -> Mesh {
     bands.add(
         [SKY_ROWS + 1, 420],
         RADIUS_M,
-        |row, _| FRAC_PI_2 * (row as f32 / SKY_ROWS as f32).powf(2.2),
+        |row, _| FRAC_PI_2 * powf(row as f32 / SKY_ROWS as f32, 2.2),
         sky,
     );
     bands.add(

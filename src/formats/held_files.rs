@@ -13,10 +13,10 @@ use std::{
 use super::files::Files;
 
 /// A folder of files. Relative paths start in it.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct HeldFiles {
     /// By their paths within the folder, with `/` between the steps.
-    pub by_name: BTreeMap<String, Vec<u8>>,
+    pub by_name: BTreeMap<String, Arc<Vec<u8>>>,
     /// The folder's name at the top of other files, which serve all other paths. Without them it is the top.
     mount: Option<(&'static str, Arc<dyn Files>)>,
 }
@@ -36,8 +36,19 @@ fn steps(path: &Path) -> Vec<String> {
 
 impl HeldFiles {
     pub fn new(files: impl IntoIterator<Item = (impl AsRef<Path>, impl Into<Vec<u8>>)>) -> Self {
-        let named = files.into_iter().map(|(path, bytes)| (Self::plain_path(path.as_ref()), bytes.into()));
+        let named =
+            files.into_iter().map(|(path, bytes)| (Self::plain_path(path.as_ref()), Arc::new(bytes.into())));
         Self { by_name: named.collect(), mount: None }
+    }
+
+    pub fn into_contents(self) -> impl Iterator<Item = (String, Vec<u8>)> {
+        self.by_name.into_iter().map(|(name, bytes)| (name, Arc::unwrap_or_clone(bytes)))
+    }
+
+    /// Whether the files that both have are the same.
+    #[cfg(feature = "viewer")]
+    pub fn agrees_with(&self, other: &Self) -> bool {
+        self.by_name.iter().all(|(name, bytes)| other.by_name.get(name).is_none_or(|theirs| theirs == bytes))
     }
 
     /// A path from the top, with `.` and `..` followed and `/` between its steps.
@@ -84,9 +95,7 @@ impl Files for HeldFiles {
 
     fn create(&mut self, path: &Path) -> io::Result<Box<dyn Write + '_>> {
         let name = self.name(path).map_err(|_| io::ErrorKind::ReadOnlyFilesystem)?;
-        let bytes = self.by_name.entry(name).or_default();
-        bytes.clear();
-        Ok(Box::new(bytes))
+        Ok(Box::new(Arc::make_mut(self.by_name.entry(name).insert_entry(Arc::default()).into_mut())))
     }
 
     fn is_file(&self, path: &Path) -> bool {

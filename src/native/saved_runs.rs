@@ -17,14 +17,18 @@ use crate::{
 };
 
 /// A file's first bytes, and the rest of it.
-fn open(path: &Path) -> io::Result<(Vec<u8>, Box<dyn Read>)> {
-    let (mut start, (mut file, _)) = (Vec::new(), Disk.open(path)?);
+fn open<'a>(files: &'a dyn Files, path: &Path) -> io::Result<(Vec<u8>, Box<dyn Read + 'a>)> {
+    let (mut start, (mut file, _)) = (Vec::new(), files.open(path)?);
     (&mut file).take(FIRST_LINE_BYTES as u64).read_to_end(&mut start)?;
     Ok((start, file))
 }
 
 pub(crate) fn is_saved_run(path: &Path) -> bool {
-    open(path).is_ok_and(|(start, _)| format_version(&start).is_some())
+    is_among(&Disk, path)
+}
+
+pub(crate) fn is_among(files: &dyn Files, path: &Path) -> bool {
+    open(files, path).is_ok_and(|(start, _)| format_version(&start).is_some())
 }
 
 /// A slip of the hand must not put a saved run in the place of a scene or a table.
@@ -47,7 +51,11 @@ pub(crate) fn check_destination(path: &Path) -> Result<()> {
 
 /// `days` replaces the length of the run.
 pub(crate) fn read(path: &Path, days: Option<u32>) -> Result<(Scene, Checkpoint)> {
-    let (mut bytes, mut file) = open(path).map_err(Error::reading(path))?;
+    read_among(&Disk, path, days)
+}
+
+pub(crate) fn read_among(files: &dyn Files, path: &Path, days: Option<u32>) -> Result<(Scene, Checkpoint)> {
+    let (mut bytes, mut file) = open(files, path).map_err(Error::reading(path))?;
     // Any other file is refused by its start, however long it is.
     if format_version(&bytes).is_some() {
         file.read_to_end(&mut bytes).map_err(Error::reading(path))?;

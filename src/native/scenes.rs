@@ -61,7 +61,9 @@ impl Scene {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let mut homes = (1..).map(|number| path.with_file_name(format!("{stem}_files_{number}")));
         let home = homes.find(|home| Disk.canonical(home).is_err()).unwrap_or_default();
-        held.by_name.iter().try_for_each(|(name, bytes)| files::write(&mut Disk, &home.join(name), bytes))?;
+        held.by_name
+            .iter()
+            .try_for_each(|(name, bytes)| files::write(&mut Disk, &home.join(name), &**bytes))?;
         *self = self.settled_in(&host(), &home)?;
         Ok(())
     }

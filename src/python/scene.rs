@@ -35,7 +35,7 @@ impl Scene {
     /// By this it is pickled.
     fn __getnewargs__(&self) -> (Parts,) {
         let Document { path, text } = self.0.document().clone();
-        ((path, text, self.0.host.held.as_ref().map(|held| held.by_name.clone())),)
+        ((path, text, self.0.host.held.as_deref().map(|held| held.clone().into_contents().collect())),)
     }
 
     #[staticmethod]

@@ -127,7 +127,8 @@ impl Simulation {
                     run,
                 )?,
             }
-            files.by_name.remove(&name).ok_or_else(|| Error::input(name, "this scene has no such table"))
+            let table = files.into_contents().find(|file| file.0 == name).map(|file| file.1);
+            table.ok_or_else(|| Error::input(name, "this scene has no such table"))
         })
     }
 

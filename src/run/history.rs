@@ -89,7 +89,9 @@ impl History {
 
     /// Forgets only the days that the change can affect.
     pub fn revise(&mut self, scene: &Scene) {
-        let kept = self.scene.agrees_until(scene);
+        // What a saved run stored may be of another release, so its start cannot be joined to days that are grown again.
+        let kept =
+            Some(self.scene.agrees_until(scene)).filter(|&kept| Some(kept) >= self.origin_day).unwrap_or(0);
         (self.scene, self.failure) = (scene.clone(), None);
         while let Some((&day, _)) = self.days.last_key_value().filter(|last| *last.0 > kept) {
             self.forget(day);

@@ -139,13 +139,13 @@ impl Simulation {
         let mut files = HeldFiles::default();
         self.plan().write_resolved(&mut files, RESOLVED.as_ref())?;
         for (place, name) in daily_names(self.plan()).enumerate() {
-            files.by_name.insert(name, self.daily_table(place, 1));
+            files.by_name.insert(name, self.daily_table(place, 1).into());
         }
         Exports { formats: formats.to_vec(), only_plant: None }.write_last_day(
             &mut files,
             "".as_ref(),
             self,
         )?;
-        Ok(files.by_name)
+        Ok(files.into_contents().collect())
     }
 }

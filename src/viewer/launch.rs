@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use super::{
+    files::Source,
     model::ModelView,
-    session::{Preferences, Session, Tab},
+    session::{Preferences, Session, Tab, Work},
 };
 use crate::{config::Scene, error::Result, formats::obj::Model, run::Checkpoint};
 
@@ -25,13 +26,16 @@ pub(crate) fn open(scene: Scene, day: Option<u32>, opening: Opening) -> Result<(
     session.preferences = Preferences::load_or(false);
     match opening {
         Opening::Gallery => session.tab = Tab::Examples,
-        Opening::Scene(path) => session.note_opened(path),
-        Opening::SavedRun(path, checkpoint) => {
-            session.start(scene, Some(checkpoint));
-            session.note_opened(path);
-            session.day = day.unwrap_or(session.day);
+        Opening::Scene(path) => {
+            session.name = Source::from(path).name();
+            session.remember(&path.into());
         }
-        Opening::Model(path, model) => session.model = Some(ModelView::open(path, Some(model))),
+        Opening::SavedRun(path, checkpoint) => {
+            let work = Work::new(&Source::from(path).name(), scene, Some(checkpoint));
+            session.start(Work { day: day.or(work.day), ..work });
+            session.remember(&path.into());
+        }
+        Opening::Model(path, model) => session.model = Some(ModelView::open(path.into(), Some(model))),
         Opening::Study(path) => session.open(path),
     }
     super::run(session)

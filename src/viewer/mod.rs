@@ -1,6 +1,7 @@
 //! The app, on a desktop or in a browser. The panel edits a session, a worker grows it, and the view draws the
 //! pictures that come back.
 
+mod files;
 mod frame_cost;
 mod frame_timer;
 mod handout;

@@ -2,13 +2,13 @@
 
 use std::{
     collections::BTreeSet,
-    path::{Path, PathBuf},
     sync::{Arc, OnceLock},
 };
 
 use glam::{DAffine3, DVec3, Vec3};
 
 use super::{
+    files::Source,
     painting::looks::{self, CROSSING_COLOUR, Drawing, Look},
     platform::Task,
 };
@@ -17,7 +17,6 @@ use crate::{
     error::Result,
     formats::{Material, obj::Model},
     geometry::{Aabb, Mesh},
-    native::{Disk, host},
     run::audit::{OrganTable, crossing_pairs},
 };
 
@@ -54,7 +53,7 @@ pub(super) struct ModelPicture {
 }
 
 pub(super) struct ModelView {
-    pub path: PathBuf,
+    pub source: Source,
     pub options: Options,
     pub picture: Option<ModelPicture>,
     job: Option<Task<ModelPicture>>,
@@ -62,19 +61,13 @@ pub(super) struct ModelView {
 
 impl ModelView {
     /// Reads the file on another thread, unless `model` already holds it.
-    pub fn open(path: &Path, model: Option<Model>) -> Self {
-        let file = path.to_owned();
-        let load = move || {
-            let model = model.map_or_else(|| Model::read_surface(&host(), &file), Ok)?;
-            let looks = model.all_materials().map(|material| Look::of(&material).into()).collect();
-            paint(Arc::new(Loaded { model, looks, crossings: OnceLock::new() }), Options::default(), &file)
-        };
-        Self {
-            path: path.to_owned(),
-            options: Options::default(),
-            picture: None,
-            job: Some(Task::start(load)),
-        }
+    pub fn open(source: Source, model: Option<Model>) -> Self {
+        Self { job: Some(load(source.clone(), model)), source, options: Options::default(), picture: None }
+    }
+
+    /// Once it has more of its files. The picture stays until the new one is there.
+    pub fn read_again(&mut self, source: Source) {
+        (self.job, self.source) = (Some(load(source.clone(), None)), source);
     }
 
     pub fn is_busy(&self) -> bool {
@@ -89,21 +82,30 @@ impl ModelView {
         if let Some(picture) =
             self.picture.as_ref().filter(|picture| picture.options != self.options && self.job.is_none())
         {
-            let (loaded, options, path) = (picture.loaded.clone(), self.options.clone(), self.path.clone());
-            self.job = Some(Task::start(move || paint(loaded, options, &path)));
+            let (loaded, options, source) =
+                (picture.loaded.clone(), self.options.clone(), self.source.clone());
+            self.job = Some(Task::start(move || paint(loaded, options, &source)));
         }
         Ok(())
     }
 }
 
-fn paint(loaded: Arc<Loaded>, options: Options, path: &Path) -> Result<ModelPicture> {
-    let model = &loaded.model;
+fn load(source: Source, model: Option<Model>) -> Task<ModelPicture> {
+    Task::start(move || {
+        let model = model.map_or_else(|| Model::read_surface(&source.host(), &source.path), Ok)?;
+        let looks = model.all_materials().map(|material| Look::of(&material).into()).collect();
+        paint(Arc::new(Loaded { model, looks, crossings: OnceLock::new() }), Options::default(), &source)
+    })
+}
+
+fn paint(loaded: Arc<Loaded>, options: Options, source: &Source) -> Result<ModelPicture> {
+    let (model, path) = (&loaded.model, &source.path);
     if options.mark_crossings && loaded.crossings.get().is_none() {
         // One plant exported alone has a table of its own.
         let own_table = format!("{}_organs.csv", path.file_stem().unwrap_or_default().to_string_lossy());
         let organs = [&own_table, "organs.csv"]
             .iter()
-            .find_map(|name| OrganTable::read(&Disk, &path.with_file_name(name), model).ok());
+            .find_map(|name| OrganTable::read(&*source.host().files, &path.with_file_name(name), model).ok());
         let pairs = crossing_pairs(model, organs.as_ref(), None)?;
         let parts = pairs.iter().flatten().map(|&part| part as usize).collect();
         let _ = loaded.crossings.set(Crossings { pairs: pairs.len(), parts, knows_joints: organs.is_some() });

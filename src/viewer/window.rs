@@ -1,7 +1,5 @@
 //! What passes between the session and the window itself: its title, screenshots and closing.
 
-use std::path::Path;
-
 use bevy::{
     prelude::*,
     render::view::screenshot::{Screenshot, ScreenshotCaptured},
@@ -70,7 +68,6 @@ fn take_screenshot(mut commands: Commands, mut session: ResMut<Session>, mut wai
 
 /// The title tells a task bar, and a test, what is on show.
 fn name_window(session: Res<Session>, mut window: Single<&mut Window>) {
-    let name_of = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let marks = [
         if session.is_unsaved() { "*" } else { "" },
         if session.watch.error.is_some() { " (has an error)" } else { "" },
@@ -80,7 +77,7 @@ fn name_window(session: Res<Session>, mut window: Single<&mut Window>) {
     let title = match (&session.model, &session.run.picture) {
         (Some(view), _) => format!(
             "{} - {} - crownshy",
-            name_of(&view.path),
+            view.source.name(),
             if view.is_busy() { "working" } else { "model" }
         ),
         _ if session.crash().is_some() => format!("{scene} - stopped - crownshy"),

@@ -4,6 +4,8 @@ import init, * as program from "./crownshy.js";
 import * as storage from "./storage.js";
 
 const FILE_LIMIT_MIB = 256;
+const ALL_FILES_LIMIT_MIB = 512;
+const FOLDER_LIMIT = 10_000;
 const LINK_START = "#scene=";
 // An instance can address 4 GiB, but a browser ends a tab long before the device's memory is full.
 const memoryMib = Math.min(2048, 256 * (navigator.deviceMemory ?? 4));
@@ -27,24 +29,48 @@ const stop = (cause) =>
 
 // The program must not be called while it is calling the page, and bytes that it lends last only for the call.
 const tell = (problem) => setTimeout(() => program.tell(problem));
-const keep = (name, bytes) =>
-  storage.keep(name, bytes).catch((error) => tell(`The browser will not keep your work for a later visit (${error}). Save it.`));
+const warn = (error) => tell(`The browser will not keep your work for a later visit (${error}). Save it.`);
 
-async function openFiles(files, wereAskedFor) {
-  const names = [];
+// Each file is its name and a File. All are read before the program gets any.
+async function openFiles(listed, wereAskedFor) {
   try {
-    for (const file of files) {
-      if (file.size > FILE_LIMIT_MIB * 2 ** 20) throw new Error(`${file.name} is over the browser's limit of ${FILE_LIMIT_MIB} MiB; use the desktop app`);
-      const [name, bytes] = [`/files/${file.name}`, new Uint8Array(await file.arrayBuffer())];
-      program.put_file(name, bytes);
-      keep(name, bytes);
-      names.push(name);
-    }
+    const files = await listed;
+    const large = files.find(([, file]) => file.size > FILE_LIMIT_MIB * 2 ** 20);
+    if (large) throw new Error(`${large[0]} is over the browser's limit of ${FILE_LIMIT_MIB} MiB; use the desktop app`);
+    if (files.reduce((bytes, [, file]) => bytes + file.size, 0) > ALL_FILES_LIMIT_MIB * 2 ** 20)
+      throw new Error(`The files are over the browser's limit of ${ALL_FILES_LIMIT_MIB} MiB in all; give only those that are needed`);
+    const contents = await Promise.all(files.map(([, file]) => file.arrayBuffer()));
+    files.forEach(([name], index) => program.put_file(name, new Uint8Array(contents[index])));
   } catch (error) {
-    names.length = 0;
     tell(error.message);
   }
-  program.open_files(names, wereAskedFor);
+  program.open_files(wereAskedFor);
+}
+
+async function addFolder(folder, files) {
+  const reader = folder.createReader();
+  for (let entries; (entries = await new Promise((...ends) => reader.readEntries(...ends))).length; ) {
+    for (const entry of entries.filter(({ name }) => !name.startsWith("."))) {
+      if (files.length >= FOLDER_LIMIT) throw new Error(`A folder may have ${FOLDER_LIMIT} files; give only those that are needed`);
+      if (entry.isDirectory) await addFolder(entry, files);
+      else files.push([entry.fullPath, await new Promise((...ends) => entry.file(...ends))]);
+    }
+  }
+}
+
+async function droppedFiles({ items }) {
+  const dropped = [...items].filter(({ kind }) => kind === "file").map((item) => [item.webkitGetAsEntry(), item.getAsFile()]);
+  const files = [];
+  for (const [entry, file] of dropped) {
+    if (entry?.isDirectory) await addFolder(entry, files);
+    else files.push([file.name, file]);
+  }
+  return files;
+}
+
+function openKept(kept) {
+  kept?.files.forEach(([name, bytes]) => program.put_file(name, bytes));
+  if (kept) program.open_kept(kept.chief);
 }
 
 // The address is then cleared, so that a reload brings the user's own edits back and not the link.
@@ -70,7 +96,6 @@ globalThis.page = {
     workers.get(id).worker.terminate();
     workers.delete(id);
   },
-  sendFile: (id, file, bytes) => workers.get(id).worker.postMessage({ file, bytes: bytes.slice() }),
   sendOrder: (id, bytes) => workers.get(id).worker.postMessage({ order: bytes.slice() }),
   nextReport: (id) => workers.get(id).reports.shift(),
 
@@ -91,7 +116,14 @@ globalThis.page = {
     URL.revokeObjectURL(picture.src);
     page.download(name, await canvas.convertToBlob());
   },
-  keep: (name, bytes) => keep(name, bytes.slice()),
+  addFile: storage.addFile,
+  keepWork: (chief, title, isUnsaved) => storage.keepWork({ chief, title, isUnsaved }).catch(warn),
+  keepRecent: (chief, title) => storage.keepRecent({ chief, title }).catch(warn),
+  leaveWork: storage.leaveWork,
+  recent: storage.recentLabels,
+  openRecent: (index) => storage.recent(index).then(openKept, (error) => tell(error.message)),
+  storedPreferences: storage.storedPreferences,
+  storePreferences: (bytes) => storage.storePreferences(bytes.slice()).catch(() => {}),
   forgetAll() {
     setTimeout(() => confirm("Forget the open scene, and every file that this browser keeps for crownshy?") && storage.forgetAll().then(() => location.reload()));
   },
@@ -140,14 +172,15 @@ async function load() {
 }
 
 function listen() {
-  element("picker").onchange = ({ target }) => openFiles([...target.files], true);
+  element("picker").onchange = ({ target }) => openFiles([...target.files].map((file) => [file.name, file]), true);
   element("picker").oncancel = () => openFiles([], true);
   addEventListener("dragover", (event) => event.preventDefault());
   addEventListener("drop", (event) => {
     event.preventDefault();
-    openFiles([...event.dataTransfer.files], false);
+    openFiles(droppedFiles(event.dataTransfer), false);
   });
   addEventListener("hashchange", openLink);
+  addEventListener("focus", () => storage.renewWork().catch(warn));
   addEventListener("error", (event) => event.error instanceof WebAssembly.RuntimeError && stop(event.message));
   element("view").addEventListener("webglcontextlost", () => stop("the browser took its graphics away"));
   // The app would take a phone's keyboard for another window, and hide its cursor.
@@ -166,8 +199,7 @@ async function start() {
   element("message").textContent = "Starting…";
   await init({ module_or_path: module });
   program.prepare(memoryMib);
-  const kept = await storage.all().catch(() => []);
-  kept.forEach(({ name, bytes }) => program.put_file(name, bytes));
+  openKept(await storage.start(location.hash.startsWith(LINK_START)).catch(() => {}));
   listen();
   openLink();
   navigator.serviceWorker?.register("offline.js").catch(() => {});

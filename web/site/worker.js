@@ -32,7 +32,6 @@ onmessage = async ({ data }) => {
   try {
     ready ??= init({ module_or_path: data.module }).then(() => program.prepare(data.memoryMib));
     await ready;
-    if (data.file) program.put_file(data.file, data.bytes);
     if (!data.order) return;
     program.take_order(data.order);
     if (!isBusy) steps.port2.postMessage(null);

@@ -11,6 +11,8 @@ mod dates;
 #[cfg(feature = "viewer")]
 mod editing;
 mod ground;
+#[cfg(feature = "viewer")]
+mod holding;
 mod loading;
 mod models;
 mod packing;
@@ -94,12 +96,10 @@ pub struct Scene {
 
 /// Where a scene's text is from.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(any(test, target_family = "wasm"), derive(serde::Serialize, serde::Deserialize))]
 enum Origin {
     /// A file that saving may replace.
     File,
-    SavedRun,
-    /// A built-in scene, for one.
+    /// A built-in scene, or one that holds its files.
     Nameless,
 }
 

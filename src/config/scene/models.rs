@@ -95,6 +95,11 @@ impl Models {
         self.0.keys().map(PathBuf::as_path)
     }
 
+    #[cfg(feature = "viewer")]
+    pub fn paths_with_warnings(&self) -> impl Iterator<Item = &Path> {
+        self.0.iter().filter(|(_, known)| !known.1.warnings.is_empty()).map(|(path, _)| path.as_path())
+    }
+
     pub fn warnings(&self) -> impl Iterator<Item = &String> {
         self.0.values().flat_map(|known| &known.1.warnings)
     }

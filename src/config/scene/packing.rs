@@ -44,16 +44,17 @@ fn without_void_cuts(mut document: Document) -> (Document, Option<String>) {
 impl Scene {
     /// In order of name. It holds all the weather that is known, so that a run can be made longer.
     pub(crate) fn pack(&self) -> Result<Vec<PackedFile>> {
-        self.pack_with(&self.weather)
+        self.pack_with(&[], &self.weather)
     }
 
-    /// The same with only the run's own weather.
+    /// The same with the run's own weather, and as many days on either side as its file has, up to `margin_days`.
     #[cfg(all(feature = "viewer", any(test, target_family = "wasm")))]
-    pub(crate) fn pack_season(&self) -> Result<Vec<PackedFile>> {
-        self.pack_with(&self.weather[..self.days() as usize])
+    pub(crate) fn pack_season(&self, margin_days: u32) -> Result<Vec<PackedFile>> {
+        let days = self.weather.len().min((self.days() + margin_days) as usize);
+        self.pack_with(&self.weather_before(margin_days), &self.weather[..days])
     }
 
-    fn pack_with(&self, weather: &[DayWeather]) -> Result<Vec<PackedFile>> {
+    fn pack_with(&self, before: &[DayWeather], weather: &[DayWeather]) -> Result<Vec<PackedFile>> {
         let mut files = HeldFiles::default();
         // A table that has gone missing changes no run, and must not stop one from being saved.
         let observations = self.observations().and_then(|path| {
@@ -62,11 +63,11 @@ impl Scene {
                 "observations.{}",
                 plain_name(&path.extension().unwrap_or("csv".as_ref()).to_string_lossy())
             );
-            files.by_name.insert(name.clone(), bytes);
+            files.by_name.insert(name.clone(), bytes.into());
             Some(name)
         });
-        self.write_with_weather(&mut files, "".as_ref(), weather, observations)?;
-        Ok(files.by_name.into_iter().map(|(name, bytes)| PackedFile { name, bytes }).collect())
+        self.write_with_weather(&mut files, "".as_ref(), (before, weather), observations)?;
+        Ok(files.into_contents().map(|(name, bytes)| PackedFile { name, bytes }).collect())
     }
 
     /// A later edit may name the host's files too, by their absolute paths.
@@ -82,7 +83,7 @@ impl Scene {
         let host = holding(host, HeldFiles::new(packed.into_iter().map(|file| (file.name, file.bytes))));
         let document = Document::read(&*host.files, &Path::new("/").join(FOLDER).join("scene.ron"))?;
         let (document, warning) = without_void_cuts(document);
-        let mut scene = Self::resolve(&host, &document, Origin::SavedRun, edits, None)?;
+        let mut scene = Self::resolve(&host, &document, Origin::Nameless, edits, None)?;
         scene.warnings.extend(warning);
         Ok(scene)
     }
@@ -105,7 +106,7 @@ impl Scene {
         let mut packed = self.pack()?;
         packed.push(PackedFile { name: NAME.to_owned(), bytes });
         let weather = [Edit::to("weather", &crate::config::Weather::File(NAME.to_owned()))];
-        Ok(Self { origin: Origin::Nameless, ..Self::unpack(host, packed, &[edits, &weather].concat())? })
+        Self::unpack(host, packed, &[edits, &weather].concat())
     }
 
     pub(crate) fn document(&self) -> &Document {

@@ -82,20 +82,21 @@ impl Scene {
 
     /// Writes a scene that needs nothing outside `folder`, with every value stated.
     pub(crate) fn write_resolved(&self, files: &mut dyn Files, folder: &Path) -> Result<()> {
-        self.write_with_weather(files, folder, &self.weather[..self.days() as usize], None)
+        self.write_with_weather(files, folder, (&[], &self.weather[..self.days() as usize]), None)
     }
 
+    /// The weather is of the days before the soil starts, and of those from sowing on.
     pub(super) fn write_with_weather(
         &self,
         files: &mut dyn Files,
         folder: &Path,
-        days: &[DayWeather],
+        (before, days): (&[DayWeather], &[DayWeather]),
         observations: Option<String>,
     ) -> Result<()> {
         let heading = format!("{RESOLVED_HEADING} {}.\n", env!("CARGO_PKG_VERSION"));
         let mut settings = SceneSettings { observations, ..self.settings.clone() };
         let fallow = self.ground.as_ref().map_or(&[][..], |ground| &ground.fallow);
-        weather::write_copy(files, &mut settings, (fallow, days), folder)?;
+        weather::write_copy(files, &mut settings, (&[before, fallow].concat(), days), folder)?;
         settings.soil = self.ground.as_ref().map(|ground| StatedSoil(ground.soil.clone()));
         for (index, (planting, crop)) in settings.plantings.iter_mut().zip(&self.crops).enumerate() {
             let (own_folder, mut species) =

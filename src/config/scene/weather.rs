@@ -53,6 +53,23 @@ pub(super) fn read(
     Ok((weather, warnings))
 }
 
+#[cfg(all(feature = "viewer", any(test, target_family = "wasm")))]
+impl super::Scene {
+    /// The sound days that a weather file has just before the run and its fallow, up to `most_days`.
+    pub(super) fn weather_before(&self, most_days: u32) -> Vec<DayWeather> {
+        let fallow_days = self.ground.as_ref().map_or(0, |ground| ground.fallow.len() as u64);
+        let read = |days: u32| {
+            let sowing = self.settings.sowing - chrono::Days::new(fallow_days + u64::from(days));
+            let settings = SceneSettings { sowing, days, ..self.settings.clone() };
+            let blame = |mistake| self.document.blame(mistake, &[]);
+            read(&*self.host.files, &settings, &self.document, blame)
+                .map(|read| read.0[..days as usize].to_vec())
+        };
+        let lengths = Vec::from_iter(1..=most_days);
+        read(lengths.partition_point(|&days| read(days).is_ok()) as u32).unwrap_or_default()
+    }
+}
+
 /// The fields of a scene that may name a weather file.
 pub(super) const FILE_FIELDS: [&str; 1] = ["weather.0"];
 

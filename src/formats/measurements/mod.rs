@@ -134,6 +134,14 @@ impl Measurements {
         Ok(Self::parse(path, &files::read_bytes(files, path, FILE_LIMIT_MIB)?, None, &[])?.0)
     }
 
+    /// Whether a file has any, on whatever days.
+    #[cfg(feature = "viewer")]
+    pub fn are_in(files: &dyn Files, path: &Path, start: Start) -> bool {
+        let parsed = files::read_bytes(files, path, FILE_LIMIT_MIB)
+            .and_then(|bytes| Self::parse(path, &bytes, Some(start), &[]));
+        parsed.is_ok_and(|(found, _)| found.series.iter().any(|series| !series.is_empty()))
+    }
+
     /// The observations of a run over `days`, and one line that says
     /// what was used and what was left out. A file with nothing on those days is refused.
     pub fn observed(

@@ -28,3 +28,10 @@ pub(crate) fn is_model_path(path: &std::path::Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("obj"))
         || foreign::by_extension(path).is_some()
 }
+
+/// Whether it is a material library or a picture, by its ending.
+#[cfg(feature = "viewer")]
+pub(crate) fn serves_a_model(path: &std::path::Path) -> bool {
+    let endings = ["mtl", "png", "jpg", "jpeg", "bmp", "tga"];
+    path.extension().is_some_and(|own| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
+}

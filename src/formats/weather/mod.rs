@@ -249,6 +249,18 @@ pub(crate) fn read_season(
     Ok((days, warnings.map(|warning| format!("{}: {warning}", path.display())).collect()))
 }
 
+/// Whether a file is meant as weather, whatever it lacks.
+#[cfg(feature = "viewer")]
+pub(crate) fn is_in(files: &dyn Files, path: &Path) -> bool {
+    let Ok(bytes) = files::read_bytes(files, path, FILE_LIMIT_MIB) else { return false };
+    let text = String::from_utf8_lossy(if is_workbook(&bytes) { &[] } else { &bytes });
+    let text = &with_plain_line_ends(&text);
+    dssat::is_format(text)
+        || epw::is_format(text)
+        || cabo::site(text).is_some()
+        || table::names_weather(path, &bytes)
+}
+
 /// What a file offers a scene.
 #[cfg(feature = "viewer")]
 pub(crate) struct Survey {

@@ -53,6 +53,13 @@ pub(super) fn read(path: &Path, bytes: &[u8], request: &Request) -> Result<Recor
     Ok(whole)
 }
 
+#[cfg(feature = "viewer")]
+pub(super) fn names_weather(path: &Path, bytes: &[u8]) -> bool {
+    let tables = Table::all(path, bytes, &|cells| columns::score(cells, &[])).unwrap_or_default();
+    let mut all = tables.iter().map(|table| Columns::of(table, &[]));
+    all.any(|columns| [Tmin, Tmax, Temperature, Srad, Sunshine, Rain].into_iter().any(|own| columns.has(own)))
+}
+
 struct Layout<'a> {
     table: &'a Table,
     request: &'a Request<'a>,

@@ -1,6 +1,9 @@
 //! What opens over the window: choosing files, and the questions before anything is lost.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use bevy::prelude::Resource;
 use bevy_egui::egui::{Context, DragValue, Modal, TextEdit};
@@ -11,10 +14,12 @@ use super::{
     theme::{ERROR, heading, hint, main_button},
 };
 use crate::{
-    config::{Edit, wording::file_name},
+    config::{Edit, Scene, wording::file_name},
+    error::Result,
     native::replace,
     run::ModelFormat,
     viewer::{
+        files::{Kind, Source, free_stem},
         handout::{
             plots::{Choice, PLOTS},
             printed_plot,
@@ -56,6 +61,8 @@ pub(super) struct Dialogs {
     file: Option<(Purpose, Chooser)>,
     /// A save that waits for leave to overwrite another program's edit.
     clash: Option<(Purpose, PathBuf)>,
+    /// An export that waits for the plants to be those of the scene.
+    growing: Option<(Purpose, PathBuf, Arc<Scene>)>,
     /// The one plant to export, in place of the scene.
     pub only_plant: Option<u32>,
     pub figure: Figure,
@@ -70,6 +77,7 @@ impl Dialogs {
     pub fn is_asking(&self, session: &Session) -> bool {
         self.file.is_some()
             || self.clash.is_some()
+            || self.growing.is_some()
             || self.figure.is_open
             || self.shows_plot_export
             || session.weather_offer.is_some()
@@ -78,7 +86,7 @@ impl Dialogs {
 
     pub fn save(&mut self, session: &mut Session) {
         match session.scene().path().map(Path::to_owned) {
-            Some(path) => self.answer(Purpose::SaveScene, path, session),
+            Some(path) => self.answer(Purpose::SaveScene, vec![path.into()], session),
             None => self.ask(Purpose::SaveScene, session),
         }
     }
@@ -109,10 +117,11 @@ impl Dialogs {
                 new(PLOTS[plot].title.to_lowercase().replace(',', "").replace(' ', "_"), ending),
             ),
             Purpose::Screenshot => ("Save a screenshot", new("screenshot".to_owned(), "png")),
-            Purpose::SaveScene => ("Save the scene", new(stem, "ron")),
+            Purpose::SaveScene => ("Save the scene", new(free_stem(session.scene(), stem, "_scene"), "ron")),
             Purpose::SaveRun => ("Save the run", new(day, "save")),
             Purpose::SaveSpecies { planting } => {
-                ("Save the species", new(format!("my-{}", session.scene().species_name(planting)), "ron"))
+                let stem = format!("my-{}", session.scene().species_name(planting));
+                ("Save the species", new(free_stem(session.scene(), stem, "-new"), "ron"))
             }
         }
     }
@@ -126,32 +135,67 @@ impl Dialogs {
         ));
     }
 
-    pub fn answer(&mut self, purpose: Purpose, path: PathBuf, session: &mut Session) {
-        if matches!(self.wanted(&purpose, session).1, Wanted::NewFile(..)) && session.has_unread_edit(&path) {
-            self.clash = Some((purpose, path));
-        } else {
-            self.carry_out(purpose, path, session);
+    pub fn answer(&mut self, purpose: Purpose, sources: Vec<Source>, session: &mut Session) {
+        match (self.wanted(&purpose, session).1, sources.first().map(|source| source.path.clone())) {
+            (Wanted::NewFile(..), Some(path)) if session.has_unread_edit(&path) => {
+                self.clash = Some((purpose, path))
+            }
+            (Wanted::NewFile(..), Some(path)) => self.write(purpose, path, session),
+            _ => {
+                let outcome = self.read(purpose, sources, session);
+                session.report_failure(outcome);
+            }
         }
     }
 
-    fn carry_out(&mut self, purpose: Purpose, path: PathBuf, session: &mut Session) {
+    fn read(&mut self, purpose: Purpose, sources: Vec<Source>, session: &mut Session) -> Result<()> {
+        let kinds: &[Kind] = match purpose {
+            Purpose::OpenObservations => &[Kind::Observations],
+            Purpose::OpenWeather => &[Kind::Weather],
+            Purpose::OpenSoil => &[Kind::Soil],
+            Purpose::PlaceModel => &[Kind::Model],
+            _ => &[],
+        };
+        if matches!(purpose, Purpose::Open | Purpose::OpenStudy) {
+            session.receive(sources);
+            return Ok(());
+        }
+        let Some(chief) = session.chief_of(sources.clone(), kinds)? else { return Ok(()) };
         match purpose {
-            Purpose::Open | Purpose::OpenStudy => session.open(&path),
-            Purpose::OpenBeside => session.intend(Intent::OpenBeside(path)),
-            Purpose::OpenObservations => match session.observe(&path) {
-                Ok(()) => self.shows_plots = true,
-                failed => _ = session.report(failed, None),
-            },
+            Purpose::OpenObservations => {
+                session.observe(&chief);
+                self.shows_plots |= !matches!(session.notice, Some(Notice::Failed(_)));
+            }
             Purpose::OpenWeather => {
-                let outcome = session.offer_weather(&path);
-                session.report(outcome, None);
+                let is_table = |source: &Source| {
+                    matches!(Kind::of(source, session.scene()), Kind::Soil | Kind::Observations)
+                };
+                let tables = sources
+                    .into_iter()
+                    .filter(|source| source.path != chief.path && is_table(source))
+                    .collect();
+                session.offer_weather(chief, tables)?
             }
-            Purpose::OpenSoil => session.take_soil_file(&path),
-            Purpose::PlaceModel => session.begin_model(&path),
-            Purpose::FileFor(field) => {
-                super::form::Asked::Edits(vec![Edit::to(&field, &path.to_string_lossy().into_owned())])
-                    .carry_out(session, self)
-            }
+            Purpose::OpenSoil => session.take_soil_file(&chief),
+            Purpose::PlaceModel => session.begin_model(&chief),
+            Purpose::FileFor(field) => session.name_file(&chief, |_, name| vec![Edit::to(&field, &name)]),
+            _ => session.intend(Intent::OpenBeside(chief)),
+        }
+        Ok(())
+    }
+
+    fn write(&mut self, purpose: Purpose, path: PathBuf, session: &mut Session) {
+        let is_grown = match purpose {
+            Purpose::Export(_) => session.growing().is_none(),
+            Purpose::Plot { .. } => session.runs().all(|run| run.end().is_some()),
+            _ => true,
+        };
+        if !is_grown {
+            session.playing = false;
+            self.growing = Some((purpose, path, session.scene().clone()));
+            return;
+        }
+        match purpose {
             Purpose::Export(format) => session.export(format, self.only_plant, path),
             Purpose::ExportTable => session.export_table(path),
             Purpose::Figure => {
@@ -172,6 +216,7 @@ impl Dialogs {
             Purpose::SaveScene => session.save(&path),
             Purpose::SaveRun => session.save_run(path),
             Purpose::SaveSpecies { planting } => session.save_species(planting, &path),
+            _ => {}
         }
     }
 
@@ -181,14 +226,18 @@ impl Dialogs {
             match chooser.show(context) {
                 Answer::Awaited => self.file = Some((purpose, chooser)),
                 Answer::Cancelled => {}
-                Answer::Chosen(path) => {
-                    session.preferences.folder = path.parent().map(Path::to_owned);
+                Answer::Chosen(sources) => {
+                    session.preferences.folder = sources[0].path.parent().map(Path::to_owned);
                     session.preferences.store();
-                    self.answer(purpose, path, session);
+                    self.answer(purpose, sources, session);
                 }
             }
         } else if let Some((purpose, path)) = self.clash.take() {
             self.clash_ui(context, purpose, path, session);
+        } else if let Some((purpose, path, scene)) = self.growing.take() {
+            if Arc::ptr_eq(&scene, session.scene()) && !growing_ui(context) {
+                self.write(purpose, path, session);
+            }
         } else if session.pending.is_some() {
             self.question_ui(context, session);
         } else if session.weather_offer.is_some() {
@@ -214,7 +263,7 @@ impl Dialogs {
         });
         match question.inner {
             [true, ..] => self.ask(purpose, session),
-            [_, true, _] => self.carry_out(purpose, path, session),
+            [_, true, _] => self.write(purpose, path, session),
             [.., cancels] if cancels || question.should_close() => session.pending = None,
             _ => self.clash = Some((purpose, path)),
         }
@@ -238,11 +287,21 @@ impl Dialogs {
     }
 }
 
+/// Returns whether the user gives up.
+fn growing_ui(context: &Context) -> bool {
+    let question = Modal::new("growing".into()).show(context, |ui| {
+        ui.label("The file is written once the plants have grown.");
+        ui.button("Cancel").clicked()
+    });
+    context.request_repaint();
+    question.inner || question.should_close()
+}
+
 fn weather_ui(context: &Context, session: &mut Session) {
     let Some(offer) = &mut session.weather_offer else { return };
     let question = Modal::new("weather".into()).show(context, |ui| {
         ui.set_width(320.0);
-        heading(ui, &format!("Weather from {}", file_name(&offer.path.to_string_lossy())));
+        heading(ui, &format!("Weather from {}", offer.source.name()));
         let (days, rain) = (&offer.survey.days, if offer.survey.has_rain { "with" } else { "without" });
         ui.label(format!("It covers {} to {}, {rain} rain.", days.start(), days.end()));
         match offer.survey.latitude_deg {

@@ -52,7 +52,7 @@ fn entries() -> impl Iterator<Item = [&'static str; 5]> {
 }
 
 pub(super) fn begin_scene(session: &mut Session) {
-    session.intend(Intent::Ready { scene: Box::default(), name: "untitled".to_owned(), day: None });
+    session.intend(Intent::example("untitled", Scene::default(), None));
     session.show_tab(Tab::Scene);
 }
 
@@ -96,11 +96,7 @@ pub(super) fn gallery_ui(ui: &mut Ui, session: &mut Session, dialogs: &mut Dialo
                         .clicked()
                         && let Some(scene) = Scene::example(name)
                     {
-                        session.intend(Intent::Ready {
-                            scene: Box::new(scene),
-                            name: name.to_owned(),
-                            day: day.parse().ok(),
-                        });
+                        session.intend(Intent::example(name, scene, day.parse().ok()));
                         session.shows_panel = Some(Screen::of(ui.ctx()) == Screen::Wide);
                     }
                 }

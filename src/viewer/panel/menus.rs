@@ -16,7 +16,7 @@ use crate::{
     imaging::framing::Viewpoint,
     run::ModelFormat,
     viewer::{
-        platform::IS_BROWSER,
+        platform::{self, IS_BROWSER},
         session::{Intent, Session},
     },
 };
@@ -109,19 +109,22 @@ fn file_ui(ui: &mut Ui, session: &mut Session, dialogs: &mut Dialogs) {
     }
     #[cfg(target_family = "wasm")]
     {
-        use crate::viewer::platform::page;
+        use crate::viewer::{platform::page, session::Notice};
         if item(ui, "Copy a link", "") {
             let outcome = session.link().map(|content| page::share_link(&content));
-            session.report(outcome, None);
+            if session.report(outcome, None) && session.run.origin.is_some() {
+                let words = "A link holds the scene, which grows anew from sowing. To send the plants that were saved, send the saved run.";
+                session.notice = Some(Notice::Done(words.to_owned()));
+            }
         }
         if item(ui, "Forget my files", "") {
             page::forget_all();
         }
     }
     ui.separator();
-    for path in session.preferences.recent.clone() {
-        if item(ui, &path.file_name().unwrap_or_default().to_string_lossy(), "") {
-            session.open(&path);
+    for (index, label) in platform::recent(session).into_iter().enumerate() {
+        if item(ui, &label, "") {
+            platform::open_recent(session, index);
         }
     }
     if !IS_BROWSER && item(ui, "Quit", "") {

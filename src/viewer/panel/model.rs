@@ -21,13 +21,13 @@ pub(super) fn model_ui(ui: &mut Ui, session: &mut Session) {
     if let Some(view) = session.model.take_if(|_| goes_back || places) {
         session.reframe = true;
         if places {
-            session.begin_model(&view.path);
+            session.begin_model(&view.source);
         }
     }
 }
 
 fn contents_ui(ui: &mut Ui, view: &mut ModelView) {
-    ui.heading(view.path.file_name().unwrap_or_default().to_string_lossy());
+    ui.heading(view.source.name());
     let (Some(picture), options) = (&view.picture, &mut view.options) else { return };
     let (model, size) = (&picture.loaded.model, picture.size.as_vec3());
     let triangles: usize =

@@ -4,11 +4,15 @@ use bevy_egui::egui::{Color32, Label, Panel, RichText, ScrollArea, Ui};
 use chrono::NaiveDate;
 
 use super::{
-    inspect::{Stock, limit_in_words},
+    inspect::{Stock, figure, limit_in_words},
     theme::{self, ACCENT, AMBER, ERROR, Screen, WEAK},
 };
 use crate::{
-    config::wording::{count, plainly},
+    config::{
+        Scene,
+        wording::{count, plainly},
+    },
+    day::DayFigures,
     viewer::{
         painting::Picture,
         session::{Notice, Session},
@@ -22,7 +26,19 @@ fn line_ui(ui: &mut Ui, text: RichText) {
     ui.add(Label::new(text).truncate());
 }
 
-fn run_ui(ui: &mut Ui, picture: &Picture, name: Option<&str>, is_narrow: bool) {
+fn stored_in_brief(day: &DayFigures, scene: &Scene) -> String {
+    let (ground_m2, unit) = if scene.is_a_field() { (1.0, "g/m²") } else { (scene.ground_m2, "g in all") };
+    let [shoot, seed] =
+        [day.shoot_g_m2, day.seed_g_m2].map(|g_m2| format!("{} {unit}", figure(g_m2 * ground_m2)));
+    format!("{}  ·  as saved: dry shoot {shoot}  ·  seed {seed}  ·  {:.2} m", day.stage, day.height_m)
+}
+
+fn run_ui(
+    ui: &mut Ui,
+    (picture, stored): (&Picture, Option<&DayFigures>),
+    name: Option<&str>,
+    is_narrow: bool,
+) {
     let (day, scene) = (&picture.frame().figures, &picture.request.scene);
     let date =
         day.date.parse::<NaiveDate>().map(|date| date.format("%-d %b %Y").to_string()).unwrap_or_default();
@@ -34,7 +50,8 @@ fn run_ui(ui: &mut Ui, picture: &Picture, name: Option<&str>, is_narrow: bool) {
         format!("{whose}{}  ·  {limit}  ·  {}", stock.stage, stock.in_brief(is_narrow))
     });
     line_ui(ui, RichText::new(title).heading().color(if name.is_some() { ACCENT } else { Color32::WHITE }));
-    lines.for_each(|line| {
+    let lines = stored.map_or_else(|| Vec::from_iter(lines), |stored| vec![stored_in_brief(stored, scene)]);
+    lines.into_iter().for_each(|line| {
         line_ui(ui, if is_narrow { RichText::new(line).small() } else { RichText::new(line) })
     });
 }
@@ -47,7 +64,9 @@ pub(super) fn strip_ui(ui: &mut Ui, session: &Session, screen: Screen) {
         for (run, (ui, open)) in columns.iter_mut().rev().zip(session.runs()).enumerate() {
             let is_narrow = screen != Screen::Wide || ui.available_width() < 520.0;
             match session.pictures()[run] {
-                Some(picture) => run_ui(ui, picture, (runs > 1).then_some(&names[run]), is_narrow),
+                Some(picture) => {
+                    run_ui(ui, (picture, open.stored_figures()), (runs > 1).then_some(&names[run]), is_narrow)
+                }
                 None => {
                     line_ui(ui, RichText::new(&names[run]).heading());
                     let reached = open.progress.day_reached;
@@ -75,6 +94,7 @@ fn messages(session: &Session) -> Vec<(String, Color32)> {
         all.extend(picture.day.crossing.iter().map(|ids| {
             (format!("Collisions are off, and {} cross another", count(ids.len(), "organ")), ERROR)
         }));
+        all.extend(session.runs().filter_map(|run| Some((run.regrowth()?, AMBER))));
         all.extend(picture.warnings.iter().map(|text| (plainly(text), AMBER)));
     }
     if let Some(view) = &session.model {

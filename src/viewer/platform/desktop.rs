@@ -17,9 +17,12 @@ use egui_file_dialog::{DialogState, FileDialog};
 use super::{Answer, Wanted, fonts};
 use crate::{
     error::{Error, Result},
-    native::disk,
+    formats::{HeldFiles, files},
+    native::{Disk, disk},
     viewer::{handout::printed_plot, session::Session},
 };
+
+const PREFERENCES: &str = "preferences.json";
 
 pub(in crate::viewer) fn plugin(app: &mut App) {
     app.add_systems(PreUpdate, open_dropped_files)
@@ -28,10 +31,10 @@ pub(in crate::viewer) fn plugin(app: &mut App) {
 
 fn open_dropped_files(mut session: ResMut<Session>, mut drops: MessageReader<FileDragAndDrop>) {
     let paths = drops.read().filter_map(|drop| match drop {
-        FileDragAndDrop::DroppedFile { path_buf, .. } => Some(path_buf.clone()),
+        FileDragAndDrop::DroppedFile { path_buf, .. } => Some(path_buf.into()),
         _ => None,
     });
-    Session::chief_of(paths.collect()).into_iter().for_each(|path| session.open(&path));
+    session.receive(paths.collect());
 }
 
 /// `panic` is what `catch_unwind` or `join` gave.
@@ -77,13 +80,37 @@ pub(in crate::viewer) fn write_as_png(path: &Path, svg: &str) -> Result<()> {
     disk::replace(path, &printed_plot::png(svg)?)
 }
 
-pub(in crate::viewer) fn settings_folder() -> Option<PathBuf> {
+fn settings_folder() -> Option<PathBuf> {
     directories::ProjectDirs::from("", "", "crownshy").map(|folders| folders.config_dir().to_owned())
 }
 
-pub(in crate::viewer) fn keep_setting(path: &Path, content: &[u8]) -> Result<()> {
-    path.parent().map_or(Ok(()), disk::create_folder)?;
-    disk::replace(path, content)
+pub(in crate::viewer) fn stored_preferences() -> Option<Vec<u8>> {
+    files::read_bytes(&Disk, &settings_folder()?.join(PREFERENCES), 1).ok()
+}
+
+/// A home that cannot be written is no reason to trouble the user.
+pub(in crate::viewer) fn store_preferences(content: &[u8]) {
+    if let Some(folder) = settings_folder().filter(|folder| disk::create_folder(folder).is_ok()) {
+        let _ = disk::replace(&folder.join(PREFERENCES), content);
+    }
+}
+
+/// A desktop goes back to the files themselves.
+pub(in crate::viewer) fn keep_recent(_: &HeldFiles, _: &Path) {}
+
+/// Two of one name are told apart by their folders.
+pub(in crate::viewer) fn recent(session: &Session) -> Vec<String> {
+    let paths = &session.preferences.recent;
+    let label =
+        |path: &PathBuf| match paths.iter().filter(|other| other.file_name() == path.file_name()).count() {
+            1 => path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            _ => shown(path),
+        };
+    paths.iter().map(label).collect()
+}
+
+pub(in crate::viewer) fn open_recent(session: &mut Session, index: usize) {
+    session.open(&session.preferences.recent[index].clone());
 }
 
 pub(in crate::viewer) struct Chooser(Box<FileDialog>);
@@ -111,7 +138,7 @@ impl Chooser {
     pub fn show(&mut self, context: &Context) -> Answer {
         self.0.update(context);
         match self.0.take_picked() {
-            Some(path) => Answer::Chosen(path),
+            Some(path) => Answer::Chosen(vec![path.into()]),
             None if *self.0.state() == DialogState::Open => Answer::Awaited,
             None => Answer::Cancelled,
         }

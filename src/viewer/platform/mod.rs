@@ -8,13 +8,15 @@ mod desktop;
 mod fonts;
 #[cfg(target_family = "wasm")]
 pub(super) mod page;
-
-use std::path::PathBuf;
-
 #[cfg(target_family = "wasm")]
-pub(super) use browser::*;
+mod storage;
+
 #[cfg(not(target_family = "wasm"))]
 pub(super) use desktop::*;
+#[cfg(target_family = "wasm")]
+pub(super) use {browser::*, storage::*};
+
+use super::files::Source;
 
 pub(super) const IS_BROWSER: bool = cfg!(target_family = "wasm");
 
@@ -29,5 +31,5 @@ pub(super) enum Wanted {
 pub(super) enum Answer {
     Awaited,
     Cancelled,
-    Chosen(PathBuf),
+    Chosen(Vec<Source>),
 }

@@ -8,8 +8,6 @@ extern "C" {
     pub fn start_worker() -> u32;
     #[wasm_bindgen(js_name = stopWorker)]
     pub fn stop_worker(id: u32);
-    #[wasm_bindgen(js_name = sendFile)]
-    pub fn send_file(id: u32, name: &str, bytes: &[u8]);
     #[wasm_bindgen(js_name = sendOrder)]
     pub fn send_order(id: u32, bytes: &[u8]);
     /// Bytes, the reason for which the worker has stopped, or nothing.
@@ -21,8 +19,25 @@ extern "C" {
     pub fn download(name: &str, bytes: &[u8]);
     #[wasm_bindgen(js_name = downloadAsPng)]
     pub fn download_as_png(name: &str, svg: &str, scale: f32);
-    /// Keeps a file for later visits.
-    pub fn keep(name: &str, bytes: &[u8]);
+
+    /// One of the files that the next of the two calls below keeps.
+    #[wasm_bindgen(js_name = addFile)]
+    pub fn add_file(name: &str, digest: &str, bytes: &[u8]);
+    /// In place of what this tab kept before. `chief` is the file to open.
+    #[wasm_bindgen(js_name = keepWork)]
+    pub fn keep_work(chief: &str, title: &str, is_unsaved: bool);
+    #[wasm_bindgen(js_name = keepRecent)]
+    pub fn keep_recent(chief: &str, title: &str);
+    /// What this tab kept stays as it is, and it goes on apart from that.
+    #[wasm_bindgen(js_name = leaveWork)]
+    pub fn leave_work();
+    pub fn recent() -> Vec<String>;
+    #[wasm_bindgen(js_name = openRecent)]
+    pub fn open_recent(index: usize);
+    #[wasm_bindgen(js_name = storedPreferences)]
+    pub fn stored_preferences() -> Option<Vec<u8>>;
+    #[wasm_bindgen(js_name = storePreferences)]
+    pub fn store_preferences(bytes: &[u8]);
     #[wasm_bindgen(js_name = forgetAll)]
     pub fn forget_all();
     #[wasm_bindgen(js_name = shareLink)]

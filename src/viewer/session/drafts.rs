@@ -128,7 +128,8 @@ impl Session {
     }
 
     /// A user's own model starts at the first likely scale that makes it no larger than a house.
-    pub fn begin_model(&mut self, path: &std::path::Path) {
+    pub fn begin_model(&mut self, source: &crate::viewer::files::Source) {
+        let path = &source.path;
         let begun = Model::read_surface(&host(), path).map(|model| {
             let [low, high] = model.bounds(&glam::DAffine3::IDENTITY).unwrap_or_default();
             let longest = (high - low).max_element();

@@ -50,7 +50,7 @@ impl Edits {
 
 impl Session {
     pub fn is_unsaved(&self) -> bool {
-        self.scene().text() != self.edits.saved.text()
+        !self.scene().is_same_as(&self.edits.saved)
     }
 
     /// The scene whose values the panel shows.
@@ -62,14 +62,14 @@ impl Session {
         self.edits.changed = scene.differences(&self.edits.saved);
         self.pinned.iter_mut().for_each(|pinned| pinned.contrasts = scene.contrasts(&pinned.run.scene));
         (self.planting, self.draft) = (self.planting.min(scene.crops.len() - 1), None);
-        self.run.scene = scene;
+        self.run.set_scene(scene);
     }
 
     /// Makes a change as one step that can be undone, or says why it cannot be made.
     pub fn change(&mut self, gesture: Option<&str>, change: impl FnOnce(&mut Scene) -> Result<()>) -> bool {
         let mut scene = Scene::clone(self.scene());
         // A slider that is held still goes on reporting its value.
-        if !self.report_edit(change(&mut scene)) || scene.text() == self.scene().text() {
+        if !self.report_edit(change(&mut scene)) || scene.is_same_as(self.scene()) {
             return false;
         }
         if gesture.is_none() || gesture != self.edits.gesture.as_deref() {

@@ -7,24 +7,34 @@ use flate2::{Compression, read::ZlibDecoder, write::ZlibEncoder};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
-use super::{Intent, Session};
+use super::{Intent, Session, Work};
 use crate::{
-    config::Scene,
     error::{Error, Result, excerpt},
-    native::host,
+    formats::HeldFiles,
+    viewer::files::{Bundle, Source, free_stem},
 };
 
 /// Browsers take longer addresses, but mail and chat programs do not.
 const LETTER_LIMIT: usize = 60_000;
 const UNPACKED_LIMIT_MIB: u64 = 2;
+/// Where the files are too large as they are, so many days of weather are tried on either side of the season.
+const MARGINS_DAYS: [u32; 4] = [1100, 370, 60, 0];
+const SCENE: &str = "scene.ron";
+const BUILD: &str = env!("CROWNSHY_FINGERPRINT");
 
 /// Links are kept in mail and on slides, so this may only gain fields with defaults.
 #[derive(Serialize, Deserialize)]
 struct Link {
     name: String,
     day: u32,
-    /// `scene.ron`, and the files that it names.
+    /// The scene, and the files that it names.
     files: Vec<(String, ByteBuf)>,
+    /// The scene's name among them, if it is not `SCENE`.
+    #[serde(default)]
+    chief: Option<String>,
+    /// The fingerprint of the program that made it.
+    #[serde(default)]
+    build: String,
 }
 
 fn refuse(problem: impl std::fmt::Display) -> Error {
@@ -61,18 +71,31 @@ fn decoded(text: &str) -> Result<Link> {
 impl Session {
     pub fn link(&self) -> Result<String> {
         let scene = self.scene();
-        let files = match scene.needs_files() {
-            true => scene.pack_season()?.into_iter().map(|file| (file.name, file.bytes.into())).collect(),
-            false => vec![("scene.ron".to_owned(), scene.text().as_bytes().to_vec().into())],
+        let link = |files: Vec<(String, Vec<u8>)>, chief| {
+            let files = files.into_iter().map(|(name, bytes)| (name, bytes.into())).collect();
+            encoded(&Link { name: self.name.clone(), day: self.day, files, chief, build: BUILD.to_owned() })
         };
-        encoded(&Link { name: self.name.clone(), day: self.day, files })
+        let name = free_stem(scene, "scene".to_owned(), "_scene") + ".ron";
+        let whole = Bundle::of_scene(scene, &name)
+            .and_then(|Bundle { files, chief }| link(files.into_contents().collect(), Some(chief)));
+        MARGINS_DAYS.into_iter().fold(whole, |outcome, margin_days| {
+            outcome.or_else(|_| {
+                link(
+                    scene.pack_season(margin_days)?.into_iter().map(|file| (file.name, file.bytes)).collect(),
+                    None,
+                )
+            })
+        })
     }
 
     pub fn open_link(&mut self, text: &str) {
-        let opened = decoded(text).and_then(|Link { name, day, files }| {
-            let files = files.into_iter().map(|(name, bytes)| (name, bytes.into_vec())).collect();
-            let scene = Scene::from_strange_files(&host(), files).map_err(refuse)?;
-            Ok(Intent::Ready { scene: Box::new(scene), name: excerpt(&name), day: Some(day) })
+        let opened = decoded(text).and_then(|Link { name, day, files, chief, build }| {
+            let files = HeldFiles::new(files.into_iter().map(|(name, bytes)| (name, bytes.into_vec())));
+            let scene = Source::among(files, chief.as_deref().unwrap_or(SCENE)).read().map_err(refuse)?.0;
+            let remark = (build != BUILD).then(|| {
+                "The link was made by another version of crownshy, so its sender may have seen other plants.".to_owned()
+            });
+            Ok(Intent::Ready(Box::new(Work { day: Some(day), remark, ..Work::new(&excerpt(&name), scene, None) })))
         });
         match opened {
             Ok(intent) => self.intend(intent),
@@ -84,7 +107,10 @@ impl Session {
 #[cfg(test)]
 mod tests {
     use super::{super::Notice, *};
-    use crate::{config::Edit, run::Simulation};
+    use crate::{
+        config::{Edit, Scene},
+        run::Simulation,
+    };
 
     fn opened(link: &str) -> Session {
         let mut session = Session::new(Scene::default(), None);
@@ -122,6 +148,8 @@ mod tests {
                 name: String::new(),
                 day: 1,
                 files: vec![("scene.ron".to_owned(), scene.into_bytes().into())],
+                chief: None,
+                build: String::new(),
             })
             .unwrap()
         };

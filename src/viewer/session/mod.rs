@@ -5,9 +5,12 @@ mod drafts;
 mod editing;
 mod files;
 #[cfg(any(test, target_family = "wasm"))]
+pub(super) mod keeping;
+#[cfg(any(test, target_family = "wasm"))]
 mod links;
 mod observations;
 mod open_run;
+mod opening;
 mod preferences;
 mod shoot;
 mod sight;
@@ -25,8 +28,14 @@ use observations::Observations;
 use watch::Watch;
 use writing::Writing;
 pub(super) use {
-    comparing::Pinned, drafts::Draft, files::Intent, open_run::OpenRun, preferences::Preferences,
-    shoot::Shoot, sight::Eye, weather_offer::WeatherOffer,
+    comparing::Pinned,
+    drafts::Draft,
+    open_run::OpenRun,
+    opening::{Intent, Work},
+    preferences::Preferences,
+    shoot::Shoot,
+    sight::Eye,
+    weather_offer::WeatherOffer,
 };
 
 use super::{
@@ -138,7 +147,7 @@ impl Session {
             edits: Edits::new(&scene),
             watch: Watch::new(&scene),
             run: OpenRun::new(scene, None),
-            name: files::UNTITLED.to_owned(),
+            name: opening::UNTITLED.to_owned(),
             pinned: None,
             draft: None,
             playing: false,

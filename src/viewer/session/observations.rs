@@ -11,22 +11,27 @@ use super::{Notice, Session};
 use crate::{
     config::{Edit, Scene},
     error::Result,
-    formats::measurements::{Measurements, Start, VARIABLES},
+    formats::{
+        HeldFiles, Host,
+        measurements::{Measurements, Start, VARIABLES},
+    },
     study::comparison::{Fit, fits},
-    viewer::handout::plots::PLOTS,
+    viewer::{files::Source, handout::plots::PLOTS},
 };
 
 #[derive(Default)]
 pub(in crate::viewer) struct Observations {
     /// The file, the sowing date and the days that they were read for.
     read_for: Option<(PathBuf, NaiveDate, u32, Start)>,
+    /// Held files may differ from one step of Undo to another under one name.
+    read_from: Option<Arc<HeldFiles>>,
     pub outcome: Option<Result<Measurements, String>>,
 }
 
-fn read(scene: &Scene, path: &Path) -> Result<(Measurements, String)> {
+fn read(scene: &Scene, host: &Host, path: &Path) -> Result<(Measurements, String)> {
     let sowing = scene.settings.sowing;
     Measurements::observed(
-        &*scene.host.files,
+        &*host.files,
         path,
         sowing..=sowing + Days::new(u64::from(scene.days()) - 1),
         scene.start(None),
@@ -42,24 +47,25 @@ impl Observations {
     pub(super) fn follow(&mut self, scene: &Arc<Scene>) {
         let wanted =
             scene.observations().map(|path| (path, scene.settings.sowing, scene.days(), scene.start(None)));
-        if wanted != self.read_for {
-            self.outcome = wanted
-                .as_ref()
-                .map(|wanted| read(scene, &wanted.0).map(|read| read.0).map_err(|error| error.to_string()));
-            self.read_for = wanted;
+        let [old, new] = [&self.read_from, &scene.host.held].map(|held| held.as_ref().map(Arc::as_ptr));
+        if wanted != self.read_for || old != new {
+            self.outcome = wanted.as_ref().map(|wanted| {
+                read(scene, &scene.host, &wanted.0).map(|read| read.0).map_err(|error| error.to_string())
+            });
+            (self.read_for, self.read_from) = (wanted, scene.host.held.clone());
         }
     }
 }
 
 impl Session {
     /// Names a table in the scene, if it has measurements for it.
-    pub fn observe(&mut self, path: &Path) -> Result<()> {
-        let account = read(self.scene(), path)?.1;
-        let edit = Edit::to("observations", &path.to_string_lossy().into_owned());
-        self.change(None, |scene| scene.edit(&[edit]));
-        self.observations = Observations::default();
-        self.notice.get_or_insert(Notice::Done(account));
-        Ok(())
+    pub fn observe(&mut self, source: &Source) {
+        let outcome = read(self.scene(), &source.host(), &source.path).map(|(_, account)| {
+            self.name_file(source, |_, name| vec![Edit::to("observations", &name)]);
+            self.observations = Observations::default();
+            self.notice.get_or_insert(Notice::Done(account));
+        });
+        self.report_failure(outcome);
     }
 
     pub fn clear_observations(&mut self) {

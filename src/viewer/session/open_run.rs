@@ -4,11 +4,11 @@ use std::{collections::VecDeque, path::PathBuf, sync::Arc};
 
 use crate::{
     config::Scene,
-    run::Checkpoint,
+    day::DayFigures,
     viewer::{
         painting::Picture,
         platform::discard,
-        worker::{Order, Progress, Request, Worker},
+        worker::{Order, Origin, Progress, Request, Worker},
     },
 };
 
@@ -16,7 +16,10 @@ use crate::{
 pub(in crate::viewer) struct OpenRun {
     /// A new `Arc` is what tells the worker that something has changed.
     pub scene: Arc<Scene>,
-    pub origin: Option<(Arc<Scene>, Arc<Checkpoint>)>,
+    /// The saved run that was opened.
+    pub stored: Option<Origin>,
+    /// The same, while the scene still leads to it.
+    pub origin: Option<Origin>,
     /// These two are the latest, and may be of an earlier request.
     pub picture: Option<Arc<Picture>>,
     pub progress: Progress,
@@ -30,10 +33,11 @@ pub(in crate::viewer) struct OpenRun {
 }
 
 impl OpenRun {
-    pub fn new(scene: Arc<Scene>, origin: Option<(Arc<Scene>, Arc<Checkpoint>)>) -> Self {
+    pub fn new(scene: Arc<Scene>, origin: Option<Origin>) -> Self {
         let (picture, progress, progress_of, destinations, saved, crash, sent) = Default::default();
         Self {
             scene,
+            stored: origin.clone(),
             origin,
             picture,
             progress,
@@ -43,6 +47,37 @@ impl OpenRun {
             crash,
             sent,
             worker: Worker::start(),
+        }
+    }
+
+    pub fn set_scene(&mut self, scene: Arc<Scene>) {
+        let leads_to = |(own, checkpoint): &Origin| own.agrees_until(&scene) >= checkpoint.state.day;
+        self.origin = self.stored.clone().filter(leads_to);
+        self.scene = scene;
+    }
+
+    /// A saved run holds the figures of its earlier days, but not their plants. These are the figures of the
+    /// day on show, if the plants that were grown again for it are others, as those of another release are.
+    pub fn stored_figures(&self) -> Option<&DayFigures> {
+        let picture = self.picture.as_ref()?;
+        let grown = &picture.frame().figures;
+        let stored =
+            picture.request.origin.as_ref()?.1.past.get((grown.day as usize).checked_sub(1)?)?.first()?;
+        let is_earlier = grown.day < picture.request.origin.as_ref()?.1.state.day;
+        (is_earlier && (stored.shoot_g_m2, stored.lai) != (grown.shoot_g_m2, grown.lai)).then_some(stored)
+    }
+
+    /// Where what is on show is not what a saved run stored, in words.
+    pub fn regrowth(&self) -> Option<String> {
+        let day = self.stored.as_ref()?.1.state.day;
+        match (&self.origin, self.stored_figures()) {
+            (None, _) => Some(format!(
+                "A change acts before day {day}, on which this run was saved, so all of it is grown again from sowing. Undo brings back what was saved."
+            )),
+            (_, Some(_)) => Some(format!(
+                "The run was saved on day {day} by another version of crownshy, and holds no earlier plants. The line above the view and the plots give the saved figures. The plants in view, and their figures in the tabs, are grown again from sowing, and differ."
+            )),
+            _ => None,
         }
     }
 

@@ -4,11 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    formats::{Files, files},
-    native::Disk,
-    viewer::platform,
-};
+use crate::{formats::Files, native::Disk, viewer::platform};
 
 const MOST_RECENT: usize = 10;
 
@@ -21,25 +17,33 @@ pub(in crate::viewer) struct Preferences {
     pub hides_roots: bool,
     /// Where the last file dialog ended.
     pub folder: Option<PathBuf>,
-    /// Without a file, nothing is remembered.
+    /// Nothing is remembered unless they were loaded.
     #[serde(skip)]
-    file: Option<PathBuf>,
+    is_kept: bool,
 }
 
 impl Preferences {
-    /// `low_graphics` holds until the user has chosen.
-    pub fn load_or(low_graphics: bool) -> Self {
-        let file = platform::settings_folder().map(|folder| folder.join("preferences.json"));
-        let stored = file
-            .as_ref()
-            .and_then(|file| serde_json::from_slice(&files::read_bytes(&Disk, file, 1).ok()?).ok());
-        Self { file, ..stored.unwrap_or(Self { low_graphics, ..Self::default() }) }
+    fn stored() -> Option<Self> {
+        serde_json::from_slice(&platform::stored_preferences()?).ok()
     }
 
-    /// A home that cannot be written is no reason to trouble the user.
-    pub fn store(&self) {
-        if let (Some(file), Ok(text)) = (&self.file, serde_json::to_vec_pretty(self)) {
-            let _ = platform::keep_setting(file, &text);
+    /// `low_graphics` holds until the user has chosen.
+    pub fn load_or(low_graphics: bool) -> Self {
+        Self { is_kept: true, ..Self::stored().unwrap_or(Self { low_graphics, ..Self::default() }) }
+    }
+
+    /// Another window may have added to the recent files.
+    pub fn store(&mut self) {
+        self.store_with(|_| {});
+    }
+
+    fn store_with(&mut self, change: impl FnOnce(&mut Vec<PathBuf>)) {
+        if let Some(stored) = self.is_kept.then(Self::stored).flatten() {
+            self.recent = stored.recent;
+        }
+        change(&mut self.recent);
+        if let (true, Ok(text)) = (self.is_kept, serde_json::to_vec_pretty(self)) {
+            platform::store_preferences(&text);
         }
     }
 
@@ -47,9 +51,10 @@ impl Preferences {
         let Ok(path) = Disk.canonical(path).map(|real| std::path::absolute(path).unwrap_or(real)) else {
             return;
         };
-        self.recent.retain(|known| *known != path);
-        self.recent.insert(0, path);
-        self.recent.truncate(MOST_RECENT);
-        self.store();
+        self.store_with(|recent| {
+            recent.retain(|known| *known != path);
+            recent.insert(0, path);
+            recent.truncate(MOST_RECENT);
+        });
     }
 }

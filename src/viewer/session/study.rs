@@ -2,10 +2,13 @@
 
 use std::path::Path;
 
-use super::{Session, Tab};
-use crate::study::{
-    listing::{self, Listing},
-    store::Store,
+use super::{Session, Tab, Work, opening::UNTITLED};
+use crate::{
+    error::Result,
+    study::{
+        listing::{self, Listing},
+        store::Store,
+    },
 };
 
 impl Session {
@@ -22,11 +25,8 @@ impl Session {
     }
 
     /// The pin, the day and the view stay, so that the study's runs can be compared.
-    pub(super) fn open_study_run(&mut self, key: &str) {
-        let Some(scene) = self.study.as_ref().map(|(folder, _)| Store::at(folder).scene_of(key)) else {
-            return;
-        };
-        let opened = scene.map(|scene| self.replace_run(scene, None));
-        self.report(opened, None);
+    pub(super) fn open_study_run(&mut self, key: &str) -> Result<()> {
+        let Some((folder, _)) = &self.study else { return Ok(()) };
+        Store::at(folder).scene_of(key).map(|scene| self.replace_run(Work::new(UNTITLED, scene, None)))
     }
 }

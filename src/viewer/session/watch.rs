@@ -30,14 +30,14 @@ pub(in crate::viewer) struct Watch {
     pub error: Option<String>,
 }
 
-fn stamp(path: &Path) -> Stamp {
-    Some((Disk.modified(path)?, Disk.open(path).ok()?.1))
+fn stamp(scene: &Scene, path: &Path) -> Stamp {
+    Some((scene.host.files.modified(path)?, scene.host.files.open(path).ok()?.1))
 }
 
 impl Watch {
     pub(super) fn new(scene: &Arc<Scene>) -> Self {
         Self {
-            files: scene.inputs().into_iter().map(|path| (path.clone(), stamp(&path))).collect(),
+            files: scene.inputs().into_iter().map(|path| (path.clone(), stamp(scene, &path))).collect(),
             unread: Vec::new(),
             scene: scene.clone(),
             waited_s: 0.0,
@@ -46,7 +46,7 @@ impl Watch {
     }
 
     fn changed(&self) -> impl Iterator<Item = &PathBuf> {
-        self.files.iter().filter(|(path, before)| stamp(path) != *before).map(|file| &file.0)
+        self.files.iter().filter(|(path, before)| stamp(&self.scene, path) != *before).map(|file| &file.0)
     }
 }
 

@@ -1,7 +1,5 @@
 //! A weather file that has been picked, with the latitude and the season that it offers.
 
-use std::path::{Path, PathBuf};
-
 use chrono::Datelike;
 
 use super::Session;
@@ -12,11 +10,13 @@ use crate::{
         dates::Readings,
         weather::{Request, Survey, survey},
     },
-    native::Disk,
+    viewer::files::Source,
 };
 
 pub(in crate::viewer) struct WeatherOffer {
-    pub path: PathBuf,
+    pub source: Source,
+    /// The tables that came with it, which are read for its season.
+    tables: Vec<Source>,
     pub survey: Survey,
     pub takes_latitude: bool,
     /// As the user may retype it.
@@ -25,7 +25,7 @@ pub(in crate::viewer) struct WeatherOffer {
 }
 
 impl Session {
-    pub fn offer_weather(&mut self, path: &Path) -> Result<()> {
+    pub fn offer_weather(&mut self, source: Source, tables: Vec<Source>) -> Result<()> {
         let settings = &self.scene().settings;
         let request = Request {
             first: settings.sowing,
@@ -33,10 +33,12 @@ impl Session {
             latitude_deg: settings.site.latitude_deg,
             columns: &[],
         };
-        let survey = survey(&Disk, path, &request)?;
+        let survey = survey(&*source.host().files, &source.path, &request)?;
         let (sowing, days) = self.scene().season_within(&survey);
+        self.notice = None;
         self.weather_offer = Some(WeatherOffer {
-            path: path.to_owned(),
+            source,
+            tables,
             survey,
             takes_latitude: true,
             sowing: sowing.to_string(),
@@ -51,11 +53,7 @@ impl Session {
         // A sowing date that cannot be read is refused by its own edit.
         let sowing = Readings::of(&offer.sowing).certain().ok();
         let mut edits = sowing.map_or_else(Vec::new, |sowing| self.scene().year_edits(sowing.year()));
-        edits.extend([
-            Edit::to("weather", &Weather::File(offer.path.to_string_lossy().into_owned())),
-            Edit::to("sowing", &offer.sowing),
-            Edit::to("days", &offer.days),
-        ]);
+        edits.extend([Edit::to("sowing", &offer.sowing), Edit::to("days", &offer.days)]);
         edits.extend(
             offer
                 .survey
@@ -66,7 +64,12 @@ impl Session {
         edits.extend(
             (!self.scene().settings.weather_columns.is_empty()).then(|| Edit::new("weather_columns", "[]")),
         );
-        self.change(None, |scene| scene.edit(&edits));
-        self.weather_offer = self.notice.is_some().then_some(offer);
+        self.name_file(&offer.source, |_, name| {
+            [vec![Edit::to("weather", &Weather::File(name))], edits].concat()
+        });
+        match self.notice {
+            Some(_) => self.weather_offer = Some(offer),
+            None => self.take_tables(&offer.tables),
+        }
     }
 }

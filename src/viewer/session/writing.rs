@@ -100,12 +100,15 @@ impl Session {
         });
     }
 
-    /// Writes the run as it stands on the day on show.
+    /// Writes the run as it stands on the chosen day, and grows it first if it must.
     pub fn save_run(&mut self, path: PathBuf) {
-        let Some(picture) = self.run.picture.clone() else { return };
+        let request = self.request(&self.run);
+        // A run that stops early is shown on its last day.
+        let shown = self.run.picture.as_ref().filter(|picture| picture.request == request);
+        let day = shown.map_or(request.day, |picture| picture.frame().figures.day);
         if self.report(saved_runs::check_destination(&path), None) {
             self.announce(&path);
-            self.run.save(Request { day: picture.frame().figures.day, ..picture.request.clone() }, path);
+            self.run.save(Request { day, ..request }, path);
         }
     }
 

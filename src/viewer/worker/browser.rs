@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     error::{Error, Result},
-    native::{host, store},
+    native::host,
     viewer::{painting::Painter, platform::page},
 };
 
@@ -23,8 +23,6 @@ pub(in crate::viewer) struct Worker {
     id: u32,
     wire: Wire,
     painter: Painter,
-    /// The state of the store that the worker has a copy of.
-    files_sent: u64,
     wanted: Option<Request>,
     saves_due: usize,
     /// Why it has stopped, until that has been told.
@@ -33,16 +31,11 @@ pub(in crate::viewer) struct Worker {
 
 impl Worker {
     pub fn start() -> Self {
-        let (wire, painter, files_sent, wanted, saves_due, failure) = Default::default();
-        Self { id: page::start_worker(), wire, painter, files_sent, wanted, saves_due, failure }
+        let (wire, painter, wanted, saves_due, failure) = Default::default();
+        Self { id: page::start_worker(), wire, painter, wanted, saves_due, failure }
     }
 
     pub fn order(&mut self, order: Order) {
-        let (Order::Show(request) | Order::Save(request)) = &order;
-        if request.scene.needs_files() {
-            self.files_sent =
-                store::each_since(self.files_sent, |name, bytes| page::send_file(self.id, name, bytes));
-        }
         match &order {
             Order::Show(request) => self.wanted = Some(request.clone()),
             Order::Save(_) => self.saves_due += 1,

@@ -12,7 +12,7 @@ mod wire;
 #[cfg(target_family = "wasm")]
 pub(super) use browser::Worker;
 pub(super) use grower::{Order, Progress};
-pub(super) use request::{Request, Style};
+pub(super) use request::{Origin, Request, Style};
 #[cfg(not(target_family = "wasm"))]
 pub(super) use thread::Worker;
 

@@ -29,11 +29,13 @@ pub(in crate::viewer) struct Style {
     pub shows_litter: bool,
 }
 
+/// A saved run that was opened, with its scene.
+pub(in crate::viewer) type Origin = (Arc<Scene>, Arc<Checkpoint>);
+
 #[derive(Clone)]
 pub(in crate::viewer) struct Request {
     pub scene: Arc<Scene>,
-    /// The saved run that was opened, with its scene.
-    pub origin: Option<(Arc<Scene>, Arc<Checkpoint>)>,
+    pub origin: Option<Origin>,
     pub day: u32,
     /// In play, the day with its fraction, by which the picture eases from one day to the next.
     pub clock_d: Option<f32>,

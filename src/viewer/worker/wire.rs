@@ -17,19 +17,22 @@ use crate::{
     config::{Parcel, Scene},
     day::DayFigures,
     error::{Error, Result},
-    formats::Host,
+    formats::{HeldFiles, Host},
     geometry::{Pose, Shape, Topology},
     run::{Checkpoint, DayRows, history::Day},
     shapes::Skin,
 };
+
+/// A file is left out if the scene that was ordered last has it.
+type SentScene = Parcel<Option<ByteBuf>>;
 
 #[derive(Serialize, Deserialize)]
 struct SentOrder {
     number: u32,
     is_save: bool,
     /// Each is there only if it has changed.
-    origin: Option<Option<(Parcel, ByteBuf)>>,
-    scene: Option<Parcel>,
+    origin: Option<Option<(SentScene, ByteBuf)>>,
+    scene: Option<SentScene>,
     day: u32,
     detection: (Stages, bool),
     grows_ahead: bool,
@@ -63,6 +66,10 @@ enum SentReport<D, T> {
 
 fn garbled(error: impl std::fmt::Display) -> Error {
     Error::Limit(format!("the page and its worker do not understand each other ({error}); reload the page"))
+}
+
+fn files_of(request: Option<&Request>) -> HeldFiles {
+    request.and_then(|request| request.scene.held_files()).unwrap_or_default()
 }
 
 fn packed(day: &Day) -> SentDay<&Day, &Topology> {
@@ -111,16 +118,21 @@ impl Wire {
     pub fn send_order(&mut self, order: &Order) -> Result<Vec<u8>> {
         let (Order::Show(request) | Order::Save(request), is_save) = (order, matches!(order, Order::Save(_)));
         let last = self.last_ordered.replace(request.clone());
+        let known = files_of(last.as_ref());
+        let parcel = |scene: &Scene| {
+            scene
+                .parcel(|name, bytes| (known.by_name.get(name) != Some(bytes)).then(|| bytes.to_vec().into()))
+        };
         let origin = match &request.origin {
             _ if last.as_ref().is_some_and(|last| request.has_origin_of(last)) => None,
-            Some((scene, checkpoint)) => Some(Some((scene.parcel(), checkpoint.to_bytes(scene)?.into()))),
+            Some((scene, checkpoint)) => Some(Some((parcel(scene), checkpoint.to_bytes(scene)?.into()))),
             None => Some(None),
         };
         let is_known = origin.is_none() && last.is_some_and(|last| Arc::ptr_eq(&last.scene, &request.scene));
         let number = self.open.last_key_value().map_or(0, |last| last.0 + 1);
         self.open.extend((!is_save).then(|| (number, request.clone())));
         let &Request { day, detection, grows_ahead, .. } = request;
-        let scene = (!is_known).then(|| request.scene.parcel());
+        let scene = (!is_known).then(|| parcel(&request.scene));
         postcard::to_allocvec(&SentOrder { number, is_save, origin, scene, day, detection, grows_ahead })
             .map_err(garbled)
     }
@@ -129,17 +141,24 @@ impl Wire {
         let SentOrder { number, is_save, origin, scene, day, detection, grows_ahead } =
             postcard::from_bytes(bytes).map_err(garbled)?;
         let last = self.last_ordered.take();
+        let known = files_of(last.as_ref());
+        let unwrapped = |parcel: SentScene, earlier: Option<&Scene>| {
+            let bytes = |name: &str, sent: Option<ByteBuf>| {
+                sent.map(|bytes| Arc::new(bytes.into_vec())).or_else(|| known.by_name.get(name).cloned())
+            };
+            Scene::from_parcel(host, parcel, bytes, earlier).map(Arc::new)
+        };
         let (origin, earlier) = match origin {
             None => (last.as_ref().and_then(|last| last.origin.clone()), last.map(|last| last.scene)),
             Some(None) => (None, None),
             Some(Some((parcel, bytes))) => {
-                let scene = Arc::new(Scene::from_parcel(host, parcel, None)?);
+                let scene = unwrapped(parcel, None)?;
                 let checkpoint = Checkpoint::from_bytes(host, "saved run".as_ref(), &bytes, None)?.1;
                 (Some((scene.clone(), Arc::new(checkpoint))), Some(scene))
             }
         };
         let scene = match scene {
-            Some(parcel) => Arc::new(Scene::from_parcel(host, parcel, earlier.as_deref())?),
+            Some(parcel) => unwrapped(parcel, earlier.as_deref())?,
             None => earlier.ok_or_else(|| garbled("no scene was sent"))?,
         };
         let request =

@@ -79,7 +79,7 @@ fn choose(app: &mut App, label: &str, option: &str) {
 
 fn answer(app: &mut App, purpose: Purpose, path: &std::path::Path) {
     let (session, dialogs) = app.state_mut();
-    dialogs.answer(purpose, path.to_owned(), session);
+    dialogs.answer(purpose, vec![path.into()], session);
     settle(app);
 }
 

@@ -230,26 +230,35 @@ impl Document {
         })
     }
 
-    /// The text with one item of a list taken out, together with its comma and its line if it had one to itself.
-    pub fn without(&self, list: &str, index: usize) -> Self {
-        let mut text = self.text.clone();
-        if let Some(mut span) = self.node(&format!("{list}.{index}")).map(|node| node.span(&self.text)) {
-            let next = self.node(&format!("{list}.{}", index + 1)).map(|node| node.span(&self.text).start);
-            let end = next.or(self.node(list).map(|node| node.span(&self.text).end - 1)).unwrap_or(span.end);
+    /// The text with some items of a list taken out, each with its comma and its line if it had one to itself.
+    pub fn without(&self, list: &str, is_taken: impl Fn(usize) -> bool) -> Self {
+        let Some(node) = self.node(list) else { return self.clone() };
+        let (text, mut kept, mut copied) = (&self.text, String::new(), 0);
+        let spans = Vec::from_iter(node.items().unwrap_or_default().into_iter().map(|item| item.span(text)));
+        for (index, mut span) in spans.iter().cloned().enumerate().filter(|item| is_taken(item.0)) {
+            let end = spans.get(index + 1).map_or(node.span(text).end - 1, |next| next.start);
             match text[span.end..end].trim_start().strip_prefix(',') {
                 Some(rest) => span.end = end - rest.len(),
                 // The comma, if there is one, stands behind a comment.
                 None => span.end = end,
             }
-            if text[span.end..].starts_with(['\r', '\n'])
-                && text[..span.start].trim_end_matches([' ', '\t']).ends_with('\n')
-            {
-                span = text[..span.start].trim_end_matches([' ', '\t']).len()
-                    ..span.end + text[span.end..].find('\n').map_or(0, |at| at + 1);
+            let before = text[..span.start].trim_end_matches([' ', '\t']);
+            if text[span.end..].starts_with(['\r', '\n']) && before.ends_with('\n') {
+                span = before.len()..span.end + text[span.end..].find('\n').map_or(0, |at| at + 1);
             }
-            text.replace_range(span, "");
+            kept.push_str(&text[copied..span.start.max(copied)]);
+            copied = span.end;
         }
-        Self { path: self.path.clone(), text }
+        Self { path: self.path.clone(), text: kept + &text[copied..] }
+    }
+
+    /// Sets or adds an item of a list that the text may not have yet.
+    #[cfg(any(test, feature = "viewer"))]
+    pub(super) fn item_edit(&self, list: &str, index: usize, item: &str) -> Edit {
+        match self.states(list) {
+            true => Edit::new(&format!("{list}.{index}"), item),
+            false => Edit::new(list, &format!("[\n    {item},\n]")),
+        }
     }
 }
 

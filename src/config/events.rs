@@ -153,6 +153,12 @@ impl Action {
         }
     }
 
+    /// Whether it takes organs, at the end of its day.
+    #[cfg(feature = "viewer")]
+    pub fn is_a_cut(&self) -> bool {
+        !matches!(self, Self::Set(_) | Self::Tie(_) | Self::Irrigate(_) | Self::Fertilise(_))
+    }
+
     /// The height at which it cuts, if it has one.
     #[cfg(feature = "viewer")]
     pub fn height_m(&self) -> Option<f32> {

@@ -1,13 +1,17 @@
 //! Lamps that add to the day's light, or lengthen it.
 
+use chrono::{Datelike, NaiveDate};
 use glam::{Vec2, Vec3A};
 
 use super::{
-    SceneSettings,
+    Scene, SceneSettings,
     layout::EXTENT_M,
     schema::{Mistake, settings},
 };
-use crate::light::{PHOTONS_UMOL_J, tracer};
+use crate::{
+    formats::weather::DayWeather,
+    light::{PHOTONS_UMOL_J, sun, tracer},
+};
 
 /// Every ray weighs every lamp.
 const LAMP_LIMIT: usize = 500;
@@ -20,6 +24,21 @@ settings! {
         par_umol_s: f32 = 1000.0, range(0.001, 1_000_000.0), unit("µmol/s"), required(), called("Light given");
         /// The way that it faces. Its light falls off with the cosine from there.
         aim: [f32; 3] = [0.0, -1.0, 0.0], range(-1000.0, 1000.0), called("Faces: east, up, south");
+        /// The first day of the run on which it burns.
+        from_day: u32 = 1, range(1.0, 7500.0), unit("d");
+        /// The last day on which it burns.
+        until_day: Option<u32> = None, range(1.0, 7500.0), unit("d");
+    }
+}
+
+/// Those that burn on some day.
+#[derive(Clone, Debug)]
+pub(crate) struct Lamps(pub Vec<Lamp>);
+
+impl Lamp {
+    /// The days at whose start it is put on and put out.
+    pub(super) fn switching_days(&self) -> impl Iterator<Item = u32> + use<> {
+        [self.from_day].into_iter().chain(self.until_day.map(|last| last + 1))
     }
 }
 
@@ -38,38 +57,63 @@ impl SceneSettings {
                     ("aim", "give a direction, such as (0, -1, 0) for down")
                 }
                 _ if lamp.position_m[1] <= 0.0 => ("position_m", "a lamp must be above the ground"),
+                _ if lamp.until_day.is_some_and(|last| last < lamp.from_day) => {
+                    ("until_day", "this comes before the lamp's first day")
+                }
                 _ => return Ok(()),
             };
             Err(Mistake::new(problem).under(format!("lamps.{index}.{field}")))
         })
     }
 
-    fn lamp_umol_s(&self) -> f32 {
-        self.lamps.iter().map(|lamp| lamp.par_umol_s).sum()
+    pub(super) fn lamps_on(&self, day: u32) -> Lamps {
+        let burns = |lamp: &&Lamp| (lamp.from_day..=lamp.until_day.unwrap_or(u32::MAX)).contains(&day);
+        Lamps(self.lamps.iter().filter(burns).cloned().collect())
+    }
+}
+
+impl Lamps {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
-    /// For how long lamps burn each day.
-    pub fn lamp_h(&self) -> f64 {
-        if self.lamps.is_empty() { 0.0 } else { self.lamp_hours }
+    fn par_umol_s(&self) -> f32 {
+        self.0.iter().map(|lamp| lamp.par_umol_s).sum()
     }
 
     /// The PAR that they would give a scene's ground if all of it fell there.
-    pub fn lamp_w_m2(&self, ground_m2: f64) -> f32 {
-        self.lamp_umol_s() / PHOTONS_UMOL_J / ground_m2 as f32
+    pub fn par_w_m2(&self, ground_m2: f64) -> f32 {
+        self.par_umol_s() / PHOTONS_UMOL_J / ground_m2 as f32
     }
 
-    /// The same over a day.
-    pub fn lamp_mj_m2(&self, ground_m2: f64) -> f64 {
-        f64::from(self.lamp_w_m2(ground_m2)) * self.lamp_h() * 3600e-6
-    }
-
-    pub fn traced_lamps(&self, ground_m2: f64, period_m: Option<Vec2>) -> tracer::Lamps {
-        let m2_per_umol_s = ground_m2 as f32 / self.lamp_umol_s();
+    pub fn traced(&self, ground_m2: f64, period_m: Option<Vec2>) -> tracer::Lamps {
+        let m2_per_umol_s = ground_m2 as f32 / self.par_umol_s();
         let traced = |lamp: &Lamp| tracer::Lamp {
             position_m: lamp.position_m.into(),
             aim: Vec3A::from(lamp.aim).normalize(),
             ground_m2: lamp.par_umol_s * m2_per_umol_s,
         };
-        tracer::Lamps { all: self.lamps.iter().map(traced).collect(), period_m }
+        tracer::Lamps { all: self.0.iter().map(traced).collect(), period_m }
+    }
+}
+
+impl Scene {
+    /// For how long the sun is up, or a chamber lit.
+    pub(crate) fn daytime_h(&self, date: NaiveDate, weather: DayWeather) -> f64 {
+        let sun_h = || sun::day_length_h(self.settings.site.latitude_deg, date.ordinal());
+        weather.room.map_or_else(sun_h, |room| room.lit_h)
+    }
+
+    /// For how long lamps burn on a day.
+    pub(crate) fn lamp_h(&self, date: NaiveDate, weather: DayWeather) -> f64 {
+        match self.lamps.is_empty() {
+            true => 0.0,
+            false => self.settings.lamp_hours.unwrap_or_else(|| self.daytime_h(date, weather)),
+        }
+    }
+
+    /// The PAR that they would give its ground that day if all of it fell there.
+    pub(crate) fn lamp_mj_m2(&self, date: NaiveDate, weather: DayWeather) -> f64 {
+        f64::from(self.lamps.par_w_m2(self.ground_m2)) * self.lamp_h(date, weather) * 3600e-6
     }
 }

@@ -53,8 +53,7 @@ pub(crate) use weather::Weather;
 pub(crate) use writing::to_ron;
 #[cfg(feature = "viewer")]
 pub(crate) use {
-    dotted_paths::Difference,
     library::{built_in_scenes, built_in_species},
     obstacles::UpAxis,
-    scene::{Contrast, Stand},
+    scene::{Alteration, Baseline, Contrast, Stand},
 };

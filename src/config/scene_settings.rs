@@ -64,8 +64,8 @@ settings! {
         obstacles: Vec<Obstacle> = Vec::new();
         /// Lamps, which add to the light and can lengthen the day.
         lamps: Vec<Lamp> = Vec::new();
-        /// How long the lamps burn each day, around noon.
-        lamp_hours: f64 = 16.0, range(0.0, 24.0), unit("h"), called("Lamps burn for");
+        /// How long the lamps burn each day, around noon. Without it, from sunrise to sunset, or while a chamber is lit. More hours than that lengthen the day, which can keep a plant from flowering.
+        lamp_hours: Option<f64> = None, range(0.0, 24.0), unit("h"), called("Lamps burn for");
         /// What is done during the run: changes, pruning and thinning.
         events: Vec<Event> = Vec::new(), file_only();
         /// The path of a table of measurements, which the app lays over its plots. It changes no run.

@@ -288,7 +288,11 @@ impl Scene {
             "lamps" => settings
                 .lamps
                 .iter()
-                .map(|lamp| format!("Lamp of {} µmol/s at {}", lamp.par_umol_s, place(lamp.position_m)))
+                .map(|lamp| {
+                    let until = lamp.until_day.map_or(String::new(), |day| format!(", until day {day}"));
+                    let (place, since) = (place(lamp.position_m), since(lamp.from_day));
+                    format!("Lamp of {} µmol/s at {place}{since}{until}", lamp.par_umol_s)
+                })
                 .collect(),
             "irrigation" => settings
                 .irrigation

@@ -43,7 +43,7 @@ impl Soil {
                     soil_light_share(scene, ground, &backdrop.surroundings(scene, &daylight), day);
                 state.pass_day(
                     &ground.profile,
-                    with_lamps(scene, weather).sky(),
+                    with_lamps(scene, date, weather).sky(),
                     ground.application(date),
                     light_share,
                 );

@@ -19,7 +19,7 @@ pub(crate) fn cause(
     clock: &Clock,
     stress: &Stress,
     day: u32,
-    day_length_h: f64,
+    (day_length_h, is_by_lamps): (f64, bool),
 ) -> Option<String> {
     let (development, days) = (&plant.species.development, day.saturating_sub(plant.sowing_day));
     let (base_c, optimum_c) = (development.base_temperature_c, development.optimum_temperature_c);
@@ -63,6 +63,10 @@ pub(crate) fn cause(
             && development.day_length.pace_share(day_length_h, false, 0.0) < 1.0 =>
         {
             match &development.day_length {
+                DayLength::ShortDay(response) if is_by_lamps => Some(format!(
+                    "days as short as {} h to flower, and the lamps burn for {day_length_h} h; shorten their hours",
+                    response.critical_h
+                )),
                 DayLength::ShortDay(response) => {
                     Some(format!("days as short as {} h to flower", response.critical_h))
                 }

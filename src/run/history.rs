@@ -100,6 +100,12 @@ impl History {
         self.restart(kept);
     }
 
+    /// A history of another scene, for its `day`. It starts from the last checkpoint that the two share.
+    pub fn branch(&self, scene: &Scene, day: u32) -> Self {
+        let shared = self.checkpoint(self.scene.agrees_until(scene).min(day.saturating_sub(1)));
+        Self::new(scene, shared, self.detection, self.cap_bytes / CHECKPOINT_PARTS)
+    }
+
     pub fn day(&self, day: u32) -> Option<&Arc<Day>> {
         self.days.get(&day)
     }

@@ -1,5 +1,7 @@
 //! What breeders measure. A trait that a run does not have is `None`.
 
+use chrono::Days;
+
 use super::{Simulation, Summary, seasons::Yield};
 use crate::{config::Scene, day::DayFigures, light::PAR_SHARE};
 
@@ -58,8 +60,7 @@ impl Summary {
         let made_g_m2 = |day: &DayFigures| day.shoot_g_m2 + day.harvested_g_m2;
         let heaviest = days.iter().max_by(|a, b| made_g_m2(a).total_cmp(&made_g_m2(b))).unwrap_or(leafiest);
         let caught_mj_m2 = |day: &&DayFigures| {
-            day.intercepted_share
-                * (PAR_SHARE * day.srad_mj_m2 + plan.on_day(day.day).settings.lamp_mj_m2(plan.ground_m2))
+            day.intercepted_share * (PAR_SHARE * day.srad_mj_m2 + lamp_mj_m2(plan, day.day))
         };
         let intercepted_mj_m2 = until(heaviest).iter().map(caught_mj_m2).sum();
         // Light from the side would pass for that of a denser canopy.
@@ -80,4 +81,9 @@ impl Summary {
             ..self
         }
     }
+}
+
+fn lamp_mj_m2(plan: &Scene, day: u32) -> f64 {
+    let (scene, date) = (plan.on_day(day), plan.settings.sowing + Days::new((day - 1).into()));
+    scene.lamp_mj_m2(date, scene.weather[day as usize - 1])
 }

@@ -3,7 +3,7 @@
 use crownshy::{DayFigures, Organ};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use crate::{grown, scene, season};
+use crate::{command_line::succeed, grown, scene, season};
 
 /// Seedlings on an endless black soil.
 const TILE: [(&str, &str); 4] =
@@ -74,6 +74,27 @@ fn a_chamber_or_lamps_set_the_day_length_that_a_plant_feels() {
     let lengthened = flowering_day(&[("weather", &short), ("lamps", lamp), ("lamp_hours", "16")]);
     assert!(flowering_day(&[("weather", &short)]) + 7 < lengthened);
     assert_eq!(lengthened, flowering_day(&[("weather", &long)]));
+    assert_eq!(flowering_day(&[("lamps", lamp)]), flowering_day(&[]));
+}
+
+#[test]
+fn a_plant_that_lamps_keep_from_flowering_names_them() {
+    let edits = "--set lamps=[(position_m:(0,2,0),par_umol_s:1)] --set lamp_hours=18 --set collisions=Off --set light=BeerLambert";
+    let folder = tempfile::tempdir().unwrap();
+    let said = succeed(folder.path(), &format!("grow soybean {edits} --out out --export none")).stderr;
+    assert!(String::from_utf8(said).unwrap().contains("the lamps burn for 18 h"));
+}
+
+#[test]
+fn a_lamp_changes_no_day_outside_its_own() {
+    let lit = |lamps: &str| {
+        let edits = [("days", "20"), ("soil", "Loam"), ("weather.rain_mm", "2"), ("lamps", lamps)];
+        Vec::from_iter(season(&scene(&edits)).map(|frame| frame.figures))
+    };
+    let lamp = |days: &str| lit(&format!("[(position_m: (0, 1, 0), par_umol_s: 900, {days})]"));
+    let (dark, later, brief) = (lit("[]"), lamp("from_day: 14"), lamp("from_day: 14, until_day: 16"));
+    assert!(later[..13] == dark[..13] && later[13].absorbed_par_mj_m2 > dark[13].absorbed_par_mj_m2);
+    assert!(brief[..16] == later[..16] && brief[16].absorbed_par_mj_m2 < later[16].absorbed_par_mj_m2);
 }
 
 #[test]

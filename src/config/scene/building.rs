@@ -2,20 +2,27 @@
 
 use chrono::{Datelike, Days, Months, NaiveDate};
 
-use super::Scene;
+use super::{Baseline, Scene};
 use crate::{
     config::{
         Edit, Weather,
-        layout::Layout,
+        layout::{Layout, Rows},
         library,
         schema::{About, Setting},
         sites::Site,
+        to_ron,
+        wording::rounded,
     },
     formats::weather::Survey,
 };
 
 /// A soil needs rain, and weather that states none is given so much a day.
-const USUAL_RAIN_MM: f64 = 3.0;
+pub(super) const USUAL_RAIN_MM: f64 = 3.0;
+pub(super) const RAIN_PATHS: [&str; 3] =
+    ["weather.rain_mm", "weather.january.rain_mm", "weather.july.rain_mm"];
+/// The fields that say where a soil's layers come from.
+pub(super) const SOIL_SOURCES: [(&str, &str); 4] =
+    [("texture", "None"), ("file", "None"), ("profile", "None"), ("layers", "[]")];
 /// A new tile is about this long, and has at most so many plants in a row.
 const TILE_M: f64 = 0.5;
 const MOST_PER_ROW: f64 = 12.0;
@@ -45,6 +52,44 @@ fn in_season(date: NaiveDate, from_deg: f64, to_deg: f64) -> NaiveDate {
     }
 }
 
+fn usual_per_row(plant_spacing_m: f32) -> u32 {
+    (TILE_M / f64::from(plant_spacing_m)).round().clamp(2.0, MOST_PER_ROW) as u32
+}
+
+/// How many plants the app puts in a row. That goes by their spacing and by the rows that were saved,
+/// and never by what has been typed since.
+pub(super) fn fitting_per_row(rows: &Rows, saved: Option<&Rows>) -> Option<u32> {
+    let spacing_m = rows.spacing_m().ok()?.y;
+    let chosen =
+        saved.filter(|saved| saved.spacing_m().is_ok_and(|own_m| saved.per_row != usual_per_row(own_m.y)));
+    Some(match chosen {
+        None => usual_per_row(spacing_m),
+        Some(saved) if saved.spacing_m().is_ok_and(|own_m| own_m.y <= spacing_m) => saved.per_row,
+        Some(saved) if f64::from(saved.per_row as f32 * spacing_m) >= SHORTEST_TILE_M => saved.per_row,
+        Some(saved) => saved.per_row.max(usual_per_row(spacing_m)),
+    })
+}
+
+impl Layout {
+    pub(super) fn rows(&self) -> Option<&Rows> {
+        if let Self::Rows(rows) = self { Some(rows) } else { None }
+    }
+}
+
+impl Rows {
+    fn density_m2(&self) -> Option<f64> {
+        Some(1.0 / f64::from(self.spacing_m().ok()?.element_product()))
+    }
+
+    /// States the distance between plants in the way that these rows do. `layout` is a path.
+    pub(super) fn spacing_edit(&self, layout: &str) -> Edit {
+        match self.plants_per_m2 {
+            Some(density_m2) => Edit::to(&format!("{layout}.plants_per_m2"), &density_m2),
+            None => Edit::to(&format!("{layout}.plant_spacing_m"), &self.plant_spacing_m),
+        }
+    }
+}
+
 impl Scene {
     pub(crate) fn stand(&self, planting: usize) -> Stand {
         match self.settings.plantings[planting].layout {
@@ -63,37 +108,42 @@ impl Scene {
 
     /// The plants on a square metre of a planting's own rows.
     pub(crate) fn density_m2(&self, planting: usize) -> Option<f64> {
-        let Layout::Rows(rows) = &self.settings.plantings[planting].layout else { return None };
-        Some(1.0 / f64::from(rows.spacing_m().ok()?.element_product()))
+        self.settings.plantings[planting].layout.rows()?.density_m2()
     }
 
     /// `None` keeps the density, or takes that of the species' example.
-    pub(crate) fn stand_edits(&self, planting: usize, stand: Stand, density_m2: Option<f64>) -> Vec<Edit> {
+    pub(super) fn stand_edits(
+        &self,
+        planting: usize,
+        (stand, density_m2): (Stand, Option<f64>),
+        baseline: &Baseline,
+    ) -> Vec<Edit> {
         let (path, species) = (format!("plantings.{planting}.layout"), &self.crops[planting].species);
         let usual_m2 = library::example_of(&self.species_name(planting))
             .and_then(|example| example.node("plantings.0.layout.plants_per_m2")?.value());
+        let saved = baseline.layout(planting);
+        let saved_m2 = saved.and_then(Layout::rows).and_then(Rows::density_m2);
         let density_m2 = density_m2
             .or(self.density_m2(planting))
+            .or(saved_m2)
             .or(usual_m2)
             .unwrap_or(if species.is_perennial() { 0.25 } else { 8.0 });
-        let per_row =
-            |row_spacing_m: f64| (TILE_M * density_m2 * row_spacing_m).round().clamp(2.0, MOST_PER_ROW);
-        let mut edits = match (&self.settings.plantings[planting].layout, stand) {
-            (_, Stand::OnePlant | Stand::Listed) => vec![Edit::new(&path, "Single(x_m: 0.0, z_m: 0.0)")],
-            (Layout::Rows(rows), _) => {
-                let mut edits = vec![Edit::to(&format!("{path}.plants_per_m2"), &density_m2)];
-                let row_spacing_m = f64::from(rows.row_spacing_m);
-                if f64::from(rows.per_row) / (density_m2 * row_spacing_m) < SHORTEST_TILE_M
-                    && per_row(row_spacing_m) > rows.per_row.into()
-                {
-                    edits.push(Edit::to(&format!("{path}.per_row"), &(per_row(row_spacing_m) as u32)));
-                }
-                edits
+        // The panel shows a density rounded, and what it showed must lead back to the same plants.
+        let is_as_saved = saved_m2.is_some_and(|saved_m2| rounded(saved_m2) == rounded(density_m2));
+        let mut edits = match (self.settings.plantings[planting].layout.rows(), saved, stand) {
+            (_, Some(saved @ Layout::Single(_)), Stand::OnePlant) => vec![Edit::to(&path, saved)],
+            (.., Stand::OnePlant | Stand::Listed) => vec![Edit::new(&path, "Single(x_m: 0.0, z_m: 0.0)")],
+            (Some(rows), Some(Layout::Rows(saved)), _)
+                if is_as_saved && rows.row_spacing_m == saved.row_spacing_m =>
+            {
+                vec![saved.spacing_edit(&path)]
             }
-            _ => {
+            (Some(_), ..) => vec![Edit::to(&format!("{path}.plants_per_m2"), &density_m2)],
+            (None, Some(saved), _) if is_as_saved => vec![Edit::to(&path, saved)],
+            (None, ..) => {
                 // Rows stand about four times as far apart as the plants in them.
                 let row_spacing_m = (200.0 / density_m2.sqrt()).round().clamp(2.0, 2000.0) / 100.0;
-                let per_row = per_row(row_spacing_m);
+                let per_row = usual_per_row(1.0 / (density_m2 as f32 * row_spacing_m as f32));
                 let rows = format!(
                     "Rows(rows: 2, per_row: {per_row}, row_spacing_m: {row_spacing_m}, plants_per_m2: {density_m2})"
                 );
@@ -108,7 +158,7 @@ impl Scene {
     }
 
     /// A scene's only planting also takes the species' usual season, unless something hangs on its dates.
-    pub(crate) fn species_edits(&self, planting: usize, species: &str) -> Vec<Edit> {
+    pub(super) fn species_edits(&self, planting: usize, species: &str) -> Vec<Edit> {
         let (path, settings) = (format!("plantings.{planting}"), &self.settings);
         let mut edits = vec![Edit::to(&format!("{path}.species"), &species.to_owned())];
         for (field, usual) in [("parameters", "()"), ("transplant_age_days", "0")] {
@@ -118,8 +168,7 @@ impl Scene {
         let usual_season = || {
             let (example, mut sowing) = (library::example_of(species)?, settings.sowing);
             sowing.read(example.node("sowing")?, &About::NOTHING).ok()?;
-            let sowing =
-                in_season(sowing, example.node("site.latitude_deg")?.value()?, settings.site.latitude_deg);
+            let sowing = self.in_own_season(sowing, example.node("site.latitude_deg")?.value()?);
             Some([Edit::to("sowing", &sowing), Edit::new("days", example.node("days")?.text())])
         };
         if self.crops.len() == 1 && self.has_free_dates() {
@@ -128,10 +177,17 @@ impl Scene {
         edits
     }
 
-    fn has_free_dates(&self) -> bool {
+    /// The date here for one at another latitude.
+    pub(super) fn in_own_season(&self, date: NaiveDate, latitude_deg: f64) -> NaiveDate {
+        in_season(date, latitude_deg, self.settings.site.latitude_deg)
+    }
+
+    pub(super) fn has_free_dates(&self) -> bool {
         let settings = &self.settings;
         !matches!(settings.weather, Weather::File(_))
             && settings.irrigation.len() + settings.fertiliser.len() + settings.events.len() == 0
+            && settings.obstacles.iter().all(|obstacle| obstacle.from_day == 1)
+            && settings.lamps.iter().all(|lamp| lamp.switching_days().eq([1]))
             && settings.soil.as_ref().is_none_or(|soil| soil.0.measured_on.is_none())
             && settings.plantings.iter().all(|planting| planting.sowing.is_none())
     }
@@ -146,20 +202,32 @@ impl Scene {
             Edit::to("site.longitude_deg", &site.longitude_deg),
             Edit::new("weather", &format!("Seasonal(\n    january: {january},\n    july: {july},\n)")),
         ];
-        let sowing = in_season(self.settings.sowing, self.settings.site.latitude_deg, site.latitude_deg);
-        edits.extend(self.has_free_dates().then(|| Edit::to("sowing", &sowing)));
+        edits.extend(self.sowing_edit_for(site.latitude_deg));
         edits
+    }
+
+    /// Keeps the season at another latitude, unless something hangs on the dates.
+    pub(super) fn sowing_edit_for(&self, latitude_deg: f64) -> Option<Edit> {
+        let sowing = in_season(self.settings.sowing, self.settings.site.latitude_deg, latitude_deg);
+        self.has_free_dates().then(|| Edit::to("sowing", &sowing))
     }
 
     /// `soil` is a field of it with its value, such as `texture: Loam`. Its water and nitrogen stay as they were set.
     pub(crate) fn soil_edits(&self, soil: Option<(&str, &str)>) -> Vec<Edit> {
         let Some((field, value)) = soil else { return vec![Edit::new("soil", "None")] };
-        let mut edits = match self.value_at(&format!("soil.{field}")).map(crate::config::to_ron) {
-            Some(stated) if stated != "None" => vec![Edit::new(&format!("soil.{field}"), value)],
-            _ => vec![Edit::new("soil", &format!("({field}: {value})"))],
-        };
-        for path in ["weather.rain_mm", "weather.january.rain_mm", "weather.july.rain_mm"] {
-            let is_unset = self.value_at(path).is_some_and(|rain| crate::config::to_ron(rain) == "None");
+        let mut edits = vec![Edit::new("soil", &format!("({field}: {value})"))];
+        if self.settings.soil.is_some() {
+            let sources = SOIL_SOURCES.map(|(name, unset)| Edit::new(&format!("soil.{name}"), unset));
+            let is_set =
+                |unset: &Edit| self.value_at(&unset.path).is_some_and(|own| to_ron(own) != unset.value);
+            edits = sources
+                .into_iter()
+                .filter(is_set)
+                .chain([Edit::new(&format!("soil.{field}"), value)])
+                .collect();
+        }
+        for path in RAIN_PATHS {
+            let is_unset = self.value_at(path).is_some_and(|rain| to_ron(rain) == "None");
             edits.extend(is_unset.then(|| Edit::to(path, &USUAL_RAIN_MM)));
         }
         edits
@@ -187,7 +255,7 @@ impl Scene {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::config::{built_in_species, sites::SITES};
+    use crate::config::{Alteration, built_in_species, sites::SITES};
 
     #[test]
     fn every_choice_gives_a_sound_scene() {
@@ -196,11 +264,16 @@ mod tests {
             scene.edit(&scene.soil_edits(Some(("texture", "Clay")))).unwrap();
             scene.edit(&scene.site_edits(site)).unwrap();
             scene.edit(&scene.species_edits(0, species)).unwrap();
+            let saved = std::sync::Arc::new(scene.clone());
+            let with_stand = |scene: &Scene, stand, density_m2| {
+                let alteration = Alteration::Stand { planting: 0, stand, density_m2 };
+                scene.altered(&alteration, 1, &Baseline::new(scene, &saved)).unwrap().0
+            };
             for density_m2 in [0.2, 8.0, 35.0] {
-                scene.edit(&scene.stand_edits(0, Stand::EndlessField, Some(density_m2))).unwrap();
+                scene = with_stand(&scene, Stand::EndlessField, Some(density_m2));
                 assert!((scene.plant_count() as f64 / scene.ground_m2 / density_m2 - 1.0).abs() < 1e-4);
             }
-            scene.edit(&scene.stand_edits(0, Stand::OnePlant, None)).unwrap();
+            scene = with_stand(&scene, Stand::OnePlant, None);
             assert!(scene.period_m.is_none() && scene.plant_count() == 1 && scene.ground.is_some());
         }
     }

@@ -42,9 +42,10 @@ impl Scene {
             let is_told_apart = match path.split('.').collect::<Vec<_>>()[..] {
                 ["plantings", _, "species"] | ["plantings", _, "layout"] | ["observations"] => true,
                 ["plantings", _, "layout", "plants_per_m2" | "plant_spacing_m"] => true,
-                // The size of a tile says nothing of the field that it stands for.
+                // The size of a tile follows the density.
                 ["plantings", _, "layout", "rows" | "per_row"] => {
                     scenes.iter().all(|scene| scene.period_m.is_some())
+                        && all.iter().any(|told| told.subject.ends_with("Density"))
                 }
                 ["plantings", index, "parameters", ..] => {
                     let [ours, theirs] = scenes.map(|scene| {
@@ -89,6 +90,22 @@ impl Scene {
                     .map(|own| if own.is_empty() { "none of these".to_owned() } else { own.join("\n") });
                 all.push(Contrast { subject: heading.to_owned(), values, names: [name(0), name(1)] });
             }
+        }
+        if all.is_empty() { self.unworded_contrasts(other) } else { all }
+    }
+
+    /// What the words leave out or round away, so that two runs that differ are never called the same.
+    fn unworded_contrasts(&self, other: &Self) -> Vec<Contrast> {
+        let differences = self.differences(other).into_iter().filter(|own| own.path != "observations");
+        let mut all = Vec::from_iter(differences.filter_map(|own| {
+            let label = self.about(&own.path).or(other.about(&own.path)).map(|about| label(&about));
+            let steps = [self.place_in_words(&own.path), label.unwrap_or_default()];
+            let subject = Vec::from_iter(steps.into_iter().filter(|step| !step.is_empty())).join(" › ");
+            Contrast::plain(subject, [own.ours, own.theirs].map(|value| value.unwrap_or("none".to_owned())))
+        }));
+        if all.is_empty() && !self.has_surroundings_of(other) {
+            let values = ["one version", "another version"].map(str::to_owned);
+            all.extend(Contrast::plain("The file of the weather or the soil".to_owned(), values));
         }
         all
     }

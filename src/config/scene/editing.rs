@@ -1,4 +1,4 @@
-//! The edits that only the app makes, and how much of a run an edit leaves as it was.
+//! What only the app asks of a scene.
 
 use std::sync::Arc;
 
@@ -6,18 +6,12 @@ use glam::DAffine3;
 
 use super::{Origin, Scene};
 use crate::{
-    config::{Action, Document, Edit, events::Event, library, to_ron},
+    config::{Document, library},
     error::Result,
     formats::{Host, obj::Model},
 };
 
 impl Scene {
-    /// Takes an item out of a list, such as `plantings`.
-    pub(crate) fn remove(&mut self, list: &str, index: usize) -> Result<()> {
-        *self = Self::resolve(&self.host, &self.document.without(list, index), self.origin, &[], Some(self))?;
-        Ok(())
-    }
-
     pub(crate) fn built_in(host: &Host, name: &str) -> Option<Self> {
         Self::resolve(host, &library::scene(name)?, Origin::Nameless, &[], None).ok()
     }
@@ -41,50 +35,17 @@ impl Scene {
         Self::resolve(&self.host, &document, self.origin, &[], Some(self))
     }
 
-    /// The last day up to which this scene is sure to grow just as `other` does.
-    pub(crate) fn agrees_until(&self, other: &Self) -> u32 {
-        let plain = |scene: &Self| {
-            let mut settings = scene.settings.clone();
-            (settings.events, settings.days, settings.observations) = (Vec::new(), 0, None);
-            settings.obstacles.retain(|obstacle| obstacle.from_day == 1);
-            (settings, Vec::from_iter(scene.crops.iter().map(|crop| crop.species.clone())))
-        };
-        let same_weather = self.weather.iter().zip(&*other.weather).all(|(ours, theirs)| ours == theirs);
-        let [ours, theirs] =
-            [self, other].map(|scene| scene.ground.as_ref().map(|ground| (&ground.profile, &ground.fallow)));
-        let same_soil = ours == theirs;
-        let same_models = self.models.paths().all(|path| {
-            let [ours, theirs] = [self, other].map(|scene| scene.models.at(path));
-            ours.zip(theirs).is_none_or(|(ours, theirs)| Arc::ptr_eq(ours, theirs))
-        });
-        if plain(self) != plain(other) || !same_weather || !same_soil || !same_models {
-            return 0;
+    /// For growing up to the moment on `day` at which a cut would be made, as if its event had never been.
+    /// Its text is still this scene's.
+    pub(crate) fn before_cut(&self, event: usize, day: u32) -> Self {
+        let mut scene = self.clone();
+        for (index, later) in scene.settings.events.iter_mut().enumerate().skip(event) {
+            if index == event || later.day == day && later.action.is_a_cut() {
+                (later.day, later.every_days) = (u32::MAX, None);
+            } else if later.is_on(day) && later.action.is_a_cut() {
+                later.until_day = Some(day - 1);
+            }
         }
-        let deeds = |scene: &Self| {
-            let events = scene.settings.events.iter().map(|event| (event.day, to_ron(event)));
-            let placed =
-                scene.settings.obstacles.iter().map(|obstacle| (obstacle.from_day, to_ron(obstacle)));
-            let mut deeds: Vec<_> = events.chain(placed).chain([(scene.days() + 1, String::new())]).collect();
-            deeds.sort_by_key(|deed| deed.0);
-            deeds
-        };
-        let first_difference =
-            deeds(self).into_iter().zip(deeds(other)).find(|(ours, theirs)| ours != theirs);
-        first_difference
-            .map_or(u32::MAX, |(ours, theirs)| ours.0.min(theirs.0) - 1)
-            .min(self.days())
-            .min(other.days())
-    }
-
-    /// Makes an edit into an event, in place of an earlier one for the same day and field.
-    pub(crate) fn edit_from_day(&mut self, day: u32, edit: &Edit) -> Result<()> {
-        let is_same = |event: &Event| {
-            event.day == day && matches!(&event.action, Action::Set(change) if change.path == edit.path)
-        };
-        self.put_event(
-            self.settings.events.iter().rposition(is_same),
-            day,
-            &format!("Set(path: {}, value: {})", to_ron(&edit.path), edit.value),
-        )
+        scene
     }
 }

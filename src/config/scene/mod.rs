@@ -1,6 +1,12 @@
 //! A scene with everything that it refers to, checked and ready to grow.
 
+#[cfg(feature = "viewer")]
+mod agreement;
+#[cfg(feature = "viewer")]
+mod altering;
 mod appending;
+#[cfg(feature = "viewer")]
+mod baseline;
 #[cfg(feature = "viewer")]
 mod building;
 mod changes;
@@ -16,6 +22,8 @@ mod models;
 mod packing;
 #[cfg(all(feature = "viewer", any(test, target_family = "wasm")))]
 mod parcel;
+#[cfg(feature = "viewer")]
+mod renumbering;
 mod revisions;
 mod saving;
 mod schedule;
@@ -43,11 +51,12 @@ pub(crate) use packing::PackedFile;
 pub(crate) use parcel::Parcel;
 use revisions::Revision;
 #[cfg(feature = "viewer")]
-pub(crate) use {building::Stand, contrasts::Contrast};
+pub(crate) use {altering::Alteration, baseline::Baseline, building::Stand, contrasts::Contrast};
 
 use super::{
     Edit, Obstacles, SceneSettings,
     document::Document,
+    lamps::Lamps,
     library,
     obstacles::OBSTACLE_LIMIT,
     scene_settings::Boundary,
@@ -84,6 +93,7 @@ pub struct Scene {
     pub(crate) obstacles: Arc<Obstacles>,
     /// With those that are placed on later days.
     all_obstacles: Arc<Obstacles>,
+    pub(crate) lamps: Lamps,
     pub(crate) models: Models,
     pub(crate) period_m: Option<Vec2>,
     /// The ground that figures per square metre refer to.
@@ -155,22 +165,10 @@ impl Scene {
     }
 
     /// `action` is RON. Without a `place`, the event goes at the end of the list.
-    #[cfg(any(test, feature = "viewer"))]
+    #[cfg(test)]
     pub(crate) fn put_event(&mut self, place: Option<usize>, day: u32, action: &str) -> Result<()> {
-        self.put_item(
-            "events",
-            place.unwrap_or(self.settings.events.len()),
-            &format!("(day: {day}, action: {action})"),
-        )
-    }
-
-    /// Sets or adds an item of a list that the text may not have yet.
-    #[cfg(any(test, feature = "viewer"))]
-    pub(crate) fn put_item(&mut self, list: &str, index: usize, item: &str) -> Result<()> {
-        self.edit(&[match self.document.states(list) {
-            true => Edit::new(&format!("{list}.{index}"), item),
-            false => Edit::new(list, &format!("[\n    {item},\n]")),
-        }])
+        let place = place.unwrap_or(self.settings.events.len());
+        self.edit(&[self.document.item_edit("events", place, &format!("(day: {day}, action: {action})"))])
     }
 
     /// What has not changed since `earlier` is not loaded again.
@@ -229,6 +227,7 @@ impl Scene {
             origin,
             host: host.clone(),
             revisions: Arc::default(),
+            lamps: settings.lamps_on(1),
             settings,
             weather: weather.into(),
             ground,

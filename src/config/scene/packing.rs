@@ -29,9 +29,7 @@ fn without_void_cuts(mut document: Document) -> (Document, Option<String>) {
     };
     let events = document.node("events").and_then(Node::items).unwrap_or_default();
     let cuts: Vec<_> = events.into_iter().enumerate().filter_map(void).collect();
-    for (index, _) in cuts.iter().rev() {
-        document = document.without("events", *index);
-    }
+    document = document.without("events", |index| cuts.binary_search_by_key(&index, |cut| cut.0).is_ok());
     let warning = |(_, address): &(usize, String)| {
         format!(
             "the saved run's cut at `{}` is left out, since no organ can have that address",

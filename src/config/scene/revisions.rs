@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     config::{
-        Action, Edit, Obstacles, SceneSettings, addresses, can_change_in_season, events::Event,
+        Action, Edit, Obstacles, SceneSettings, addresses, can_change_in_season, events::Event, lamps::Lamp,
         schema::Mistake,
     },
     error::Error,
@@ -68,6 +68,7 @@ impl Revision {
                 .get_or_init(|| plan.all_obstacles.on_day(&settings.obstacles, self.day))
                 .clone(),
             all_obstacles: plan.all_obstacles.clone(),
+            lamps: settings.lamps_on(self.day),
             models: plan.models.clone(),
             ground: plan.ground.clone(),
             period_m: plan.period_m,
@@ -79,7 +80,7 @@ impl Revision {
 }
 
 impl Scene {
-    /// The scene with the changes and obstacles that have come by the start of a day.
+    /// The scene with the changes, obstacles and lamps that have come by the start of a day.
     /// Once anything has changed, it lists no events: those are the whole plan's.
     pub(crate) fn on_day(&self, day: u32) -> &Self {
         match self.revisions[..self.revisions.partition_point(|revision| revision.day <= day)].last() {
@@ -118,6 +119,10 @@ impl Scene {
         }
         for obstacle in obstacles.iter().filter(|obstacle| obstacle.from_day >= first_day.max(2)) {
             days.entry(obstacle.from_day).or_default().1 = true;
+        }
+        let switches = self.settings.lamps.iter().flat_map(Lamp::switching_days);
+        for day in switches.filter(|&day| day >= first_day.max(2)) {
+            days.entry(day).or_default();
         }
         let days_in_run = revisions.len() + days.range(..=self.days()).count();
         if days_in_run * obstacles.len() > LISTED_OBSTACLE_LIMIT {

@@ -24,6 +24,7 @@ impl Scene {
             self.after_the_end("plantings", self.crops.iter().map(|crop| crop.sowing_day)),
             self.after_the_end("events", events.iter().map(|event| event.day)),
             self.after_the_end("obstacles", obstacles.iter().map(|obstacle| obstacle.from_day)),
+            self.after_the_end("lamps", self.settings.lamps.iter().map(|lamp| lamp.from_day)),
             self.before_sowing(),
             self.mostly_edge(),
             self.given_in_vain(),

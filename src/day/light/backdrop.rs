@@ -71,11 +71,7 @@ impl Backdrop {
         });
         let optics =
             blades.flat_map(|blade| [blade, Optics { transmittance: 0.0, ..blade }]).chain(obstacles);
-        Self {
-            still,
-            optics: optics.collect(),
-            lamps: scene.settings.traced_lamps(scene.ground_m2, scene.period_m),
-        }
+        Self { still, optics: optics.collect(), lamps: scene.lamps.traced(scene.ground_m2, scene.period_m) }
     }
 
     /// With no plants, over black soil. Trackers make a stage for each moment of the day.
@@ -110,7 +106,7 @@ pub(super) fn ground_light_share(scene: &Scene, bare: &Surroundings, day: u32) -
 /// The same for its soil. That lies around the plants' bases if they are raised, or if it states its area.
 pub(in crate::day) fn soil_light_share(scene: &Scene, ground: &Ground, bare: &Surroundings, day: u32) -> f64 {
     let settings = &scene.settings;
-    if settings.obstacles.is_empty() && settings.lamps.is_empty() {
+    if settings.obstacles.is_empty() && scene.lamps.is_empty() {
         return 1.0;
     }
     if ground.soil.area_m2.is_none() && settings.plantings.iter().all(|planting| planting.height_m == 0.0) {

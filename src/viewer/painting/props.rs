@@ -161,7 +161,7 @@ impl Surroundings {
             * sun::direction(settings.site.latitude_deg, date.ordinal(), solar_hour);
         let towards_sun =
             if scene.obstacles.tracking(Vec3A::Y).next().is_some() { sun.into() } else { Vec3A::Y };
-        let lamps = Vec::from_iter(settings.lamps.iter().map(|lamp| {
+        let lamps = Vec::from_iter(scene.lamps.0.iter().map(|lamp| {
             Transform::from_translation(lamp.position_m.into()).looking_to(Vec3::from(lamp.aim), Vec3::X)
         }));
         let clear_shares = Vec::from_iter(settings.obstacles.iter().map(|obstacle| obstacle.clear_share));

@@ -3,11 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use bevy::prelude::Resource;
-use bevy_egui::egui::{Context, DragValue, Modal, TextEdit};
+use bevy_egui::egui::{Context, Modal, TextEdit};
 
 use super::{
+    editors::whole_ui,
     figure_dialog::{Figure, waiting_ui},
     gallery, keys, plots,
+    text_box::is_readable_ui,
     theme::{ERROR, heading, hint, main_button},
 };
 use crate::{
@@ -149,7 +151,7 @@ impl Dialogs {
             Purpose::OpenSoil => session.take_soil_file(&path),
             Purpose::PlaceModel => session.begin_model(&path),
             Purpose::FileFor(field) => {
-                super::form::Asked::Edits(vec![Edit::to(&field, &path.to_string_lossy().into_owned())])
+                super::form::Asked::edit(Edit::to(&field, &path.to_string_lossy().into_owned()))
                     .carry_out(session, self)
             }
             Purpose::Export(format) => session.export(format, self.only_plant, path),
@@ -257,13 +259,18 @@ fn weather_ui(context: &Context, session: &mut Session) {
         ui.horizontal(|ui| {
             let label = ui.label("Sow on").id;
             ui.add(TextEdit::singleline(&mut offer.sowing).desired_width(90.0)).labelled_by(label);
-            ui.label("and grow for");
-            ui.add(DragValue::new(&mut offer.days).range(1..=7500).suffix(" days"));
+            let label = ui.label("and grow for").id;
+            whole_ui(ui, (label, "Days"), &mut offer.days, [1, 7500]);
+            ui.label("days");
         });
         if let Some(Notice::Failed(problem)) = &session.notice {
             ui.colored_label(ERROR, problem);
         }
-        ui.horizontal(|ui| [main_button(ui, "Use it").clicked(), ui.button("Cancel").clicked()]).inner
+        let is_readable = is_readable_ui(ui);
+        ui.horizontal(|ui| {
+            [main_button(ui, "Use it").clicked() && is_readable, ui.button("Cancel").clicked()]
+        })
+        .inner
     });
     match question.inner {
         [true, _] => session.take_weather(),

@@ -1,9 +1,8 @@
 //! A widget for each type of value.
 
-use bevy_egui::egui::{
-    Align, ComboBox, Id, Key, Slider, SliderClamping, TextEdit, Ui, text::CCursor, text::CCursorRange,
-};
+use bevy_egui::egui::{ComboBox, Id, Slider, SliderClamping, Ui};
 
+use super::text_box::{self, text_ui};
 use crate::{
     config::{
         Colour, Curve, as_written,
@@ -18,37 +17,10 @@ const NUMBER_WIDTH: f32 = 60.0;
 /// A range that spans more than this factor gets a logarithmic slider.
 const WIDE_RANGE: f64 = 40.0;
 const UNSET: &str = "None";
+const NEEDED: &str = "it needs a value";
 
 /// The new value as RON, or why what was typed is none.
 pub(super) type Entry = Option<Result<String, String>>;
-
-/// A box that gives its text only once the user has left it. `label` is the widget that names it.
-pub(super) fn text_ui(ui: &mut Ui, label: Id, current: &str, (width, hint): (f32, &str)) -> Option<String> {
-    let id = ui.next_auto_id().with("text");
-    let mut draft = ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or_else(|| current.to_owned());
-    let editor = TextEdit::singleline(&mut draft)
-        .id(id.with("box"))
-        .hint_text(hint)
-        .desired_width(width)
-        .vertical_align(Align::Center);
-    let mut output = editor.min_size([width, ui.spacing().interact_size.y].into()).show(ui);
-    let response = output.response.response.labelled_by(label);
-    // A phone's keyboard takes the focus from the window, which the response would count as losing its own.
-    let has_focus = ui.memory(|memory| memory.has_focus(response.id));
-    // What is typed then replaces the old value.
-    if has_focus && draft == current && (response.gained_focus() || response.clicked()) {
-        output
-            .state
-            .cursor
-            .set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(draft.chars().count()))));
-        output.state.store(ui.ctx(), response.id);
-    }
-    if has_focus {
-        ui.data_mut(|data| data.insert_temp(id, draft.clone()));
-    }
-    (response.lost_focus() && draft != current && !ui.input(|input| input.key_pressed(Key::Escape)))
-        .then_some(draft)
-}
 
 /// A decimal comma will do, and so will the unit after the number. A comma before three digits could mean either.
 fn parsed(text: &str, about: &About, is_whole: bool) -> Result<f64, String> {
@@ -106,6 +78,21 @@ fn box_ui(
         number.map_or(String::new(), |number| if is_whole { number } else { rounded(number) }.to_string());
     let text = text_ui(ui, label, &shown, (width, "not set"))?;
     Some(if text.trim().is_empty() { Ok(None) } else { parsed(&text, about, is_whole).map(Some) })
+}
+
+/// A box for a whole number in a dialog. Other text stays in it, and `text_box::refusal` says why.
+pub(super) fn whole_ui(ui: &mut Ui, (label, name): (Id, &str), whole: &mut u32, [low, high]: [u32; 2]) {
+    let about = About::NOTHING.range(low.into(), high.into());
+    match box_ui(ui, label, &about, Some((*whole).into()), (true, 48.0)).map(needed) {
+        Some(Ok(typed)) => *whole = typed as u32,
+        Some(Err(reason)) => text_box::refuse(ui.ctx(), format!("{name}: {reason}")),
+        None => {}
+    }
+}
+
+/// For a number that cannot be left out.
+pub(super) fn needed(typed: Result<Option<f64>, String>) -> Result<f64, String> {
+    typed?.ok_or_else(|| NEEDED.to_owned())
 }
 
 /// A slider, where the number has a range, and a box.
@@ -245,29 +232,47 @@ pub(super) fn value_ui(ui: &mut Ui, label: Id, about: &About, setting: &dyn Sett
         Value::Verbatim(_) | Value::Optional { .. } | Value::List { .. } | Value::Group(_) => None,
     };
     entry.map(|entry| {
-        entry.and_then(|value| {
-            if value == UNSET && !is_optional { Err("it needs a value".to_owned()) } else { Ok(value) }
-        })
+        entry.and_then(
+            |value| {
+                if value == UNSET && !is_optional { Err(NEEDED.to_owned()) } else { Ok(value) }
+            },
+        )
     })
+}
+
+/// One control for the mean of several values. It works from them as they were before it first moved them, so that their
+/// shape outlasts a limit, a zero and rounding, and the same mean always gives the same values.
+pub(super) fn moved_together(
+    ui: &Ui,
+    now: Vec<f64>,
+    mean: f64,
+    [low, high]: [f64; 2],
+    is_angle: bool,
+) -> Vec<f64> {
+    let id = ui.id().with("moved together");
+    let remembered = ui.data(|data| data.get_temp::<[Vec<f64>; 2]>(id)).filter(|[_, last]| *last == now);
+    let first = remembered.map_or(now, |[first, _]| first);
+    let old_mean = mean_of(&first);
+    // Angles all move by the same amount, and anything else in proportion.
+    let moved = |&value: &f64| match () {
+        () if rounded(old_mean) == mean => value,
+        () if is_angle || old_mean <= 0.0 => rounded(value + mean - old_mean).clamp(low, high),
+        () => rounded(value * mean / old_mean).clamp(low, high),
+    };
+    let values = Vec::from_iter(first.iter().map(moved));
+    ui.data_mut(|data| data.insert_temp(id, [first, values.clone()]));
+    values
 }
 
 /// One slider, at the mean of its points, moves the whole curve.
 fn curve_ui(ui: &mut Ui, label: Id, about: &About, curve: &Curve) -> Entry {
-    let (range, id) = (about.range?, ui.id().with("grabbed"));
-    let mean = number_ui(ui, label, about, Some(mean_of(curve)), false);
-    // Working from the curve as it was grabbed keeps its shape through a drag to a limit and back.
-    let is_held = ui.input(|input| input.pointer.any_down());
-    let grabbed = ui.data_mut(|data| {
-        let grabbed =
-            data.remove_temp::<Option<Curve>>(id).flatten().or_else(|| mean.is_some().then(|| curve.clone()));
-        data.insert_temp(id, grabbed.clone().filter(|_| is_held));
-        grabbed
-    })?;
-    mean.map(|mean| {
-        mean.map(|mean| {
-            mean.map_or(UNSET.to_owned(), |mean| with_mean(&grabbed, mean, range, about.unit == "°"))
-        })
-    })
+    let (range, points) = (about.range?, curve.points());
+    let values = Vec::from_iter(points.iter().map(|point| as_written(point.1)));
+    let mean = needed(number_ui(ui, label, about, Some(mean_of(&values)), false)?);
+    Some(mean.map(|mean| match &moved_together(ui, values, mean, range, about.unit == "°")[..] {
+        [only] => to_ron(only),
+        values => to_ron(&Vec::from_iter(points.iter().zip(values).map(|(point, &value)| (point.0, value)))),
+    }))
 }
 
 /// A curve's points, one to a row.
@@ -279,9 +284,9 @@ pub(super) fn points_ui(ui: &mut Ui, about: &About, curve: &Curve) -> Entry {
             let label = ui.label("At rank").id;
             let rank =
                 box_ui(ui, label, &About::NOTHING.range(0.0, 100_000.0), Some(rank.into()), (true, 44.0));
-            match (rank, box_ui(ui, label, about, Some(value), (false, 70.0))) {
-                (Some(Ok(Some(rank))), _) => points[index].0 = rank as u32,
-                (_, Some(Ok(Some(value)))) => points[index].1 = value,
+            match (rank.map(needed), box_ui(ui, label, about, Some(value), (false, 70.0)).map(needed)) {
+                (Some(Ok(rank)), _) => points[index].0 = rank as u32,
+                (_, Some(Ok(value))) => points[index].1 = value,
                 (Some(Err(reason)), _) | (_, Some(Err(reason))) => refusal = Some(Err(reason)),
                 _ => {}
             }
@@ -295,29 +300,13 @@ pub(super) fn points_ui(ui: &mut Ui, about: &About, curve: &Curve) -> Entry {
         points.extend(points.last().map(|&(rank, value)| (rank.saturating_add(4), value)));
     }
     points.sort_by_key(|point| point.0);
-    points.dedup_by_key(|point| point.0);
-    refusal.or((points != before).then(|| Ok(to_ron(&points))))
+    let shared = points.windows(2).find(|pair| pair[0].0 == pair[1].0);
+    let clash = shared.map(|pair| Err(format!("there is already a point at rank {}", pair[0].0)));
+    refusal.or(clash).or((points != before).then(|| Ok(to_ron(&points))))
 }
 
-fn mean_of(curve: &Curve) -> f64 {
-    curve.points().iter().map(|point| f64::from(point.1)).sum::<f64>() / curve.points().len() as f64
-}
-
-/// Moves a whole curve: angles all by the same amount, and anything else in proportion.
-fn with_mean(curve: &Curve, mean: f64, [low, high]: [f64; 2], is_angle: bool) -> String {
-    let old_mean = mean_of(curve);
-    let moved = |value: f32| {
-        let value = if is_angle || old_mean <= 0.0 {
-            f64::from(value) + mean - old_mean
-        } else {
-            f64::from(value) * mean / old_mean
-        };
-        rounded(value).clamp(low, high)
-    };
-    match curve.points() {
-        [(_, only)] => to_ron(&moved(*only)),
-        points => to_ron(&points.iter().map(|&(rank, value)| (rank, moved(value))).collect::<Vec<_>>()),
-    }
+fn mean_of(values: &[f64]) -> f64 {
+    values.iter().sum::<f64>() / values.len() as f64
 }
 
 #[cfg(test)]

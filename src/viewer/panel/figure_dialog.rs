@@ -1,9 +1,13 @@
 //! The choices for a picture of the view or a time-lapse, and the wait while it is taken.
 
-use bevy_egui::egui::{Context, DragValue, Modal, ProgressBar};
+use bevy_egui::egui::{Context, Modal, ProgressBar};
 use glam::UVec2;
 
-use super::theme::{heading, hint, main_button};
+use super::{
+    editors::whole_ui,
+    text_box::is_readable_ui,
+    theme::{heading, hint, main_button},
+};
 use crate::{config::wording::count, viewer::session::Session};
 
 const SIZES: [(&str, [u32; 2]); 4] =
@@ -43,16 +47,16 @@ impl Figure {
             ui.horizontal(|ui| {
                 for (side, name) in self.size.as_mut().iter_mut().zip(["Width", "Height"]) {
                     let label = ui.label(name).id;
-                    ui.add(DragValue::new(side).range(64..=LARGEST_SIDE).update_while_editing(false))
-                        .labelled_by(label);
+                    whole_ui(ui, (label, name), side, [64, LARGEST_SIDE]);
                 }
                 ui.label("pixels");
             });
             ui.checkbox(&mut self.is_on_white, "On white, without soil or sky");
             if let Some(days) = &mut self.every_days {
                 ui.horizontal(|ui| {
-                    ui.label("Days between pictures");
-                    ui.add(DragValue::new(days).range(1..=session.day));
+                    let name = "Days between pictures";
+                    let label = ui.label(name).id;
+                    whole_ui(ui, (label, name), days, [1, session.day]);
                 });
                 hint(
                     ui,
@@ -63,7 +67,11 @@ impl Figure {
                     ),
                 );
             }
-            ui.horizontal(|ui| [main_button(ui, "Save…").clicked(), ui.button("Cancel").clicked()]).inner
+            let is_readable = is_readable_ui(ui);
+            ui.horizontal(|ui| {
+                [main_button(ui, "Save…").clicked() && is_readable, ui.button("Cancel").clicked()]
+            })
+            .inner
         });
         self.is_open = modal.inner == [false; 2] && !modal.should_close();
         modal.inner[0]

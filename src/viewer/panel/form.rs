@@ -5,11 +5,12 @@ use bevy_egui::egui::{Align, Button, CollapsingHeader, Id, Label, Layout, RichTe
 use super::{
     dialogs::{Dialogs, Purpose},
     editors::{self, Entry},
+    text_box,
     theme::AMBER,
 };
 use crate::{
     config::{
-        Difference, Edit, Scene,
+        Alteration, Baseline, Edit, Scene,
         schema::{About, Prominence, Setting, Value},
         to_ron,
         wording::{capitalised, file_name, label, plainly},
@@ -21,32 +22,45 @@ const LABEL_SHARE: f32 = 0.44;
 
 /// What the user did in a form.
 pub(super) enum Asked {
-    Edit(Edit),
-    /// One choice that takes several edits.
-    Edits(Vec<Edit>),
-    Reset(String),
+    Alter(Alteration),
     File(Purpose),
     Refused(String),
 }
 
 impl Asked {
+    pub fn edit(edit: Edit) -> Self {
+        Self::edits(vec![edit])
+    }
+
+    /// One choice that takes several edits.
+    pub fn edits(edits: Vec<Edit>) -> Self {
+        Self::Alter(Alteration::Values(edits))
+    }
+
     pub fn carry_out(self, session: &mut Session, dialogs: &mut Dialogs) {
-        match (self, session.draft.is_some()) {
-            (Self::Edit(edit), false) => session.edit(&edit),
-            (Self::Edit(edit), true) => session.edit_draft(&[edit]),
-            (Self::Edits(edits), false) => session.edit_all(&edits),
-            (Self::Edits(edits), true) => session.edit_draft(&edits),
-            (Self::Reset(path), _) => session.reset(&path),
-            (Self::File(purpose), _) => dialogs.ask(purpose, session),
-            (Self::Refused(reason), _) => session.notice = Some(Notice::Failed(reason)),
+        match self {
+            Self::Alter(alteration) if session.draft.is_some() => _ = session.alter_draft(&alteration),
+            Self::Alter(alteration) => _ = session.alter(&alteration),
+            Self::File(purpose) => dialogs.ask(purpose, session),
+            Self::Refused(reason) => session.notice = Some(Notice::Failed(reason)),
         }
+    }
+}
+
+/// Does what a form was asked. Text that is refused stays in its box.
+pub(super) fn answer(ui: &Ui, asked: Option<Asked>, session: &mut Session, dialogs: &mut Dialogs) {
+    let Some(asked) = asked else { return };
+    asked.carry_out(session, dialogs);
+    if let Some(Notice::Failed(reason)) = &session.notice {
+        text_box::refuse(ui.ctx(), reason.clone());
     }
 }
 
 /// One pass over a scene's settings.
 pub(super) struct Form<'a> {
     pub scene: &'a Scene,
-    pub changed: &'a [Difference],
+    /// A draft has none.
+    pub baseline: Option<&'a Baseline>,
     pub asked: Option<Asked>,
 }
 
@@ -90,20 +104,46 @@ pub(super) fn labelled<R>(
     row.inner
 }
 
+fn marked(name: &str, has_changed: bool) -> RichText {
+    if has_changed { RichText::new(name).color(AMBER) } else { RichText::new(name) }
+}
+
 /// It takes its room and its id even while it is hidden, so that it can appear in the middle of a drag.
 fn reset_ui(ui: &mut Ui, has_changed: bool) -> bool {
     ui.add_visible(has_changed, Button::new("⟲").frame(false))
-        .on_hover_text("Back to the value in the file")
+        .on_hover_text("Back to what it was, on every day")
         .clicked()
 }
 
 impl<'a> Form<'a> {
     pub fn of(session: &'a Session) -> Self {
-        Self { scene: session.scene_in_force(), changed: &session.edits.changed, asked: None }
+        Self {
+            scene: session.in_force(session.scene()),
+            baseline: Some(&session.edits.baseline),
+            asked: None,
+        }
     }
 
     pub fn has_changed(&self, path: &str) -> bool {
-        self.changed.iter().any(|difference| difference.path == path && difference.theirs.is_some())
+        self.baseline.is_some_and(|baseline| baseline.has_changed(path))
+    }
+
+    /// A row for the values at some paths, which is marked and can be reset if any has changed.
+    fn marked_ui<R>(
+        &mut self,
+        ui: &mut Ui,
+        (name, paths): (&str, &[&str]),
+        meaning_ui: impl FnOnce(&mut Ui),
+        widget_ui: impl FnOnce(&mut Ui, Id) -> R,
+    ) -> R {
+        let changed =
+            Vec::from_iter(paths.iter().filter(|path| self.has_changed(path)).map(|&path| path.to_owned()));
+        labelled(ui, marked(name, !changed.is_empty()), meaning_ui, |ui, label| {
+            if reset_ui(ui, !changed.is_empty()) {
+                self.asked = Some(Asked::Alter(Alteration::Reset(changed)));
+            }
+            widget_ui(ui, label)
+        })
     }
 
     /// Whether a field acts in this scene.
@@ -122,20 +162,17 @@ impl<'a> Form<'a> {
         }
     }
 
-    /// A row that is no single parameter.
+    /// A row that is no single parameter, and stands for the values at `paths`.
     pub fn custom_ui(
         &mut self,
         ui: &mut Ui,
         [name, meaning]: [&str; 2],
+        paths: &[&str],
         widget_ui: impl FnOnce(&mut Ui, Id) -> Option<Asked>,
     ) {
-        let widget_ui = |ui: &mut Ui, label: Id| {
-            reset_ui(ui, false);
-            widget_ui(ui, label)
-        };
-        let asked =
-            ui.push_id(name, |ui| labelled(ui, name.into(), |ui| _ = ui.label(meaning), widget_ui)).inner;
-        self.asked = asked.or(self.asked.take());
+        let row =
+            ui.push_id(name, |ui| self.marked_ui(ui, (name, paths), |ui| _ = ui.label(meaning), widget_ui));
+        self.asked = row.inner.or(self.asked.take());
     }
 
     /// The field at a path, with all that it holds.
@@ -164,7 +201,7 @@ impl<'a> Form<'a> {
             ui.menu_button("Add a part…", |ui| {
                 for (about, _) in absent {
                     if ui.button(label(about)).on_hover_text(plainly(about.meaning())).clicked() {
-                        self.asked = Some(Asked::Edit(Edit::new(&join(path, about.name), "()")));
+                        self.asked = Some(Asked::edit(Edit::new(&join(path, about.name), "()")));
                     }
                 }
             });
@@ -172,7 +209,11 @@ impl<'a> Form<'a> {
     }
 
     fn field_ui(&mut self, ui: &mut Ui, about: &About, field: &dyn Setting, path: &str) {
-        let section = |title: &str| CollapsingHeader::new(title).id_salt(path);
+        let within = format!("{path}.");
+        let holds_change =
+            self.baseline.is_some_and(|own| own.changed().any(|changed| changed.starts_with(&within)));
+        let is_marked = holds_change || self.has_changed(path);
+        let section = |title: &str| CollapsingHeader::new(marked(title, is_marked)).id_salt(path);
         match field.value() {
             _ if is_absent(field) || !self.applies(path) => {}
             Value::Verbatim(_) => {}
@@ -180,7 +221,7 @@ impl<'a> Form<'a> {
                 let body_ui = |ui: &mut Ui| {
                     self.fields_ui(ui, field, path, &[]);
                     if matches!(value, Value::Optional { .. }) && ui.button("Take this part away").clicked() {
-                        self.asked = Some(Asked::Edit(Edit::new(path, "None")));
+                        self.asked = Some(Asked::edit(Edit::new(path, "None")));
                     }
                 };
                 section(&label(about))
@@ -265,12 +306,8 @@ impl<'a> Form<'a> {
             }
             unit => format!("{} ({unit})", label(about)),
         };
-        let has_changed = self.has_changed(path);
-        let name = if has_changed { RichText::new(name).color(AMBER) } else { RichText::new(name) };
+        let mut wanted = None;
         let widget_ui = |ui: &mut Ui, name: Id| {
-            if reset_ui(ui, has_changed) {
-                self.asked = Some(Asked::Reset(path.to_owned()));
-            }
             if !["model", "file"].contains(&about.name) {
                 return editors::value_ui(ui, name, about, field);
             }
@@ -281,7 +318,7 @@ impl<'a> Form<'a> {
                 && matches!(field.value(), Value::Optional { .. })
                 && ui.button("×").clicked();
             if ui.add(Button::new(stated.unwrap_or("Choose…".to_owned())).truncate()).clicked() {
-                self.asked = Some(Asked::File(if path == "weather.0" {
+                wanted = Some(Asked::File(if path == "weather.0" {
                     Purpose::OpenWeather
                 } else {
                     Purpose::FileFor(path.to_owned())
@@ -289,7 +326,8 @@ impl<'a> Form<'a> {
             }
             is_cleared.then(|| Ok("None".to_owned()))
         };
-        let entry = ui.push_id(path, |ui| labelled(ui, name, meaning_ui, widget_ui)).inner;
+        let entry = ui.push_id(path, |ui| self.marked_ui(ui, (&name, &[path]), meaning_ui, widget_ui)).inner;
+        self.asked = wanted.or(self.asked.take());
         self.take(about, path, entry);
     }
 
@@ -297,7 +335,7 @@ impl<'a> Form<'a> {
         self.asked = match entry {
             // The one choice whose example cannot work until the user has named a file.
             Some(Ok(value)) if value.starts_with("File(") => Some(Asked::File(Purpose::OpenWeather)),
-            Some(Ok(value)) => Some(Asked::Edit(Edit::new(path, &value))),
+            Some(Ok(value)) => Some(Asked::edit(Edit::new(path, &value))),
             Some(Err(reason)) => Some(Asked::Refused(capitalised(&format!("{}: {reason}", label(about))))),
             None => self.asked.take(),
         };

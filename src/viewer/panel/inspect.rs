@@ -260,11 +260,16 @@ fn organ_rows(organ: &Organ, frame: &Frame) -> Rows {
 fn organ_ui(ui: &mut Ui, session: &mut Session, picture: &Picture, organ: &Organ) {
     let frame = picture.frame();
     heading(ui, &capitalised(&name_of(frame, organ.id)));
+    // The organ is that of the picture, which may lag behind the day that is asked for.
+    let mut begin = |action: &str| {
+        session.go_to(frame.figures.day);
+        session.begin_event(action);
+    };
     ui.horizontal_wrapped(|ui| {
         let prune =
             |organ: &Organ| format!("Prune(plant: {}, organ: \"{}\")", organ.plant, frame.address_of(organ));
         if ui.button("Prune…").on_hover_text("See what a cut here would remove").clicked() {
-            session.begin_event(&prune(organ));
+            begin(&prune(organ));
         }
         let bearers = std::iter::successors(Some(organ), |organ| frame.organ(organ.parent?));
         let bases = Vec::from_iter(
@@ -275,11 +280,11 @@ fn organ_ui(ui: &mut Ui, session: &mut Session, picture: &Picture, organ: &Organ
         let limb = bases.last().filter(|_| bases.len() > 1);
         for (label, base) in [("Prune its branch…", bases.first()), ("Prune its limb…", limb)] {
             if let Some(base) = base.filter(|_| organ.kind != OrganKind::Root && ui.button(label).clicked()) {
-                session.begin_event(&prune(base));
+                begin(&prune(base));
             }
         }
         if ui.button("Pull up…").on_hover_text("Thin this plant out").clicked() {
-            session.begin_event(&format!("Thin(plant: {})", organ.plant));
+            begin(&format!("Thin(plant: {})", organ.plant));
         }
     });
     rows_ui(ui, ("organ", 0), organ_rows(organ, frame));

@@ -3,8 +3,8 @@
 use bevy_egui::egui::{Align, Button, Layout, Panel, Rect, ScrollArea, Ui};
 
 use super::{
-    Dialogs, comparison, gallery, inspect, keys, menus, method, model, over_view, playback, plots, scene_tab,
-    species_tab, strip,
+    Dialogs, comparison, double_click, gallery, held_change, inspect, keys, menus, method, model, over_view,
+    playback, plots, scene_tab, species_tab, strip,
     theme::{self, Screen},
     work,
 };
@@ -56,6 +56,7 @@ fn tab_ui(ui: &mut Ui, session: &mut Session, dialogs: &mut Dialogs) {
         session.draft.is_some(),
         session.selected_organ.filter(|_| session.tab == Tab::Inspect),
     );
+    let before = double_click::Sight::of(session);
     ScrollArea::vertical().id_salt(page).auto_shrink(false).show(ui, |ui| match session.tab {
         Tab::Examples => gallery::gallery_ui(ui, session, dialogs),
         Tab::Scene => scene_tab::scene_ui(ui, session, dialogs),
@@ -66,6 +67,7 @@ fn tab_ui(ui: &mut Ui, session: &mut Session, dialogs: &mut Dialogs) {
         Tab::Compare => comparison::comparison_ui(ui, session, dialogs),
         _ => menus::sheet_ui(ui, session, dialogs),
     });
+    double_click::absorb(ui, before != double_click::Sight::of(session));
 }
 
 /// Returns the parts that are left for the run and for a pinned run.
@@ -119,6 +121,7 @@ pub(super) fn window_ui(ui: &mut Ui, session: &mut Session, dialogs: &mut Dialog
     );
     over_view::over_view_ui(ui, [view, pinned], session);
     dialogs.show(ui.ctx(), session);
+    held_change::question_ui(ui.ctx(), session);
     if !ui.input(|input| input.pointer.any_down()) {
         session.edits.gesture = None;
     }

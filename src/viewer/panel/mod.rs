@@ -3,10 +3,12 @@
 mod comparison;
 mod detection;
 mod dialogs;
+mod double_click;
 mod editors;
 mod figure_dialog;
 mod form;
 mod gallery;
+mod held_change;
 mod input;
 mod inspect;
 mod keys;
@@ -24,6 +26,7 @@ mod species_tab;
 mod strip;
 #[cfg(test)]
 mod tests;
+mod text_box;
 mod theme;
 mod timeline;
 mod work;

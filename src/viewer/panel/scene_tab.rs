@@ -4,18 +4,18 @@ use bevy_egui::egui::{CollapsingHeader, Ui};
 
 use super::{
     dialogs::{Dialogs, Purpose},
-    editors::{choice_ui, number_ui},
-    form::{Asked, Form},
+    editors::{choice_ui, moved_together, number_ui},
+    form::{Asked, Form, answer},
     search::Search,
     theme::{heading, hint},
 };
 use crate::{
     config::{
-        Edit, Stand, Weather, built_in_species,
+        Alteration, Baseline, Edit, Stand, Weather, built_in_species,
         schema::{About, Setting, Value},
         sites::SITES,
         soil::Texture,
-        wording::{capitalised, file_name, in_words, option_label, rounded},
+        wording::{capitalised, file_name, in_words, option_label},
     },
     viewer::session::Session,
 };
@@ -49,19 +49,26 @@ pub(super) fn planting_ui(ui: &mut Ui, session: &mut Session) {
     }
 }
 
+fn stand_asked(planting: usize, stand: Stand, density_m2: Option<f64>) -> Asked {
+    Asked::Alter(Alteration::Stand { planting, stand, density_m2 })
+}
+
 pub(super) fn density_ui(ui: &mut Ui, form: &mut Form, planting: usize) {
     let scene = form.scene;
+    let paths =
+        ["", ".plants_per_m2", ".plant_spacing_m"].map(|field| format!("plantings.{planting}.layout{field}"));
     form.custom_ui(
         ui,
         ["Density (plants/m²)", "For a lone plant, a density makes an endless field of it."],
+        &paths.each_ref().map(String::as_str),
         |ui, label| {
             let stand = match scene.stand(planting) {
                 Stand::Plot => Stand::Plot,
                 _ => Stand::EndlessField,
             };
             Some(match number_ui(ui, label, &DENSITY, scene.density_m2(planting), false)? {
-                Ok(None) => Asked::Edits(scene.stand_edits(planting, Stand::OnePlant, None)),
-                Ok(density_m2) => Asked::Edits(scene.stand_edits(planting, stand, density_m2)),
+                Ok(None) => stand_asked(planting, Stand::OnePlant, None),
+                Ok(density_m2) => stand_asked(planting, stand, density_m2),
                 Err(reason) => Asked::Refused(format!("Density: {reason}")),
             })
         },
@@ -70,18 +77,26 @@ pub(super) fn density_ui(ui: &mut Ui, form: &mut Form, planting: usize) {
 
 fn plants_ui(ui: &mut Ui, form: &mut Form, planting: usize) {
     let (scene, path) = (form.scene, format!("plantings.{planting}"));
-    form.custom_ui(ui, ["Plant", "A built-in species or cultivar, or a file of your own."], |ui, label| {
-        let mut species = Vec::from_iter(built_in_species());
-        species.sort_unstable();
-        let options = species.iter().map(|name| plain(species_label(name))).chain([plain("From a file…")]);
-        let place = choice_ui(ui, label, &species_label(&scene.species_name(planting)), options)?;
-        Some(species.get(place).map_or(Asked::File(Purpose::FileFor(format!("{path}.species"))), |name| {
-            Asked::Edits(scene.species_edits(planting, name))
-        }))
-    });
+    let (field, layout) = (format!("{path}.species"), format!("{path}.layout"));
+    form.custom_ui(
+        ui,
+        ["Plant", "A built-in species or cultivar, or a file of your own."],
+        &[&field],
+        |ui, label| {
+            let mut species = Vec::from_iter(built_in_species());
+            species.sort_unstable();
+            let options =
+                species.iter().map(|name| plain(species_label(name))).chain([plain("From a file…")]);
+            let place = choice_ui(ui, label, &species_label(&scene.species_name(planting)), options)?;
+            Some(species.get(place).map_or(Asked::File(Purpose::FileFor(field.clone())), |name| {
+                Asked::edit(Edit::to(&field, &(*name).to_owned()))
+            }))
+        },
+    );
     form.custom_ui(
         ui,
         ["Grown as", "An endless field grows one small tile, whose plants shade and touch its copies."],
+        &[&layout, "boundary"],
         |ui, label| {
             let is_offered = |stand: &Stand| {
                 scene.crops.len() == 1
@@ -96,7 +111,7 @@ fn plants_ui(ui: &mut Ui, form: &mut Form, planting: usize) {
                 scene.stand(planting).name(),
                 stands.iter().map(|stand| plain(stand.name())),
             )?;
-            Some(Asked::Edits(scene.stand_edits(planting, stands[place], None)))
+            Some(stand_asked(planting, stands[place], None))
         },
     );
     density_ui(ui, form, planting);
@@ -114,6 +129,7 @@ fn soil_ui(ui: &mut Ui, form: &mut Form) {
     form.custom_ui(
         ui,
         ["Kind of soil", "Without a soil, water and nitrogen never limit growth, and roots are not drawn."],
+        &["soil"],
         |ui, label| {
             let Value::Choice { options: textures, .. } = Texture::Loam.value() else { return None };
             let current = soil.map_or(NO_SOIL.to_owned(), |soil| match (&soil.texture, &soil.file) {
@@ -131,8 +147,8 @@ fn soil_ui(ui: &mut Ui, form: &mut Form) {
                 [plain(NO_SOIL)].into_iter().chain(named).chain([plain("From a DSSAT file…")]),
             )?;
             Some(match place.checked_sub(1).map(|place| textures.get(place)) {
-                None => Asked::Edits(scene.soil_edits(None)),
-                Some(Some(texture)) => Asked::Edits(scene.soil_edits(Some(("texture", texture.about.name)))),
+                None => Asked::edits(scene.soil_edits(None)),
+                Some(Some(texture)) => Asked::edits(scene.soil_edits(Some(("texture", texture.about.name)))),
                 Some(None) => Asked::File(Purpose::OpenSoil),
             })
         },
@@ -156,7 +172,16 @@ fn sections_ui(ui: &mut Ui, form: &mut Form, planting: usize) {
     heading(ui, "Plants");
     plants_ui(ui, form, planting);
     heading(ui, "Site and season");
-    form.custom_ui(ui, ["Site", "A place, with typical seasons for its weather."], |ui, label| {
+    let place = ["site.latitude_deg", "site.longitude_deg"];
+    let mut paths = Vec::new();
+    if place.iter().any(|path| form.has_changed(path)) {
+        // The seasons go back with the place that brought them.
+        let changed = form.baseline.into_iter().flat_map(Baseline::changed);
+        let is_brought =
+            |path: &&str| path.starts_with("weather") && matches!(settings.weather, Weather::Seasonal(_));
+        paths.extend(place.into_iter().chain(changed.filter(is_brought)));
+    }
+    form.custom_ui(ui, ["Site", "A place, with typical seasons for its weather."], &paths, |ui, label| {
         let is_here = |site: &&crate::config::sites::Site| {
             (site.latitude_deg, site.longitude_deg)
                 == (settings.site.latitude_deg, settings.site.longitude_deg)
@@ -167,38 +192,33 @@ fn sections_ui(ui: &mut Ui, form: &mut Form, planting: usize) {
             SITES.iter().find(is_here).map_or("Choose…", |site| site.name),
             SITES.iter().map(|site| plain(site.name)),
         )?;
-        Some(Asked::Edits(scene.site_edits(&SITES[place])))
+        Some(Asked::edits(scene.site_edits(&SITES[place])))
     });
     ["site.latitude_deg", "sowing", "days"].iter().for_each(|path| form.path_ui(ui, path));
     heading(ui, "Weather and soil");
     soil_ui(ui, form);
     form.path_ui(ui, "weather");
     if let Weather::Seasonal(normals) = &settings.weather {
-        let ([january, july], path) =
-            ([&normals.january, &normals.july].map(|month| month.rain_mm), "weather.july.rain_mm");
-        form.custom_ui(
-            ui,
-            ["Rain a day (mm)", "The mean of January and July. It scales both."],
-            |ui, label| {
-                let mean_mm = january.zip(july).map(|(january, july)| january.midpoint(july));
-                Some(match number_ui(ui, label, &scene.about(path)?, mean_mm, false)? {
-                    Ok(wanted_mm) => Asked::Edits(
-                        [("january", january), ("july", july)]
-                            .map(|(month, own_mm)| {
-                                let share = own_mm
-                                    .zip(mean_mm.filter(|&mean_mm| mean_mm > 0.0))
-                                    .map_or(1.0, |(own_mm, mean_mm)| own_mm / mean_mm);
-                                Edit::to(
-                                    &format!("weather.{month}.rain_mm"),
-                                    &wanted_mm.map(|wanted_mm| rounded(wanted_mm * share)),
-                                )
-                            })
-                            .into(),
-                    ),
-                    Err(reason) => Asked::Refused(format!("Rain a day: {reason}")),
-                })
-            },
+        let (rains_mm, paths) = (
+            [&normals.january, &normals.july].map(|month| month.rain_mm),
+            ["weather.january.rain_mm", "weather.july.rain_mm"],
         );
+        let words = ["Rain a day (mm)", "The mean of January and July. It scales both."];
+        form.custom_ui(ui, words, &paths, |ui, label| {
+            let (about, mean_mm) =
+                (scene.about(paths[0])?, rains_mm[0].zip(rains_mm[1]).map(|(a, b)| a.midpoint(b)));
+            let wanted_mm = match number_ui(ui, label, &about, mean_mm, false)? {
+                Ok(Some(mean_mm)) => {
+                    let now_mm = rains_mm.map(Option::unwrap_or_default).into();
+                    Vec::from_iter(
+                        moved_together(ui, now_mm, mean_mm, about.range?, false).into_iter().map(Some),
+                    )
+                }
+                Ok(None) => vec![None; 2],
+                Err(reason) => return Some(Asked::Refused(format!("Rain a day: {reason}"))),
+            };
+            Some(Asked::edits(paths.iter().zip(&wanted_mm).map(|(path, mm)| Edit::to(path, mm)).collect()))
+        });
     }
     heading(ui, "Other");
     form.path_ui(ui, "collisions");
@@ -216,5 +236,5 @@ pub(super) fn scene_ui(ui: &mut Ui, session: &mut Session, dialogs: &mut Dialogs
         Some(search) => search.results_ui(ui, &mut form),
         None => sections_ui(ui, &mut form, session.planting),
     }
-    form.asked.into_iter().for_each(|asked| asked.carry_out(session, dialogs));
+    answer(ui, form.asked, session, dialogs);
 }

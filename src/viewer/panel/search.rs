@@ -8,8 +8,9 @@ use super::{
 };
 use crate::{
     config::{
+        Baseline,
         schema::{About, Setting, Value},
-        wording::label,
+        wording::{capitalised, in_words, label},
     },
     viewer::session::Session,
 };
@@ -30,7 +31,7 @@ pub(super) fn timing_ui(ui: &mut Ui, session: &mut Session) {
         ui.selectable_value(&mut session.edits.from_today, false, "from sowing");
         ui.selectable_value(&mut session.edits.from_today, true, format!("from day {}", session.day))
             .on_hover_text(
-                "As a dated event. The site, the layout and the random seed still change from sowing",
+                "Earlier days stay as they are. If a change cannot wait until then, the app asks first",
             );
     });
 }
@@ -69,13 +70,9 @@ impl Search {
                 .vertical_align(Align::Center);
             ui.add_sized([ui.available_width() - 112.0, ui.spacing().interact_size.y], editor)
                 .labelled_by(label);
-            let changed = session
-                .edits
-                .changed
-                .iter()
-                .filter(|difference| difference.theirs.is_some() && difference.ours.is_some());
-            ui.toggle_value(&mut search.only_changed, format!("Changed ({})", changed.count()))
-                .on_hover_text("Only what differs from the file");
+            let changed = session.edits.baseline.changed().len();
+            ui.toggle_value(&mut search.only_changed, format!("Changed ({changed})"))
+                .on_hover_text("Only the values that you have changed");
         });
         timing_ui(ui, session);
         ui.data_mut(|data| data.insert_temp(memory, search.clone()));
@@ -88,6 +85,9 @@ impl Search {
         for (index, crop) in scene.crops.iter().enumerate() {
             list_fields(form, &*crop.species, &format!("plantings.{index}.parameters"), &mut found);
         }
+        // Such as a soil, or a part that has been taken away. They have no row but here.
+        let changed = form.baseline.filter(|_| self.only_changed).into_iter().flat_map(Baseline::changed);
+        let rowless = Vec::from_iter(changed.filter(|path| found.iter().all(|row| row.0 != *path)));
         let has_all = |text: &str| words.split_whitespace().all(|word| text.to_lowercase().contains(word));
         found.retain(|(path, about, _)| {
             (!self.only_changed || form.has_changed(path))
@@ -109,8 +109,19 @@ impl Search {
             ui.strong(place(&group[0].0));
             group.iter().for_each(|(path, about, field)| form.row_ui(ui, about, *field, path));
         }
+        for path in rowless.iter().filter(|path| has_all(path)).take(MOST_FOUND) {
+            let about = scene.about(path).unwrap_or(About::new("a value", ""));
+            let value = scene.value_at(path).map(|value| in_words(value, about.unit)).unwrap_or_default();
+            let name = format!("{} › {}", place(path), label(&about));
+            ui.push_id(path, |ui| {
+                form.custom_ui(ui, [&name, about.meaning()], &[path], |ui, _| {
+                    ui.label(capitalised(&value));
+                    None
+                })
+            });
+        }
         match found.len() {
-            0 if !is_density => hint(ui, "No parameter matches."),
+            0 if !is_density && rowless.is_empty() => hint(ui, "No parameter matches."),
             0..=MOST_FOUND => {}
             count => hint(ui, format!("{} more match; add a word.", count - MOST_FOUND)),
         }

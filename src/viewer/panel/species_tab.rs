@@ -4,7 +4,7 @@ use bevy_egui::egui::Ui;
 
 use super::{
     dialogs::{Dialogs, Purpose},
-    form::{Asked, Form, fields_of, join},
+    form::{Asked, Form, answer, fields_of, join},
     scene_tab::planting_ui,
     search::Search,
     theme::heading,
@@ -46,5 +46,5 @@ pub(super) fn species_ui(ui: &mut Ui, session: &mut Session, dialogs: &mut Dialo
             form.asked = Some(Asked::File(Purpose::SaveSpecies { planting }));
         }
     }
-    form.asked.into_iter().for_each(|asked| asked.carry_out(session, dialogs));
+    answer(ui, form.asked, session, dialogs);
 }

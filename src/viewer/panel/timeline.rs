@@ -3,7 +3,7 @@
 use bevy_egui::egui::{Align, Align2, Color32, CursorIcon, FontId, Layout, Rect, Sense, Ui, pos2, vec2};
 
 use super::{
-    editors::text_ui,
+    text_box::text_ui,
     theme::{ACCENT, AMBER, Screen, WEAK, WELL},
 };
 use crate::{
@@ -94,7 +94,7 @@ pub(super) fn timeline_ui(ui: &mut Ui, session: &mut Session, screen: Screen) {
             .map(|at| day_at(at.x));
         painter.circle_filled(pos2(dragged_to.map_or(at.x, x), at.y), 4.0, AMBER);
         if let Some(day) = dragged_to.filter(|_| marker.drag_stopped()) {
-            session.edit_all(&[Edit::to(&format!("events.{index}.day"), &day)]);
+            session.edit(&Edit::to(&format!("events.{index}.day"), &day));
         } else if marker
             .on_hover_cursor(CursorIcon::Grab)
             .on_hover_ui(|ui| _ = ui.label(scene.event_in_words(event)))

@@ -1,25 +1,28 @@
 //! Events, rules, supports, models, lamps and plantings: listing, adding, changing and removing them.
 
+use std::sync::Arc;
+
 use bevy_egui::egui::{Button, CollapsingHeader, Key, Modifiers, RichText, ScrollArea, Ui};
 
 use super::{
     dialogs::{Dialogs, Purpose},
-    editors::number_ui,
-    form::{Asked, Form},
+    editors::{needed, number_ui},
+    form::{Asked, Form, answer},
     keys::presses,
     scene_tab::species_label,
     search::timing_ui,
+    text_box,
     theme::{heading, hint, main_button, rgb},
 };
 use crate::{
     config::{
-        Action, Edit, built_in_species,
+        Action, Edit, Event, built_in_species,
         schema::{About, Setting, Value},
         wording::{LISTS, count, in_words, label, plainly, rounded},
     },
     viewer::{
-        painting::CUT_COLOUR,
-        session::{Draft, Session},
+        painting::{CUT_COLOUR, Picture},
+        session::{Draft, Notice, Session},
     },
 };
 
@@ -49,6 +52,7 @@ fn actions_ui(ui: &mut Ui, session: &mut Session) {
             // These come from an edit that applies from a day, and from a click on an organ.
             "Set" | "Prune" | "Thin" => continue,
             "Top" | "Mow" | "Hedge" => format!("{name}(height_m: {height_m:?})"),
+            "Remove" => "Remove(organs: Leaves)".to_owned(),
             _ => option.example.to_owned(),
         };
         let button = ui.add_enabled(!needs_soil || session.scene().ground.is_some(), Button::new(name));
@@ -128,19 +132,19 @@ fn obstacle_ui(ui: &mut Ui, form: &mut Form, draft: &Draft) {
     let [width_m, height_m, length_m] = size_m.map(rounded);
     hint(ui, format!("It is {width_m} m wide, {height_m} m high and {length_m} m long."));
     if obstacle.size_m.is_none() {
-        form.custom_ui(ui, ["Longest side (m)", "Scales the whole model."], |ui, label| {
+        form.custom_ui(ui, ["Longest side (m)", "Scales the whole model."], &[], |ui, label| {
             let longest_m = size_m.into_iter().fold(0.0, f64::max);
             Some(
-                match number_ui(
+                match needed(number_ui(
                     ui,
                     label,
                     &About::NOTHING.range(0.01, 50.0).unit("m"),
                     Some(longest_m),
                     false,
-                )? {
-                    Ok(wanted_m) => Asked::Edit(Edit::to(
+                )?) {
+                    Ok(wanted_m) => Asked::edit(Edit::to(
                         &format!("{path}.scale"),
-                        &rounded(obstacle.scale * wanted_m? / longest_m),
+                        &rounded(obstacle.scale * wanted_m / longest_m),
                     )),
                     Err(reason) => Asked::Refused(format!("Longest side: {reason}")),
                 },
@@ -164,7 +168,7 @@ pub(super) fn lower_address(address: &str) -> Option<String> {
     (!steps.is_empty()).then(|| format!("{}/1{which}", steps.join("/")))
 }
 
-fn event_ui(ui: &mut Ui, form: &mut Form, path: &str, event: &crate::config::Event) {
+fn event_ui(ui: &mut Ui, form: &mut Form, path: &str, event: &Event) {
     form.path_ui(ui, &format!("{path}.day"));
     if let Action::Set(change) = &event.action {
         let (about, value) =
@@ -185,7 +189,7 @@ fn event_ui(ui: &mut Ui, form: &mut Form, path: &str, event: &crate::config::Eve
             .on_hover_text("Take the whole of what bears it")
             .clicked()
         {
-            form.asked = lower.map(|lower| Asked::Edit(Edit::to(&format!("{path}.action.organ"), &lower)));
+            form.asked = lower.map(|lower| Asked::edit(Edit::to(&format!("{path}.action.organ"), &lower)));
         }
         if form.scene.plant_count() > 1 {
             form.path_ui(ui, &format!("{path}.action.plant"));
@@ -200,29 +204,49 @@ fn event_ui(ui: &mut Ui, form: &mut Form, path: &str, event: &crate::config::Eve
     }
 }
 
+/// What a cut would take, on its own day and before it is made.
+fn preview_ui(ui: &mut Ui, session: &Session, event: &Event) {
+    let is_ready =
+        |picture: &&Arc<Picture>| picture.request.style.cut.is_some() && picture.request.day == event.day;
+    let day = event.day;
+    let text = match session.plants_on_show().filter(is_ready).map(|own| (own.frame().figures.day, own.cut)) {
+        _ if day > session.scene().days() => format!("The run ends before day {day}."),
+        _ if day != session.day => format!("Go to day {day} to see what this would take."),
+        None => "Looking…".to_owned(),
+        Some((reached, _)) if reached < day => format!("The run stops before day {day}."),
+        Some((_, (0, _))) => format!("On day {day} this would take nothing."),
+        Some((_, (organs, mass_g))) => format!(
+            "On day {day} this would take {}, shown in violet: {mass_g:.1} g of dry mass.",
+            count(organs, "organ")
+        ),
+    };
+    ui.label(RichText::new(text).color(rgb(CUT_COLOUR)));
+}
+
+fn lamp_ui<'a>(ui: &mut Ui, form: &mut Form<'a>, session: &Session, draft: &'a Draft) {
+    form.fields_ui(ui, &draft.trial.settings.lamps[draft.index], &draft.path(), &[]);
+    form.scene = session.in_force(&draft.trial);
+    form.path_ui(ui, "lamp_hours");
+    hint(
+        ui,
+        match form.scene.settings.lamp_hours {
+            None => "All lamps burn by day only. Give them more hours to lengthen the day.",
+            Some(_) => "That holds for all lamps. A longer day can keep a plant from flowering.",
+        },
+    );
+}
+
 /// Returns what was asked of its fields.
 fn draft_ui(ui: &mut Ui, session: &Session, draft: &Draft) -> Option<Asked> {
-    let (mut form, path) = (Form { scene: &draft.trial, changed: &[], asked: None }, draft.path());
+    let (mut form, path) = (Form { scene: &draft.trial, baseline: None, asked: None }, draft.path());
     match (draft.event(), draft.list) {
         (Some(event), _) => {
-            let cuts = !matches!(
-                event.action,
-                Action::Set(_) | Action::Tie(_) | Action::Irrigate(_) | Action::Fertilise(_)
-            );
-            if let Some(picture) = session.plants_on_show().filter(|_| cuts) {
-                let ((organs, mass_g), day) = (picture.cut, picture.frame().figures.day);
-                let text = match organs {
-                    _ if picture.request.style.cut.is_none() => "Looking…".to_owned(),
-                    0 => format!("On day {day} this would take nothing."),
-                    _ => format!(
-                        "On day {day} this would take {}, shown in violet: {mass_g:.1} g of dry mass.",
-                        count(organs, "organ")
-                    ),
-                };
-                ui.label(RichText::new(text).color(rgb(CUT_COLOUR)));
+            if event.action.is_a_cut() {
+                preview_ui(ui, session, event);
             }
             event_ui(ui, &mut form, &path, event);
         }
+        (None, "lamps") => lamp_ui(ui, &mut form, session, draft),
         (None, "obstacles") => obstacle_ui(ui, &mut form, draft),
         _ => form.fields_ui(ui, draft.trial.value_at(&path)?, &path, &["species"]),
     }
@@ -245,9 +269,13 @@ pub(super) fn work_ui(ui: &mut Ui, session: &mut Session, dialogs: &mut Dialogs)
     };
     let [keeps, cancels] =
         ui.horizontal(|ui| [main_button(ui, keep).clicked(), ui.button("Cancel").clicked()]).inner;
-    draft_ui(ui, session, draft).into_iter().for_each(|asked| asked.carry_out(session, dialogs));
+    let asked = draft_ui(ui, session, draft);
+    answer(ui, asked, session, dialogs);
     if keeps || presses(ui.ctx(), Modifiers::NONE, Key::Enter) > 0 {
-        session.keep_draft();
+        match text_box::refusal(ui.ctx()) {
+            Some(reason) => session.notice = Some(Notice::Failed(format!("Not done. {reason}"))),
+            None => session.keep_draft(),
+        }
     } else if cancels {
         (session.draft, session.notice) = (None, None);
     }

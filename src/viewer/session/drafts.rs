@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3};
 use super::{Session, Tab};
 use crate::{
     collision::Probe,
-    config::{Collisions, Edit, Event, Scene, to_ron},
+    config::{Alteration, Baseline, Collisions, Edit, Event, Scene, to_ron},
     error::{Error, Result},
     formats::obj::Model,
     geometry::Aabb,
@@ -58,14 +58,10 @@ impl Draft {
 }
 
 impl Session {
-    /// The day of the picture, which is what the user is pointing at.
-    fn day_seen(&self) -> u32 {
-        self.run.picture.as_ref().map_or(self.day, |picture| picture.frame().figures.day)
-    }
-
     fn show_draft(&mut self, list: &'static str, index: usize, trial: Scene, is_new: bool) {
         let draft = Draft { list, index, is_new, trial, framed: None };
-        (self.draft, self.playing) = (Some(Draft { framed: draft.bounds(), ..draft }), false);
+        self.go_to(draft.event().map_or(self.day, |event| event.day));
+        self.draft = Some(Draft { framed: draft.bounds(), ..draft });
         self.show_tab(Tab::Work);
     }
 
@@ -73,56 +69,62 @@ impl Session {
         self.show_draft(list, index, Scene::clone(self.scene()), false);
     }
 
+    /// The draft's event while its day is on show, and its number if the run already holds it.
+    pub(super) fn previewed(&self) -> Option<(&Event, Option<usize>)> {
+        let draft = self.draft.as_ref()?;
+        let event = draft.event().filter(|event| event.day == self.day && event.action.is_a_cut())?;
+        Some((event, (!draft.is_new).then_some(draft.index)))
+    }
+
     /// `item` gives its RON for a spot. If the marked one is taken, it goes beside the plants.
-    fn begin(&mut self, list: &'static str, first: &[Edit], item: impl Fn(Vec2) -> String) {
+    fn begin(&mut self, list: &'static str, item: impl Fn(Vec2) -> String) {
         let index = self.scene().list_in_words(list).len();
         let beside_m =
             Vec2::new((self.bounds().map_or(0.0, |bounds| bounds.max.x) * 10.0 + 3.0).round() / 10.0, 0.0);
-        let tried = |spot_m: Vec2| {
-            let mut trial = self.scene().edited(first)?;
-            trial.put_item(list, index, &item(spot_m)).map(|()| trial)
-        };
+        let tried =
+            |spot_m| self.scene().altered(&Alteration::Add(list, item(spot_m)), 1, &self.edits.baseline);
         let outcome = tried(self.spot_m)
             .or_else(|_| tried(beside_m))
-            .map(|trial| self.show_draft(list, index, trial, true));
+            .map(|(trial, _)| self.show_draft(list, index, trial, true));
         self.report_edit(outcome);
     }
 
     /// `action` is RON.
     pub fn begin_event(&mut self, action: &str) {
-        let day = self.day_seen();
-        self.begin("events", &[], |_| format!("(day: {day}, action: {action})"));
+        let day = self.day;
+        self.begin("events", |_| format!("(day: {day}, action: {action})"));
+    }
+
+    /// RON for the field that makes a new item wait, if changes apply from a day.
+    fn since(&self, field: impl FnOnce(u32) -> String) -> String {
+        Some(self.first_day_to_change()).filter(|&day| day > 1).map(field).unwrap_or_default()
     }
 
     pub fn begin_lamp(&mut self) {
         let height_m = (self.bounds().map_or(0.0, |bounds| bounds.max.y) * 10.0 + 6.0).round() / 10.0;
-        self.begin("lamps", &[], |Vec2 { x, y }| {
-            format!("(position_m: ({x:?}, {height_m:?}, {y:?}), par_umol_s: 500.0)")
+        let since = self.since(|day| format!(", from_day: {day}"));
+        self.begin("lamps", |Vec2 { x, y }| {
+            format!("(position_m: ({x:?}, {height_m:?}, {y:?}), par_umol_s: 500.0{since})")
         });
     }
 
     pub fn begin_planting(&mut self, species: &str) {
-        let scene = self.scene().clone();
-        let date = scene.settings.sowing + chrono::Days::new((self.day_seen().max(1) - 1).into());
-        let sowing = if self.edits.from_today { format!(", sowing: \"{date}\"") } else { String::new() };
-        // A tile that took its size from its one planting must now state it.
-        let period = scene.period_m.map(|period_m| Edit::to("period_m", &period_m.to_array()));
-        let species = to_ron(&species.to_owned());
-        self.begin("plantings", period.as_slice(), |Vec2 { x, y }| {
+        let (species, first) = (to_ron(&species.to_owned()), self.scene().settings.sowing);
+        let since =
+            self.since(|day| format!(", sowing: \"{}\"", first + chrono::Days::new((day - 1).into())));
+        self.begin("plantings", |Vec2 { x, y }| {
             format!(
-                "(species: {species}, layout: Single(x_m: 0.0, z_m: 0.0), offset_m: ({x:?}, {y:?}){sowing})"
+                "(species: {species}, layout: Single(x_m: 0.0, z_m: 0.0), offset_m: ({x:?}, {y:?}){since})"
             )
         });
     }
 
     /// `more` is RON for further fields, each after a comma.
     pub fn begin_obstacle(&mut self, model: &str, height_m: f32, more: &str) {
-        let (model, since) = (
-            to_ron(&model.to_owned()),
-            self.edits.from_today.then(|| format!(", from_day: {}", self.day_seen() + 1)),
-        );
-        let since = since.unwrap_or_default();
-        self.begin("obstacles", &[], |Vec2 { x, y }| {
+        // It comes the morning after, so that the plants on show are those that it must keep clear of.
+        let (model, since) =
+            (to_ron(&model.to_owned()), self.since(|day| format!(", from_day: {}", day + 1)));
+        self.begin("obstacles", |Vec2 { x, y }| {
             format!("(model: {model}, position_m: ({x:?}, {height_m:?}, {y:?}){more}{since})")
         });
     }
@@ -143,14 +145,22 @@ impl Session {
         }
     }
 
-    pub fn edit_draft(&mut self, edits: &[Edit]) {
-        let Some(draft) = &mut self.draft else { return };
-        let (day, outcome) = (draft.event().map(|event| event.day), draft.trial.edit(edits));
+    /// As `alter`, for the draft. It returns whether the draft has taken it.
+    pub fn alter_draft(&mut self, alteration: &Alteration) -> bool {
+        let (from_day, saved) = (self.first_day_to_change(), &self.edits.saved);
+        let Some(draft) = &mut self.draft else { return false };
+        let day = draft.event().map(|event| event.day);
+        let altered = draft.trial.altered(alteration, from_day, &Baseline::new(&draft.trial, saved));
+        let outcome = altered.map(|(trial, _)| draft.trial = trial);
         draft.framed = draft.bounds();
         if let Some(day) = draft.event().map(|event| event.day).filter(|new| Some(*new) != day) {
             self.go_to(day);
         }
-        self.report_edit(outcome);
+        self.report_edit(outcome)
+    }
+
+    pub fn edit_draft(&mut self, edits: &[Edit]) {
+        self.alter_draft(&Alteration::Values(edits.to_vec()));
     }
 
     pub fn move_draft(&mut self, spot_m: Vec2) {
@@ -170,8 +180,8 @@ impl Session {
     /// An obstacle that is put in place tomorrow is tested against today's plants at once.
     fn check_room(&self, draft: &Draft) -> Result<()> {
         let obstacle = draft.trial.settings.obstacles.get(draft.index).filter(|_| draft.list == "obstacles");
-        let (Some(picture), Some(obstacle)) =
-            (&self.run.picture, obstacle.filter(|own| own.from_day == self.day_seen() + 1))
+        let Some((picture, obstacle)) = (self.run.picture.as_ref().zip(obstacle))
+            .filter(|(picture, obstacle)| obstacle.from_day == picture.frame().figures.day + 1)
         else {
             return Ok(());
         };
@@ -188,30 +198,32 @@ impl Session {
         Ok(())
     }
 
+    /// The draft stays open if it is refused, or if the user has yet to allow it.
     pub fn keep_draft(&mut self) {
-        let Some(draft) = self.draft.take() else { return };
-        if !self.report(self.check_room(&draft), None) {
-            self.draft = Some(draft);
+        let Some(draft) = &self.draft else { return };
+        let obstacle = draft.trial.settings.obstacles.get(draft.index).filter(|_| draft.list == "obstacles");
+        let (trial, placed_day) = (draft.trial.clone(), obstacle.map_or(1, |obstacle| obstacle.from_day));
+        let day = draft.event().map_or(self.day, |event| event.day.min(self.day));
+        if !self.report(self.check_room(draft), None) {
             return;
         }
-        let obstacle = draft.trial.settings.obstacles.get(draft.index).filter(|_| draft.list == "obstacles");
-        self.go_to(self.day.max(obstacle.map_or(1, |obstacle| obstacle.from_day)));
+        self.go_to(day);
         self.change(None, |scene| {
-            *scene = draft.trial;
+            *scene = trial;
             Ok(())
         });
+        if self.edits.held.is_none() {
+            self.draft = None;
+            self.go_to(day.max(placed_day));
+        }
     }
 
-    pub fn remove(&mut self, list: &str, index: usize) {
-        if list == "plantings" && self.edits.from_today {
-            return self.begin_event(&format!("Clear(planting: {index})"));
+    /// A planting that already grows on the day from which changes apply is pulled up, by an event.
+    pub fn remove(&mut self, list: &'static str, index: usize) {
+        if list == "plantings" && self.scene().crops[index].sowing_day < self.first_day_to_change() {
+            self.begin_event(&format!("Clear(planting: {index})"));
+        } else {
+            self.alter(&Alteration::Remove(list, index));
         }
-        self.change(None, |scene| {
-            if list == "plantings" && index + 1 < scene.crops.len() && !scene.settings.events.is_empty() {
-                let problem = "they name plants by number, and the numbers would shift; remove the events first, or clear the planting from a day on";
-                return Err(Error::input("events", problem));
-            }
-            scene.remove(list, index)
-        });
     }
 }

@@ -1,22 +1,31 @@
-//! Changes to the scene, and undoing them.
+//! The one path by which the scene changes, and undoing that.
 
 use std::sync::Arc;
 
-use super::Session;
+use super::{Notice, Session};
 use crate::{
-    config::{Difference, Edit, Scene, can_change_in_season},
+    config::{Alteration, Baseline, Edit, Scene, wording::rounded},
     error::Result,
 };
 
 const MOST_UNDOS: usize = 200;
 
+/// A change that would act before the day that the user has chosen, and waits for their leave.
+pub(in crate::viewer) struct HeldChange {
+    scene: Scene,
+    note: Option<String>,
+    /// The first day that it would change.
+    pub first_day: u32,
+}
+
 pub(in crate::viewer) struct Edits {
     /// The scene as it was opened or last saved.
     pub saved: Arc<Scene>,
-    /// How the scene differs from that.
-    pub changed: Vec<Difference>,
+    /// What the scene's values were then.
+    pub baseline: Baseline,
     /// Whether an edit applies from the day on show, and not from sowing.
     pub from_today: bool,
+    pub held: Option<HeldChange>,
     pub(super) undo: Vec<Arc<Scene>>,
     redo: Vec<Arc<Scene>>,
     /// The field that is being dragged, all of whose changes are undone as one.
@@ -27,8 +36,9 @@ impl Edits {
     pub(super) fn new(saved: &Arc<Scene>) -> Self {
         Self {
             saved: saved.clone(),
-            changed: Vec::new(),
+            baseline: Baseline::new(saved, saved),
             from_today: false,
+            held: None,
             undo: Vec::new(),
             redo: Vec::new(),
             gesture: None,
@@ -53,59 +63,94 @@ impl Session {
         self.scene().text() != self.edits.saved.text()
     }
 
-    /// The scene whose values the panel shows.
-    pub fn scene_in_force(&self) -> &Scene {
-        if self.edits.from_today { self.scene().on_day(self.day) } else { self.scene() }
+    /// The day from which a change acts. No earlier one changes unasked.
+    pub fn first_day_to_change(&self) -> u32 {
+        if self.edits.from_today { self.day.clamp(1, self.scene().days()) } else { 1 }
+    }
+
+    /// `scene` with the values that the panel shows.
+    pub fn in_force<'a>(&self, scene: &'a Scene) -> &'a Scene {
+        Some(self.first_day_to_change()).filter(|&day| day > 1).map_or(scene, |day| scene.on_day(day))
     }
 
     pub(super) fn show_scene(&mut self, scene: Arc<Scene>) {
-        self.edits.changed = scene.differences(&self.edits.saved);
+        (self.edits.baseline, self.edits.held) = (Baseline::new(&scene, &self.edits.saved), None);
         self.pinned.iter_mut().for_each(|pinned| pinned.contrasts = scene.contrasts(&pinned.run.scene));
         (self.planting, self.draft) = (self.planting.min(scene.crops.len() - 1), None);
         self.run.scene = scene;
     }
 
-    /// Makes a change as one step that can be undone, or says why it cannot be made.
+    /// What every control of the panel calls. It returns whether the scene has changed.
+    pub fn alter(&mut self, alteration: &Alteration) -> bool {
+        let gesture = match alteration {
+            Alteration::Values(edits) => edits.first().map(|edit| edit.path.as_str()),
+            Alteration::Stand { .. } => Some("stand"),
+            _ => None,
+        };
+        let (altered, planting) = (
+            self.scene().altered(alteration, self.first_day_to_change(), &self.edits.baseline),
+            self.planting,
+        );
+        let has_changed = self.propose(gesture, altered);
+        if has_changed && matches!(*alteration, Alteration::Remove("plantings", index) if index < planting) {
+            self.planting = planting - 1;
+        }
+        has_changed
+    }
+
+    pub fn edit(&mut self, edit: &Edit) {
+        self.alter(&Alteration::Values(vec![edit.clone()]));
+    }
+
+    /// The same for a change that no `Alteration` describes.
     pub fn change(&mut self, gesture: Option<&str>, change: impl FnOnce(&mut Scene) -> Result<()>) -> bool {
         let mut scene = Scene::clone(self.scene());
+        let outcome = change(&mut scene);
+        self.propose(gesture, outcome.map(|()| (scene, None)))
+    }
+
+    /// Takes a scene as one step that can be undone, or says why not, or holds it if it would change the past.
+    fn propose(&mut self, gesture: Option<&str>, outcome: Result<(Scene, Option<String>)>) -> bool {
+        (self.edits.held, self.notice) = (None, None);
+        let (scene, note) = match outcome {
+            Ok(altered) => altered,
+            Err(error) => return self.report_edit(Err(error)),
+        };
         // A slider that is held still goes on reporting its value.
-        if !self.report_edit(change(&mut scene)) || scene.text() == self.scene().text() {
+        if scene.text() == self.scene().text() {
             return false;
         }
+        let day = self.first_day_to_change();
+        if let Some(first_day) = (day > 1).then(|| scene.parts_before(self.scene(), day)).flatten() {
+            self.edits.held = Some(HeldChange { scene, note, first_day });
+            self.edits.gesture = gesture.map(str::to_owned);
+            return false;
+        }
+        let ground = (day > 1 && scene.ground_m2 != self.scene().ground_m2).then(|| {
+            format!(
+                "Figures for a square metre now refer to {} m² of ground, on earlier days too.",
+                rounded(scene.ground_m2)
+            )
+        });
+        self.take_step(gesture, scene, note.or(ground));
+        true
+    }
+
+    /// The user agrees that the held change acts earlier than they had chosen.
+    pub fn allow_held_change(&mut self) {
+        if let Some(HeldChange { scene, note, .. }) = self.edits.held.take() {
+            self.take_step(None, scene, note);
+        }
+    }
+
+    fn take_step(&mut self, gesture: Option<&str>, scene: Scene, note: Option<String>) {
         if gesture.is_none() || gesture != self.edits.gesture.as_deref() {
             self.edits.undo.push(self.run.scene.clone());
         }
         self.edits.undo.drain(..self.edits.undo.len().saturating_sub(MOST_UNDOS));
         (self.edits.redo, self.edits.gesture) = (Vec::new(), gesture.map(str::to_owned));
+        self.notice = note.map(Notice::Done);
         self.show_scene(Arc::new(scene));
-        true
-    }
-
-    /// What cannot change in mid-season, such as the layout, always applies from sowing.
-    pub fn edit(&mut self, edit: &Edit) {
-        let day = (self.edits.from_today && can_change_in_season(&edit.path)).then_some(self.day);
-        self.change(Some(&edit.path), |scene| match day {
-            Some(day) => scene.edit_from_day(day, edit),
-            None => scene.edit(std::slice::from_ref(edit)),
-        });
-    }
-
-    /// One choice that takes several edits. It applies from sowing.
-    pub fn edit_all(&mut self, edits: &[Edit]) {
-        self.change(edits.first().map(|edit| edit.path.as_str()), |scene| scene.edit(edits));
-    }
-
-    /// Gives a field the value that it has in the file.
-    pub fn reset(&mut self, path: &str) {
-        let saved = self.edits.saved.clone();
-        let Some(edit) = saved.value_at(path).map(|value| Edit::to(path, value)) else { return };
-        self.change(None, |scene| {
-            scene.edit(&[edit])?;
-            if scene.differences(&saved).is_empty() {
-                *scene = Scene::clone(&saved);
-            }
-            Ok(())
-        });
     }
 
     /// A step from before the scene was saved elsewhere now belongs to that file.

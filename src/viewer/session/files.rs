@@ -83,9 +83,8 @@ impl Session {
     }
 
     pub fn take_soil_file(&mut self, path: &Path) {
-        self.edit_all(
-            &self.scene().soil_edits(Some(("file", &to_ron(&path.to_string_lossy().into_owned())))),
-        );
+        let file = to_ron(&path.to_string_lossy().into_owned());
+        self.change(None, |scene| scene.edit(&scene.soil_edits(Some(("file", &file)))));
     }
 
     pub fn intend(&mut self, intent: Intent) {

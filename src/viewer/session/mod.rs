@@ -286,7 +286,8 @@ impl Session {
             octree_cells: style.octree_cells,
             key_points: style.key_points,
             slice_m: style.slice_m.filter(|_| self.tab == Tab::Method),
-            cut: self.draft.as_ref().and_then(Draft::event).map(|event| event.action.clone()),
+            cut: self.previewed().map(|(event, _)| event.action.clone()),
+            before_event: self.previewed().and_then(|(_, index)| index),
             ..shared.clone()
         };
         Request {

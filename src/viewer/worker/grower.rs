@@ -45,6 +45,8 @@ pub(super) struct Grower {
     /// The request in hand.
     pub request: Option<Request>,
     history: Option<History>,
+    /// The way to a day as it is before one of its events, which leaves the run's own history alone.
+    detour: Option<History>,
     is_shown: bool,
     /// A run that must not grow ahead, into the panic that it has met before.
     pub crashed: Option<Request>,
@@ -88,6 +90,10 @@ impl Grower {
         }
         if let Some(next) = self.wanted.take() {
             let earlier = self.request.replace(next.clone()).filter(|earlier| next.continues(earlier));
+            let moment = |request: &Request| (request.day, request.style.before_event);
+            self.detour.take_if(|_| {
+                !earlier.as_ref().is_some_and(|own| next.is_same_run(own) && moment(own) == moment(&next))
+            });
             match earlier.zip(self.history.as_mut()) {
                 None => self.history = Some(next.start()),
                 Some((earlier, history)) if !next.is_same_run(&earlier) => history.revise(&next.scene),
@@ -96,12 +102,15 @@ impl Grower {
             self.is_shown = false;
         }
         let (request, history) = self.request.as_ref().zip(self.history.as_mut())?;
-        let (number, mut day) = (request.day.min(history.last_day()), None);
+        let detour = |event| history.branch(&request.scene.before_cut(event, request.day), request.day);
+        self.detour = self.detour.take().or_else(|| request.style.before_event.map(detour));
+        let shown = self.detour.as_mut().filter(|_| !self.is_shown).unwrap_or(&mut *history);
+        let (number, mut day) = (request.day.min(shown.last_day()), None);
         let grows_ahead =
             request.grows_ahead && !self.crashed.as_ref().is_some_and(|crashed| request.is_same_run(crashed));
-        match history.day(number) {
-            None => history.grow_towards(number, number),
-            Some(found) if !self.is_shown => (day, self.is_shown) = (Some(found.clone()), true),
+        match shown.day(number).cloned() {
+            None => shown.grow_towards(number, number),
+            Some(found) if !self.is_shown => (day, self.is_shown) = (Some(found), true),
             Some(_) if grows_ahead && (history.past.len() as u32) < history.last_day() => {
                 history.grow_ahead(number)
             }

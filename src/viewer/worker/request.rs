@@ -23,6 +23,8 @@ pub(in crate::viewer) struct Style {
     pub slice_m: Option<f32>,
     /// Marks what this would take.
     pub cut: Option<Action>,
+    /// Shows the day as it is before the scene's event of this number has cut anything.
+    pub before_event: Option<usize>,
     /// It places the sun in the picture, and changes nothing in the run.
     pub solar_hour: f64,
     pub hides_roots: bool,

@@ -31,6 +31,7 @@ struct SentOrder {
     origin: Option<Option<(Parcel, ByteBuf)>>,
     scene: Option<Parcel>,
     day: u32,
+    before_event: Option<usize>,
     detection: (Stages, bool),
     grows_ahead: bool,
 }
@@ -119,14 +120,23 @@ impl Wire {
         let is_known = origin.is_none() && last.is_some_and(|last| Arc::ptr_eq(&last.scene, &request.scene));
         let number = self.open.last_key_value().map_or(0, |last| last.0 + 1);
         self.open.extend((!is_save).then(|| (number, request.clone())));
-        let &Request { day, detection, grows_ahead, .. } = request;
+        let &Request { day, detection, grows_ahead, style: Style { before_event, .. }, .. } = request;
         let scene = (!is_known).then(|| request.scene.parcel());
-        postcard::to_allocvec(&SentOrder { number, is_save, origin, scene, day, detection, grows_ahead })
-            .map_err(garbled)
+        postcard::to_allocvec(&SentOrder {
+            number,
+            is_save,
+            origin,
+            scene,
+            day,
+            before_event,
+            detection,
+            grows_ahead,
+        })
+        .map_err(garbled)
     }
 
     pub fn receive_order(&mut self, host: &Host, bytes: &[u8]) -> Result<Order> {
-        let SentOrder { number, is_save, origin, scene, day, detection, grows_ahead } =
+        let SentOrder { number, is_save, origin, scene, day, before_event, detection, grows_ahead } =
             postcard::from_bytes(bytes).map_err(garbled)?;
         let last = self.last_ordered.take();
         let (origin, earlier) = match origin {
@@ -142,8 +152,15 @@ impl Wire {
             Some(parcel) => Arc::new(Scene::from_parcel(host, parcel, earlier.as_deref())?),
             None => earlier.ok_or_else(|| garbled("no scene was sent"))?,
         };
-        let request =
-            Request { scene, origin, day, clock_d: None, style: Style::default(), detection, grows_ahead };
+        let request = Request {
+            scene,
+            origin,
+            day,
+            clock_d: None,
+            style: Style { before_event, ..Style::default() },
+            detection,
+            grows_ahead,
+        };
         self.last_ordered = Some(request.clone());
         if !is_save {
             self.open = [(number, request.clone())].into();

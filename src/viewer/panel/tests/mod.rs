@@ -1,6 +1,10 @@
 //! The panels, driven as a user would drive them, with no window or graphics driver.
 
+mod baseline;
 mod files;
+mod from_a_day;
+mod lists;
+mod typing;
 mod work;
 
 use std::{fs, thread, time::Duration};

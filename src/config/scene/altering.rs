@@ -203,10 +203,9 @@ impl Scene {
         let refit = |(planting, (before, after)): (usize, (&Planting, &Planting))| {
             let (before, after) = before.layout.rows().zip(after.layout.rows())?;
             let saved = baseline.layout(planting).and_then(|layout| layout.rows());
-            let is_free =
-                after.per_row == before.per_row && fitting_per_row(before, saved)? == before.per_row;
-            let per_row =
-                fitting_per_row(after, saved).filter(|&per_row| is_free && per_row != after.per_row)?;
+            let fitting = |rows| fitting_per_row(rows, saved, self.settings.period_m);
+            let is_free = after.per_row == before.per_row && fitting(before)? == before.per_row;
+            let per_row = fitting(after).filter(|&per_row| is_free && per_row != after.per_row)?;
             Some(Edit::to(&format!("plantings.{planting}.layout.per_row"), &per_row))
         };
         self.settings.plantings.iter().zip(after).enumerate().filter_map(refit).collect()

@@ -230,7 +230,7 @@ impl Baseline {
         if [density, spacing].map(|path| self.marks.remove(&path)).iter().any(Option::is_some) {
             self.marks.insert(rows.spacing_edit(&path).path, vec![saved.spacing_edit(&path)]);
         }
-        if fitting_per_row(rows, Some(&saved)) == Some(rows.per_row) {
+        if fitting_per_row(rows, Some(&saved), scene.settings.period_m) == Some(rows.per_row) {
             self.marks.remove(&per_row);
         }
     }

@@ -56,10 +56,13 @@ fn usual_per_row(plant_spacing_m: f32) -> u32 {
     (TILE_M / f64::from(plant_spacing_m)).round().clamp(2.0, MOST_PER_ROW) as u32
 }
 
-/// How many plants the app puts in a row. That goes by their spacing and by the rows that were saved,
-/// and never by what has been typed since.
-pub(super) fn fitting_per_row(rows: &Rows, saved: Option<&Rows>) -> Option<u32> {
+/// How many plants the app puts in a row. That goes by their spacing, by a tile whose size is stated and by the rows
+/// that were saved, and never by what has been typed since.
+pub(super) fn fitting_per_row(rows: &Rows, saved: Option<&Rows>, period_m: Option<[f32; 2]>) -> Option<u32> {
     let spacing_m = rows.spacing_m().ok()?.y;
+    if let Some([_, length_m]) = period_m {
+        return Some((length_m / spacing_m).round().max(1.0) as u32);
+    }
     let chosen =
         saved.filter(|saved| saved.spacing_m().is_ok_and(|own_m| saved.per_row != usual_per_row(own_m.y)));
     Some(match chosen {

@@ -273,7 +273,9 @@ pub(super) fn work_ui(ui: &mut Ui, session: &mut Session, dialogs: &mut Dialogs)
     answer(ui, asked, session, dialogs);
     if keeps || presses(ui.ctx(), Modifiers::NONE, Key::Enter) > 0 {
         match text_box::refusal(ui.ctx()) {
-            Some(reason) => session.notice = Some(Notice::Failed(format!("Not done. {reason}"))),
+            Some(reason) => {
+                session.notice = Some(Notice::Failed(format!("{reason}. Mend the value in red first.")))
+            }
             None => session.keep_draft(),
         }
     } else if cancels {

@@ -1,8 +1,10 @@
 //! What is marked as changed, what a reset brings back, and that the way to a setting does not matter.
 
+use egui_kittest::kittest::NodeT;
+
 use super::*;
 use crate::config::{
-    Alteration, Stand, built_in_scenes,
+    Alteration, Stand,
     schema::{Setting, Value},
     to_ron,
 };
@@ -15,6 +17,16 @@ pub(super) fn changed(session: &Session) -> Vec<String> {
 
 fn reset(session: &mut Session, path: &str) {
     assert!(session.alter(&Alteration::Reset(vec![path.to_owned()])), "{path}: {:?}", session.notice);
+}
+
+/// A row that has not changed has one too, which is hidden.
+fn resets(app: &App) -> impl Iterator<Item = egui_kittest::Node<'_>> {
+    app.get_all_by_label("⟲").filter(|button| !button.accesskit_node().is_disabled())
+}
+
+fn click_first_reset(app: &mut App) {
+    resets(app).next().unwrap().click();
+    settle(app);
 }
 
 fn set_density(session: &mut Session, density_m2: f64) {
@@ -36,12 +48,11 @@ fn a_parameter_goes_back_to_that_of_the_plant_that_was_chosen() {
     click(&mut app, "Species");
     type_in(&mut app, "Blade length (m)", "0.5");
     app.get_by_label("Changed (4)");
-    click(&mut app, "⟲");
+    click_first_reset(&mut app);
     assert!(session(&mut app).scene().differences(&barley).is_empty());
 
     click(&mut app, "Scene");
-    app.get_all_by_label("⟲").next().unwrap().click();
-    settle(&mut app);
+    click_first_reset(&mut app);
     assert!(!session(&mut app).is_unsaved());
 }
 
@@ -85,12 +96,11 @@ fn a_density_and_a_soil_are_marked_listed_and_reset() {
     let mut app = app(lasting("3"));
     type_in(&mut app, "Density (plants/m²)", "8");
     choose(&mut app, "Kind of soil", "Sand");
-    assert_eq!(app.get_all_by_label("⟲").count(), 3);
+    assert_eq!(resets(&app).count(), 3);
     click(&mut app, "Changed (2)");
-    assert_eq!(app.get_all_by_label("⟲").count(), 2);
+    assert_eq!(resets(&app).count(), 2);
     for _ in 0..2 {
-        app.get_all_by_label("⟲").next().unwrap().click();
-        settle(&mut app);
+        click_first_reset(&mut app);
     }
     assert!(!session(&mut app).is_unsaved());
 }
@@ -122,6 +132,17 @@ fn a_density_gives_one_scene_whatever_was_typed_before() {
         shown_m2.into_iter().for_each(|shown_m2| set_density(&mut session, shown_m2));
         assert_eq!(session.is_unsaved(), shown_m2.is_none(), "{example}");
     }
+}
+
+#[test]
+fn a_density_fills_a_tile_whose_size_is_stated() {
+    let mut session = Session::new(Scene::load("intercrop").unwrap(), None);
+    let (density_m2, plants) =
+        (session.scene().density_m2(0).unwrap(), session.scene().crops[0].seeds_m.len());
+    set_density(&mut session, 2.0 * density_m2);
+    assert_eq!(session.scene().crops[0].seeds_m.len(), 2 * plants);
+    set_density(&mut session, density_m2);
+    assert!(!session.is_unsaved());
 }
 
 #[test]
@@ -166,8 +187,7 @@ fn rain_and_curves_keep_their_shape_through_a_zero_or_a_limit() {
 fn a_site_goes_back_with_its_weather_and_its_season() {
     let mut app = app(lasting("3"));
     choose(&mut app, "Site", "Londrina, Brazil");
-    app.get_all_by_label("⟲").next().unwrap().click();
-    settle(&mut app);
+    click_first_reset(&mut app);
     assert!(!session(&mut app).is_unsaved());
 }
 
@@ -183,9 +203,7 @@ fn numbers(setting: &dyn Setting, path: &str, found: &mut Vec<Edit>) {
 
 #[test]
 fn every_number_can_be_changed_and_is_then_marked_and_reset() {
-    for (name, _) in
-        built_in_scenes().filter(|(name, _)| ["soybean", "apple", "maize-drought"].contains(name))
-    {
+    for name in ["soybean", "apple", "maize-drought"] {
         let (scene, mut edits) = (Scene::load(name).unwrap(), Vec::new());
         numbers(&scene.settings, "", &mut edits);
         numbers(&*scene.crops[0].species, "plantings.0.parameters", &mut edits);
@@ -202,7 +220,10 @@ fn every_number_can_be_changed_and_is_then_marked_and_reset() {
         }
         // Some leave their range, or pass a value that they must stay above.
         assert!(
-            edits.len() > 100 && refusals.iter().all(|reason| reason.contains("must")),
+            edits.len() > 100
+                && refusals
+                    .iter()
+                    .all(|reason| reason.contains("must") || reason.contains("expected a number from")),
             "{name}: {refusals:#?}"
         );
     }

@@ -26,7 +26,7 @@ fn text_that_is_refused_blocks_the_work_until_it_is_mended() {
     for (work, label, bad, reason, good) in [
         ("Mow", "Height (m)", "abc", "is not a number", "0.01"),
         ("Mow", "Repeat every (days)", "2.5", "is not a whole number", "2"),
-        ("Hedge", "West and east sides (m)", "3", "lesser value first", "-1"),
+        ("Hedge", "West and east sides (m)", "3", "must be on the side that stays", "-1"),
     ] {
         let mut app = app(lasting("3"));
         click(&mut app, "Work");

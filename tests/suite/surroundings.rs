@@ -88,7 +88,7 @@ fn a_plant_that_lamps_keep_from_flowering_names_them() {
 #[test]
 fn a_lamp_changes_no_day_outside_its_own() {
     let lit = |lamps: &str| {
-        let edits = [("days", "20"), ("soil", "Loam"), ("weather.rain_mm", "2"), ("lamps", lamps)];
+        let edits = [("days", "20"), ("weather.rain_mm", "2"), ("soil", "Loam"), ("lamps", lamps)];
         Vec::from_iter(season(&scene(&edits)).map(|frame| frame.figures))
     };
     let lamp = |days: &str| lit(&format!("[(position_m: (0, 1, 0), par_umol_s: 900, {days})]"));

@@ -1,7 +1,5 @@
 //! What a control of the app asks of a scene, from which day that acts, and all that must change with it.
 
-use std::collections::HashSet;
-
 use super::{
     Baseline, Scene, Stand, baseline::is_within, building::fitting_per_row, read_settings,
     renumbering::parameter_of,
@@ -63,7 +61,7 @@ impl Scene {
             Alteration::Add(list, item) => (self.with_item(list, item)?, false),
             &Alteration::Remove(list, index) => match self.ending_edit(list, index, from_day) {
                 Some(edit) => (self.edited(&[edit])?, false),
-                None => (self.without_item(list, index)?, list != "events"),
+                None => (self.without_item(list, index, &baseline.saved)?, list != "events"),
             },
         };
         if scene.overwritten_count() > self.overwritten_count() {
@@ -81,44 +79,8 @@ impl Scene {
         Ok((if is_as_saved { self.with_text(&baseline.saved.document, &[])? } else { scene }, note))
     }
 
-    fn with_text(&self, document: &Document, edits: &[Edit]) -> Result<Self> {
+    pub(super) fn with_text(&self, document: &Document, edits: &[Edit]) -> Result<Self> {
         Self::resolve(&self.host, document, self.origin, edits, Some(self))
-    }
-
-    /// The `Set` events that another of the same day undoes.
-    fn overwritten_count(&self) -> usize {
-        let mut seen = HashSet::new();
-        self.dated_edits().filter(|(_, day, edit)| !seen.insert((*day, edit.path.clone()))).count()
-    }
-
-    /// Takes out some `Set` events, and puts others at the end of the list.
-    fn with_sets(&self, is_taken: impl Fn(u32, &str) -> bool, added: &[(u32, Edit)]) -> Result<Self> {
-        let taken = self.dated_edits().filter(|(_, day, edit)| is_taken(*day, &edit.path));
-        let taken = HashSet::<usize>::from_iter(taken.map(|set| set.0));
-        if taken.is_empty() && added.is_empty() {
-            return Ok(self.clone());
-        }
-        let mut document = self.document.without("events", |index| taken.contains(&index));
-        for (index, (day, edit)) in (self.settings.events.len() - taken.len()..).zip(added) {
-            let event =
-                format!("(day: {day}, action: Set(path: {}, value: {}))", to_ron(&edit.path), edit.value);
-            document.apply(&document.item_edit("events", index, &event))?;
-        }
-        self.with_text(&document, &[])
-    }
-
-    /// The edits become events, in place of that day's for the same values. One that changes nothing needs none.
-    fn with_dated(&self, day: u32, edits: &[Edit]) -> Result<Self> {
-        let is_replaced =
-            |own: u32, path: &str| own == day && edits.iter().any(|edit| is_within(path, &edit.path));
-        let scene =
-            self.with_sets(is_replaced, &Vec::from_iter(edits.iter().map(|edit| (day, edit.clone()))))?;
-        let value = |scene: &Self, day, edit: &Edit| scene.on_day(day).value_at(&edit.path).map(to_ron);
-        let is_same = |other: &Self, other_day| {
-            edits.iter().all(|edit| value(&scene, day, edit) == value(other, other_day, edit))
-        };
-        let needless = is_same(&scene, day - 1).then(|| self.with_sets(is_replaced, &[]).ok()).flatten();
-        Ok(needless.filter(|plain| is_same(plain, day)).unwrap_or(scene))
     }
 
     /// An edit, with those that it brings along.
@@ -241,47 +203,5 @@ impl Scene {
             is_back.then(|| Edit::new(&format!("plantings.{planting}.parameters"), &text))
         }));
         if tidied.is_empty() { Ok(scene) } else { scene.edited(&tidied) }
-    }
-
-    /// A boundary that the text leaves open goes by what is in the scene, and must not change with that.
-    fn with_boundary_kept(&self, document: &Document, mut edits: Vec<Edit>) -> Result<Self> {
-        let mut edited = document.clone();
-        edited.apply_all(&edits)?;
-        if read_settings(edited.root()?).is_ok_and(|settings| settings.boundary != self.settings.boundary) {
-            edits.push(Edit::to("boundary", &self.settings.boundary));
-        }
-        self.with_text(document, &edits)
-    }
-
-    fn with_item(&self, list: &str, item: &str) -> Result<Self> {
-        // A tile that took its size from its one planting must now state it.
-        let period = self
-            .period_m
-            .filter(|_| list == "plantings")
-            .map(|period_m| Edit::to("period_m", &period_m.to_array()));
-        let added = self.document.item_edit(list, self.list_in_words(list).len(), item);
-        self.with_boundary_kept(&self.document, period.into_iter().chain([added]).collect())
-    }
-
-    fn without_item(&self, list: &str, index: usize) -> Result<Self> {
-        // The tile of one planting goes by its rows again, so that it follows their density.
-        let is_own_tile = list == "plantings"
-            && self.crops.len() == 2
-            && index < 2
-            && self.period_m.is_some()
-            && self.crops[1 - index].rows_cover_m == self.period_m;
-        let edits = Vec::from_iter(is_own_tile.then(|| Edit::new("period_m", "None")));
-        self.with_boundary_kept(&self.text_without(list, index)?, edits)
-    }
-
-    /// A rule or a lamp that has begun by a day, and goes on, can end on its eve.
-    fn ending_edit(&self, list: &str, index: usize, day: u32) -> Option<Edit> {
-        let (first, last) = match list {
-            "events" => self.settings.events.get(index).map(|event| (event.day, event.days().last()))?,
-            "lamps" => self.settings.lamps.get(index).map(|lamp| (lamp.from_day, lamp.until_day))?,
-            _ => return None,
-        };
-        (first < day && last.is_none_or(|last| last >= day))
-            .then(|| Edit::to(&format!("{list}.{index}.until_day"), &(day - 1)))
     }
 }

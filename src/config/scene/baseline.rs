@@ -11,7 +11,7 @@ use super::{
     renumbering::parameter_of,
 };
 use crate::config::{
-    Action, Edit, Species,
+    Edit, Species,
     layout::Layout,
     library,
     schema::{Prominence, Setting, Value},
@@ -107,14 +107,6 @@ fn counterparts<T: Setting + PartialEq>(
 }
 
 impl Scene {
-    /// Its `Set` events, each with its number and day.
-    pub(super) fn dated_edits(&self) -> impl Iterator<Item = (usize, u32, Edit)> {
-        self.settings.events.iter().enumerate().filter_map(|(index, event)| {
-            let Action::Set(change) = &event.action else { return None };
-            Some((index, event.day, Edit { path: change.path.clone(), value: change.value.0.clone() }))
-        })
-    }
-
     /// A planting's species as its file gives it.
     fn unvaried_species(&self, planting: usize) -> Option<Species> {
         let name = &self.settings.plantings[planting].species;
@@ -149,6 +141,7 @@ impl Baseline {
             baseline.mark_parameters(scene, planting);
             baseline.join_stand(scene, planting);
         }
+        baseline.join_tile(scene);
         baseline.join_soil(scene);
         baseline.mark_dated(scene);
         baseline
@@ -232,6 +225,15 @@ impl Baseline {
         }
         if fitting_per_row(rows, Some(&saved), scene.settings.period_m) == Some(rows.per_row) {
             self.marks.remove(&per_row);
+        }
+    }
+
+    /// Several plantings have no tile unless its size is stated, so that size is no change of its own.
+    fn join_tile(&mut self, scene: &Scene) {
+        let is_one_in_rows = matches!(&scene.settings.plantings[..], [only] if only.layout.rows().is_some());
+        if self.saved.settings.period_m.is_none() && scene.period_m.is_some() && !is_one_in_rows {
+            self.join("boundary", "period_m");
+            self.marks.remove("period_m");
         }
     }
 

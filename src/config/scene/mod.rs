@@ -16,7 +16,11 @@ mod crop;
 mod dates;
 #[cfg(feature = "viewer")]
 mod editing;
+#[cfg(feature = "viewer")]
+mod from_a_day;
 mod ground;
+#[cfg(feature = "viewer")]
+mod items;
 mod loading;
 mod models;
 mod packing;

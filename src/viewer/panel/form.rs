@@ -6,11 +6,11 @@ use super::{
     dialogs::{Dialogs, Purpose},
     editors::{self, Entry},
     text_box,
-    theme::AMBER,
+    theme::{AMBER, hint},
 };
 use crate::{
     config::{
-        Alteration, Baseline, Edit, Scene,
+        Alteration, Edit, Scene,
         schema::{About, Prominence, Setting, Value},
         to_ron,
         wording::{capitalised, file_name, label, plainly},
@@ -60,7 +60,7 @@ pub(super) fn answer(ui: &Ui, asked: Option<Asked>, session: &mut Session, dialo
 pub(super) struct Form<'a> {
     pub scene: &'a Scene,
     /// A draft has none.
-    pub baseline: Option<&'a Baseline>,
+    pub session: Option<&'a Session>,
     pub asked: Option<Asked>,
 }
 
@@ -117,15 +117,15 @@ fn reset_ui(ui: &mut Ui, has_changed: bool) -> bool {
 
 impl<'a> Form<'a> {
     pub fn of(session: &'a Session) -> Self {
-        Self {
-            scene: session.in_force(session.scene()),
-            baseline: Some(&session.edits.baseline),
-            asked: None,
-        }
+        Self { scene: session.in_force(session.scene()), session: Some(session), asked: None }
+    }
+
+    pub fn changed(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.session.into_iter().flat_map(|session| session.edits.baseline.changed())
     }
 
     pub fn has_changed(&self, path: &str) -> bool {
-        self.baseline.is_some_and(|baseline| baseline.has_changed(path))
+        self.session.is_some_and(|session| session.edits.baseline.has_changed(path))
     }
 
     /// A row for the values at some paths, which is marked and can be reset if any has changed.
@@ -138,12 +138,21 @@ impl<'a> Form<'a> {
     ) -> R {
         let changed =
             Vec::from_iter(paths.iter().filter(|path| self.has_changed(path)).map(|&path| path.to_owned()));
-        labelled(ui, marked(name, !changed.is_empty()), meaning_ui, |ui, label| {
+        let answer = labelled(ui, marked(name, !changed.is_empty()), meaning_ui, |ui, label| {
             if reset_ui(ui, !changed.is_empty()) {
                 self.asked = Some(Asked::Alter(Alteration::Reset(changed)));
             }
             widget_ui(ui, label)
-        })
+        });
+        // The row shows the value of one day, and says what becomes of it.
+        let later = self.session.and_then(|session| {
+            let (plan, day) = (session.scene(), session.first_day_to_change());
+            let event =
+                paths.iter().find_map(|path| plan.next_change(path, if day > 1 { day } else { 0 }))?;
+            Some(plan.event_in_words(event))
+        });
+        later.into_iter().for_each(|words| hint(ui, words));
+        answer
     }
 
     /// Whether a field acts in this scene.
@@ -210,8 +219,7 @@ impl<'a> Form<'a> {
 
     fn field_ui(&mut self, ui: &mut Ui, about: &About, field: &dyn Setting, path: &str) {
         let within = format!("{path}.");
-        let holds_change =
-            self.baseline.is_some_and(|own| own.changed().any(|changed| changed.starts_with(&within)));
+        let holds_change = self.changed().any(|changed| changed.starts_with(&within));
         let is_marked = holds_change || self.has_changed(path);
         let section = |title: &str| CollapsingHeader::new(marked(title, is_marked)).id_salt(path);
         match field.value() {

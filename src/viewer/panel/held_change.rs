@@ -1,6 +1,6 @@
 //! The question before a change that cannot wait for the day that the user has chosen.
 
-use bevy_egui::egui::{Context, Modal};
+use bevy_egui::egui::{Context, Key, Modal};
 
 use super::theme::heading;
 use crate::viewer::session::Session;
@@ -23,7 +23,10 @@ pub(super) fn question_ui(context: &Context, session: &mut Session) {
     });
     match question.inner {
         [true, _] => session.allow_held_change(),
-        [_, leaves] if leaves || question.should_close() => session.edits.held = None,
+        // A click beside it is no answer, since that may be the second of a double click.
+        [_, leaves] if leaves || context.input(|input| input.key_pressed(Key::Escape)) => {
+            session.edits.held = None
+        }
         _ => {}
     }
 }

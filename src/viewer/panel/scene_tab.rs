@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     config::{
-        Alteration, Baseline, Edit, Stand, Weather, built_in_species,
+        Alteration, Edit, Stand, Weather, built_in_species,
         schema::{About, Setting, Value},
         sites::SITES,
         soil::Texture,
@@ -176,10 +176,9 @@ fn sections_ui(ui: &mut Ui, form: &mut Form, planting: usize) {
     let mut paths = Vec::new();
     if place.iter().any(|path| form.has_changed(path)) {
         // The seasons go back with the place that brought them.
-        let changed = form.baseline.into_iter().flat_map(Baseline::changed);
         let is_brought =
             |path: &&str| path.starts_with("weather") && matches!(settings.weather, Weather::Seasonal(_));
-        paths.extend(place.into_iter().chain(changed.filter(is_brought)));
+        paths.extend(place.into_iter().chain(form.changed().filter(is_brought)));
     }
     form.custom_ui(ui, ["Site", "A place, with typical seasons for its weather."], &paths, |ui, label| {
         let is_here = |site: &&crate::config::sites::Site| {

@@ -8,7 +8,6 @@ use super::{
 };
 use crate::{
     config::{
-        Baseline,
         schema::{About, Setting, Value},
         wording::{capitalised, in_words, label},
     },
@@ -86,7 +85,7 @@ impl Search {
             list_fields(form, &*crop.species, &format!("plantings.{index}.parameters"), &mut found);
         }
         // Such as a soil, or a part that has been taken away. They have no row but here.
-        let changed = form.baseline.filter(|_| self.only_changed).into_iter().flat_map(Baseline::changed);
+        let changed = form.changed().filter(|_| self.only_changed);
         let rowless = Vec::from_iter(changed.filter(|path| found.iter().all(|row| row.0 != *path)));
         let has_all = |text: &str| words.split_whitespace().all(|word| text.to_lowercase().contains(word));
         found.retain(|(path, about, _)| {

@@ -44,8 +44,9 @@ fn actions_ui(ui: &mut Ui, session: &mut Session) {
     let Value::Choice { mut options, .. } = usual.value() else { return };
     options.sort_by_key(|option| option.about.name == "Clear");
     // A cut starts two thirds of the way up the plants, where it can be seen.
+    let plants = session.plants_on_show().into_iter().flat_map(|picture| &picture.frame().plants);
     let height_m =
-        (session.plants_on_show().map_or(1.0, |picture| picture.bounds.max.y) * 67.0).round() / 100.0;
+        (plants.map(|plant| plant.height_m).reduce(f64::max).unwrap_or(1.0) * 67.0).round() / 100.0;
     for option in options {
         let (name, needs_soil) = (option.about.name, ["Irrigate", "Fertilise"].contains(&option.about.name));
         let action = match name {
@@ -238,7 +239,7 @@ fn lamp_ui<'a>(ui: &mut Ui, form: &mut Form<'a>, session: &Session, draft: &'a D
 
 /// Returns what was asked of its fields.
 fn draft_ui(ui: &mut Ui, session: &Session, draft: &Draft) -> Option<Asked> {
-    let (mut form, path) = (Form { scene: &draft.trial, baseline: None, asked: None }, draft.path());
+    let (mut form, path) = (Form { scene: &draft.trial, session: None, asked: None }, draft.path());
     match (draft.event(), draft.list) {
         (Some(event), _) => {
             if event.action.is_a_cut() {

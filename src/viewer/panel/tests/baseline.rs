@@ -1,6 +1,7 @@
 //! What is marked as changed, what a reset brings back, and that the way to a setting does not matter.
 
 use egui_kittest::kittest::NodeT;
+use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 use super::*;
 use crate::config::{
@@ -226,5 +227,65 @@ fn every_number_can_be_changed_and_is_then_marked_and_reset() {
                     .all(|reason| reason.contains("must") || reason.contains("expected a number from")),
             "{name}: {refusals:#?}"
         );
+    }
+}
+
+fn any_alteration(scene: &Scene, dice: &mut Xoshiro256PlusPlus) -> Alteration {
+    let (planting, share) = (dice.random_range(0..scene.crops.len()), dice.random_range(1..10));
+    let own = |field: &str, value: &str| {
+        Alteration::Values(vec![Edit::new(&format!("plantings.{planting}.{field}"), value)])
+    };
+    let list = ["events", "obstacles", "plantings", "lamps"][dice.random_range(0..4)];
+    match dice.random_range(0..12) {
+        0 => own("species", ["\"maize\"", "\"soybean\"", "\"tomato\""][share % 3]),
+        1 => own("parameters.leaves.blade.length_m", &format!("0.{share}")),
+        2 => own("parameters.maturity_group", &share.to_string()),
+        3 => Alteration::Stand { planting, stand: Stand::EndlessField, density_m2: Some(5.0 * share as f64) },
+        4 => {
+            Alteration::Stand { planting, stand: [Stand::OnePlant, Stand::Plot][share % 2], density_m2: None }
+        }
+        5 => Alteration::Values(
+            scene.soil_edits([None, Some(("texture", "Sand")), Some(("texture", "Clay"))][share % 3]),
+        ),
+        6 => Alteration::Values(scene.site_edits(&crate::config::sites::SITES[share])),
+        7 => Alteration::Values(vec![Edit::to("co2_ppm", &(200 * share as u32))]),
+        8 => Alteration::Add(
+            "events",
+            format!("(day: {share}0, action: Thin(plant: {}))", share % scene.plant_count()),
+        ),
+        9 => Alteration::Add(
+            "plantings",
+            format!("(species: \"pea\", layout: Single(x_m: 0.0{share}, z_m: 0.01))"),
+        ),
+        _ => Alteration::Remove(list, share % scene.list_in_words(list).len().max(1)),
+    }
+}
+
+#[test]
+fn after_any_edits_the_resets_leave_nothing_marked() {
+    for (seed, name) in (0..).zip(["soybean", "intercrop", "glasshouse-tomato", "maize-drought"].repeat(6)) {
+        let (mut dice, mut steps) = (Xoshiro256PlusPlus::seed_from_u64(seed), Vec::new());
+        let mut session = Session::new(Scene::load(name).unwrap(), Some(30));
+        for _ in 0..12 {
+            session.edits.from_today = dice.random_bool(0.3);
+            let (before, alteration) = (session.scene().clone(), any_alteration(session.scene(), &mut dice));
+            session.alter(&alteration);
+            assert_eq!(session.scene().parts_before(&before, session.first_day_to_change()), None);
+            steps.push(alteration);
+        }
+        session.edits.from_today = false;
+        // An event may need a plant that a reset would take away.
+        while let Some(index) =
+            session.scene().settings.events.iter().position(|own| own.action.verb() == "thin")
+        {
+            session.remove("events", index);
+        }
+        for _ in 0..4 {
+            changed(&session).into_iter().for_each(|path| _ = session.alter(&Alteration::Reset(vec![path])));
+        }
+        // Several plantings on open ground have no tile to go back to.
+        let (mut left, scene) = (changed(&session), session.scene());
+        left.retain(|path| path != "boundary" || scene.crops.len() == 1);
+        assert!(left.is_empty(), "{name}: {left:?} after {steps:?}\n{}", scene.text());
     }
 }

@@ -84,6 +84,15 @@ fn a_stake_that_has_stood_since_sowing_goes_only_with_leave() {
 }
 
 #[test]
+fn a_row_says_what_a_later_day_makes_of_it() {
+    let mut app = from_day_12(&[]);
+    type_in(&mut app, "Night low (°C)", "9");
+    assert!(app.query_by_label("Day 12: set night low to 9 °C").is_none());
+    click(&mut app, "from sowing");
+    app.get_by_label("Day 12: set night low to 9 °C");
+}
+
+#[test]
 fn whatever_would_reach_back_waits() {
     let mut session = Session::new(Scene::default(), Some(40));
     session.edits.from_today = true;

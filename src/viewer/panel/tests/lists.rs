@@ -168,3 +168,11 @@ fn work_is_for_the_day_that_is_asked_for_while_it_still_grows() {
     session(&mut app).begin_event("Harvest()");
     assert_eq!(session(&mut app).draft.as_ref().unwrap().event().unwrap().day, 4);
 }
+
+#[test]
+fn a_cut_starts_among_the_plants_however_tall_their_stake_is() {
+    let mut app = app(scene(&[("obstacles", "[(model: \"stake\", position_m: (0.1, 0, 0))]")]));
+    click(&mut app, "Work");
+    click(&mut app, "Mow");
+    assert!(session(&mut app).plants_on_show().unwrap().cut.0 > 0);
+}

@@ -34,6 +34,7 @@ struct SentOrder {
     origin: Option<Option<(SentScene, ByteBuf)>>,
     scene: Option<SentScene>,
     day: u32,
+    before_event: Option<usize>,
     detection: (Stages, bool),
     grows_ahead: bool,
 }
@@ -131,14 +132,23 @@ impl Wire {
         let is_known = origin.is_none() && last.is_some_and(|last| Arc::ptr_eq(&last.scene, &request.scene));
         let number = self.open.last_key_value().map_or(0, |last| last.0 + 1);
         self.open.extend((!is_save).then(|| (number, request.clone())));
-        let &Request { day, detection, grows_ahead, .. } = request;
+        let &Request { day, detection, grows_ahead, style: Style { before_event, .. }, .. } = request;
         let scene = (!is_known).then(|| parcel(&request.scene));
-        postcard::to_allocvec(&SentOrder { number, is_save, origin, scene, day, detection, grows_ahead })
-            .map_err(garbled)
+        postcard::to_allocvec(&SentOrder {
+            number,
+            is_save,
+            origin,
+            scene,
+            day,
+            before_event,
+            detection,
+            grows_ahead,
+        })
+        .map_err(garbled)
     }
 
     pub fn receive_order(&mut self, host: &Host, bytes: &[u8]) -> Result<Order> {
-        let SentOrder { number, is_save, origin, scene, day, detection, grows_ahead } =
+        let SentOrder { number, is_save, origin, scene, day, before_event, detection, grows_ahead } =
             postcard::from_bytes(bytes).map_err(garbled)?;
         let last = self.last_ordered.take();
         let known = files_of(last.as_ref());
@@ -161,8 +171,15 @@ impl Wire {
             Some(parcel) => unwrapped(parcel, earlier.as_deref())?,
             None => earlier.ok_or_else(|| garbled("no scene was sent"))?,
         };
-        let request =
-            Request { scene, origin, day, clock_d: None, style: Style::default(), detection, grows_ahead };
+        let request = Request {
+            scene,
+            origin,
+            day,
+            clock_d: None,
+            style: Style { before_event, ..Style::default() },
+            detection,
+            grows_ahead,
+        };
         self.last_ordered = Some(request.clone());
         if !is_save {
             self.open = [(number, request.clone())].into();

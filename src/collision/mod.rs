@@ -1,7 +1,8 @@
 //! Finds the bodies that touch: plant boxes, an octree, the key-point table, then triangles.
 //!
 //! Only the triangles decide. Every earlier stage may only reject a pair, so switching one off
-//! changes the speed and never the answer. The key-point table also tells the solver where there is room.
+//! changes the speed and never the answer. The key-point table also tells the solver where there is room,
+//! which is no stage and has no switch.
 
 mod body;
 mod grouped;

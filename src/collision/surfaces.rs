@@ -104,13 +104,18 @@ impl Surfaces {
 
     /// Whether an organ touches any surface, or has passed through one since its vertices were at `before`.
     /// That is empty for an organ that has just appeared.
-    pub fn block(
+    pub fn block(&self, rules: &Rules, probe: &mut Probe, organ: (u32, &Body), before: &[Vec3A]) -> bool {
+        self.blocker(rules, probe, organ, before).is_some()
+    }
+
+    /// The box of a piece that does so.
+    pub fn blocker(
         &self,
         rules: &Rules,
         probe: &mut Probe,
         (id, body): (u32, &Body),
         before: &[Vec3A],
-    ) -> bool {
+    ) -> Option<Aabb> {
         let mut near = Vec::new();
         self.near(
             &Aabb::around(before.iter().copied()).union(body.bounds),
@@ -119,12 +124,23 @@ impl Surfaces {
         );
         let others: Vec<_> =
             near.iter().filter_map(|neighbour| Some((neighbour, self.space.body(neighbour.id)?))).collect();
-        let touches = |&other: &(&Neighbour, &Body)| {
-            probe.boxes_meet(rules, body, other.0) && probe.touches(rules, (id, body), other, Joints::default)
-        };
-        !others.is_empty()
-            && (others.iter().any(touches)
-                || (!before.is_empty() && sweeps_through(before, body, &others, rules)))
+        let touched = others.iter().find(|other| {
+            probe.boxes_meet(rules, body, other.0)
+                && probe.touches(rules, (id, body), **other, Joints::default)
+        });
+        match touched {
+            Some(touched) => Some(touched.0.bounds),
+            None if others.is_empty() || before.is_empty() => None,
+            None => swept_through(before, body, &others, rules),
+        }
+    }
+
+    /// The piece, or the copy of one, that has this box: its group, its shape and its place.
+    #[cfg_attr(not(feature = "viewer"), allow(dead_code))]
+    pub fn piece(&self, bounds: &Aabb) -> Option<(u32, Arc<Shape>, Pose)> {
+        let piece = self.near_of(bounds, None).into_iter().find(|piece| piece.bounds == *bounds)?;
+        let pose = Pose { position: piece.shift, ..Pose::IDENTITY };
+        Some((self.space.group_of(piece.id)?, self.space.body(piece.id)?.shape.clone(), pose))
     }
 
     /// Those of one group, if one is given.
@@ -180,16 +196,21 @@ impl Surfaces {
     }
 }
 
-/// Whether any edge of an organ, moving straight from `before`, passes through one of the `others`.
-fn sweeps_through(before: &[Vec3A], after: &Body, others: &[(&Neighbour, &Body)], rules: &Rules) -> bool {
+/// The box of one of the `others` that an edge of an organ passes through, moving straight from `before`.
+fn swept_through(
+    before: &[Vec3A],
+    after: &Body,
+    others: &[(&Neighbour, &Body)],
+    rules: &Rules,
+) -> Option<Aabb> {
     // Each place has been tested with the clearance, so no wire fits between two that are this near.
     let now: Vec<Vec3A> = after.points().collect();
     if before.iter().zip(&now).all(|(from, to)| from.distance(*to) < rules.clearance_m) {
-        return false;
+        return None;
     }
     let (mut corners, mut swept_hull, mut their_hull) = (Vec::new(), Hull::default(), Hull::default());
-    after.topology().patches.iter().any(|patch| {
-        others.iter().any(|(neighbour, other)| {
+    let swept = after.topology().patches.iter().find_map(|patch| {
+        others.iter().find(|(neighbour, other)| {
             let ends = |vertex: u32| [before, &now].map(|points| points[vertex as usize] - neighbour.shift);
             corners.clear();
             corners.extend(patch.vertices.iter().flat_map(|&vertex| ends(vertex)));
@@ -216,5 +237,6 @@ fn sweeps_through(before: &[Vec3A], after: &Body, others: &[(&Neighbour, &Body)]
                     .filter(|triangle| triangle.bounds().overlaps(&region) && is_near(&triangle.0))
                     .any(is_swept)
         })
-    })
+    });
+    swept.map(|piece| piece.0.bounds)
 }

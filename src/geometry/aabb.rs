@@ -2,6 +2,7 @@ use glam::Vec3A;
 
 /// A closed box with sides along the axes.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(any(test, target_family = "wasm"), derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Aabb {
     pub min: Vec3A,
     pub max: Vec3A,

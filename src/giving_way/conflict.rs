@@ -96,10 +96,9 @@ impl Solver {
             Means::BendWithFlexingTips => self.organ(joint).has_tips(),
             Means::BendStem => self.organ(joint).is_stem(),
         };
-        if !applies || (blocker != Blocker::Fixed && self.transaction.failures.contains(&(joint, means))) {
+        if !applies || (blocker.organ().is_some() && self.transaction.failures.contains(&(joint, means))) {
             return false;
         }
-        let met = if culprit == id { blocker.organ() } else { Some(id) };
         let against = match (blocker, self.body(id)) {
             (Blocker::Organ(other), Some(body)) if culprit != id => Blocker::Organ(Neighbour {
                 id,
@@ -108,7 +107,7 @@ impl Solver {
             }),
             _ => blocker,
         };
-        let encounter = Encounter { was_pushed: is_pushed, ..self.bending(culprit, joint, met) };
+        let encounter = Encounter { was_pushed: is_pushed, ..self.bending(culprit, joint, against) };
         let is_free = match means {
             Means::Bend => self.dodge(joint, culprit, against),
             Means::BendStem => {

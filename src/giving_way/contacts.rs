@@ -1,6 +1,6 @@
 //! Which contacts break the promise: all but those inside a joint.
 
-use super::{CachedOrgan, Solver};
+use super::{CachedOrgan, Fixture, Solver};
 use crate::{
     collision::{Body, CLEARANCE_M, Grouped, Joints, Neighbour, Probe, Space, joint_reach_m},
     geometry::{Aabb, Pose, Sphere},
@@ -12,14 +12,18 @@ const JOINT_SAFETY: f32 = 0.97;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Blocker {
-    /// The ground or an obstacle, which are older than every organ.
-    Fixed,
+    /// It is older than every organ.
+    Fixed(Fixture),
     Organ(Neighbour),
 }
 
 impl Blocker {
     pub fn organ(self) -> Option<OrganId> {
         if let Self::Organ(other) = self { Some(other.id) } else { None }
+    }
+
+    pub fn fixture(self) -> Option<Fixture> {
+        if let Self::Fixed(fixture) = self { Some(fixture) } else { None }
     }
 }
 
@@ -37,8 +41,8 @@ impl Solver {
         id: OrganId,
         matter: impl Fn(&CachedOrgan, &Neighbour) -> bool,
     ) -> Option<Blocker> {
-        if self.meets_something_fixed(id, None) {
-            return Some(Blocker::Fixed);
+        if let Some(fixture) = self.fixture_met(id, None) {
+            return Some(Blocker::Fixed(fixture));
         }
         let Self { organs, space, probe, transaction, .. } = self;
         let (body, near) = (space.body(id)?, &mut transaction.near);

@@ -10,7 +10,6 @@ use super::{
     trials::Trials,
 };
 use crate::{
-    collision::Stage,
     config::Collisions,
     plant::{Form, OrganId},
 };
@@ -78,7 +77,7 @@ impl Solver {
                 tries += 1;
                 let stuck = tips.iter().position(|&tip| {
                     solver.first_blocker(tip, |_, _| true).is_some_and(|blocker| {
-                        solver.transaction.dodges.push(solver.bending(tip, tip, blocker.organ()));
+                        solver.transaction.dodges.push(solver.bending(tip, tip, blocker));
                         !solver.dodge(tip, tip, blocker)
                     })
                 });
@@ -93,7 +92,7 @@ impl Solver {
     }
 
     /// Hands `attempt` the bends that the key-point table proposes, until one will do. The table knows
-    /// nothing of obstacles, so beside one, or with the table off, the plan's whole list follows.
+    /// nothing of obstacles, so beside one the plan's whole list follows.
     fn try_bends(
         &mut self,
         trials: &mut Trials,
@@ -104,25 +103,22 @@ impl Solver {
     ) -> bool {
         let (joint, seat) = (trials.joint, trials.seat);
         let form = self.organ(joint).form;
-        let mut is_blind = true;
-        if self.space.rules.stages.has(Stage::KeyPoints) {
-            let mut proposals = self.start_proposals(trials, plan, culprit, excused);
-            if let Blocker::Organ(other) = against {
-                proposals.meet(&self.space, &other);
-            }
-            for _ in 0..plan.proposals {
-                let judge = |turn: Quat| {
-                    self.judge_bend(joint, &form, turn)
-                        .filter(|&(bend_rad, _)| trials.stays_face_up(&Form { bend_rad, ..form }.on(&seat)))
-                };
-                let Some(bend_rad) = proposals.next(judge) else { break };
-                if attempt(self, trials, bend_rad) {
-                    return true;
-                }
-                trials.met().for_each(|met| proposals.meet(&self.space, met));
-            }
-            is_blind = self.is_near_obstacle(&proposals.region);
+        let mut proposals = self.start_proposals(trials, plan, culprit, excused);
+        if let Blocker::Organ(other) = against {
+            proposals.meet(&self.space, &other);
         }
+        for _ in 0..plan.proposals {
+            let judge = |turn: Quat| {
+                self.judge_bend(joint, &form, turn)
+                    .filter(|&(bend_rad, _)| trials.stays_face_up(&Form { bend_rad, ..form }.on(&seat)))
+            };
+            let Some(bend_rad) = proposals.next(judge) else { break };
+            if attempt(self, trials, bend_rad) {
+                return true;
+            }
+            trials.met().for_each(|met| proposals.meet(&self.space, met));
+        }
+        let is_blind = self.is_near_obstacle(&proposals.region);
         if !is_blind && plan.large_bends == 0 {
             return false;
         }

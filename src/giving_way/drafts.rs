@@ -84,7 +84,7 @@ impl Solver {
     }
 
     fn draft(&mut self, id: OrganId, form: Form, body: Body) -> Draft {
-        let fixed = self.meets_something_fixed(id, Some(&body)).then(|| {
+        let fixed = self.fixture_met(id, Some(&body)).map(|_| {
             let buried = body.points().zip(&body.topology().uvs).find(|(point, _)| point.y < CLEARANCE_M);
             // Where an obstacle touches is not known, so any joint may be the one to bend.
             buried.map_or(0.5, |(_, uv)| uv.y)

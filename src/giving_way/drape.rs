@@ -11,7 +11,7 @@ use super::{
     proposals::Proposals,
 };
 use crate::{
-    collision::{KeyPoint, Space, Stage},
+    collision::{KeyPoint, Space},
     geometry::Pose,
     plant::{Flex, Form, OrganId},
     shapes::BladeMesher,
@@ -75,8 +75,7 @@ impl Solver {
         };
         learn(&mut proposals, &self.space, draft);
 
-        let is_blind =
-            !self.space.rules.stages.has(Stage::KeyPoints) || self.is_near_obstacle(&proposals.region);
+        let is_blind = self.is_near_obstacle(&proposals.region);
         let mut blind = BLIND_DEG.into_iter().flat_map(|angle_deg| {
             [RAISE, SWING].map(|axis| Quat::from_axis_angle(axis, angle_deg.to_radians()))
         });

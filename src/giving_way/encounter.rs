@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Solver;
+use super::{Fixture, Solver, contacts::Blocker};
 use crate::{
     geometry::{Pose, Shape},
     plant::{Obstruction, OrganId},
@@ -23,8 +23,9 @@ pub(crate) struct Encounter {
     pub organ: OrganId,
     /// The organ itself, or the stalk below it that bent for it.
     pub joint: OrganId,
-    /// `None` for the ground or an obstacle.
+    /// It met another organ, or else a fixture.
     pub met: Option<OrganId>,
+    pub fixture: Option<Fixture>,
     pub concession: Concession,
     /// Whether it was pushed aside by a later organ.
     pub was_pushed: bool,
@@ -51,9 +52,10 @@ impl Solver {
     }
 
     /// The bend that an organ is about to try, from where it now stands.
-    pub(super) fn bending(&self, organ: OrganId, joint: OrganId, met: Option<OrganId>) -> Encounter {
+    pub(super) fn bending(&self, organ: OrganId, joint: OrganId, blocker: Blocker) -> Encounter {
         let wanted = self.body(organ).map(|body| (body.shape.clone(), body.pose));
-        Encounter { organ, joint, met, concession: Concession::Bent, was_pushed: false, wanted }
+        let (met, fixture) = (blocker.organ(), blocker.fixture());
+        Encounter { organ, joint, met, fixture, concession: Concession::Bent, was_pushed: false, wanted }
     }
 
     pub(super) fn concede(&mut self, encounter: Encounter) {

@@ -30,6 +30,7 @@ use bevy::ecs::resource::Resource;
 pub(crate) use cache::OrganState;
 use cache::{CachedOrgan, Load};
 pub(crate) use encounter::{Concession, Encounter};
+pub(crate) use obstacles::Fixture;
 pub(crate) use requests::Request;
 use transaction::Transaction;
 

@@ -19,6 +19,18 @@ const WAY_OUT_SENSED_M: f32 = 0.6;
 const WAY_OUT_RADIUS_M: f32 = 0.012;
 const BEARINGS: u8 = 16;
 
+/// What an organ can meet that never gives way.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(any(test, target_family = "wasm"), derive(serde::Serialize, serde::Deserialize))]
+pub(crate) enum Fixture {
+    /// For a root, the top or the bottom of the soil.
+    Ground,
+    /// The box of the piece. An edit that keeps this day's growth can change its number, but not its place.
+    Obstacle(Aabb),
+    /// Between two parts of a large field.
+    Fence,
+}
+
 impl Solver {
     pub(super) fn is_near_obstacle(&mut self, region: &Aabb) -> bool {
         !self.obstacles.surfaces.is_empty() && {
@@ -39,12 +51,12 @@ impl Solver {
     }
 
     /// Tests `trial`, or else the organ's present body, and the way there from where it stood at dawn.
-    pub(super) fn meets_something_fixed(&mut self, id: OrganId, trial: Option<&Body>) -> bool {
+    pub(super) fn fixture_met(&mut self, id: OrganId, trial: Option<&Body>) -> Option<Fixture> {
         let Self { organs, space, obstacles, probe, fence, transaction, soil_depth_m, .. } = self;
-        let Some(body) = trial.or(space.body(id)) else { return false };
+        let body = trial.or(space.body(id))?;
         if !fence.contains(&body.bounds) {
             transaction.met_fence = true;
-            return true;
+            return Some(Fixture::Fence);
         }
         let is_out_of_place = match organs[id].surface_m {
             Some(surface_m) => body.bounds.max.y > surface_m || body.bounds.min.y < surface_m - *soil_depth_m,
@@ -52,10 +64,15 @@ impl Solver {
             None => organs[id].parent.is_some() && body.bounds.min.y < CLEARANCE_M,
         };
         if is_out_of_place {
-            return true;
+            Some(Fixture::Ground)
+        } else if obstacles.surfaces.is_empty() {
+            None
+        } else {
+            obstacles
+                .surfaces
+                .blocker(&space.rules, probe, (id, body), &organs[id].dawn_points)
+                .map(Fixture::Obstacle)
         }
-        !obstacles.surfaces.is_empty()
-            && obstacles.surfaces.block(&space.rules, probe, (id, body), &organs[id].dawn_points)
     }
 
     /// If an obstacle roofs the point over, the steepest way out from under it, and of those the

@@ -126,7 +126,8 @@ impl Solver {
     /// `None` if the request might come true but for a fence.
     fn grow_alone(&mut self, request: &Request) -> Option<f32> {
         let id = request.id;
-        let (mut share, mut met, mut wanted) = (0.0, self.organ(id).contact.gave_way_to, None);
+        let (mut share, mut met, mut fixture, mut wanted) =
+            (0.0, self.organ(id).contact.gave_way_to, None, None);
         if let Some(seat) = self.seat_frame(id).filter(|_| !self.is_asleep(id)) {
             let remedies = if request.purpose == Purpose::Settle { Remedies::None } else { Remedies::Insist };
             let changes = [self.change(request)];
@@ -138,15 +139,24 @@ impl Solver {
                 return None;
             }
             let [Change { form, shape, .. }] = changes;
-            (met, wanted) =
-                (self.transaction.last_blocker.and_then(Blocker::organ), Some((shape, form.on(&seat))));
+            let blocker = self.transaction.last_blocker;
+            (met, fixture) = (blocker.and_then(Blocker::organ), blocker.and_then(Blocker::fixture));
+            wanted = Some((shape, form.on(&seat)));
             share = self.try_less(request, form);
             self.organ_mut(id).contact.sleep =
                 (share == 0.0).then(|| self.sleep_after_failing(request.purpose));
         }
         if request.purpose == Purpose::Expand && share < 1.0 {
             let concession = if share > 0.0 { Concession::Shortened } else { Concession::Waited };
-            self.concede(Encounter { organ: id, joint: id, met, concession, was_pushed: false, wanted });
+            self.concede(Encounter {
+                organ: id,
+                joint: id,
+                met,
+                fixture,
+                concession,
+                was_pushed: false,
+                wanted,
+            });
         }
         Some(share)
     }

@@ -122,9 +122,7 @@ impl Solver {
             return false;
         }
         self.probe.funnel.trial_poses += 1;
-        if (trials.is_guessing || !excused.is_empty() || !self.space.rules.stages.has(Stage::KeyPoints))
-            && self.is_hopeless(trials, &joint_pose)
-        {
+        if (trials.is_guessing || !excused.is_empty()) && self.is_hopeless(trials, &joint_pose) {
             return false;
         }
         let mut bodies = Vec::new();
@@ -183,7 +181,7 @@ impl Solver {
     }
 
     fn is_blocked(&mut self, rider: Rider, body: &Body, trials: &mut Trials) -> bool {
-        if self.meets_something_fixed(rider.id, Some(body)) {
+        if self.fixture_met(rider.id, Some(body)).is_some() {
             return true;
         }
         let Self { organs, space, probe, transaction, .. } = self;

@@ -24,31 +24,39 @@ fn grown(scene: &Scene, stages: Stages) -> (String, u32) {
 }
 
 #[test]
-fn no_stage_that_only_rejects_changes_a_run() {
+fn no_stage_changes_a_run() {
     let scene = crowded_tile("0.05");
     let (expected, gave_way) = grown(&scene, Stages::ALL);
     assert!(gave_way > 20, "only {gave_way} organs gave way");
-    // The key-point table also proposes bends, and so chooses among the free poses.
-    let rejecting = || Stage::ALL.into_iter().filter(|&stage| stage != Stage::KeyPoints);
-    for stage in rejecting() {
+    for stage in Stage::ALL {
         assert!(grown(&scene, Stages::ALL.with(stage, false)).0 == expected, "without {stage:?}");
     }
-    let none = rejecting().fold(Stages::ALL, |stages, stage| stages.with(stage, false));
-    assert!(grown(&scene, none).0 == expected, "with the table and the triangles alone");
+    let none = Stage::ALL.into_iter().fold(Stages::ALL, |stages, stage| stages.with(stage, false));
+    assert!(grown(&scene, none).0 == expected, "with the triangles alone");
+}
+
+#[test]
+fn no_stage_changes_an_example_that_drapes_nests_roots_or_meets_an_obstacle() {
+    let none = Stage::ALL.into_iter().fold(Stages::ALL, |stages, stage| stages.with(stage, false));
+    for (name, days) in [("lettuce", "50"), ("maize-drought", "45"), ("pot-and-trellis", "45")] {
+        let scene = Scene::load(name).unwrap().edited(&[Edit::new("days", days)]).unwrap();
+        let (expected, gave_way) = grown(&scene, Stages::ALL);
+        assert!(gave_way > 5, "only {gave_way} organs of {name} gave way");
+        // Without the boxes of patches, a run of this size takes too long.
+        for stages in [Stages::ALL.with(Stage::KeyPoints, false), none.with(Stage::PatchBoxes, true)] {
+            assert!(grown(&scene, stages).0 == expected, "{name} with {stages:?}");
+        }
+    }
 }
 
 #[test]
 fn the_key_point_table_spares_trial_poses() {
-    let trials_per_conflict = |stages: Stages| {
-        let mut simulation = Simulation::new(&crowded_tile("0.04"));
-        simulation.solver().space.rules.stages = stages;
-        while simulation.step().unwrap().is_some() {}
-        let funnel = &simulation.solver().probe.funnel;
-        funnel.trial_poses as f64 / funnel.conflicts as f64
-    };
-    let [with, without] =
-        [true, false].map(|is_on| trials_per_conflict(Stages::ALL.with(Stage::KeyPoints, is_on)));
-    assert!(with < 0.7 * without, "{with} {without}");
+    let mut simulation = Simulation::new(&crowded_tile("0.04"));
+    while simulation.step().unwrap().is_some() {}
+    let funnel = &simulation.solver().probe.funnel;
+    let trials_per_conflict = funnel.trial_poses as f64 / funnel.conflicts as f64;
+    // The fixed list of bends alone takes 19.
+    assert!(trials_per_conflict < 8.0, "{trials_per_conflict}");
 }
 
 #[test]

@@ -8,9 +8,18 @@ use crate::{
     viewer::{frame_cost::FrameCost, platform::IS_BROWSER, session::Session},
 };
 
+/// The switches outlast the tab and the scene, so any that is off is told of under the view.
+pub(super) fn stages_off_in_words(session: &Session) -> Option<String> {
+    let off = Vec::from_iter(
+        Stage::ALL.into_iter().filter(|&stage| !session.detection.0.has(stage)).map(Stage::name),
+    );
+    (!off.is_empty())
+        .then(|| format!("Switched off under Method: {}. That changes only the speed.", off.join(", ")))
+}
+
 pub(super) fn detection_ui(ui: &mut Ui, session: &mut Session) {
     let funnel_ui = |ui: &mut Ui| {
-        ui.label("Pairs tested so far. A switch changes the speed, and never lets organs cross.");
+        ui.label("Pairs tested so far. A switch changes the speed, and never the plants.");
         Grid::new("funnel").striped(true).min_col_width(0.0).show(ui, |ui| {
             for heading in ["Stage", "Entered", "Left", if IS_BROWSER { "" } else { "Time" }] {
                 ui.strong(heading);

@@ -11,15 +11,34 @@ use super::{
     theme::{heading, hint},
 };
 use crate::{
-    config::wording::count,
+    config::wording::{count, file_name},
     geometry::Aabb,
-    giving_way::{Concession, Encounter},
+    giving_way::{Concession, Encounter, Fixture},
+    plant::OrganKind,
     run::Frame,
     viewer::session::Session,
 };
 
-fn story(encounter: &Encounter, frame: &Frame) -> String {
-    let met = encounter.met.map_or("the ground or an obstacle".to_owned(), |id| name_of(frame, id));
+fn met_in_words(session: &Session, encounter: &Encounter, frame: &Frame) -> String {
+    let is_root = frame.organ(encounter.organ).is_some_and(|organ| organ.kind == OrganKind::Root);
+    let obstacle = session.obstacle_met().zip(session.plants_on_show());
+    match (encounter.met, encounter.fixture, obstacle) {
+        (Some(id), ..) => name_of(frame, id),
+        (.., Some(((index, _), picture))) => {
+            format!(
+                "the {} (obstacle {index})",
+                file_name(&picture.request.scene.settings.obstacles[index].model)
+            )
+        }
+        (_, Some(Fixture::Ground), _) if is_root => "the top or the bottom of the soil".to_owned(),
+        (_, Some(Fixture::Ground), _) => "the ground".to_owned(),
+        (_, Some(Fixture::Fence), _) => "the line at which a large field is split for speed".to_owned(),
+        _ => "something in its way".to_owned(),
+    }
+}
+
+fn story(session: &Session, encounter: &Encounter, frame: &Frame) -> String {
+    let met = met_in_words(session, encounter, frame);
     let outcome = match encounter.concession {
         Concession::Bent if encounter.joint != encounter.organ => {
             format!("was carried clear by a bend of {}", name_of(frame, encounter.joint))
@@ -37,10 +56,18 @@ fn story(encounter: &Encounter, frame: &Frame) -> String {
 
 /// The height at which the wanted pose comes nearest to what it met, and the box around that pose.
 fn scene_of_contact(session: &Session) -> Option<(f32, Aabb)> {
-    let [met, wanted, _] =
-        session.encounter_poses()?.map(|placed| placed.map(|(shape, pose)| pose.points(&shape.points)));
-    let (wanted, met) = (wanted?, met.unwrap_or_default());
-    let gap_m = |point: &glam::Vec3A| met.iter().map(|other| other.distance(*point)).fold(f32::MAX, f32::min);
+    let [met, wanted, _] = session.encounter_poses()?;
+    let wanted = wanted.map(|(shape, pose)| pose.points(&shape.points))?;
+    // A stake has corners only at its ends, so the gap is that to its triangles.
+    let met = met.map_or(Vec::new(), |(shape, pose)| {
+        shape.topology.triangles_of(&pose.points(&shape.points)).collect()
+    });
+    let gap_m = |&point: &glam::Vec3A| {
+        met.iter()
+            .map(|triangle| triangle.nearest_point(point).distance(point))
+            .reduce(f32::min)
+            .unwrap_or(point.y.abs())
+    };
     let nearest = wanted.iter().map(|point| (gap_m(point), point.y)).min_by(|a, b| a.0.total_cmp(&b.0))?;
     Some((nearest.1, Aabb::around(wanted)))
 }
@@ -69,7 +96,7 @@ fn steps_ui(ui: &mut Ui, session: &mut Session, frame: &Frame) {
         session.step = number - 1;
         wants_close_up = ui.button("Look closer").clicked() || session.step != before;
     });
-    ui.label(story(&frame.encounters[session.step], frame));
+    ui.label(story(session, &frame.encounters[session.step], frame));
     let (memory, shown) = (ui.id().with("encounter"), (frame.figures.day, session.step));
     let is_new = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(memory), shown)) != shown;
     if let Some((height_m, bounds)) = (is_new || wants_close_up).then(|| scene_of_contact(session)).flatten()

@@ -133,8 +133,9 @@ pub(super) fn slice_ui(ui: &mut Ui, session: &mut Session, picture: &Picture) {
         ENCOUNTER
             .into_iter()
             .zip(meanings)
-            .filter(|_| poses.is_some())
-            .for_each(|(colour, meaning)| theme::swatch(ui, colour, meaning));
+            .zip(poses.iter().flatten())
+            .filter(|(_, placed)| placed.is_some())
+            .for_each(|((colour, meaning), _)| theme::swatch(ui, colour, meaning));
         [(SECTION, "sections"), (KEY_POINT, "key points"), (ENTRY, "entries")]
             .into_iter()
             .for_each(|(colour, meaning)| theme::swatch(ui, colour, meaning));

@@ -76,6 +76,7 @@ fn messages(session: &Session) -> Vec<(String, Color32)> {
             (format!("Collisions are off, and {} cross another", count(ids.len(), "organ")), ERROR)
         }));
         all.extend(picture.warnings.iter().map(|text| (plainly(text), AMBER)));
+        all.extend(super::detection::stages_off_in_words(session).map(|text| (text, AMBER)));
     }
     if let Some(view) = &session.model {
         let warnings = view.picture.iter().flat_map(|picture| &picture.loaded.model.warnings);

@@ -7,7 +7,7 @@ use glam::{Quat, Vec2, Vec3, Vec3A, Vec3Swizzles};
 use super::{Session, Tab};
 use crate::{
     geometry::{Aabb, Pose, Shape},
-    giving_way::Encounter,
+    giving_way::{Encounter, Fixture},
     imaging::framing::FIELD_OF_VIEW_RAD,
     run::Organ,
     viewer::painting::{Picture, looks::Drawing},
@@ -87,12 +87,24 @@ impl Session {
         ))
     }
 
+    /// The obstacle that was met in the encounter on show, and the piece of it.
+    pub fn obstacle_met(&self) -> Option<(usize, Placed)> {
+        let (Fixture::Obstacle(bounds), picture) = (self.encounter()?.fixture?, self.plants_on_show()?)
+        else {
+            return None;
+        };
+        let obstacles = &picture.request.scene.on_day(picture.frame().figures.day).obstacles;
+        let (obstacle, shape, pose) = obstacles.surfaces.piece(&bounds)?;
+        Some((obstacle as usize, (shape, pose)))
+    }
+
     /// Of the encounter on show: what was met, the pose that was wanted, and the pose that was taken.
     pub fn encounter_poses(&self) -> Option<[Option<Placed>; 3]> {
         let encounter = self.encounter()?;
         let taken =
             self.plants_on_show()?.frame().organ(encounter.organ).and_then(|organ| organ.drawn.clone());
-        Some([self.met_by(encounter.organ, encounter.met), encounter.wanted.clone(), taken])
+        let met = self.met_by(encounter.organ, encounter.met).or_else(|| Some(self.obstacle_met()?.1));
+        Some([met, encounter.wanted.clone(), taken])
     }
 
     pub fn drawings(&self) -> &[Arc<Drawing>] {

@@ -203,6 +203,8 @@ pub struct DayFigures {
     pub(crate) seeds_m2: Option<f64>,
     /// The mean over the plants that bear any.
     pub(crate) lowest_fruit_m: Option<f64>,
+    /// Those that have not been pulled up. The days of an older saved run do not say.
+    pub(crate) standing_plants: Option<u32>,
 }
 
 impl DayFigures {
@@ -241,6 +243,7 @@ impl DayFigures {
             seeds_m2: Some(per_m2(|plant| plant.seeds)),
             lowest_fruit_m: (bearing > 0)
                 .then(|| sum(|plant| plant.lowest_fruit_m.unwrap_or(0.0)) / f64::from(bearing)),
+            standing_plants: Some(standing),
             soil: None,
             ground_light_share: None,
             canopy_width_m: Some(mean(|plant| plant.width_m)),

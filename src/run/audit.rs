@@ -4,7 +4,7 @@ use std::{collections::HashMap, path::Path};
 
 use glam::{DAffine3, DVec2, DVec3};
 
-use super::unit_scale::UnitScale;
+use super::{Organ, tables, unit_scale::UnitScale};
 use crate::{
     collision::{Joints, Rules, Stages, Surfaces, joint_reach_m},
     error::{Error, Result, excerpt},
@@ -38,12 +38,22 @@ pub(crate) struct OrganTable {
     of_part: Vec<Option<usize>>,
 }
 
+/// The columns of `organs.csv` that an `OrganTable` needs.
+pub(super) fn table_of(organs: impl Iterator<Item = Organ>) -> Vec<u8> {
+    let columns = tables::ORGANS.iter().filter(|column| COLUMNS.contains(&column.0));
+    tables::in_memory(&Vec::from_iter(columns.copied()), organs)
+}
+
 impl OrganTable {
     pub fn read(files: &dyn Files, path: &Path, model: &Model) -> Result<Self> {
+        Self::parse(path, &files::read_bytes(files, path, FILE_LIMIT_MIB)?, model)
+    }
+
+    pub fn parse(path: &Path, content: &[u8], model: &Model) -> Result<Self> {
         let score = |cells: &[&str]| {
             COLUMNS.iter().filter(|name| cells.iter().any(|cell| Heading::new(cell).is_called(name))).count()
         };
-        let mut tables = Table::all(path, &files::read_bytes(files, path, FILE_LIMIT_MIB)?, &score)?;
+        let mut tables = Table::all(path, content, &score)?;
         let is_complete = |table: &Table| COLUMNS.iter().all(|name| table.place(name).is_some());
         let table = tables.swap_remove(tables.iter().position(is_complete).unwrap_or(0));
         let mut places = [0; COLUMNS.len()];

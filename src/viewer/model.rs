@@ -29,10 +29,16 @@ pub(super) struct Options {
     pub mark_crossings: bool,
 }
 
+impl Options {
+    pub fn up(&self) -> UpAxis {
+        if self.z_up { UpAxis::Z } else { UpAxis::Y }
+    }
+}
+
 pub(super) struct Crossings {
     pub pairs: usize,
     pub parts: BTreeSet<usize>,
-    /// Whether an `organs.csv` beside the model said where its joints are.
+    /// Whether the model, or an `organs.csv` beside it, said where its joints are.
     pub knows_joints: bool,
 }
 
@@ -101,16 +107,17 @@ fn paint(loaded: Arc<Loaded>, options: Options, path: &Path) -> Result<ModelPict
     if options.mark_crossings && loaded.crossings.get().is_none() {
         // One plant exported alone has a table of its own.
         let own_table = format!("{}_organs.csv", path.file_stem().unwrap_or_default().to_string_lossy());
-        let organs = [&own_table, "organs.csv"]
-            .iter()
-            .find_map(|name| OrganTable::read(&Disk, &path.with_file_name(name), model).ok());
+        let organs = OrganTable::parse("organs.csv".as_ref(), &model.organ_table, model).ok().or_else(|| {
+            [&own_table, "organs.csv"]
+                .iter()
+                .find_map(|name| OrganTable::read(&Disk, &path.with_file_name(name), model).ok())
+        });
         let pairs = crossing_pairs(model, organs.as_ref(), None)?;
         let parts = pairs.iter().flatten().map(|&part| part as usize).collect();
         let _ = loaded.crossings.set(Crossings { pairs: pairs.len(), parts, knows_joints: organs.is_some() });
     }
     let [low, high] = model.bounds(&DAffine3::IDENTITY).unwrap_or_default();
-    let (up, scale) =
-        (if options.z_up { UpAxis::Z } else { UpAxis::Y }, 1.0 / (high - low).max_element().max(1e-30));
+    let (up, scale) = (options.up(), 1.0 / (high - low).max_element().max(1e-30));
     let placement = DAffine3::from_scale_rotation_translation(DVec3::splat(scale), up.upright(), DVec3::ZERO)
         * DAffine3::from_translation(-low.midpoint(high));
 

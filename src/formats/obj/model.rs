@@ -11,6 +11,9 @@ use crate::{
     geometry::{Mesh, Triangle},
 };
 
+/// It starts each comment that holds a line of the table of organs.
+pub(super) const ORGAN_MARK: &[u8] = b"# organ: ";
+
 /// Indices of a position, a texture coordinate and a normal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Corner {
@@ -52,6 +55,9 @@ pub(crate) struct Model {
     /// For each material, once light has needed it.
     pub(super) coverages: OnceLock<Vec<Option<Arc<Coverage>>>>,
     pub warnings: Vec<String>,
+    /// In our own exports, the CSV that says where the parts are joined.
+    #[cfg_attr(not(feature = "viewer"), allow(dead_code))]
+    pub organ_table: Vec<u8>,
 }
 
 impl Part {

@@ -13,7 +13,7 @@ use glam::{DVec2, DVec3, Vec3};
 use super::{
     foreign,
     lines::{self, Statement, shown},
-    model::{Corner, Model, Part},
+    model::{Corner, Model, ORGAN_MARK, Part},
     mtl::Library,
     names, paths,
 };
@@ -114,6 +114,11 @@ impl Model {
 
         let Reader { mut model, skipped, blemishes, .. } = reader;
         model.settle_materials();
+        let head = text
+            .split_inclusive(|&byte| byte == b'\n')
+            .take_while(|line| line.starts_with(b"#") || line.starts_with(b"mtllib"));
+        model.organ_table =
+            head.filter_map(|line| line.strip_prefix(ORGAN_MARK)).flatten().copied().collect();
         if !model.colours.is_empty() {
             model.colours.resize(model.positions.len(), Vec3::ONE);
             // Scanners write 0 to 255.

@@ -215,7 +215,7 @@ fn what_is_written_reads_back_the_same() {
             .iter()
             .enumerate()
             .map(|(i, mesh)| (format!("part {i}\nf 1 1 1"), vec![(i % 2, mesh.clone())]));
-        write(&mut Disk, &path, &materials, objects).unwrap();
+        write(&mut Disk, &path, &materials, b"", objects).unwrap();
 
         let model = Model::read(&host(), &path).unwrap();
         assert_eq!((&model.materials[..], model.parts.len(), model.warnings.len()), (&materials[..], 4, 0));

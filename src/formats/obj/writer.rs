@@ -8,7 +8,7 @@ use std::{
 
 use glam::{Vec2, Vec3};
 
-use super::model::{Corner, Model};
+use super::model::{Corner, Model, ORGAN_MARK};
 use crate::{
     error::Result,
     formats::{Files, Material, Picture, files, plain_name},
@@ -16,16 +16,20 @@ use crate::{
 };
 
 /// Writes objects of triangles with positive indices. Each mesh comes with its place in `materials`,
-/// whose names must differ even as plain names.
+/// whose names must differ even as plain names. The lines of `organ_table` go in as comments.
 pub(crate) fn write(
     files: &mut dyn Files,
     path: &Path,
     materials: &[Material],
+    organ_table: &[u8],
     objects: impl Iterator<Item = (String, Vec<(usize, Mesh)>)>,
 ) -> Result<()> {
     let (library, names) = write_library(files, path, materials)?;
     files::write_with(files, path, |out| {
         writeln!(out, "# crownshy {}. Metres, y up.\nmtllib {library}", env!("CARGO_PKG_VERSION"))?;
+        for line in organ_table.split_inclusive(|&byte| byte == b'\n') {
+            out.write_all(&[ORGAN_MARK, line].concat())?;
+        }
         let mut vertices = 0;
         for (name, meshes) in objects {
             writeln!(out, "o {}", plain_name(&name))?;

@@ -9,7 +9,7 @@ use std::{collections::BTreeMap, path::Path};
 use glam::Vec3;
 use palette::Palette;
 
-use super::{Frame, Organ};
+use super::{Frame, Organ, audit};
 use crate::{
     config::Scene,
     day::PlantFigures,
@@ -128,6 +128,7 @@ impl<'a> Subject<'a> {
         let palette = Palette::of(self);
         let organs =
             self.plants.iter().flat_map(|&(plant, organs)| organs.iter().map(move |organ| (plant, organ)));
+        let table = audit::table_of(organs.clone().map(|(_, organ)| self.placed(organ)));
         let organs = organs.filter_map(|(plant, organ)| {
             let mesh = mesh_from(self.origin_m, organ)?;
             Some((
@@ -135,7 +136,7 @@ impl<'a> Subject<'a> {
                 vec![(palette.of_organ(plant, organ), mesh)],
             ))
         });
-        obj::write(files, path, &palette.materials, organs.chain(palette.obstacles()))
+        obj::write(files, path, &palette.materials, &table, organs.chain(palette.obstacles()))
     }
 
     fn write_glb(&self, files: &mut dyn Files, path: &Path) -> Result<()> {

@@ -390,6 +390,7 @@ mirrors! {
         fruits_m2: Option<f64>,
         seeds_m2: Option<f64>,
         lowest_fruit_m: Option<f64>,
+        standing_plants: Option<u32>,
     }
 
     struct SoilFigures for day::SoilFigures {

@@ -1,6 +1,7 @@
 //! Figures to take away: pictures of the view, time-lapses and plots.
 
 pub(super) mod animation;
+pub(super) mod by_plant;
 #[cfg(not(target_family = "wasm"))]
 pub(super) mod photographer;
 pub(super) mod plots;

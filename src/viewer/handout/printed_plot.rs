@@ -15,6 +15,7 @@ const WIDTH: f64 = 640.0;
 const AREA: [DVec2; 2] = [DVec2::new(72.0, 340.0), DVec2::new(620.0, 16.0)];
 const KEY_TOP: f64 = 408.0;
 const KEY_ROW: f64 = 20.0;
+const KEY_LETTERS: usize = 64;
 /// A PNG has so many pixels for each unit, which prints 16 cm wide at 300 dpi.
 pub(in crate::viewer) const PNG_SCALE: f32 = 3.0;
 
@@ -39,6 +40,18 @@ fn path(points: impl Iterator<Item = DVec2>, series: &Series) -> String {
     )
 }
 
+/// A name broken between its words, so as to fit the key.
+fn lines_of(name: &str) -> Vec<String> {
+    let mut lines = Vec::<String>::new();
+    for word in name.split_inclusive(' ') {
+        match lines.last_mut() {
+            Some(line) if line.chars().count() + word.chars().count() <= KEY_LETTERS => *line += word,
+            _ => lines.push(word.to_owned()),
+        }
+    }
+    lines
+}
+
 /// `labels` are for the x and the y axis.
 pub(in crate::viewer) fn svg(all: &[Series], labels: [&str; 2]) -> String {
     let points = || all.iter().flat_map(|series| &series.points).copied().map(DVec2::from);
@@ -52,7 +65,9 @@ pub(in crate::viewer) fn svg(all: &[Series], labels: [&str; 2]) -> String {
     };
 
     let columns = if all.iter().any(|series| series.name.chars().count() > 32) { 1 } else { 2 };
-    let height = KEY_TOP + KEY_ROW * all.len().div_ceil(columns) as f64;
+    let names = Vec::from_iter(all.iter().map(|series| lines_of(&series.name)));
+    let row_height = KEY_ROW * names.iter().map(Vec::len).max().unwrap_or(1) as f64;
+    let height = KEY_TOP + row_height * all.len().div_ceil(columns) as f64;
     let mut svg = format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{WIDTH}\" height=\"{height}\" viewBox=\"0 0 {WIDTH} {height}\" font-family=\"sans-serif\" font-size=\"15\">\n\
          <rect width=\"{WIDTH}\" height=\"{height}\" fill=\"white\"/>\n"
@@ -81,11 +96,13 @@ pub(in crate::viewer) fn svg(all: &[Series], labels: [&str; 2]) -> String {
         svg += &path(series.points.iter().map(|&point| place(point.into())), series);
         let at = DVec2::new(
             left + 280.0 * (number % columns) as f64,
-            KEY_TOP + KEY_ROW * (number / columns) as f64,
+            KEY_TOP + row_height * (number / columns) as f64,
         );
         let sample: &[f64] = if series.stroke == Stroke::Dots { &[14.0] } else { &[0.0, 28.0] };
-        svg += &(path(sample.iter().map(|&step| at + DVec2::X * step), series)
-            + &text(at.x + 36.0, at.y + 5.0, "start", &series.name));
+        svg += &path(sample.iter().map(|&step| at + DVec2::X * step), series);
+        for (line, words) in names[number].iter().enumerate() {
+            svg += &text(at.x + 36.0, at.y + 5.0 + KEY_ROW * line as f64, "start", words);
+        }
     }
     svg + "</svg>\n"
 }

@@ -5,13 +5,18 @@ use bevy_egui::egui::{Align, RichText, ScrollArea, TextEdit, Ui};
 use super::{
     dialogs::{Dialogs, Purpose},
     form::labelled,
-    inspect::Stock,
+    inspect::{Stock, figure},
     theme::{WEAK, heading, hint, main_button},
 };
 use crate::{
     config::{built_in_scenes, wording::count},
+    day::DayFigures,
     run::limiting::LEAST_SHARE,
-    viewer::session::{Intent, OpenRun, Session},
+    viewer::{
+        handout::by_plant,
+        painting::Picture,
+        session::{Intent, OpenRun, Session},
+    },
 };
 
 fn pair_ui(ui: &mut Ui, subject: &str, values: [&str; 2]) {
@@ -19,35 +24,105 @@ fn pair_ui(ui: &mut Ui, subject: &str, values: [&str; 2]) {
     ui.columns(2, |columns| columns.iter_mut().rev().zip(values).for_each(|(ui, value)| _ = ui.label(value)));
 }
 
-/// The first planting's figures on the day on show, and what its soil has done until then.
-fn outcome(run: &OpenRun) -> Vec<(&'static str, String)> {
-    let Some(picture) = &run.picture else { return Vec::new() };
-    let mut rows = Stock::of(picture, 0).rows();
+type Rows = Vec<(&'static str, String)>;
+
+/// A run's days until that of its picture, for a planting or for the whole scene.
+fn days_so_far<'a>(
+    run: &'a OpenRun,
+    picture: &Picture,
+    planting: Option<usize>,
+) -> impl Iterator<Item = &'a DayFigures> + use<'a> {
     let days = run.progress.past.iter().take(picture.frame().figures.day as usize);
-    let soil = Vec::from_iter(days.filter_map(|rows| rows[0].soil.as_ref()));
-    if !soil.is_empty() {
-        rows.push((
-            "Water taken so far",
-            format!("{:.0} mm", soil.iter().map(|day| day.transpiration_mm).sum::<f64>()),
-        ));
+    days.map(move |rows| planting.and_then(|planting| rows.get(planting + 1)).unwrap_or(&rows[0]))
+}
+
+fn planting_rows(run: &OpenRun, picture: &Picture, planting: usize, goes_by_plant: bool) -> Rows {
+    let stock = Stock::of(picture, planting);
+    let mut rows = if goes_by_plant { stock.by_plant() } else { stock }.rows();
+    if picture.request.scene.ground.is_some() {
+        let soils = days_so_far(run, picture, Some(planting)).filter_map(|day| day.soil.as_ref());
         rows.push((
             "Short of water on",
-            count(soil.iter().filter(|day| day.water_stress_share >= LEAST_SHARE).count(), "day"),
+            count(soils.filter(|soil| soil.water_stress_share >= LEAST_SHARE).count(), "day"),
         ));
     }
     rows
 }
 
+fn water_taken(run: &OpenRun, picture: &Picture, goes_by_plant: bool) -> Option<String> {
+    let scene = &picture.request.scene;
+    let area_m2 = scene.ground.as_ref()?.area_m2;
+    let days =
+        days_so_far(run, picture, None).filter_map(|day| Some((day, day.soil.as_ref()?.transpiration_mm)));
+    Some(if goes_by_plant {
+        let litres = days.map(|(day, mm)| mm * area_m2 / by_plant::plants(scene, None, day));
+        format!("{} litres a plant", figure(litres.sum()))
+    } else {
+        format!("{:.0} mm", days.map(|day| day.1).sum::<f64>())
+    })
+}
+
+/// A run that is shorter than the day asked for stays on its last.
+fn days_ui(ui: &mut Ui, pictures: [&Picture; 2]) {
+    let days = pictures.map(|picture| &picture.frame().figures);
+    if days[0].day == days[1].day {
+        heading(ui, &format!("On day {}", days[0].day));
+    } else {
+        heading(ui, &format!("On days {} and {}", days[1].day, days[0].day));
+        let words = [0, 1].map(|run| {
+            let has_ended =
+                days[run].day == pictures[run].request.scene.days() || pictures[run].failure.is_some();
+            format!("{}{}", days[run].day, if has_ended { ", its last" } else { "" })
+        });
+        pair_ui(ui, "Day", words.each_ref().map(String::as_str));
+    }
+    if days[0].date != days[1].date {
+        pair_ui(ui, "Date", days.map(|day| day.date.as_str()));
+    }
+}
+
+fn planting_ui(ui: &mut Ui, runs: [(&OpenRun, &Picture); 2], planting: usize, goes_by_plant: bool) {
+    let sides = runs.map(|(run, picture)| {
+        let scene = &picture.request.scene;
+        (planting < scene.crops.len())
+            .then(|| (scene.planting_name(planting), planting_rows(run, picture, planting, goes_by_plant)))
+    });
+    ui.separator();
+    ui.columns(2, |columns| {
+        for (ui, side) in columns.iter_mut().rev().zip(&sides) {
+            ui.strong(side.as_ref().map_or("No such planting", |side| &side.0));
+        }
+    });
+    let mut subjects = Vec::new();
+    for (subject, _) in sides.iter().flatten().flat_map(|side| &side.1) {
+        if !subjects.contains(subject) {
+            subjects.push(*subject);
+        }
+    }
+    for subject in subjects {
+        let values = sides.each_ref().map(|side| match side {
+            Some((_, rows)) => rows.iter().find(|row| row.0 == subject).map_or("none", |row| &row.1),
+            None => "",
+        });
+        pair_ui(ui, subject, values);
+    }
+}
+
 fn outcomes_ui(ui: &mut Ui, session: &Session) {
-    let [ours, theirs] = &Vec::from_iter(session.runs().map(outcome))[..] else { return };
-    heading(ui, &format!("On day {}", session.day));
-    for (name, _) in if ours.len() < theirs.len() { theirs } else { ours } {
+    let shown = session.runs().filter_map(|run| Some((run, &**run.picture.as_ref()?)));
+    let Ok(runs) = <[_; 2]>::try_from(Vec::from_iter(shown)) else { return };
+    let goes_by_plant = session.goes_by_plant();
+    days_ui(ui, runs.map(|run| run.1));
+    let water = runs.map(|(run, picture)| water_taken(run, picture, goes_by_plant));
+    if water.iter().any(Option::is_some) {
         pair_ui(
             ui,
-            name,
-            [ours, theirs].map(|rows| rows.iter().find(|row| row.0 == *name).map_or("none", |row| &row.1)),
+            "Water taken so far",
+            water.each_ref().map(|taken| taken.as_deref().unwrap_or("has no soil")),
         );
     }
+    let [ours, theirs] = runs.map(|run| run.1.request.scene.crops.len());
+    (0..ours.max(theirs)).for_each(|planting| planting_ui(ui, runs, planting, goes_by_plant));
 }
 
 pub(super) fn comparison_ui(ui: &mut Ui, session: &mut Session, dialogs: &mut Dialogs) {

@@ -15,10 +15,7 @@ use crate::{
     native::replace,
     run::ModelFormat,
     viewer::{
-        handout::{
-            plots::{Choice, PLOTS},
-            printed_plot,
-        },
+        handout::plots::{Choice, PLOTS},
         platform::{self, Answer, Chooser, Wanted},
         session::{Intent, Notice, Session},
     },
@@ -106,7 +103,7 @@ impl Dialogs {
             }
             Purpose::Plot { plot, ending } => (
                 "Save the plot",
-                new(PLOTS[plot].title.to_lowercase().replace(',', "").replace(' ', "_"), ending),
+                new(PLOTS[plot].title(session).to_lowercase().replace(',', "").replace(' ', "_"), ending),
             ),
             Purpose::Screenshot => ("Save a screenshot", new("screenshot".to_owned(), "png")),
             Purpose::SaveScene => ("Save the scene", new(stem, "ron")),
@@ -147,7 +144,7 @@ impl Dialogs {
                 session.report(outcome, None);
             }
             Purpose::OpenSoil => session.take_soil_file(&path),
-            Purpose::PlaceModel => session.begin_model(&path),
+            Purpose::PlaceModel => session.begin_model(&path, crate::config::UpAxis::Y),
             Purpose::FileFor(field) => {
                 super::form::Asked::Edits(vec![Edit::to(&field, &path.to_string_lossy().into_owned())])
                     .carry_out(session, self)
@@ -158,11 +155,7 @@ impl Dialogs {
                 session.start_shoot(path, self.figure.size, self.figure.is_on_white, self.figure.every_days)
             }
             Purpose::Plot { plot, ending } => {
-                let days = format!("Day (day 1 is {})", session.scene().settings.sowing.format("%-d %B %Y"));
-                let svg = printed_plot::svg(
-                    &self.plotted.series(plot, session),
-                    [&days, &PLOTS[plot].axis_label()],
-                );
+                let svg = self.plotted.svg(plot, session);
                 session.write_in_background(path, move |path| match ending {
                     "png" => platform::write_as_png(path, &svg),
                     _ => replace(path, svg.as_bytes()),

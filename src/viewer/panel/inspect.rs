@@ -56,8 +56,11 @@ impl<'a> Stock<'a> {
             .find(|plant| !plant.is_removed)
             .unwrap_or(&plants[0]);
         let stage = if planting == 0 { &picture.frame().figures.stage } else { &middle.stage };
-        let is_a_crop = scene.period_m.is_some() || scene.crops.len() == 1 && scene.density_m2(0).is_some();
-        Self { picture, plants, stage, ground_m2: is_a_crop.then_some(scene.ground_m2) }
+        Self { picture, plants, stage, ground_m2: scene.is_a_field().then_some(scene.ground_m2) }
+    }
+
+    pub fn by_plant(self) -> Self {
+        Self { ground_m2: None, ..self }
     }
 
     fn sum(&self, of: impl Fn(&PlantFigures) -> f64) -> f64 {
@@ -81,12 +84,13 @@ impl<'a> Stock<'a> {
     }
 
     fn leaves(&self) -> (&'static str, String) {
+        let each = if self.plants.len() > 1 { " a plant" } else { "" };
         match (self.ground_m2, self.mean(|plant| plant.leaf_area_m2)) {
             (Some(ground_m2), _) => {
                 ("Leaf area index", format!("{:.2}", self.sum(|plant| plant.leaf_area_m2) / ground_m2))
             }
-            (None, small @ ..0.1) => ("Leaf area", format!("{:.0} cm²", small * 1e4)),
-            (None, large) => ("Leaf area", format!("{large:.2} m²")),
+            (None, small @ ..0.1) => ("Leaf area", format!("{:.0} cm²{each}", small * 1e4)),
+            (None, large) => ("Leaf area", format!("{large:.2} m²{each}")),
         }
     }
 

@@ -5,6 +5,7 @@ use bevy_egui::egui::{RichText, ScrollArea, Ui};
 use super::theme::{ERROR, hint};
 use crate::{
     config::wording::count,
+    imaging::framing::Viewpoint,
     viewer::{model::ModelView, session::Session},
 };
 
@@ -19,9 +20,10 @@ pub(super) fn model_ui(ui: &mut Ui, session: &mut Session) {
         .iter_mut()
         .for_each(|view| _ = ScrollArea::vertical().auto_shrink(false).show(ui, |ui| contents_ui(ui, view)));
     if let Some(view) = session.model.take_if(|_| goes_back || places) {
-        session.reframe = true;
+        // A model can be seen from below, where a scene has its soil.
+        session.viewpoint = Some(Viewpoint::OBLIQUE);
         if places {
-            session.begin_model(&view.path);
+            session.begin_model(&view.path, view.options.up());
         }
     }
 }
@@ -52,8 +54,15 @@ fn contents_ui(ui: &mut Ui, view: &mut ModelView) {
     });
     let crossings = picture.loaded.crossings.get().filter(|_| options.mark_crossings);
     if let Some(crossings) = crossings {
-        let joints = if crossings.knows_joints { ", outside the joints in organs.csv" } else { "" };
-        ui.label(format!("Parts cross in {}{joints}.", count(crossings.pairs, "pair")));
+        let pairs = count(crossings.pairs, "pair");
+        ui.label(match (crossings.pairs, crossings.knows_joints) {
+            (0, true) => "No parts cross outside their joints.".to_owned(),
+            (0, false) => "No parts cross.".to_owned(),
+            (_, true) => format!("Parts cross in {pairs}, outside their joints."),
+            (_, false) => {
+                format!("Parts cross in {pairs}. Joints count too, since nothing says where they are.")
+            }
+        });
     }
 
     ui.separator();

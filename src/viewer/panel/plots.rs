@@ -15,7 +15,7 @@ use crate::{
     config::wording::count,
     study::chart::ticks,
     viewer::{
-        handout::plots::{Choice, PLOTS, Stroke},
+        handout::plots::{Choice, PLOTS, Stroke, day_label},
         session::Session,
     },
 };
@@ -40,10 +40,7 @@ fn round_steps(input: GridInput) -> Vec<GridMark> {
 }
 
 fn offered(session: &Session) -> Vec<usize> {
-    let has = |plot: &usize| {
-        session.runs().filter_map(|run| run.progress.past.last()).any(|rows| (PLOTS[*plot].applies)(&rows[0]))
-    };
-    (0..PLOTS.len()).filter(has).collect()
+    (0..PLOTS.len()).filter(|&plot| PLOTS[plot].is_offered(session)).collect()
 }
 
 fn curves_ui(ui: &mut Ui, choice: &mut Choice, plot: usize) {
@@ -56,7 +53,7 @@ fn curves_ui(ui: &mut Ui, choice: &mut Choice, plot: usize) {
 
 fn choice_ui(ui: &mut Ui, session: &Session, choice: &mut Choice) {
     for plot in offered(session) {
-        ui.checkbox(&mut choice.plots[plot], PLOTS[plot].title);
+        ui.checkbox(&mut choice.plots[plot], PLOTS[plot].title(session));
         if choice.plots[plot] && PLOTS[plot].curves.len() > 1 {
             ui.indent(plot, |ui| ui.horizontal_wrapped(|ui| curves_ui(ui, choice, plot)));
         }
@@ -76,8 +73,8 @@ fn plot_ui(ui: &mut Ui, session: &mut Session, choice: &Choice, plot: usize) {
     ui.spacing_mut().interact_size.y = 0.0;
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = [5.0, 0.0].into();
-        ui.label(PLOTS[plot].axis_label());
-        for series in all.iter().filter(|_| all.len() > 1) {
+        ui.label(choice.axis_label(plot, session));
+        for series in all.iter().filter(|_| all.len() > 1 || session.pinned.is_some()) {
             let sample = ["—", "- -", "•"][series.stroke as usize];
             ui.label(
                 RichText::new(format!("{sample} {}", series.name).replace(' ', "\u{a0}"))
@@ -94,14 +91,15 @@ fn plot_ui(ui: &mut Ui, session: &mut Session, choice: &Choice, plot: usize) {
             .filter(|curve| choice.shows(plot, curve.0))
             .map(|curve| curve.1),
     );
-    for fit in session.fits() {
+    for fit in session.fits().into_iter().filter(|_| choice.planting_in(plot, session).is_none()) {
         if let Some(curve) = columns.iter().find(|curve| curve.column == fit.variable) {
             let share =
                 fit.normalised_rmse.map_or(String::new(), |share| format!(" ({:.0}%)", 100.0 * share));
             let text = format!(
                 "{}: RMSE {}{share}, bias {}, {}",
                 curve.name,
-                figure(fit.rmse),
+                // That of the observations, also where the curves go by the plant.
+                format!("{} {}", figure(fit.rmse), PLOTS[plot].unit).trim_end(),
                 figure(fit.bias),
                 count(fit.samples, "sample")
             );
@@ -172,6 +170,9 @@ pub(super) fn plots_ui(ui: &mut Ui, session: &mut Session, dialogs: &mut Dialogs
         });
     });
 
+    if session.runs().any(|run| run.scene.settings.sowing != session.scene().settings.sowing) {
+        hint(ui, day_label(session));
+    }
     ui.columns(plots.len().max(1), |columns| {
         columns.iter_mut().zip(plots).for_each(|(ui, plot)| plot_ui(ui, session, &dialogs.plotted, plot))
     });
@@ -197,7 +198,7 @@ pub(super) fn export_ui(context: &Context, session: &mut Session, dialogs: &mut 
                                 wanted = Some(Purpose::Plot { plot, ending });
                             }
                         }
-                        ui.label(PLOTS[plot].title);
+                        ui.label(PLOTS[plot].title(session));
                     });
                     if PLOTS[plot].curves.len() > 1 {
                         ui.indent(plot, |ui| {

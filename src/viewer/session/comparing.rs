@@ -1,10 +1,10 @@
 //! A run that is kept beside the edited one, and what the two are called.
 
 use super::{OpenRun, Session};
-use crate::config::Contrast;
+use crate::{config::Contrast, viewer::handout::by_plant};
 
-/// A name says at most so many of the differences.
-const NAMED_CONTRASTS: usize = 2;
+/// A name tells the differences while it is no longer than this, and counts the rest.
+const NAME_LETTERS: usize = 80;
 
 pub(in crate::viewer) struct Pinned {
     pub run: OpenRun,
@@ -15,14 +15,23 @@ pub(in crate::viewer) struct Pinned {
 
 impl Pinned {
     pub fn usual_name(&self, run: usize) -> String {
-        let told = Vec::from_iter(
-            self.contrasts.iter().take(NAMED_CONTRASTS).map(|contrast| contrast.names[run].as_str()),
-        );
-        match self.contrasts.first() {
-            None => ["Edited", "Pinned"][run].to_owned(),
-            // Another species brings many other differences with it.
-            Some(first) if first.subject.ends_with("Species") => told[0].to_owned(),
-            Some(_) => told.join(", "),
+        let mut lengths = [0; 2];
+        let fits = |(place, contrast): &(usize, &Contrast)| {
+            lengths = [0, 1].map(|side| lengths[side] + contrast.names[side].chars().count() + ", ".len());
+            *place == 0 || lengths[0].max(lengths[1]) <= NAME_LETTERS
+        };
+        let told =
+            Vec::from_iter(self.contrasts.iter().enumerate().take_while(fits).map(|told| &told.1.names));
+        let names =
+            [0, 1].map(|side| Vec::from_iter(told.iter().map(|names| names[side].as_str())).join(", "));
+        let name = match self.contrasts.len() - told.len() {
+            0 => names[run].clone(),
+            more => format!("{} and {more} more", names[run]),
+        };
+        match () {
+            () if told.is_empty() => ["Edited", "Pinned"][run].to_owned(),
+            () if names[0] == names[1] => format!("{name} ({})", ["edited", "pinned"][run]),
+            () => name,
         }
     }
 }
@@ -37,6 +46,11 @@ impl Session {
         };
         self.pinned = self.pinned.is_none().then(pin);
         self.reframe = true;
+    }
+
+    /// Whether figures that are set side by side are for a plant, and not for a square metre.
+    pub fn goes_by_plant(&self) -> bool {
+        by_plant::is_needed(self.runs().map(|run| &*run.scene))
     }
 
     /// Of the edited run and the pinned one.

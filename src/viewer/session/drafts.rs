@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3};
 use super::{Session, Tab};
 use crate::{
     collision::Probe,
-    config::{Collisions, Edit, Event, Scene, to_ron},
+    config::{Collisions, Edit, Event, Scene, UpAxis, to_ron},
     error::{Error, Result},
     formats::obj::Model,
     geometry::Aabb,
@@ -127,18 +127,23 @@ impl Session {
         });
     }
 
-    /// A user's own model starts at the first likely scale that makes it no larger than a house.
-    pub fn begin_model(&mut self, path: &std::path::Path) {
+    /// A user's own model starts at the first likely scale that makes it no larger than a house, and above the ground.
+    pub fn begin_model(&mut self, path: &std::path::Path, up: UpAxis) {
         let begun = Model::read_surface(&host(), path).map(|model| {
-            let [low, high] = model.bounds(&glam::DAffine3::IDENTITY).unwrap_or_default();
+            let [low, high] = model.bounds(&glam::DAffine3::from_quat(up.upright())).unwrap_or_default();
             let longest = (high - low).max_element();
-            LIKELY_SCALES
+            let scale = LIKELY_SCALES
                 .into_iter()
                 .find(|scale| scale * longest <= LONGEST_MODEL_M)
-                .unwrap_or(LONGEST_MODEL_M / longest)
+                .unwrap_or(LONGEST_MODEL_M / longest);
+            (scale, (-1e3 * scale * low.y).round().max(0.0) as f32 / 1e3 + 0.0)
         });
         match begun {
-            Ok(scale) => self.begin_obstacle(&path.to_string_lossy(), 0.0, &format!(", scale: {scale:?}")),
+            Ok((scale, height_m)) => self.begin_obstacle(
+                &path.to_string_lossy(),
+                height_m,
+                &format!(", scale: {scale:?}, up: {up:?}"),
+            ),
             Err(error) => _ = self.report(Err(error), None),
         }
     }

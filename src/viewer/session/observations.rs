@@ -74,7 +74,8 @@ impl Session {
         for curve in PLOTS.iter().flat_map(|plot| plot.curves) {
             if let Some(place) = VARIABLES.iter().position(|known| known.0 == curve.column) {
                 let days = self.scene().settings.sowing.iter_days().zip(&self.run.progress.past);
-                simulated.series[place] = days.map(|(date, rows)| (date, (curve.value)(&rows[0]))).collect();
+                simulated.series[place] =
+                    days.filter_map(|(date, rows)| Some((date, (curve.value)(&rows[0])?))).collect();
             }
         }
         fits(&simulated, observed, None)

@@ -50,8 +50,9 @@ impl Session {
         let name = (runs > 1)
             .then(|| names[run].clone())
             .filter(|name| crop.as_ref().is_none_or(|crop| !crop.eq_ignore_ascii_case(name)));
+        let own_day = self.pictures()[run].map_or(day, |own| own.frame().figures.day);
         let caption = capitalised(
-            &Vec::from_iter(crop.into_iter().chain(name).chain([format!("day {day}")])).join(", "),
+            &Vec::from_iter(crop.into_iter().chain(name).chain([format!("day {own_day}")])).join(", "),
         );
         let Some(shoot) = &mut self.shoot else { return };
         stamp::caption(&mut picture, &caption, shoot.is_on_white);

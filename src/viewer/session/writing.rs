@@ -1,20 +1,25 @@
 //! What the app writes without making the user wait: models, saved runs and tables.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use super::{Notice, OpenRun, Session};
 use crate::{
+    config::Scene,
     error::{Error, Result},
     native::{self, inputs, replace, saved_runs},
     run::{DayRows, ModelFormat, export::Subject, tables},
     viewer::{
+        handout::by_plant,
         platform::{self, Task},
         worker::{Request, Style},
     },
 };
 
-/// The days of a whole season, and why it ended early if it did.
-type Season = (Vec<DayRows>, Option<String>);
+/// The days of a whole season, why it ended early if it did, and its scene.
+type Season = (Vec<DayRows>, Option<String>, Arc<Scene>);
 
 /// Each run has its name. One that is not yet complete is grown on by itself, whatever the user goes on to do.
 struct Table {
@@ -32,22 +37,25 @@ pub(super) struct Writing {
 }
 
 fn season_of(run: &OpenRun) -> Option<Season> {
-    run.end().map(|stop| (run.progress.past.clone(), stop))
+    run.end().map(|stop| (run.progress.past.clone(), stop, run.scene.clone()))
 }
 
 fn write_table(path: &Path, seasons: Vec<(String, Season)>) -> Result<()> {
-    let first_days = seasons.iter().filter_map(|(_, (days, _))| days.first());
+    let first_days = seasons.iter().filter_map(|(_, (days, ..))| days.first());
     let columns = tables::daily(
         first_days
             .map(|rows| tables::Extras::of(&rows[0]))
             .fold(tables::Extras::default(), tables::Extras::or),
     );
+    let by_plant = by_plant::columns(seasons.iter().map(|(_, (.., scene))| &**scene));
     let header = ["run"].into_iter().chain(columns.iter().map(|column| column.0)).chain(["name"]);
+    let header = header.chain(by_plant.iter().map(|column| column.0));
     let (mut rows, mut stops) = (vec![header.map(str::to_owned).collect()], Vec::new());
-    for ((name, (days, stop)), key) in seasons.into_iter().zip(["current", "pinned"]) {
+    for ((name, (days, stop, scene)), key) in seasons.into_iter().zip(["current", "pinned"]) {
         rows.extend(days.iter().map(|day| {
             let cells = columns.iter().map(|column| column.1(&day[0]));
-            [key.to_owned()].into_iter().chain(cells).chain([name.clone()]).collect()
+            let each = by_plant.iter().map(|column| column.1(&scene, &day[0]));
+            [key.to_owned()].into_iter().chain(cells).chain([name.clone()]).chain(each).collect()
         }));
         stops.extend(stop.map(|stop| format!("it holds only {} days of the {key} run: {stop}", days.len())));
     }

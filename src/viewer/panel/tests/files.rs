@@ -65,7 +65,7 @@ fn the_exported_table_has_rain_only_if_the_weather_does() {
     fs::write(&path, format!("date,tmin_c,tmax_c,srad_mj_m2,rain_mm\n{sowing},9,21,18,3.5")).unwrap();
     scene.set("weather", &format!("File({path:?})")).unwrap();
     let table = exported_table(&mut app(scene)).1;
-    assert!(table.contains(",rain_mm,name\n") && table.ends_with(",3.5,untitled\n"), "{table}");
+    assert!(table.contains(",rain_mm,name,") && table.contains(",3.5,untitled,"), "{table}");
 }
 
 #[test]

@@ -1,6 +1,10 @@
 //! The panels, driven as a user would drive them, with no window or graphics driver.
 
+mod comparing;
+mod curves;
 mod files;
+mod method;
+mod models;
 mod work;
 
 use std::{fs, thread, time::Duration};

@@ -31,6 +31,7 @@ mod studies;
 mod surroundings;
 mod sweeps;
 mod traits;
+mod tutorial;
 #[cfg(all(feature = "viewer", target_os = "linux"))]
 mod window;
 

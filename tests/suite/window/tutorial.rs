@@ -7,7 +7,8 @@ use super::{
 
 const DENSITY_BOX: &str = "300 184";
 const SOIL_BOX: &str = "240 447";
-const LOAM: &str = "220 94";
+const SANDY_LOAM: &str = "220 175";
+const SILT_LOAM: &str = "220 202";
 const RAIN_BOX: &str = "300 662";
 const PIN: &str = "1045 13";
 const DAY_BOX: &str = "955 699";
@@ -22,6 +23,12 @@ fn is_panel(pixel: [i32; 3]) -> bool {
     pixel == [29, 33, 31]
 }
 
+fn choose_soil(screen: &mut Screen, place: &str) {
+    screen.open_menu(SOIL_BOX);
+    screen.click(place);
+    screen.wait_until("the soil's fields", |screen| screen.count_all(is_menu) < 1000);
+}
+
 /// Takes the name that the file dialog suggests.
 fn save(screen: &mut Screen, name: &str) -> std::path::PathBuf {
     let path = screen.folder.path().join(name);
@@ -34,20 +41,18 @@ fn save(screen: &mut Screen, name: &str) -> std::path::PathBuf {
 
 #[test]
 #[ignore = "needs Xvfb"]
-fn two_densities_in_a_drought_become_a_handout() {
+fn two_soils_in_a_drought_become_a_handout() {
     let mut screen = Screen::new();
     screen.use_low_graphics();
     screen.launch(&[], "untitled - day 45");
     screen.wait_until("a plant", |screen| screen.count(is_leaf) > 5000);
     screen.click(SCENE_TAB);
-    screen.type_in(DENSITY_BOX, "8");
+    screen.type_in(DENSITY_BOX, "30");
     screen.wait_for_title("untitled* - day 45");
-    screen.open_menu(SOIL_BOX);
-    screen.click(LOAM);
-    screen.wait_until("the soil's fields", |screen| screen.count_all(is_menu) < 1000);
+    choose_soil(&mut screen, SANDY_LOAM);
     screen.type_in(RAIN_BOX, "1");
     screen.click(PIN);
-    screen.type_in(DENSITY_BOX, "30");
+    choose_soil(&mut screen, SILT_LOAM);
     screen.type_in(DAY_BOX, "75");
     screen.wait_for_title("day 75");
 
@@ -73,7 +78,7 @@ fn two_densities_in_a_drought_become_a_handout() {
     screen.open_menu(EXPORT);
     screen.click(DAILY_FIGURES);
     let table = std::fs::read_to_string(save(&mut screen, "scene_daily.csv")).unwrap();
-    assert_eq!([",8 plants/m²\n", ",30 plants/m²\n"].map(|name| table.matches(name).count()), [145, 145]);
+    assert_eq!([",sandy loam\n", ",silt loam\n"].map(|name| table.matches(name).count()), [145, 145]);
     let rain = table.lines().next().unwrap().split(',').position(|column| column == "rain_mm").unwrap();
     assert!(table.lines().skip(1).all(|row| row.split(',').nth(rain).unwrap().parse() == Ok(1.0)));
 }

@@ -25,6 +25,7 @@ pub(crate) struct Encounter {
     pub joint: OrganId,
     /// It met another organ, or else a fixture.
     pub met: Option<OrganId>,
+    #[cfg_attr(not(feature = "viewer"), allow(dead_code))]
     pub fixture: Option<Fixture>,
     pub concession: Concession,
     /// Whether it was pushed aside by a later organ.

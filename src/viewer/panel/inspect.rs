@@ -68,7 +68,9 @@ impl<'a> Stock<'a> {
     }
 
     fn mean(&self, of: impl Fn(&PlantFigures) -> f64) -> f64 {
-        self.sum(of) / self.sum(|plant| (!plant.is_removed).into()).max(1.0)
+        // What a cleared crop gave is shared by all that were sown.
+        let standing = self.sum(|plant| (!plant.is_removed).into());
+        self.sum(of) / if standing > 0.0 { standing } else { self.plants.len() as f64 }
     }
 
     fn amount(&self, grams: impl Fn(&PlantFigures) -> f64) -> String {

@@ -16,16 +16,13 @@ use super::{
     theme::{ERROR, heading, hint, main_button},
 };
 use crate::{
-    config::{Edit, Scene, wording::file_name},
+    config::{Edit, Scene, UpAxis, wording::file_name},
     error::Result,
     native::replace,
     run::ModelFormat,
     viewer::{
         files::{Kind, Source, free_stem},
-        handout::{
-            plots::{Choice, PLOTS},
-            printed_plot,
-        },
+        handout::plots::{Choice, PLOTS},
         platform::{self, Answer, Chooser, Wanted},
         session::{Intent, Notice, Session},
     },
@@ -82,6 +79,7 @@ impl Dialogs {
             || self.growing.is_some()
             || self.figure.is_open
             || self.shows_plot_export
+            || session.edits.held.is_some()
             || session.weather_offer.is_some()
             || session.shoot.is_some()
     }
@@ -116,7 +114,7 @@ impl Dialogs {
             }
             Purpose::Plot { plot, ending } => (
                 "Save the plot",
-                new(PLOTS[plot].title.to_lowercase().replace(',', "").replace(' ', "_"), ending),
+                new(PLOTS[plot].title(session).to_lowercase().replace(',', "").replace(' ', "_"), ending),
             ),
             Purpose::Screenshot => ("Save a screenshot", new("screenshot".to_owned(), "png")),
             Purpose::SaveScene => ("Save the scene", new(free_stem(session.scene(), stem, "_scene"), "ron")),
@@ -179,7 +177,8 @@ impl Dialogs {
                 session.offer_weather(chief, tables)?
             }
             Purpose::OpenSoil => session.take_soil_file(&chief),
-            Purpose::PlaceModel => session.begin_model(&chief),
+            Purpose::PlaceModel => session.begin_model(&chief, UpAxis::Y),
+            Purpose::FileFor(field) if session.draft.is_some() => session.name_file_in_draft(&chief, &field),
             Purpose::FileFor(field) => session.name_file(&chief, |_, name| vec![Edit::to(&field, &name)]),
             _ => session.intend(Intent::OpenBeside(chief)),
         }
@@ -204,11 +203,7 @@ impl Dialogs {
                 session.start_shoot(path, self.figure.size, self.figure.is_on_white, self.figure.every_days)
             }
             Purpose::Plot { plot, ending } => {
-                let days = format!("Day (day 1 is {})", session.scene().settings.sowing.format("%-d %B %Y"));
-                let svg = printed_plot::svg(
-                    &self.plotted.series(plot, session),
-                    [&days, &PLOTS[plot].axis_label()],
-                );
+                let svg = self.plotted.svg(plot, session);
                 session.write_in_background(path, move |path| match ending {
                     "png" => platform::write_as_png(path, &svg),
                     _ => replace(path, svg.as_bytes()),

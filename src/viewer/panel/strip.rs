@@ -96,6 +96,7 @@ fn messages(session: &Session) -> Vec<(String, Color32)> {
         }));
         all.extend(session.runs().filter_map(|run| Some((run.regrowth()?, AMBER))));
         all.extend(picture.warnings.iter().map(|text| (plainly(text), AMBER)));
+        all.extend(super::detection::stages_off_in_words(session).map(|text| (text, AMBER)));
     }
     if let Some(view) = &session.model {
         let warnings = view.picture.iter().flat_map(|picture| &picture.loaded.model.warnings);

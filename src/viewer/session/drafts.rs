@@ -6,11 +6,11 @@ use glam::{Vec2, Vec3};
 use super::{Session, Tab};
 use crate::{
     collision::Probe,
-    config::{Alteration, Baseline, Collisions, Edit, Event, Scene, to_ron},
+    config::{Alteration, Baseline, Collisions, Edit, Event, Scene, UpAxis, to_ron},
     error::{Error, Result},
     formats::obj::Model,
     geometry::Aabb,
-    native::host,
+    viewer::files::Source,
 };
 
 /// A model whose longest side is more than this is not in metres.
@@ -78,11 +78,15 @@ impl Session {
 
     /// `item` gives its RON for a spot. If the marked one is taken, it goes beside the plants.
     fn begin(&mut self, list: &'static str, item: impl Fn(Vec2) -> String) {
+        self.begin_in(&self.scene().clone(), list, item);
+    }
+
+    /// `scene` is the one that is open, perhaps with more files.
+    fn begin_in(&mut self, scene: &Scene, list: &'static str, item: impl Fn(Vec2) -> String) {
         let index = self.scene().list_in_words(list).len();
         let beside_m =
             Vec2::new((self.bounds().map_or(0.0, |bounds| bounds.max.x) * 10.0 + 3.0).round() / 10.0, 0.0);
-        let tried =
-            |spot_m| self.scene().altered(&Alteration::Add(list, item(spot_m)), 1, &self.edits.baseline);
+        let tried = |spot_m| scene.altered(&Alteration::Add(list, item(spot_m)), 1, &self.edits.baseline);
         let outcome = tried(self.spot_m)
             .or_else(|_| tried(beside_m))
             .map(|(trial, _)| self.show_draft(list, index, trial, true));
@@ -121,29 +125,43 @@ impl Session {
 
     /// `more` is RON for further fields, each after a comma.
     pub fn begin_obstacle(&mut self, model: &str, height_m: f32, more: &str) {
+        self.begin_obstacle_in(&self.scene().clone(), model, height_m, more);
+    }
+
+    fn begin_obstacle_in(&mut self, scene: &Scene, model: &str, height_m: f32, more: &str) {
         // It comes the morning after, so that the plants on show are those that it must keep clear of.
         let (model, since) =
             (to_ron(&model.to_owned()), self.since(|day| format!(", from_day: {}", day + 1)));
-        self.begin("obstacles", |Vec2 { x, y }| {
+        self.begin_in(scene, "obstacles", |Vec2 { x, y }| {
             format!("(model: {model}, position_m: ({x:?}, {height_m:?}, {y:?}){more}{since})")
         });
     }
 
-    /// A user's own model starts at the first likely scale that makes it no larger than a house.
-    pub fn begin_model(&mut self, source: &crate::viewer::files::Source) {
-        let path = &source.path;
-        let begun = Model::read_surface(&host(), path).map(|model| {
-            let [low, high] = model.bounds(&glam::DAffine3::IDENTITY).unwrap_or_default();
+    /// A user's own model starts at the first likely scale that makes it no larger than a house, and above the ground.
+    pub fn begin_model(&mut self, source: &Source, up: UpAxis) {
+        let begun = Model::read_surface(&source.host(), &source.path).and_then(|model| {
+            let [low, high] = model.bounds(&glam::DAffine3::from_quat(up.upright())).unwrap_or_default();
             let longest = (high - low).max_element();
-            LIKELY_SCALES
+            let scale = LIKELY_SCALES
                 .into_iter()
                 .find(|scale| scale * longest <= LONGEST_MODEL_M)
-                .unwrap_or(LONGEST_MODEL_M / longest)
+                .unwrap_or(LONGEST_MODEL_M / longest);
+            let height_m = (-1e3 * scale * low.y).round().max(0.0) as f32 / 1e3 + 0.0;
+            let (scene, name) = source.added_to(self.scene())?;
+            self.begin_obstacle_in(&scene, &name, height_m, &format!(", scale: {scale:?}, up: {up:?}"));
+            Ok(())
         });
-        match begun {
-            Ok(scale) => self.begin_obstacle(&path.to_string_lossy(), 0.0, &format!(", scale: {scale:?}")),
-            Err(error) => _ = self.report(Err(error), None),
-        }
+        self.report_failure(begun);
+    }
+
+    /// Makes a field of the draft name a file.
+    pub fn name_file_in_draft(&mut self, source: &Source, field: &str) {
+        let Some(draft) = &mut self.draft else { return };
+        let named =
+            source.added_to(&draft.trial).and_then(|(trial, name)| trial.edited(&[Edit::to(field, &name)]));
+        let outcome = named.map(|trial| draft.trial = trial);
+        draft.framed = draft.bounds();
+        self.report_edit(outcome);
     }
 
     /// As `alter`, for the draft. It returns whether the draft has taken it.

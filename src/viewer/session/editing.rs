@@ -6,6 +6,7 @@ use super::{Notice, Session};
 use crate::{
     config::{Alteration, Baseline, Edit, Scene, wording::rounded},
     error::Result,
+    viewer::files::Source,
 };
 
 const MOST_UNDOS: usize = 200;
@@ -16,6 +17,8 @@ pub(in crate::viewer) struct HeldChange {
     note: Option<String>,
     /// The first day that it would change.
     pub first_day: u32,
+    /// Those that came with it, and join the scene once it is allowed.
+    pub(super) tables: Vec<Source>,
 }
 
 pub(in crate::viewer) struct Edits {
@@ -102,6 +105,14 @@ impl Session {
         self.alter(&Alteration::Values(vec![edit.clone()]));
     }
 
+    /// Makes the edits that name a file. The scene comes to hold it only if they are accepted.
+    pub fn name_file(&mut self, source: &Source, edits: impl FnOnce(&Scene, String) -> Vec<Edit>) {
+        let named = source.added_to(self.scene()).and_then(|(scene, name)| {
+            scene.altered(&Alteration::Values(edits(&scene, name)), 1, &self.edits.baseline)
+        });
+        self.propose(None, named);
+    }
+
     /// The same for a change that no `Alteration` describes.
     pub fn change(&mut self, gesture: Option<&str>, change: impl FnOnce(&mut Scene) -> Result<()>) -> bool {
         let mut scene = Scene::clone(self.scene());
@@ -122,7 +133,7 @@ impl Session {
         }
         let day = self.first_day_to_change();
         if let Some(first_day) = (day > 1).then(|| scene.parts_before(self.scene(), day)).flatten() {
-            self.edits.held = Some(HeldChange { scene, note, first_day });
+            self.edits.held = Some(HeldChange { scene, note, first_day, tables: Vec::new() });
             self.edits.gesture = gesture.map(str::to_owned);
             return false;
         }
@@ -138,8 +149,9 @@ impl Session {
 
     /// The user agrees that the held change acts earlier than they had chosen.
     pub fn allow_held_change(&mut self) {
-        if let Some(HeldChange { scene, note, .. }) = self.edits.held.take() {
+        if let Some(HeldChange { scene, note, tables, .. }) = self.edits.held.take() {
             self.take_step(None, scene, note);
+            self.take_tables(&tables);
         }
     }
 

@@ -4,7 +4,7 @@ use std::{path::Path, sync::Arc};
 
 use super::{Edits, Notice, OpenRun, Session, Watch, opening_day};
 use crate::{
-    config::{Edit, Scene, to_ron},
+    config::{Scene, to_ron},
     error::{Error, Result},
     formats::HeldFiles,
     imaging::framing::Viewpoint,
@@ -126,7 +126,7 @@ impl Session {
                 Kind::Soil => self.take_soil_file(table),
                 _ => self.observe(table),
             }
-            if matches!(self.notice, Some(Notice::Failed(_))) {
+            if matches!(self.notice, Some(Notice::Failed(_))) || self.edits.held.is_some() {
                 return;
             }
         }
@@ -134,14 +134,6 @@ impl Session {
 
     pub fn take_soil_file(&mut self, source: &Source) {
         self.name_file(source, |scene, name| scene.soil_edits(Some(("file", &to_ron(&name)))));
-    }
-
-    /// Makes the edits that name a file. The scene comes to hold it only if they are accepted.
-    pub fn name_file(&mut self, source: &Source, edits: impl FnOnce(&Scene, String) -> Vec<Edit>) {
-        self.change(None, |scene| {
-            let (holding, name) = source.added_to(scene)?;
-            holding.edited(&edits(scene, name)).map(|edited| *scene = edited)
-        });
     }
 
     fn show_model(&mut self, source: Source) {
@@ -170,12 +162,16 @@ impl Session {
             self.notice = None;
             return Ok(());
         }
-        let served = self.scene().serving_models(&files)?;
-        if served.models.warnings().eq(self.scene().models.warnings()) {
+        let scene = self.draft.as_ref().map_or(&**self.scene(), |draft| &draft.trial);
+        let served = scene.serving_models(&files)?;
+        if served.models.warnings().eq(scene.models.warnings()) {
             let place = if platform::IS_BROWSER { "" } else { ", or it is not in that model's folder" };
             return refuse(&format!("no model in the scene lacks this file{place}; open its OBJ file"));
         }
-        self.take_files(served);
+        match &mut self.draft {
+            Some(draft) => draft.trial = served,
+            None => self.take_files(served),
+        }
         Ok(())
     }
 

@@ -2,7 +2,7 @@
 
 use chrono::Datelike;
 
-use super::Session;
+use super::{Notice, Session};
 use crate::{
     config::{Edit, Weather},
     error::Result,
@@ -67,9 +67,10 @@ impl Session {
         self.name_file(&offer.source, |_, name| {
             [vec![Edit::to("weather", &Weather::File(name))], edits].concat()
         });
-        match self.notice {
-            Some(_) => self.weather_offer = Some(offer),
-            None => self.take_tables(&offer.tables),
+        match (&self.notice, &mut self.edits.held) {
+            (Some(Notice::Failed(_)), _) => self.weather_offer = Some(offer),
+            (_, Some(held)) => held.tables = offer.tables,
+            _ => self.take_tables(&offer.tables),
         }
     }
 }

@@ -1,9 +1,15 @@
 //! The panels, driven as a user would drive them, with no window or graphics driver.
 
 mod baseline;
+mod comparing;
+mod curves;
 mod files;
 mod from_a_day;
+mod giving;
 mod lists;
+mod method;
+mod models;
+mod random_use;
 mod typing;
 mod work;
 

@@ -43,6 +43,12 @@ pub(crate) struct Contrast {
 /// For each of `LISTS`, the lines of both scenes.
 type Lines = BTreeMap<&'static str, [Vec<String>; 2]>;
 
+impl Contrast {
+    fn plain(subject: String, values: [String; 2]) -> Option<Self> {
+        (values[0] != values[1]).then(|| Self { subject, names: values.clone(), values })
+    }
+}
+
 impl Scene {
     /// The most telling come first.
     pub(crate) fn contrasts(&self, other: &Self) -> Vec<Contrast> {

@@ -2,7 +2,7 @@
 
 use std::f32::consts::{PI, TAU};
 
-use glam::{FloatExt, Quat, Vec3, Vec3A};
+use glam::{FloatExt, Vec3, Vec3A};
 
 use super::{Node, Organogenesis, Primordium};
 use crate::{

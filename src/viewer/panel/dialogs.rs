@@ -91,7 +91,7 @@ impl Dialogs {
         }
     }
 
-    fn wanted(&self, purpose: &Purpose, session: &Session) -> (&'static str, Wanted) {
+    pub fn wanted(&self, purpose: &Purpose, session: &Session) -> (&'static str, Wanted) {
         let stem = Path::new(&session.name)
             .file_stem()
             .unwrap_or_default()

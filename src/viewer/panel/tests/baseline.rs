@@ -230,7 +230,7 @@ fn every_number_can_be_changed_and_is_then_marked_and_reset() {
     }
 }
 
-fn any_alteration(scene: &Scene, dice: &mut Xoshiro256PlusPlus) -> Alteration {
+pub(super) fn any_alteration(scene: &Scene, dice: &mut Xoshiro256PlusPlus) -> Alteration {
     let (planting, share) = (dice.random_range(0..scene.crops.len()), dice.random_range(1..10));
     let own = |field: &str, value: &str| {
         Alteration::Values(vec![Edit::new(&format!("plantings.{planting}.{field}"), value)])

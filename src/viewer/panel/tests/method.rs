@@ -17,7 +17,7 @@ fn a_stage_that_is_off_is_told_of_and_grows_the_same_plant() {
     app.get_all_by_role_and_label(Role::CheckBox, "Key points").last().unwrap().click();
     settle(&mut app);
     click(&mut app, "Scene");
-    session(&mut app).start(crowded(), None);
+    session(&mut app).start(crate::viewer::session::Work::new("crowded", crowded(), None));
     settle(&mut app);
     app.get_by_label_contains("Switched off under Method: Key points.");
     assert!(before.organs_gave_way > 5 && figures(&mut app) == before);

@@ -10,7 +10,7 @@ use bevy::{
     prelude::*,
     render::{
         Render, RenderApp, RenderSystems,
-        render_resource::{Extent3d, PipelineCache},
+        render_resource::{Extent3d, PipelineCache, PipelineDescriptor},
     },
 };
 
@@ -34,6 +34,12 @@ impl IsCompiling {
     }
 }
 
+/// Without storage buffers, as in WebGL2, Bevy still queues its pipeline for sparse buffers, but with no shader.
+/// That one waits for ever, and nothing uses it.
+fn has_shader(pipeline: &PipelineDescriptor) -> bool {
+    !matches!(pipeline, PipelineDescriptor::ComputePipelineDescriptor(compute) if compute.shader == Handle::default())
+}
+
 /// All that the view's look depends on, beside its drawings.
 #[derive(PartialEq)]
 struct Sight {
@@ -47,7 +53,8 @@ struct Sight {
 pub(super) fn plugin(app: &mut App) {
     let is_compiling = IsCompiling::default();
     let note = |cache: Res<PipelineCache>, flag: Res<IsCompiling>| {
-        flag.0.store(cache.waiting_pipelines().next().is_some(), Ordering::Relaxed)
+        let mut waiting = cache.waiting_pipelines().filter_map(|id| cache.pipelines().nth(id));
+        flag.0.store(waiting.any(|pipeline| has_shader(&pipeline.descriptor)), Ordering::Relaxed)
     };
     if let Some(renderer) = app.get_sub_app_mut(RenderApp) {
         renderer

@@ -36,10 +36,12 @@ use crate::error::{Error, Result};
 
 /// On a desktop it returns when the window closes.
 fn run(mut session: Session) -> Result<()> {
+    // A page must fit into whatever a phone's keyboard leaves.
+    let (min_width, min_height) = if platform::IS_BROWSER { (1.0, 1.0) } else { (320.0, 200.0) };
     let window = Window {
         title: "crownshy".to_owned(),
         resolution: (1280, 720).into(),
-        resize_constraints: WindowResizeConstraints { min_width: 320.0, min_height: 200.0, ..default() },
+        resize_constraints: WindowResizeConstraints { min_width, min_height, ..default() },
         canvas: Some("#view".to_owned()),
         fit_canvas_to_parent: true,
         // A phone's keyboard comes up only with this.

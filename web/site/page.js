@@ -152,6 +152,8 @@ function listen() {
   element("view").addEventListener("webglcontextlost", () => stop("the browser took its graphics away"));
   // The app would take a phone's keyboard for another window, and hide its cursor.
   addEventListener("blur", (event) => event.relatedTarget?.id === "egui_text_agent" && event.stopPropagation(), true);
+  // Safari lays its keyboard over the page, where other browsers make the page lower.
+  visualViewport.onresize = () => (document.body.style.height = `${visualViewport.height * visualViewport.scale}px`);
   element("sharing").onclose = () => element("view").focus();
 }
 

@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use bevy::prelude::Resource;
-use bevy_egui::egui::{Context, DragValue, Modal, TextEdit};
+use bevy_egui::egui::{Context, DragValue, TextEdit};
 
 use super::{
     figure_dialog::{Figure, waiting_ui},
-    gallery, keys, plots,
+    fitting, gallery, keys, plots,
     theme::{ERROR, heading, hint, main_button},
 };
 use crate::{
@@ -203,7 +203,7 @@ impl Dialogs {
     }
 
     fn clash_ui(&mut self, context: &Context, purpose: Purpose, path: PathBuf, session: &mut Session) {
-        let question = Modal::new("clash".into()).show(context, |ui| {
+        let question = fitting::modal(context, "clash", |ui| {
             ui.set_width(320.0);
             heading(ui, &format!("Another program has changed {}", file_name(&path.to_string_lossy())));
             ui.label("The app has not taken that change in, so saving here would lose it.");
@@ -221,7 +221,7 @@ impl Dialogs {
     }
 
     fn question_ui(&mut self, context: &Context, session: &mut Session) {
-        let question = Modal::new("unsaved".into()).show(context, |ui| {
+        let question = fitting::modal(context, "unsaved", |ui| {
             heading(ui, "Save your changes to the scene?");
             ui.horizontal(|ui| {
                 [main_button(ui, "Save them"), ui.button("Drop them"), ui.button("Cancel")]
@@ -240,7 +240,7 @@ impl Dialogs {
 
 fn weather_ui(context: &Context, session: &mut Session) {
     let Some(offer) = &mut session.weather_offer else { return };
-    let question = Modal::new("weather".into()).show(context, |ui| {
+    let question = fitting::modal(context, "weather", |ui| {
         ui.set_width(320.0);
         heading(ui, &format!("Weather from {}", file_name(&offer.path.to_string_lossy())));
         let (days, rain) = (&offer.survey.days, if offer.survey.has_rain { "with" } else { "without" });

@@ -1,9 +1,12 @@
 //! The choices for a picture of the view or a time-lapse, and the wait while it is taken.
 
-use bevy_egui::egui::{Context, DragValue, Modal, ProgressBar};
+use bevy_egui::egui::{Context, DragValue, ProgressBar};
 use glam::UVec2;
 
-use super::theme::{heading, hint, main_button};
+use super::{
+    fitting,
+    theme::{heading, hint, main_button},
+};
 use crate::{config::wording::count, viewer::session::Session};
 
 const SIZES: [(&str, [u32; 2]); 4] =
@@ -31,7 +34,7 @@ impl Figure {
 
     /// Returns whether the user wants it saved.
     pub fn show(&mut self, context: &Context, session: &Session) -> bool {
-        let modal = Modal::new("figure".into()).show(context, |ui| {
+        let modal = fitting::modal(context, "figure", |ui| {
             ui.set_width(320.0);
             heading(ui, if self.every_days.is_some() { "A time-lapse" } else { "A picture of the view" });
             hint(ui, "The view alone, as you now see it, with its day and a scale bar.");
@@ -71,7 +74,7 @@ impl Figure {
 }
 
 pub(super) fn waiting_ui(context: &Context, session: &mut Session, last_day: u32) {
-    let modal = Modal::new("taking".into()).show(context, |ui| {
+    let modal = fitting::modal(context, "taking", |ui| {
         ui.add(
             ProgressBar::new(session.day as f32 / last_day as f32)
                 .desired_width(240.0)

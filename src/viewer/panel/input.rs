@@ -12,11 +12,11 @@ use bevy::{
 };
 use bevy_egui::{
     EguiContext, EguiInput, PrimaryEguiContext,
-    egui::{Event, Key, KeyboardShortcut, Modifiers},
+    egui::{Context, Event, Key, KeyboardShortcut, Modifiers, TouchPhase},
     helpers::{bevy_to_egui_key, bevy_to_egui_physical_key},
 };
 
-use super::{Dialogs, keys};
+use super::{Dialogs, finger, keys};
 use crate::viewer::{platform::IS_BROWSER, session::Session};
 
 const COMMAND_KEY: WindowKey = if cfg!(target_os = "macos") { WindowKey::Super } else { WindowKey::Control };
@@ -45,7 +45,7 @@ fn in_turn(events: Vec<Event>, keys_before: Vec<usize>) -> Vec<Event> {
 }
 
 impl Queue {
-    fn add(&mut self, mut events: Vec<Event>, mut presses: Vec<KeyboardShortcut>) {
+    pub fn add(&mut self, mut events: Vec<Event>, mut presses: Vec<KeyboardShortcut>) {
         let letters = Vec::from_iter(
             presses.iter().filter(|press| press.modifiers.command).map(|press| press.logical_key.name()),
         );
@@ -64,12 +64,27 @@ impl Queue {
     }
 
     /// As far as the next Enter, press or release. The focus may then be elsewhere, and a slider needs a frame with the button down.
-    fn next_batch(&mut self) -> (Vec<Event>, Vec<Option<KeyboardShortcut>>) {
+    pub fn next_batch(&mut self, context: &Context) -> (Vec<Event>, Vec<Option<KeyboardShortcut>>) {
         let ends = |event: &Event| {
             matches!(event, Event::PointerButton { .. } | Event::Key { key: Key::Enter, pressed: true, .. })
         };
-        let count =
-            self.events.iter().position(|queued| ends(&queued.0)).map_or(self.events.len(), |last| last + 1);
+        let events = || self.events.iter().map(|queued| &queued.0);
+        let count = match events().enumerate().find(|(_, event)| ends(event)) {
+            Some((place, &Event::PointerButton { pos, pressed: true, .. })) => {
+                // egui lets nothing be scrolled by hand until it has had a frame with a touch.
+                let has_just_landed = events()
+                    .take(place)
+                    .any(|event| matches!(event, Event::Touch { phase: TouchPhase::Start, .. }));
+                let followers = match context.input(|input| input.any_touches()) {
+                    _ if has_just_landed => None,
+                    true => finger::admit(context, pos, events().skip(place + 1)),
+                    false => Some(0),
+                };
+                place + followers.map_or(0, |followers| 1 + followers)
+            }
+            Some((place, _)) => place + 1,
+            None => self.events.len(),
+        };
         self.events.drain(..count).unzip()
     }
 }
@@ -102,13 +117,13 @@ pub(super) fn pace(
         queue.held = Modifiers::NONE;
     }
     queue.add(in_turn(std::mem::take(&mut input.events), keys_before), presses);
-    let (events, presses) = queue.next_batch();
+    let (context, is_asking) = (context.get_mut(), dialogs.is_asking(&session));
+    let (events, presses) = queue.next_batch(context);
     // What an event changes shows only on a later frame, which a resting window would put off.
     if !events.is_empty() {
         redraws.write(RequestRedraw);
     }
     input.events = events;
-    let (context, is_asking) = (context.get_mut(), dialogs.is_asking(&session));
     let is_ours = |press: &KeyboardShortcut| {
         !is_asking && (!context.text_edit_focused() || press.modifiers.command && press.logical_key != Key::Z)
     };
@@ -147,7 +162,7 @@ mod tests {
             vec![KeyboardShortcut::new(Modifiers::COMMAND, Key::A)],
         );
         assert_eq!(
-            [(); 4].map(|()| queue.next_batch().0),
+            [(); 4].map(|()| queue.next_batch(&Context::default()).0),
             [
                 vec![click(true)],
                 vec![click(false)],

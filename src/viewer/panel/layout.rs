@@ -1,10 +1,10 @@
 //! Where each part stands. Nothing but the scale bar and the handles lies over the plants.
 
-use bevy_egui::egui::{Align, Button, Layout, Panel, Rect, ScrollArea, Ui};
+use bevy_egui::egui::{Align, Button, Layout, Panel, Rect, ScrollArea, Ui, UiBuilder};
 
 use super::{
-    Dialogs, comparison, gallery, inspect, keys, menus, method, model, over_view, playback, plots, scene_tab,
-    species_tab, strip,
+    Dialogs, comparison, fitting, gallery, inspect, keys, menus, method, model, over_view, playback, plots,
+    scene_tab, species_tab, strip,
     theme::{self, Screen},
     work,
 };
@@ -13,6 +13,8 @@ use crate::viewer::session::{Session, Tab};
 const PANEL_WIDTH: f32 = 336.0;
 /// Of a phone's height.
 const SHEET_SHARE: f32 = 0.4;
+/// Where a keyboard leaves less than this, the tabs give their room to the box that is being typed in.
+const LEAST_HEIGHT: f32 = 200.0;
 
 fn tabs_ui(ui: &mut Ui, session: &mut Session, screen: Screen, is_open: bool) {
     let mut tabs = vec![
@@ -42,7 +44,12 @@ fn tabs_ui(ui: &mut Ui, session: &mut Session, screen: Screen, is_open: bool) {
     }
 }
 
+/// Its widgets keep their ids wherever it stands, and so their focus and what was typed when a phone is turned.
 fn tab_ui(ui: &mut Ui, session: &mut Session, dialogs: &mut Dialogs) {
+    ui.scope_builder(UiBuilder::new().id("tab".into()), |ui| page_ui(ui, session, dialogs));
+}
+
+fn page_ui(ui: &mut Ui, session: &mut Session, dialogs: &mut Dialogs) {
     ui.add_space(4.0);
     if session.model.is_some() && session.tab != Tab::Menu {
         return model::model_ui(ui, session);
@@ -56,7 +63,7 @@ fn tab_ui(ui: &mut Ui, session: &mut Session, dialogs: &mut Dialogs) {
         session.draft.is_some(),
         session.selected_organ.filter(|_| session.tab == Tab::Inspect),
     );
-    ScrollArea::vertical().id_salt(page).auto_shrink(false).show(ui, |ui| match session.tab {
+    fitting::scrolled(ui, ScrollArea::vertical().id_salt(page).auto_shrink(false), |ui| match session.tab {
         Tab::Examples => gallery::gallery_ui(ui, session, dialogs),
         Tab::Scene => scene_tab::scene_ui(ui, session, dialogs),
         Tab::Species => species_tab::species_ui(ui, session, dialogs),
@@ -74,41 +81,51 @@ pub(super) fn window_ui(ui: &mut Ui, session: &mut Session, dialogs: &mut Dialog
     theme::apply(ui, screen);
     keys::act(ui.ctx(), session, dialogs);
     let is_open = session.shows_panel.unwrap_or(screen == Screen::Wide);
+    let shows_plots = dialogs.shows_plots && session.model.is_none();
 
-    let bar = if screen == Screen::Tall { Panel::bottom("tabs below") } else { Panel::top("tabs") };
-    bar.show(ui, |ui| match screen {
-        Screen::Wide => {
-            _ = ui.horizontal(|ui| {
+    if screen == Screen::Wide {
+        Panel::top("tabs").show(ui, |ui| {
+            ui.horizontal(|ui| {
                 tabs_ui(ui, session, screen, is_open);
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                     menus::bar_ui(ui, session, dialogs)
                 });
             })
+        });
+        Panel::bottom("playback").show(ui, |ui| playback::playback_ui(ui, session, dialogs, screen));
+        if is_open {
+            Panel::left("panel")
+                .default_size(PANEL_WIDTH)
+                .size_range(PANEL_WIDTH..=0.5 * size.x)
+                .show(ui, |ui| tab_ui(ui, session, dialogs));
         }
-        _ => _ = ui.horizontal_wrapped(|ui| tabs_ui(ui, session, screen, is_open)),
-    });
-    if is_open && screen == Screen::Tall {
-        Panel::bottom("sheet").exact_size(SHEET_SHARE * size.y).show(ui, |ui| tab_ui(ui, session, dialogs));
-    } else if is_open && screen == Screen::Short {
-        Panel::left("side sheet")
-            .exact_size(PANEL_WIDTH)
-            .resizable(false)
-            .show(ui, |ui| tab_ui(ui, session, dialogs));
-    }
-    Panel::bottom("playback").show(ui, |ui| playback::playback_ui(ui, session, dialogs, screen));
-    if is_open && screen == Screen::Wide {
-        Panel::left("panel")
-            .default_size(PANEL_WIDTH)
-            .size_range(PANEL_WIDTH..=0.5 * size.x)
-            .show(ui, |ui| tab_ui(ui, session, dialogs));
-    }
-    if dialogs.shows_plots && session.model.is_none() && (screen == Screen::Wide || !is_open) {
-        let height = if screen == Screen::Wide { 0.27 } else { 0.4 } * size.y;
-        Panel::bottom("plots")
-            .resizable(true)
-            .default_size(height)
-            .min_size(130.0)
-            .show(ui, |ui| plots::plots_ui(ui, session, dialogs));
+        if shows_plots {
+            Panel::bottom("plots")
+                .resizable(true)
+                .default_size(0.27 * size.y)
+                .size_range(130.0..=(0.55 * size.y).max(130.0))
+                .show(ui, |ui| plots::plots_ui(ui, session, dialogs));
+        }
+    } else {
+        // A phone has one sheet, for a tab or the plots. Its size follows from the screen's, and is not remembered.
+        let (bar, sheet) = match screen {
+            Screen::Tall => {
+                (Panel::bottom("tabs below"), Panel::bottom("sheet").exact_size(SHEET_SHARE * size.y))
+            }
+            _ => {
+                let width = if is_open { PANEL_WIDTH } else { PANEL_WIDTH.max(0.5 * size.x) };
+                (Panel::top("tabs"), Panel::left("side sheet").exact_size(width).resizable(false))
+            }
+        };
+        if size.y >= LEAST_HEIGHT || !ui.ctx().text_edit_focused() {
+            bar.show(ui, |ui| ui.horizontal_wrapped(|ui| tabs_ui(ui, session, screen, is_open)));
+        }
+        if is_open {
+            sheet.show(ui, |ui| tab_ui(ui, session, dialogs));
+        } else if shows_plots {
+            sheet.show(ui, |ui| plots::plots_ui(ui, session, dialogs));
+        }
+        Panel::bottom("playback").show(ui, |ui| playback::playback_ui(ui, session, dialogs, screen));
     }
     strip::messages_ui(ui, session);
     if session.model.is_none() {

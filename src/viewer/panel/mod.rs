@@ -5,6 +5,8 @@ mod detection;
 mod dialogs;
 mod editors;
 mod figure_dialog;
+mod finger;
+mod fitting;
 mod form;
 mod gallery;
 mod input;

@@ -1,13 +1,14 @@
 //! The season's curves, with a pinned run's dashed and observations as points, and their export.
 
 use bevy_egui::egui::{
-    Align, Color32, Context, Layout, Modal, PopupCloseBehavior, RichText, Ui,
+    Align, Color32, Context, Layout, PopupCloseBehavior, RichText, Ui,
     containers::menu::{MenuButton, MenuConfig},
 };
 use egui_plot::{GridInput, GridMark, Line, LineStyle, Plot, Points, VLine};
 
 use super::{
     dialogs::{Dialogs, Purpose},
+    fitting,
     inspect::figure,
     theme::{ERROR, WEAK, heading, hint},
 };
@@ -145,7 +146,7 @@ pub(super) fn plots_ui(ui: &mut Ui, session: &mut Session, dialogs: &mut Dialogs
     let left_out =
         plots.split_off(plots.len().min((ui.available_width() / LEAST_WIDTH).max(1.0) as usize)).len();
     ui.add_space(2.0);
-    ui.horizontal(|ui| {
+    let mut buttons_ui = |ui: &mut Ui, dialogs: &mut Dialogs| {
         let menu = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
         MenuButton::new("Curves…").config(menu).ui(ui, |ui| choice_ui(ui, session, &mut dialogs.plotted));
         dialogs.shows_plot_export |= ui.button("Save a plot…").clicked();
@@ -164,12 +165,13 @@ pub(super) fn plots_ui(ui: &mut Ui, session: &mut Session, dialogs: &mut Dialogs
                 });
             }
         }
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            dialogs.shows_plots &= !ui.button("×").on_hover_text("Hide the plots").clicked();
-            if left_out > 0 && ui.available_width() > 110.0 {
-                ui.weak(format!("No room for {left_out} more"));
-            }
-        });
+        if left_out > 0 && ui.available_size_before_wrap().x > 110.0 {
+            ui.weak(format!("No room for {left_out} more"));
+        }
+    };
+    ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
+        dialogs.shows_plots &= !ui.button("×").on_hover_text("Hide the plots").clicked();
+        ui.vertical(|ui| ui.horizontal_wrapped(|ui| buttons_ui(ui, dialogs)));
     });
 
     ui.columns(plots.len().max(1), |columns| {
@@ -179,7 +181,7 @@ pub(super) fn plots_ui(ui: &mut Ui, session: &mut Session, dialogs: &mut Dialogs
 
 pub(super) fn export_ui(context: &Context, session: &mut Session, dialogs: &mut Dialogs) {
     let mut wanted = None;
-    let modal = Modal::new("plot export".into()).show(context, |ui| {
+    let modal = fitting::modal(context, "plot export", |ui| {
         ui.set_width(340.0);
         heading(ui, "Save a plot");
         hint(ui, "It is drawn on white, with labelled axes, a key and the curves that you tick.");

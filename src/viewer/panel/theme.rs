@@ -1,7 +1,7 @@
 //! Colours, sizes and the few widgets that every part shares.
 
 use bevy_egui::egui::{
-    self, Button, Color32, Context, FontId, Response, RichText, TextStyle, Ui, Visuals, vec2,
+    self, Button, Color32, Context, FontId, Id, Response, RichText, TextStyle, Ui, Visuals, vec2,
 };
 
 pub(super) const ACCENT: Color32 = Color32::from_rgb(126, 196, 104);
@@ -22,12 +22,20 @@ pub(super) enum Screen {
 }
 
 impl Screen {
+    /// A keyboard that takes some of the height does not change it.
     pub fn of(context: &Context) -> Self {
-        match context.viewport_rect().size() {
-            size if size.x >= 900.0 && size.y >= 480.0 => Self::Wide,
-            size if size.x > size.y => Self::Short,
+        let size = context.viewport_rect().size();
+        // The focus is nowhere while a finger goes from one box to the next.
+        let may_be_typing = context.text_edit_focused()
+            || context.input(|input| input.pointer.any_down() || input.pointer.any_released());
+        let screen = match context.data(|data| data.get_temp::<(f32, Self)>(Id::NULL)) {
+            Some((width, last)) if may_be_typing && width == size.x => last,
+            _ if size.x >= 900.0 && size.y >= 480.0 => Self::Wide,
+            _ if size.x > size.y.max(500.0) => Self::Short,
             _ => Self::Tall,
-        }
+        };
+        context.data_mut(|data| data.insert_temp(Id::NULL, (size.x, screen)));
+        screen
     }
 }
 
@@ -46,7 +54,8 @@ pub(super) fn apply(ui: &mut Ui, screen: Screen) {
         (&mut style.spacing, &mut style.visuals, if screen == Screen::Wide { 13.5 } else { 15.0 });
     (spacing.interact_size.y, spacing.item_spacing, spacing.button_padding) =
         (height, vec2(6.0, 5.0), vec2(7.0, 2.0));
-    (spacing.indent, spacing.combo_height, spacing.icon_width) = (12.0, 420.0, 0.3 * height + 9.0);
+    (spacing.indent, spacing.icon_width) = (12.0, 0.3 * height + 9.0);
+    spacing.combo_height = if screen == Screen::Wide { 420.0 } else { 260.0 };
     spacing.scroll = if screen == Screen::Wide {
         egui::style::ScrollStyle::solid()
     } else {

@@ -1,6 +1,7 @@
 //! The panels, driven as a user would drive them, with no window or graphics driver.
 
 mod files;
+mod phone;
 mod work;
 
 use std::{fs, thread, time::Duration};

@@ -1,21 +1,24 @@
 """The built site, served from a sub-path with no special headers, and headless Chromium to drive it."""
 
+import contextlib
 import functools
 import http.server
 import io
 import os
 import shutil
+import subprocess
 import threading
 import time
 from pathlib import Path
 
 import pytest
 from PIL import Image
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Error, sync_playwright
 
 WEB = Path(__file__).parents[1]
 # Only a hung page takes this long. Nothing is asserted about speed.
-PATIENCE_S = 180
+PATIENCE_S = float(os.environ.get("PATIENCE_S", "180"))
+VISITS = pytest.StashKey()
 SOFTWARE_GRAPHICS = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"]
 DESKTOP = {"viewport": {"width": 1024, "height": 640}}
 PHONE = {
@@ -24,6 +27,20 @@ PHONE = {
     "is_mobile": True,
     "user_agent": "Mozilla/5.0 (Linux; Android 14) AppleWebKit/537.36 Chrome/130.0 Mobile Safari/537.36",
 }
+TURNED_PHONE = {**PHONE, "viewport": {"width": 844, "height": 390}}
+
+
+def native(*arguments):
+    """Runs the command line."""
+    program = [os.environ["CROWNSHY"]] if "CROWNSHY" in os.environ else ["cargo", "run", "--quiet", "--"]
+    subprocess.run([*program, *map(str, arguments)], check=True, cwd=WEB.parent)
+
+
+def leaves_in(picture, box):
+    """The green pixels in a part of a picture, by their places."""
+    places = [(x, y) for y in range(box[1], box[3], 2) for x in range(box[0], box[2], 2)]
+    pixels = ((place, picture.getpixel(place)) for place in places)
+    return [place for place, (red, green, blue) in pixels if green > red + 15 and green > blue + 20]
 
 
 class QuietHandler(http.server.SimpleHTTPRequestHandler):
@@ -40,6 +57,10 @@ class Visit:
         self.page.set_default_timeout(PATIENCE_S * 1000)
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         context.on("request", lambda request: self.requests.append(request.url))
+
+    def second_tab(self):
+        """An empty tab of the same profile, which shares this one's storage."""
+        return Visit(self.page.context, self.site)
 
     def open(self, words, address=None):
         self.page.goto(address or self.site)
@@ -63,11 +84,12 @@ class Visit:
         return Image.open(io.BytesIO(self.page.screenshot())).convert("RGB")
 
     def leaves(self, box):
-        """The green pixels in a part of the screen, by their places."""
-        picture = self.picture()
-        places = [(x, y) for y in range(box[1], box[3], 2) for x in range(box[0], box[2], 2)]
-        pixels = ((place, picture.getpixel(place)) for place in places)
-        return [place for place, (red, green, blue) in pixels if green > red + 15 and green > blue + 20]
+        return leaves_in(self.picture(), box)
+
+    def plant(self, box):
+        """Waits for a plant in a part of the screen, and returns its leaves."""
+        self.wait_until("a plant", lambda: len(self.leaves(box)) > 800)
+        return self.leaves(box)
 
     def press(self, *places):
         for x, y in places:
@@ -78,6 +100,13 @@ class Visit:
                 self.frames(2)
                 self.page.mouse.click(x, y)
             self.frames()
+
+    def download(self, folder, *places):
+        """Presses the places, and returns the path of the file that then arrives."""
+        with self.page.expect_download() as arrival:
+            self.press(*places)
+        arrival.value.save_as(folder / arrival.value.suggested_filename)
+        return folder / arrival.value.suggested_filename
 
     def swipe(self, *fingers):
         """Each finger is where it starts and where it ends."""
@@ -122,10 +151,24 @@ def launch():
         yield lambda flags: playwright.chromium.launch(executable_path=program, args=flags)
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item):
+    """A test that fails leaves a screenshot of each tab."""
+    try:
+        return (yield)
+    except Exception:
+        for number, page in enumerate(page for each in item.stash.get(VISITS, []) for page in each.page.context.pages):
+            path = item.funcargs["tmp_path"] / f"tab_{number}.png"
+            with contextlib.suppress(Error):
+                page.screenshot(path=path)
+                print(f"Screenshot: {path}")
+        raise
+
+
 @pytest.fixture
-def visit(site, launch):
+def visit(site, launch, request, tmp_path):
     """Opens a tab in a fresh profile. It must never ask for anything outside the site."""
-    visits = []
+    visits = request.node.stash[VISITS] = []
 
     def new(device, flags=SOFTWARE_GRAPHICS):
         visits.append(Visit(launch(flags).new_context(**device), site))

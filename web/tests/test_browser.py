@@ -1,25 +1,11 @@
 """The app in a browser, at a desktop's size and as a phone. `web/build` must have been run."""
 
 import csv
-import os
-import subprocess
 import zipfile
 
-from conftest import DESKTOP, PHONE, WEB
+from conftest import DESKTOP, PHONE, TURNED_PHONE, native
 from PIL import Image
-
-VIEW, PHONE_VIEW = (345, 70, 1024, 590), (0, 45, 390, 370)
-FILE, SAVE_THE_RUN, COPY_A_LINK = (842, 13), (875, 150), (875, 204)
-EXPORT, AS_OBJ = (893, 13), (900, 177)
-SPECIES, INTERNODE_SLIDER = (175, 13), (222, 157)
-PHONE_MENU, PHONE_SCENE, PHONE_SPECIES = (30, 785), (176, 785), (240, 785)
-PHONE_OPEN, PHONE_SAVE_THE_RUN, PHONE_COPY_A_LINK = (140, 565), (230, 605), (180, 646)
-PHONE_SLIDER, PHONE_DENSITY, PHONE_FRONT_VIEW = (272, 605), (300, 646), (30, 445)
-
-
-def native(*arguments):
-    program = [os.environ["CROWNSHY"]] if "CROWNSHY" in os.environ else ["cargo", "run", "--quiet", "--"]
-    subprocess.run([*program, *map(str, arguments)], check=True, cwd=WEB.parent)
+from places import Desktop, Phone, TurnedPhone
 
 
 def shoot_masses(folder):
@@ -37,23 +23,11 @@ def model_files(folder):
     return [folder / name for name in ("green.png", "card.mtl", "card.obj")]
 
 
-def plant(visit, box):
-    visit.wait_until("a plant", lambda: len(visit.leaves(box)) > 800)
-    return visit.leaves(box)
-
-
 def regrow_with_slider(visit, box, *places):
-    before = plant(visit, box)
+    before = visit.plant(box)
     visit.press(*places)
     visit.wait_for_title("untitled* - day 45")
-    visit.wait_until("another plant", lambda: len(set(plant(visit, box)) ^ set(before)) > 500)
-
-
-def download(visit, folder, *places):
-    with visit.page.expect_download() as arrival:
-        visit.press(*places)
-    arrival.value.save_as(folder / arrival.value.suggested_filename)
-    return folder / arrival.value.suggested_filename
+    visit.wait_until("another plant", lambda: len(set(visit.plant(box)) ^ set(before)) > 500)
 
 
 def go_on_natively(saved, folder):
@@ -72,63 +46,67 @@ def link(visit, *places):
 
 def test_on_a_desktop(visit, tmp_path):
     teacher = visit(DESKTOP).open("untitled - day 45")
-    regrow_with_slider(teacher, VIEW, SPECIES, INTERNODE_SLIDER)
-    go_on_natively(download(teacher, tmp_path, FILE, SAVE_THE_RUN), tmp_path)
-    names = zipfile.ZipFile(download(teacher, tmp_path, EXPORT, AS_OBJ)).namelist()
+    regrow_with_slider(teacher, Desktop.VIEW, Desktop.SPECIES, Desktop.INTERNODE_SLIDER)
+    go_on_natively(teacher.download(tmp_path, Desktop.FILE, Desktop.SAVE_THE_RUN), tmp_path)
+    names = zipfile.ZipFile(teacher.download(tmp_path, Desktop.EXPORT, Desktop.AS_OBJ)).namelist()
     assert {name.rsplit(".", 1)[1] for name in names} == {"obj", "mtl", "png"}
 
     teacher.page.keyboard.press("n")
     teacher.page.keyboard.press("ArrowRight")
     teacher.wait_for_title("day 46, R1, random seed 2")
-    address = link(teacher, FILE, COPY_A_LINK)
+    address = link(teacher, Desktop.FILE, Desktop.COPY_A_LINK)
     teacher.page.evaluate("navigator.serviceWorker.ready")
     teacher.page.context.set_offline(True)
     teacher.open("untitled* - day 46, R1, random seed 2")
-    taught = plant(teacher, VIEW)
+    taught = teacher.plant(Desktop.VIEW)
 
     native("grow", "tomato-cage", "--days", 30, "--out", tmp_path / "tomato", "--save", tmp_path / "tomato.save")
+    teacher.page.close()
     student = visit(DESKTOP).open("untitled - day 46, R1, random seed 2", address)
-    student.wait_until("the teacher's plant", lambda: len(set(plant(student, VIEW)) ^ set(taught)) < 0.1 * len(taught))
+    student.wait_until(
+        "the teacher's plant", lambda: len(set(student.plant(Desktop.VIEW)) ^ set(taught)) < 0.1 * len(taught)
+    )
     student.drop(tmp_path / "tomato.save")
     student.wait_for_title("tomato.save - day 30")
     student.drop(*model_files(tmp_path))
     student.wait_for_title("card.obj - model")
-    student.wait_until("the texture", lambda: len(student.leaves(VIEW)) > 15_000)
+    student.wait_until("the texture", lambda: len(student.leaves(Desktop.VIEW)) > 15_000)
 
 
 def test_on_a_phone(visit, tmp_path):
     phone = visit(PHONE).open("untitled - day 45")
-    phone.press(PHONE_SPECIES)
-    regrow_with_slider(phone, PHONE_VIEW, PHONE_SLIDER)
+    phone.press(Phone.SPECIES)
+    regrow_with_slider(phone, Phone.VIEW, Phone.INTERNODE_SLIDER)
     for fingers in ([((100, 300), (220, 300))], [((170, 200), (120, 200)), ((220, 200), (270, 200))]):
-        before = plant(phone, PHONE_VIEW)
+        before = phone.plant(Phone.VIEW)
         phone.swipe(*fingers)
-        phone.wait_until("another view", lambda old=before: len(set(plant(phone, PHONE_VIEW)) ^ set(old)) > 500)
-    leaves = plant(phone, PHONE_VIEW)
+        phone.wait_until("another view", lambda old=before: len(set(phone.plant(Phone.VIEW)) ^ set(old)) > 500)
+    leaves = phone.plant(Phone.VIEW)
     phone.press(leaves[len(leaves) // 2])
     phone.wait_for_title("random seed 1, ")
 
-    phone.press(PHONE_SCENE, PHONE_DENSITY)
+    phone.press(Phone.SCENE, Phone.DENSITY)
     phone.wait_until("the keyboard", lambda: phone.page.evaluate("document.activeElement.tagName") == "INPUT")
     phone.page.keyboard.type("5")
     phone.frames()
     phone.page.keyboard.press("Enter")
     phone.frames()
-    go_on_natively(download(phone, tmp_path, PHONE_MENU, PHONE_SAVE_THE_RUN), tmp_path)
+    go_on_natively(phone.download(tmp_path, Phone.MENU, Phone.SAVE_THE_RUN), tmp_path)
     assert "plants_per_m2: 5.0" in (tmp_path / "resumed/resolved/scene.ron").read_text()
-    address = link(phone, PHONE_COPY_A_LINK)
+    address = link(phone, Phone.COPY_A_LINK)
 
     with phone.page.expect_file_chooser() as choice:
-        phone.press(PHONE_OPEN)
+        phone.press(Phone.OPEN)
     choice.value.set_files(model_files(tmp_path))
     phone.wait_for_title("card.obj - model")
     # From where the swipe left the camera, only the card's edge would show.
-    phone.wait_until("the texture, from the usual side", lambda: 20_000 < len(phone.leaves(PHONE_VIEW)) < 26_000)
-    phone.press(PHONE_FRONT_VIEW)
-    phone.wait_until("the front", lambda: len(phone.leaves(PHONE_VIEW)) > 26_000)
+    phone.wait_until("the texture, from the usual side", lambda: 20_000 < len(phone.leaves(Phone.VIEW)) < 26_000)
+    phone.press(Phone.FRONT_VIEW)
+    phone.wait_until("the front", lambda: len(phone.leaves(Phone.VIEW)) > 26_000)
 
-    turned = visit({**PHONE, "viewport": {"width": 844, "height": 390}}).open("untitled - day 45", address)
-    plant(turned, (0, 90, 844, 340))
+    phone.page.close()
+    turned = visit(TURNED_PHONE).open("untitled - day 45", address)
+    turned.plant(TurnedPhone.VIEW)
 
 
 def test_without_webgl2_the_page_says_so(visit):

@@ -169,9 +169,11 @@ pub(super) fn plots_ui(ui: &mut Ui, session: &mut Session, dialogs: &mut Dialogs
             ui.weak(format!("No room for {left_out} more"));
         }
     };
-    ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
-        dialogs.shows_plots &= !ui.button("×").on_hover_text("Hide the plots").clicked();
-        ui.vertical(|ui| ui.horizontal_wrapped(|ui| buttons_ui(ui, dialogs)));
+    ui.horizontal(|ui| {
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            dialogs.shows_plots &= !ui.button("×").on_hover_text("Hide the plots").clicked();
+            ui.vertical(|ui| ui.horizontal_wrapped(|ui| buttons_ui(ui, dialogs)));
+        })
     });
 
     ui.columns(plots.len().max(1), |columns| {

@@ -1,0 +1,36 @@
+"""Where the controls are, in pixels. The app is one canvas, so a test can find nothing in it by name.
+
+When a control has moved, read its new place from the screenshot that a failed test leaves.
+"""
+
+
+class Desktop:
+    """At 1024 x 640."""
+
+    VIEW = (345, 70, 1024, 590)
+    SPECIES, INTERNODE_SLIDER = (175, 13), (222, 157)
+    FILE, SAVE_THE_RUN, COPY_A_LINK = (842, 13), (875, 150), (875, 204)
+    EXPORT, A_PICTURE, A_TIME_LAPSE, DAILY_FIGURES, AS_OBJ = (893, 13), (900, 42), (900, 69), (900, 123), (900, 177)
+    # In the dialogs of a picture and of a time-lapse.
+    PICTURE_SMALL, PICTURE_ON_WHITE, PICTURE_SAVE = (375, 305), (360, 358), (379, 386)
+    TIME_LAPSE_SAVE = (379, 408)
+
+
+class Phone:
+    """At 390 x 844."""
+
+    VIEW = (0, 45, 390, 370)
+    MENU, SCENE, SPECIES = (30, 785), (176, 785), (240, 785)
+    # Under Menu.
+    PLOTS, OPEN, SAVE_THE_RUN, COPY_A_LINK = (250, 450), (140, 565), (230, 605), (180, 646)
+    # Under Scene, under Species, and beneath a model.
+    DENSITY, INTERNODE_SLIDER, FRONT_VIEW = (300, 646), (272, 605), (30, 445)
+    # What a keyboard leaves.
+    HEIGHT_WHILE_TYPING = 400
+
+
+class TurnedPhone:
+    """At 844 x 390."""
+
+    VIEW = (0, 90, 844, 340)
+    HIDE_THE_PLOTS = (402, 63)

@@ -1,7 +1,7 @@
 //! The cameras that take the view alone, at a size of its own, for a figure or a time-lapse.
 
 use bevy::{
-    camera::RenderTarget,
+    camera::{RenderTarget, Viewport},
     pbr::DistanceFog,
     prelude::*,
     render::{
@@ -49,9 +49,9 @@ pub(super) fn take(
             .for_each(|camera| commands.entity(camera.0).despawn());
     };
     let (place, focus, fog, sky) = *eye;
+    let runs = 1 + u32::from(session.pinned.is_some());
+    let size = shoot.size / UVec2::new(runs, 1);
     if studio.cameras.is_empty() {
-        let runs = 1 + u32::from(session.pinned.is_some());
-        let size = shoot.size / UVec2::new(runs, 1);
         // A figure that is narrower than the view steps back, so that it cuts nothing off.
         let needed_m = |size: UVec2| {
             session.bounds().map_or(1.0, |bounds| {
@@ -79,7 +79,15 @@ pub(super) fn take(
     let is_ready = session.growing().is_none() && shown.is_up_to_date && !is_compiling.now();
     studio.quiet_frames =
         if is_ready && studio.day_taken != Some(session.day) { studio.quiet_frames + 1 } else { 0 };
-    if studio.quiet_frames == SETTLING_FRAMES {
+    // A software driver takes seconds over a whole picture, so only the frame that is kept has one.
+    let (is_active, is_kept) = (studio.quiet_frames > 0, studio.quiet_frames == SETTLING_FRAMES);
+    let physical_size = if is_kept { size } else { size / 32 };
+    for &(camera, _) in &studio.cameras {
+        commands.entity(camera).entry::<Camera>().and_modify(move |mut camera| {
+            (camera.is_active, camera.viewport) = (is_active, Some(Viewport { physical_size, ..default() }));
+        });
+    }
+    if is_kept {
         studio.day_taken = Some(session.day);
         let distance_m = studio.distance_m;
         for (run, (_, target)) in studio.cameras.iter().enumerate() {

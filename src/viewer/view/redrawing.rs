@@ -47,7 +47,7 @@ struct Sight {
     sizes: [UVec2; 2],
     pictures: [Option<usize>; 2],
     marks: (Tab, Option<u32>, usize, Vec2, Option<String>),
-    switches: [bool; 3],
+    switches: [bool; 4],
 }
 
 pub(super) fn plugin(app: &mut App) {
@@ -91,10 +91,17 @@ pub(super) fn decide(
         sizes: area.sizes,
         pictures: session.pictures().map(|picture| picture.map(|picture| Arc::as_ptr(picture).addr())),
         marks: (session.tab, session.selected_organ, session.step, session.spot_m, draft),
-        switches: [session.preferences.low_graphics, session.copies, session.fills_view],
+        switches: [
+            session.preferences.low_graphics,
+            session.copies,
+            session.fills_view,
+            session.shoot.is_some(),
+        ],
     });
     let is_still = sight == last.sight && shown.is_up_to_date && !is_compiling.now();
     *last = Last { sight, still_frames: if is_still { last.still_frames.saturating_add(1) } else { 0 } };
-    area.is_redrawn = last.still_frames < SETTLING_FRAMES;
+    // Behind the dialog of a time-lapse, once a day is enough.
+    let first_frame = if session.shoot.is_some() { SETTLING_FRAMES - 1 } else { 0 };
+    area.is_redrawn = (first_frame..SETTLING_FRAMES).contains(&last.still_frames);
     cameras.iter_mut().for_each(|mut camera| camera.is_active = area.is_redrawn);
 }

@@ -6,12 +6,12 @@ use std::{
 };
 
 use bevy::prelude::Resource;
-use bevy_egui::egui::{Context, Modal, TextEdit};
+use bevy_egui::egui::{Context, TextEdit};
 
 use super::{
     editors::whole_ui,
     figure_dialog::{Figure, waiting_ui},
-    gallery, keys, plots,
+    fitting, gallery, keys, plots,
     text_box::is_readable_ui,
     theme::{ERROR, heading, hint, main_button},
 };
@@ -249,7 +249,7 @@ impl Dialogs {
     }
 
     fn clash_ui(&mut self, context: &Context, purpose: Purpose, path: PathBuf, session: &mut Session) {
-        let question = Modal::new("clash".into()).show(context, |ui| {
+        let question = fitting::modal(context, "clash", |ui| {
             ui.set_width(320.0);
             heading(ui, &format!("Another program has changed {}", file_name(&path.to_string_lossy())));
             ui.label("The app has not taken that change in, so saving here would lose it.");
@@ -267,7 +267,7 @@ impl Dialogs {
     }
 
     fn question_ui(&mut self, context: &Context, session: &mut Session) {
-        let question = Modal::new("unsaved".into()).show(context, |ui| {
+        let question = fitting::modal(context, "unsaved", |ui| {
             heading(ui, "Save your changes to the scene?");
             ui.horizontal(|ui| {
                 [main_button(ui, "Save them"), ui.button("Drop them"), ui.button("Cancel")]
@@ -286,7 +286,7 @@ impl Dialogs {
 
 /// Returns whether the user gives up.
 fn growing_ui(context: &Context) -> bool {
-    let question = Modal::new("growing".into()).show(context, |ui| {
+    let question = fitting::modal(context, "growing", |ui| {
         ui.label("The file is written once the plants have grown.");
         ui.button("Cancel").clicked()
     });
@@ -296,7 +296,7 @@ fn growing_ui(context: &Context) -> bool {
 
 fn weather_ui(context: &Context, session: &mut Session) {
     let Some(offer) = &mut session.weather_offer else { return };
-    let question = Modal::new("weather".into()).show(context, |ui| {
+    let question = fitting::modal(context, "weather", |ui| {
         ui.set_width(320.0);
         heading(ui, &format!("Weather from {}", offer.source.name()));
         let (days, rain) = (&offer.survey.days, if offer.survey.has_rain { "with" } else { "without" });

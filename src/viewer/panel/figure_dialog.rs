@@ -1,10 +1,11 @@
 //! The choices for a picture of the view or a time-lapse, and the wait while it is taken.
 
-use bevy_egui::egui::{Context, Modal, ProgressBar};
+use bevy_egui::egui::{Context, ProgressBar};
 use glam::UVec2;
 
 use super::{
     editors::whole_ui,
+    fitting,
     text_box::is_readable_ui,
     theme::{heading, hint, main_button},
 };
@@ -35,7 +36,7 @@ impl Figure {
 
     /// Returns whether the user wants it saved.
     pub fn show(&mut self, context: &Context, session: &Session) -> bool {
-        let modal = Modal::new("figure".into()).show(context, |ui| {
+        let modal = fitting::modal(context, "figure", |ui| {
             ui.set_width(320.0);
             heading(ui, if self.every_days.is_some() { "A time-lapse" } else { "A picture of the view" });
             hint(ui, "The view alone, as you now see it, with its day and a scale bar.");
@@ -79,7 +80,7 @@ impl Figure {
 }
 
 pub(super) fn waiting_ui(context: &Context, session: &mut Session, last_day: u32) {
-    let modal = Modal::new("taking".into()).show(context, |ui| {
+    let modal = fitting::modal(context, "taking", |ui| {
         ui.add(
             ProgressBar::new(session.day as f32 / last_day as f32)
                 .desired_width(240.0)

@@ -12,7 +12,7 @@ pub(super) fn question_ui(context: &Context, session: &mut Session) {
         return context.request_repaint();
     }
     let since = if held.first_day > 1 { format!("day {}", held.first_day) } else { "sowing".to_owned() };
-    let question = Modal::new("held change".into()).show(context, |ui| {
+    let question = super::fitting::modal(context, "held change", |ui| {
         ui.set_width(320.0);
         heading(ui, &format!("This cannot apply from day {}", session.first_day_to_change()));
         ui.label(format!("It would change the run from {since} on. Nothing has changed yet."));

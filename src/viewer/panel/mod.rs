@@ -6,6 +6,8 @@ mod dialogs;
 mod double_click;
 mod editors;
 mod figure_dialog;
+mod finger;
+mod fitting;
 mod form;
 mod gallery;
 mod held_change;

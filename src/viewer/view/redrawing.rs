@@ -10,7 +10,7 @@ use bevy::{
     prelude::*,
     render::{
         Render, RenderApp, RenderSystems,
-        render_resource::{Extent3d, PipelineCache},
+        render_resource::{Extent3d, PipelineCache, PipelineDescriptor},
     },
 };
 
@@ -34,6 +34,12 @@ impl IsCompiling {
     }
 }
 
+/// Without storage buffers, as in WebGL2, Bevy still queues its pipeline for sparse buffers, but with no shader.
+/// That one waits for ever, and nothing uses it.
+fn has_shader(pipeline: &PipelineDescriptor) -> bool {
+    !matches!(pipeline, PipelineDescriptor::ComputePipelineDescriptor(compute) if compute.shader == Handle::default())
+}
+
 /// All that the view's look depends on, beside its drawings.
 #[derive(PartialEq)]
 struct Sight {
@@ -41,13 +47,14 @@ struct Sight {
     sizes: [UVec2; 2],
     pictures: [Option<usize>; 2],
     marks: (Tab, Option<u32>, usize, Vec2, Option<String>),
-    switches: [bool; 3],
+    switches: [bool; 4],
 }
 
 pub(super) fn plugin(app: &mut App) {
     let is_compiling = IsCompiling::default();
     let note = |cache: Res<PipelineCache>, flag: Res<IsCompiling>| {
-        flag.0.store(cache.waiting_pipelines().next().is_some(), Ordering::Relaxed)
+        let mut waiting = cache.waiting_pipelines().filter_map(|id| cache.pipelines().nth(id));
+        flag.0.store(waiting.any(|pipeline| has_shader(&pipeline.descriptor)), Ordering::Relaxed)
     };
     if let Some(renderer) = app.get_sub_app_mut(RenderApp) {
         renderer
@@ -84,10 +91,17 @@ pub(super) fn decide(
         sizes: area.sizes,
         pictures: session.pictures().map(|picture| picture.map(|picture| Arc::as_ptr(picture).addr())),
         marks: (session.tab, session.selected_organ, session.step, session.spot_m, draft),
-        switches: [session.preferences.low_graphics, session.copies, session.fills_view],
+        switches: [
+            session.preferences.low_graphics,
+            session.copies,
+            session.fills_view,
+            session.shoot.is_some(),
+        ],
     });
     let is_still = sight == last.sight && shown.is_up_to_date && !is_compiling.now();
     *last = Last { sight, still_frames: if is_still { last.still_frames.saturating_add(1) } else { 0 } };
-    area.is_redrawn = last.still_frames < SETTLING_FRAMES;
+    // Behind the dialog of a time-lapse, once a day is enough.
+    let first_frame = if session.shoot.is_some() { SETTLING_FRAMES - 1 } else { 0 };
+    area.is_redrawn = (first_frame..SETTLING_FRAMES).contains(&last.still_frames);
     cameras.iter_mut().for_each(|mut camera| camera.is_active = area.is_redrawn);
 }

@@ -9,6 +9,7 @@ mod giving;
 mod lists;
 mod method;
 mod models;
+mod phone;
 mod random_use;
 mod typing;
 mod work;

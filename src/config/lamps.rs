@@ -90,7 +90,7 @@ impl Lamps {
         let m2_per_umol_s = ground_m2 as f32 / self.par_umol_s();
         let traced = |lamp: &Lamp| tracer::Lamp {
             position_m: lamp.position_m.into(),
-            aim: Vec3A::from(lamp.aim).normalize(),
+            aim: Vec3A::from(lamp.aim).normalize_or_zero(),
             ground_m2: lamp.par_umol_s * m2_per_umol_s,
         };
         tracer::Lamps { all: self.0.iter().map(traced).collect(), period_m }

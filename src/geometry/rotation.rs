@@ -36,7 +36,7 @@ mod tests {
     fn an_arc_arrives_also_at_the_opposite_direction_and_a_share_of_it_turns_by_that_share() {
         let mut dice = Dice::new(1);
         for _ in 0..200 {
-            let [from, other] = [(); 2].map(|()| Vec3::from(dice.point(1.0).normalize()));
+            let [from, other] = [(); 2].map(|()| Vec3::from(dice.point(1.0).normalize_or_zero()));
             assert!([other, from, -from].iter().all(|&to| (arc(from, to) * from).distance(to) < 1e-5));
             let (whole, share) = (arc(from, other), dice.between(0.0, 1.0));
             let part = slerp(Quat::IDENTITY, whole, share);

@@ -126,7 +126,7 @@ impl Shape {
         let normal = faces.sum::<Vec3A>().normalize_or_zero();
         let across = along.cross(normal);
         let (x, y) = if across.length_squared() > 0.5 {
-            let x = across.normalize();
+            let x = across.normalize_or_zero();
             (x, normal.cross(x))
         } else {
             (along.any_orthonormal_vector(), along)

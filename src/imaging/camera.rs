@@ -32,7 +32,7 @@ impl Camera {
     /// The unit direction through a place in the picture, where whole numbers are the middles of pixels.
     pub fn direction(&self, pixel: Vec2) -> Vec3A {
         let offset = (pixel - self.middle()) / self.focal_px;
-        self.rotation * Vec3A::new(offset.x, -offset.y, -1.0).normalize()
+        self.rotation * Vec3A::new(offset.x, -offset.y, -1.0).normalize_or_zero()
     }
 
     pub fn depth_m(&self, point_m: Vec3A) -> f32 {

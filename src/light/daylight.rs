@@ -54,7 +54,7 @@ impl Daylight {
             std::array::from_fn(|span| 12.0 + span_h * (span as f64 - (MOMENTS / 2) as f64));
         let suns = hours.map(|hour| {
             let sun = scene_from_compass * Vec3A::from(sun::direction(latitude_deg, day_of_year, hour));
-            sun.with_y(sun.y.max(LOWEST_SUN)).normalize()
+            sun.with_y(sun.y.max(LOWEST_SUN)).normalize_or_zero()
         });
         let shares = |weight: fn(f32) -> f32| {
             let sum: f32 = suns.iter().map(|sun| weight(sun.y)).sum();

@@ -98,7 +98,7 @@ impl Supports<'_> {
         let probe = |way: Vec3A| {
             let step_m = self.surfaces.nearest(spot.point_m + way * PROBE_M, 1.5 * PROBE_M, self.obstacle)?
                 - spot.point_m;
-            (step_m.length() > RUNS_ON_SHARE * PROBE_M).then(|| step_m.normalize())
+            (step_m.length() > RUNS_ON_SHARE * PROBE_M).then(|| step_m.normalize_or_zero())
         };
         let onward = |axis: Vec3A| axis * heading.dot(axis).signum();
         // The second probe takes out what the first went round the support.
@@ -137,7 +137,7 @@ impl Supports<'_> {
         let gap_m = TWINING_GAP_RADII * radius_m + TWINING_GAP_M;
         let (rise, reach) = sin_cos(twining.slope_deg.to_radians());
         let goal = if spot.distance_m > gap_m + length_m {
-            heading.rotate_towards((0.6 * run - spot.outward).normalize(), 0.5 * MOST_TURN_RAD)
+            heading.rotate_towards((0.6 * run - spot.outward).normalize_or_zero(), 0.5 * MOST_TURN_RAD)
         } else {
             let round = run.cross(spot.outward) * if twining.is_clockwise { -1.0 } else { 1.0 };
             let ahead =
@@ -150,8 +150,10 @@ impl Supports<'_> {
     /// How a tendril from a point coils round the nearest support, if it can.
     pub fn grip(&self, from_m: Vec3A, tendrils: &Tendrils) -> Option<Grip> {
         let spot = self.spot(from_m, tendrils.length_m)?;
-        let run =
-            self.run(spot, Vec3A::ONE.normalize())?.reject_from_normalized(spot.outward).try_normalize()?;
+        let run = self
+            .run(spot, Vec3A::ONE.normalize_or_zero())?
+            .reject_from_normalized(spot.outward)
+            .try_normalize()?;
         let radius_m = 0.5 * self.thickness_m(spot, run, tendrils.widest_support_m)?;
         // A square wire is wider across its corners, and a coil's straight pieces cut inside its circle.
         let coil_m = (1.45 * radius_m + tendrils.radius_m + 3.0 * CLEARANCE_M) / cos(FRAC_PI_8);

@@ -57,7 +57,7 @@ pub(crate) fn tassel(tassel: &Tassel) -> SketchMesher {
                 centre += (way * reach + Vec3A::Y * rise) * if ring == 0 { 0.01 } else { 1.4 * step };
                 (here, radius, 0.5)
             });
-            sketch.solid((way * lean_rad + Vec3A::Y).normalize(), 3, 0.0, &rings.collect::<Vec<_>>());
+            sketch.solid((way * lean_rad + Vec3A::Y).normalize_or_zero(), 3, 0.0, &rings.collect::<Vec<_>>());
         }
         sketch.turned(
             5,

@@ -22,7 +22,7 @@ fn lump(sketch: &mut Sketch, [from, to]: [Vec3A; 2], radius: f32, sides: u32, pr
     });
     let rings: Vec<_> =
         [(from, 0.0, Paint::BODY[0])].into_iter().chain(inner).chain([(to, 0.0, Paint::BODY[1])]).collect();
-    sketch.solid((to - from).normalize(), sides, 0.0, &rings);
+    sketch.solid((to - from).normalize_or_zero(), sides, 0.0, &rings);
 }
 
 /// Branches of grains along an axis, which bows by the fruit's arch as they fill.

@@ -99,7 +99,7 @@ pub(crate) fn spike(fruits: &Fruits) -> SketchMesher {
             let (share, side) = (f32::from(spikelet) / f32::from(SPIKELETS), 0.5 * f32::from(spikelet % 2));
             let size = radius * (0.7 + 0.3 * sin(PI * (0.15 + 0.8 * share))) * [0.6, 0.85, 1.0][stage];
             let (base, way) = (Vec3A::Y * (0.9 * ear * share), outward(side));
-            let axis = (Vec3A::Y * (0.16 * ear) + way * size).normalize();
+            let axis = (Vec3A::Y * (0.16 * ear) + way * size).normalize_or_zero();
             let end = base + Vec3A::Y * (0.18 * ear) + way * size;
             sketch.solid(
                 axis,

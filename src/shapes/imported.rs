@@ -63,7 +63,7 @@ impl ImportedMesher {
         let face: Vec3A = topology.triangles_of(&points).map(|triangle| triangle.scaled_normal()).sum();
         let sideways = Some(along.cross(face))
             .filter(|sideways| sideways.length() > 1e-4)
-            .map_or(along.any_orthonormal_vector(), Vec3A::normalize);
+            .map_or(along.any_orthonormal_vector(), Vec3A::normalize_or_zero);
         let organ_from_model = Mat3A::from_cols(sideways, along, sideways.cross(along)).transpose();
         let points: Vec<Vec3A> = points.into_iter().map(|point| organ_from_model * point).collect();
         let placement =

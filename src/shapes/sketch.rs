@@ -30,7 +30,7 @@ impl Sketch {
     pub fn solid(&mut self, axis: Vec3A, sides: u32, fluting: f32, rings: &[(Vec3A, f32, f32)]) {
         let (first, inner) = (self.points.len() as u32, rings.len() as u32 - 2);
         let across = axis.cross(Vec3A::new(0.1, 0.0, 1.0)).normalize_or(Vec3A::X);
-        let other = across.cross(axis).normalize();
+        let other = across.cross(axis).normalize_or_zero();
         for (ring, &(centre, radius, v)) in rings.iter().enumerate() {
             let is_end = ring == 0 || ring + 1 == rings.len();
             for side in 0..if is_end { 1 } else { sides } {

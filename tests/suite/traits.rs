@@ -76,7 +76,8 @@ fn leaf_angle_and_width_are_those_of_the_meshes() {
             for corners in blade.mesh().into_iter().flat_map(|mesh| mesh.triangles) {
                 let [a, b, c] = corners.map(|corner| points[corner as usize]);
                 let normal = (b - a).cross(c - a);
-                sum += normal.length() * libm::acos(normal.normalize_or_zero().y.abs().min(1.0)).to_degrees();
+                sum +=
+                    normal.length() * libm::acosf(normal.normalize_or_zero().y.abs().min(1.0)).to_degrees();
                 area += normal.length();
             }
         }

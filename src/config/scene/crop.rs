@@ -130,7 +130,7 @@ pub(super) fn refuse_shared_places(
     by_sowing.sort_by_key(|(.., crop)| crop.sowing_day);
 
     let mut taken = HashMap::new();
-    let millimetres = |metres: Vec3A| (metres * 1e3).round().as_ivec3();
+    let millimetres = |metres: Vec3A| (metres * 1e3).map(f32::round).as_ivec3();
     for (index, first_plant, crop) in by_sowing {
         for (plant, &seed_m) in crop.seeds_m.iter().enumerate() {
             // The quarter keeps a seed on a tile's wall from falling on either side by rounding.

@@ -246,8 +246,11 @@ mod tests {
                 .collect();
             let bvh = Bvh::new(&triangles);
             for round in 0..200 {
-                let direction =
-                    if round % 4 == 0 { -Vec3A::AXES[round % 3] } else { dice.point(1.0).normalize() };
+                let direction = if round % 4 == 0 {
+                    -Vec3A::AXES[round % 3]
+                } else {
+                    dice.point(1.0).normalize_or_zero()
+                };
                 let ray = Ray { origin: dice.point(0.8), direction, reach: dice.between(0.5, 4.0) };
                 let crossing = |(triangle, surface): &(Triangle, u32)| {
                     Some((

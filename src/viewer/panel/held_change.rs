@@ -1,8 +1,8 @@
 //! The question before a change that cannot wait for the day that the user has chosen.
 
-use bevy_egui::egui::{Context, Key, Modal};
+use bevy_egui::egui::{Context, Key};
 
-use super::theme::heading;
+use super::{fitting, theme::heading};
 use crate::viewer::session::Session;
 
 pub(super) fn question_ui(context: &Context, session: &mut Session) {
@@ -12,7 +12,7 @@ pub(super) fn question_ui(context: &Context, session: &mut Session) {
         return context.request_repaint();
     }
     let since = if held.first_day > 1 { format!("day {}", held.first_day) } else { "sowing".to_owned() };
-    let question = super::fitting::modal(context, "held change", |ui| {
+    let question = fitting::modal(context, "held change", |ui| {
         ui.set_width(320.0);
         heading(ui, &format!("This cannot apply from day {}", session.first_day_to_change()));
         ui.label(format!("It would change the run from {since} on. Nothing has changed yet."));

@@ -13,7 +13,12 @@ pub(crate) fn normalized(rotation: Quat) -> Quat {
 
 /// The shortest turn from one direction to another.
 pub(crate) fn arc(from: Vec3, to: Vec3) -> Quat {
-    DQuat::from_rotation_arc(from.as_dvec3().normalize(), to.as_dvec3().normalize()).as_quat()
+    let [from, to] = [from, to].map(|way| way.as_dvec3().normalize());
+    // glam's own margin for opposite directions is narrower than the rounding of their product.
+    if from.dot(to) < 1e-12 - 1.0 {
+        return DQuat::from_axis_angle(from.any_orthonormal_vector(), std::f64::consts::PI).as_quat();
+    }
+    DQuat::from_rotation_arc(from, to).as_quat()
 }
 
 pub(crate) fn slerp(from: Quat, to: Quat, share: f32) -> Quat {

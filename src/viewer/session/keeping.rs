@@ -113,7 +113,7 @@ impl Work {
                 held.into_iter().flatten().map(|(name, bytes)| (path.with_file_name(name), bytes.into_vec()));
             let mut all = files.clone();
             all.by_name.extend(HeldFiles::new(own.chain([(path.clone(), text.into_bytes())])).by_name);
-            Source::among(all, path).read().map(|read| read.0).map_err(refuse)
+            Source::among(all, HeldFiles::plain_path(&path)).read().map(|read| read.0).map_err(refuse)
         };
         let edited = scene(edited)?;
         let saved = scene(saved).unwrap_or(edited.clone());

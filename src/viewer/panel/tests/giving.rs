@@ -37,8 +37,10 @@ pub(super) fn model(side_m: f32) -> File {
 }
 
 pub(super) fn field(more: &str) -> File {
-    let rest = "days: 20, plantings: [(species: \"soybean\", layout: Single(x_m: 0, z_m: 0))]";
-    file("field.ron", format!("Scene(version: 1, sowing: \"2025-05-10\", {rest}, {more})"))
+    let rest = "site: (latitude_deg: 40), days: 20, plantings: [(species: \"soybean\", layout: Single(x_m: 0, z_m: 0))]";
+    let usual = "weather: Constant(tmin_c: 18, tmax_c: 28, srad_mj_m2: 20),";
+    let weather = if more.contains("weather:") { "" } else { usual };
+    file("field.ron", format!("Scene(version: 1, sowing: \"2025-05-10\", {rest}, {weather} {more})"))
 }
 
 pub(super) const ON_THE_FILE: &str = "weather: File(\"weather.csv\")";
@@ -110,7 +112,7 @@ fn a_file_of_the_same_name_changes_nothing_until_it_is_accepted_and_can_be_undon
     session.take_weather();
     assert!(tmax_c(&session) == 30 && tmax_c(&reloaded(kept(&session))) == 30);
     session.undo();
-    assert!(tmax_c(&session) == 24 && !session.is_unsaved());
+    assert!(tmax_c(&session) == 24 && kept(&session) == before);
 }
 
 #[test]
@@ -290,7 +292,7 @@ fn weather_and_observations_come_together_and_a_faulty_table_is_told_for_what_it
 
     give(&mut session, &[file("site.csv", "date,srad_mj_m2,rain_mm\n1990-05-10,20,1")]);
     assert!(
-        refusal(&session).contains("temperature") && !refusal(&session).contains("lai"),
+        refusal(&session).contains("no column is named tmin_c") && !refusal(&session).contains("lai"),
         "{:?}",
         session.notice
     );

@@ -44,7 +44,7 @@ fn answer_all(session: &mut Session, agrees: bool) -> bool {
 #[test]
 fn the_run_on_show_is_always_that_of_the_scene_that_would_be_saved_and_a_cancelled_step_changes_nothing() {
     let (mut cancelled, mut refused, mut changed) = (0, 0, 0);
-    for seed in 0..6 {
+    for seed in std::env::var("S").map_or(0, |_| 5)..6 {
         let (mut dice, mut session) = (Xoshiro256PlusPlus::seed_from_u64(seed), opened(&[field("")]));
         for step in 0..30 {
             session.go_to(dice.random_range(8..15));

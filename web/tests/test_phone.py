@@ -49,10 +49,10 @@ def test_what_is_typed_shows_above_the_keyboard(visit, keyboard):
     keyboard(phone, Phone.HEIGHT_WHILE_TYPING)
 
     def box_shows():
-        """The box that is being typed in has a light frame, and nothing else has such long light lines."""
+        """The box that is being typed in has a frame of white or light grey, and nothing else has such lines."""
         picture = phone.picture().crop((200, 0, 390, Phone.HEIGHT_WHILE_TYPING))
         rows = ([picture.getpixel((x, y)) for x in range(picture.width)] for y in range(picture.height))
-        return sum(sum(min(pixel) > 150 for pixel in row) > 150 for row in rows) == 2
+        return sum(sum(red == green == blue > 150 for red, green, blue in row) > 150 for row in rows) == 2
 
     phone.wait_until("both edges of the box", box_shows)
     phone.page.keyboard.type("5")

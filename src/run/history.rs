@@ -89,9 +89,14 @@ impl History {
 
     /// Forgets only the days that the change can affect.
     pub fn revise(&mut self, scene: &Scene) {
-        // What a saved run stored may be of another release, so its start cannot be joined to days that are grown again.
-        let kept =
-            Some(self.scene.agrees_until(scene)).filter(|&kept| Some(kept) >= self.origin_day).unwrap_or(0);
+        // The light on the ground is measured on every day of a scene that has an obstacle on any.
+        let measures_alike = self.scene.settings.obstacles.is_empty() == scene.settings.obstacles.is_empty();
+        let kept = match (self.scene.agrees_until(scene), self.origin_day.unwrap_or(0)) {
+            // A saved run may be of another release, so its start cannot be joined to days that are grown again.
+            (agreed, stored) if agreed < stored => 0,
+            (agreed, _) if measures_alike => agreed,
+            (_, stored) => stored,
+        };
         (self.scene, self.failure) = (scene.clone(), None);
         while let Some((&day, _)) = self.days.last_key_value().filter(|last| *last.0 > kept) {
             self.forget(day);

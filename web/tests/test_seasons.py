@@ -33,7 +33,8 @@ def test_a_season_is_the_command_lines_cell_for_cell(visit, tmp_path, text, days
     got = rows(tab.download(tmp_path, Desktop.EXPORT, Desktop.DAILY_FIGURES))
 
     assert len(got) == len(wanted) == days
-    assert list(got[0]) == ["run", *wanted[0], "name"]
+    # A lone plant's own figures follow.
+    assert list(got[0])[: len(wanted[0]) + 2] == ["run", *wanted[0], "name"]
     differences = [
         f"day {theirs['day']}, {column}: {ours[column]} in the browser, {cell} on the command line"
         for ours, theirs in zip(got, wanted, strict=True)

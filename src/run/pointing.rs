@@ -39,7 +39,7 @@ impl Frame {
             shape.bounds.inflated(reach_m).meets_line(from, to).then_some(())?;
             let edges = shape.topology.patches.iter().flat_map(|patch| &patch.edges);
             let misses = edges.map(|edge| {
-                miss_rad((to - from).normalize(), edge.map(|end| shape.points[end as usize] - from))
+                miss_rad((to - from).normalize_or_zero(), edge.map(|end| shape.points[end as usize] - from))
             });
             misses.reduce(f32::min).filter(|&miss_rad| miss_rad <= reach_rad)
         })

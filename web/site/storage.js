@@ -91,7 +91,6 @@ export async function start(hasLink) {
   records = await listed(await table("readonly"));
   const tabs = records.filter(({ name }) => name.startsWith(WORK));
   const record = tabs.find(({ name }) => name === sessionStorage.getItem(SITE)) ?? (hasLink ? undefined : tabs[0]);
-  const kept = record && (await read(record));
   claim(record?.name);
   addEventListener("pagehide", () => release(own));
   addEventListener("pageshow", ({ persisted }) => {
@@ -99,7 +98,7 @@ export async function start(hasLink) {
     claim(own);
     renewWork();
   });
-  return kept;
+  return record && read(record);
 }
 
 export const leaveWork = () => claim();

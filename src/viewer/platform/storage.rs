@@ -20,9 +20,13 @@ use crate::{
     },
 };
 
+/// By the address of a file's bytes, which the `Weak` keeps from being used again.
+type Digests = HashMap<*const Vec<u8>, (Weak<Vec<u8>>, String)>;
+/// The scene as saved and as edited, its name and the day.
+type Kept = ([Arc<Scene>; 2], String, u32);
+
 thread_local! {
-    /// By the address of a file's bytes, which the `Weak` keeps from being used again.
-    static DIGESTS: RefCell<HashMap<*const Vec<u8>, (Weak<Vec<u8>>, String)>> = RefCell::default();
+    static DIGESTS: RefCell<Digests> = RefCell::default();
 }
 
 /// A content is stored under its digest, so no file can take another's place, and none is stored twice.
@@ -42,15 +46,16 @@ fn add_files(files: &HeldFiles) {
 pub(super) fn keep_work(
     mut session: ResMut<Session>,
     mut keeper: Local<Keeper>,
-    mut kept: Local<Option<([Arc<Scene>; 2], u32)>>,
+    mut kept: Local<Option<Kept>>,
 ) {
     let scenes = [&session.edits.saved, session.scene()];
-    let is_kept = kept.as_ref().is_some_and(|(old, day)| {
+    let is_kept = kept.as_ref().is_some_and(|(old, name, day)| {
         old.iter().zip(scenes).all(|(old, new)| Arc::ptr_eq(old, new))
+            && *name == session.name
             && (*day == session.day || session.playing)
     });
     if !is_kept {
-        *kept = Some((scenes.map(Arc::clone), session.day));
+        *kept = Some((scenes.map(Arc::clone), session.name.clone(), session.day));
         let outcome = keeper.files(&session).map(|files| {
             add_files(&files);
             page::keep_work(WORK, &session.name, session.is_unsaved());

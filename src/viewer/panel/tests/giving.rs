@@ -262,7 +262,7 @@ fn pictures_may_follow_their_model_into_the_viewer_or_the_scene() {
         "model.obj",
         "mtllib model.mtl\nv 2 0 0\nv 2 0 1\nv 2 1 0\nvt 0 0\nusemtl green\nf 1/1 2/1 3/1\n",
     );
-    let mut session = opened(&[card.clone()]);
+    let mut session = opened(std::slice::from_ref(&card));
     for (later, is_whole) in [(&library, false), (&picture, true)] {
         give(&mut session, std::slice::from_ref(later));
         while session.model.as_ref().unwrap().is_busy() {

@@ -1,0 +1,97 @@
+"""Files of one name, two tabs and reloads lose no work."""
+
+import datetime
+import zipfile
+
+from conftest import DESKTOP, WEB, native
+from places import Desktop
+
+SCENE = """Scene(version: 1, sowing: "2025-05-10", days: 12, site: (latitude_deg: 40), random_seed: {seed},
+    weather: File("data/weather.csv"), plantings: [(species: "soybean", layout: Single(x_m: 0, z_m: 0))])"""
+
+
+def written(path, text):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text)
+    return path
+
+
+def weather(folder, year, tmax_c):
+    dates = (datetime.date(year, 5, 1) + datetime.timedelta(days) for days in range(40))
+    rows = "".join(f"{date},15,{tmax_c},20\n" for date in dates)
+    return written(folder / "weather.csv", f"date,tmin_c,tmax_c,srad_mj_m2\n{rows}")
+
+
+def field(folder, seed, tmax_c):
+    return written(folder / "field.ron", SCENE.format(seed=seed)), weather(folder, 2025, tmax_c)
+
+
+def contents(path):
+    with zipfile.ZipFile(path) as archive:
+        return {name: archive.read(name).decode() for name in archive.namelist()}
+
+
+def test_files_of_one_name_stay_apart(visit, tmp_path):
+    tab = visit(DESKTOP).open("untitled - day 45")
+    tab.drop(*field(tmp_path / "first", 10, 25))
+    tab.wait_for_title("field.ron - day 12")
+    tab.drop(weather(tmp_path / "cancelled", 1990, 35))
+    tab.frames(10)
+    tab.page.keyboard.press("Escape")
+    tab.frames()
+    tab.page.keyboard.press("n")
+    tab.wait_for_title("random seed 11")
+    tab.open("field.ron* - day 12")
+
+    tab.drop(*field(tmp_path / "second", 20, 30))
+    tab.frames(10)
+    saved = tab.download(tmp_path, Desktop.SAVE_THEM)
+    tab.wait_for_title("random seed 20")
+    first = (tmp_path / "first/weather.csv").read_text()
+    assert contents(saved) == {"field.ron": SCENE.format(seed=11), "data/weather.csv": first}
+    zipfile.ZipFile(saved).extractall(tmp_path / "unpacked")
+    native("grow", tmp_path / "unpacked/field.ron", "--out", tmp_path / "grown")
+
+    # The recent files have both scenes, with the one that was saved second from the top.
+    tab.press(Desktop.FILE, Desktop.SECOND_RECENT)
+    tab.wait_for_title("random seed 11")
+    tab.drop(*field(tmp_path / "third", 30, 30))
+    tab.wait_for_title("random seed 30")
+    tab.drop(saved)
+    tab.wait_for_title("random seed 11")
+
+
+def test_each_tab_keeps_its_own_work(visit, tmp_path):
+    first = visit(DESKTOP).open("untitled - day 45")
+    first.drop(*field(tmp_path / "first", 10, 25))
+    first.wait_for_title("field.ron - day 12")
+    second = first.second_tab().open("random seed 10")
+    second.drop(*field(tmp_path / "second", 20, 30))
+    second.wait_for_title("random seed 20")
+    first.page.bring_to_front()
+    first.page.keyboard.press("n")
+    first.wait_for_title("random seed 11")
+    second.page.bring_to_front()
+    second.page.keyboard.press("n")
+    second.wait_for_title("random seed 21")
+
+    first.open("field.ron* - day 12")
+    assert "random seed 11" in first.page.title()
+    assert ",15,25,20" in contents(first.download(tmp_path, Desktop.FILE, Desktop.SAVE_THE_SCENE))["data/weather.csv"]
+    second.page.close()
+    first.open("random seed 11")
+    # What the closed tab left unsaved is still to be had.
+    first.press(Desktop.FILE, Desktop.SECOND_RECENT)
+    first.wait_for_title("random seed 21")
+
+
+def test_a_saved_run_outlasts_a_reload(visit, tmp_path):
+    saved = min((WEB.parent / "tests/saved_runs").glob("*.save"))
+    tab = visit(DESKTOP).open("untitled - day 45")
+    tab.drop(saved)
+    tab.wait_for_title(f"{saved.name} - day")
+    tab.open(f"{saved.name} - day")
+    again = tab.download(tmp_path, Desktop.FILE, Desktop.SAVE_THE_RUN)
+    for name, path in (("first", saved), ("second", again)):
+        native("grow", "--resume", path, "--out", tmp_path / name)
+    assert (tmp_path / "first/daily.csv").read_text() == (tmp_path / "second/daily.csv").read_text()

@@ -7,6 +7,7 @@ use super::{
     Scene, SceneSettings,
     layout::EXTENT_M,
     schema::{Mistake, settings},
+    stay::Stay,
 };
 use crate::{
     formats::weather::DayWeather,
@@ -36,9 +37,8 @@ settings! {
 pub(crate) struct Lamps(pub Vec<Lamp>);
 
 impl Lamp {
-    /// The days at whose start it is put on and put out.
-    pub(super) fn switching_days(&self) -> impl Iterator<Item = u32> + use<> {
-        [self.from_day].into_iter().chain(self.until_day.map(|last| last + 1))
+    pub(super) fn stay(&self) -> Stay {
+        Stay { from_day: self.from_day, until_day: self.until_day }
     }
 }
 
@@ -57,18 +57,14 @@ impl SceneSettings {
                     ("aim", "give a direction, such as (0, -1, 0) for down")
                 }
                 _ if lamp.position_m[1] <= 0.0 => ("position_m", "a lamp must be above the ground"),
-                _ if lamp.until_day.is_some_and(|last| last < lamp.from_day) => {
-                    ("until_day", "this comes before the lamp's first day")
-                }
-                _ => return Ok(()),
+                _ => return lamp.stay().check().map_err(|mistake| mistake.under(format!("lamps.{index}"))),
             };
             Err(Mistake::new(problem).under(format!("lamps.{index}.{field}")))
         })
     }
 
     pub(super) fn lamps_on(&self, day: u32) -> Lamps {
-        let burns = |lamp: &&Lamp| (lamp.from_day..=lamp.until_day.unwrap_or(u32::MAX)).contains(&day);
-        Lamps(self.lamps.iter().filter(burns).cloned().collect())
+        Lamps(self.lamps.iter().filter(|lamp| lamp.stay().covers(day)).cloned().collect())
     }
 }
 

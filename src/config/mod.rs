@@ -24,6 +24,7 @@ pub(crate) mod sites;
 pub(crate) mod soil;
 pub(crate) mod species;
 mod starters;
+mod stay;
 mod syntax;
 #[cfg(test)]
 mod tests;

@@ -7,6 +7,7 @@ use glam::{DAffine3, DQuat, DVec3, EulerRot, Vec2, Vec3, Vec3A};
 use super::{
     layout::EXTENT_M,
     schema::{Mistake, choices, settings},
+    stay::Stay,
     trackers::{Pivot, TRACKER_TRIANGLE_LIMIT, Tracker},
 };
 use crate::{
@@ -19,7 +20,7 @@ const FOOTING_M: f32 = 2e-3;
 /// A seed needs this much free air above it.
 const HEADROOM_M: f32 = 5e-3;
 
-pub(super) const OBSTACLE_LIMIT: usize = 100_000;
+const OBSTACLE_LIMIT: usize = 100_000;
 const TRIANGLE_LIMIT: usize = 20_000_000;
 /// Loose triangles take 300 at the peak of start-up, for collisions and light. The rest is left for the plants.
 const BYTES_PER_TRIANGLE: usize = 375;
@@ -49,6 +50,8 @@ settings! {
         transmittance: f32 = 0.0, range(0.0, 0.95);
         /// The day of the run at whose start it is put in place. It must not touch a plant then.
         from_day: u32 = 1, range(1.0, 7500.0), unit("d");
+        /// The last day on which it stands. The plants keep the shape that it gave them.
+        until_day: Option<u32> = None, range(1.0, 7500.0), unit("d");
         /// Makes it turn through the day to face the sun. Plants keep clear of all the room that it sweeps.
         tracker: Option<Tracker> = None;
     }
@@ -71,6 +74,14 @@ impl UpAxis {
 }
 
 impl Obstacle {
+    pub(super) fn stay(&self) -> Stay {
+        Stay { from_day: self.from_day, until_day: self.until_day }
+    }
+
+    pub fn stands_on(&self, day: u32) -> bool {
+        self.stay().covers(day)
+    }
+
     fn rotation(&self) -> DQuat {
         let [x, y, z] = self.rotation_deg.map(|angle| f64::from(angle).to_radians());
         DQuat::from_euler(EulerRot::ZYX, z, y, x)
@@ -98,6 +109,16 @@ impl Obstacle {
     }
 }
 
+pub(super) fn check_list(list: &[Obstacle]) -> Result<(), Mistake> {
+    if list.len() > OBSTACLE_LIMIT {
+        let problem = format!("there are {}, and the limit is {OBSTACLE_LIMIT}", list.len());
+        return Err(Mistake::new(problem).under("obstacles"));
+    }
+    list.iter().enumerate().try_for_each(|(index, obstacle)| {
+        obstacle.stay().check().map_err(|mistake| mistake.under(format!("obstacles.{index}")))
+    })
+}
+
 /// Refuses obstacles that pass the limit, or that need more memory than there is.
 pub(super) fn check_room(host: &Host, triangles: usize, obstacles: usize) -> Result<(), Mistake> {
     let bytes = triangles.saturating_mul(BYTES_PER_TRIANGLE).saturating_add(obstacles * BYTES_PER_OBSTACLE);
@@ -120,7 +141,7 @@ pub(super) fn check_room(host: &Host, triangles: usize, obstacles: usize) -> Res
 
 #[derive(Debug)]
 pub(crate) struct Obstacles {
-    /// Each model, and how it is placed in the world. One whose day has not come is empty.
+    /// Each model, and how it is placed in the world. One that does not stand on the day is empty.
     pub placed: Vec<(Arc<Model>, DAffine3)>,
     /// One for each part of each model.
     pub surfaces: Surfaces,
@@ -214,15 +235,15 @@ impl Obstacles {
 
     /// Those of all in `list` that stand on a day. They share their surfaces with every other day's.
     pub(super) fn on_day(self: &Arc<Self>, list: &[Obstacle], day: u32) -> Arc<Self> {
-        if list.iter().all(|obstacle| obstacle.from_day <= day) {
+        if list.iter().all(|obstacle| obstacle.stands_on(day)) {
             return self.clone();
         }
         let placed = self.placed.iter().zip(list).map(|((model, placement), obstacle)| {
-            (if obstacle.from_day <= day { model } else { &*UNPLACED }.clone(), *placement)
+            (if obstacle.stands_on(day) { model } else { &*UNPLACED }.clone(), *placement)
         });
         Arc::new(Self {
             placed: placed.collect(),
-            surfaces: self.surfaces.only(self.owners.iter().map(|owner| list[owner.0].from_day <= day)),
+            surfaces: self.surfaces.only(self.owners.iter().map(|owner| list[owner.0].stands_on(day))),
             owners: self.owners.clone(),
             pivots: self.pivots.clone(),
         })

@@ -6,6 +6,7 @@ use super::{
     Action, Event, Scene, SceneSettings, Species, as_written,
     dotted_paths::child,
     schema::{About, Setting, Value},
+    stay::Stay,
     to_ron,
 };
 
@@ -259,6 +260,9 @@ impl Scene {
             )
         };
         let since = |day: u32| if day > 1 { format!(", from day {day}") } else { String::new() };
+        let during = |Stay { from_day, until_day }| {
+            since(from_day) + &until_day.map_or(String::new(), |day| format!(", until day {day}"))
+        };
         match list {
             "plantings" => self
                 .crops
@@ -281,7 +285,7 @@ impl Scene {
                         "{} at {}{}",
                         capitalised(&file_name(&own.model)),
                         place(own.position_m),
-                        since(own.from_day)
+                        during(own.stay())
                     )
                 })
                 .collect(),
@@ -289,9 +293,12 @@ impl Scene {
                 .lamps
                 .iter()
                 .map(|lamp| {
-                    let until = lamp.until_day.map_or(String::new(), |day| format!(", until day {day}"));
-                    let (place, since) = (place(lamp.position_m), since(lamp.from_day));
-                    format!("Lamp of {} µmol/s at {place}{since}{until}", lamp.par_umol_s)
+                    format!(
+                        "Lamp of {} µmol/s at {}{}",
+                        lamp.par_umol_s,
+                        place(lamp.position_m),
+                        during(lamp.stay())
+                    )
                 })
                 .collect(),
             "irrigation" => settings

@@ -19,7 +19,7 @@ fn a_saved_run_needs_no_other_file_and_goes_on_exactly() {
     .unwrap();
     fs::write(home.path().join("leaf.obj"), include_str!("../../assets/models/lobed-leaflet.obj")).unwrap();
     let scene = r#"Scene(version: 1, sowing: "2025-06-01", days: 38, site: (latitude_deg: 40, longitude_deg: 0),
-    weather: File("site.csv"), collisions: StemsPush, obstacles: [(model: "cage", from_day: 4)],
+    weather: File("site.csv"), collisions: StemsPush, obstacles: [(model: "cage", from_day: 4, until_day: 30)],
     plantings: [
         (species: "soybean", layout: Rows(rows: 1, per_row: 3, row_spacing_m: 0.2, plant_spacing_m: 0.05),
             parameters: (juvenile_leaves: (blade: (model: "leaf.obj")))),

@@ -98,6 +98,18 @@ fn a_lamp_changes_no_day_outside_its_own() {
 }
 
 #[test]
+fn a_roof_that_is_taken_away_no_longer_shades_or_stops_a_plant() {
+    let under = |days: &str| {
+        let roof = format!("[(model: \"pane\", position_m: (0, 0.1, 0), size_m: (1, 0.004, 1), {days})]");
+        Vec::from_iter(season(&scene(&[("days", "40"), ("obstacles", &roof)])).map(|frame| frame.figures))
+    };
+    let (always, brief) = (under(""), under("until_day: 20"));
+    assert!(brief[..20] == always[..20] && brief[19].ground_light_share.unwrap() < 0.5);
+    assert!(brief[20].ground_light_share.unwrap() > 0.99);
+    assert!(always[39].height_m < 0.1 && brief[39].height_m > 0.11, "{:?}", brief[39]);
+}
+
+#[test]
 fn high_lamps_over_a_tile_light_it_as_a_chamber_of_the_same_photons_does() {
     let chamber = |par| format!("Chamber(day_c: 25, night_c: 25, hours: 16, par_umol_m2_s: {par})");
     let lit = on_tile(&[("weather", &chamber(400)), ("days", "25")]);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use chrono::NaiveDate;
 
 use super::Scene;
-use crate::config::{Event, SceneSettings, lamps::Lamp, to_ron};
+use crate::config::{Event, SceneSettings, lamps::Lamp, obstacles::Obstacle, to_ron};
 
 impl Scene {
     /// Its settings without what `deeds` lists, and without what changes no run.
@@ -14,6 +14,7 @@ impl Scene {
         (settings.events, settings.lamps, settings.irrigation, settings.fertiliser) = Default::default();
         (settings.days, settings.observations, settings.period_m) = (0, None, self.period_m.map(Into::into));
         settings.obstacles.retain(|obstacle| obstacle.from_day == 1);
+        settings.obstacles.iter_mut().for_each(|obstacle| obstacle.until_day = None);
         settings
     }
 
@@ -30,14 +31,13 @@ impl Scene {
             add(event.day, end, to_ron(&Event { until_day: None, ..event.clone() }));
         }
         for lamp in &settings.lamps {
-            add(
-                lamp.from_day,
-                lamp.switching_days().nth(1),
-                to_ron(&Lamp { until_day: None, ..lamp.clone() }),
-            );
+            add(lamp.from_day, lamp.stay().end_day(), to_ron(&Lamp { until_day: None, ..lamp.clone() }));
+        }
+        for obstacle in &settings.obstacles {
+            let text = to_ron(&Obstacle { until_day: None, ..obstacle.clone() });
+            add(obstacle.from_day, obstacle.stay().end_day(), text);
         }
         let day = |date: NaiveDate| (date - settings.sowing).num_days().max(0) as u32 + 1;
-        settings.obstacles.iter().for_each(|obstacle| add(obstacle.from_day, None, to_ron(obstacle)));
         settings.irrigation.iter().for_each(|dose| add(day(dose.date), None, to_ron(dose)));
         settings.fertiliser.iter().for_each(|dose| add(day(dose.date), None, to_ron(dose)));
         add(self.days() + 1, None, String::new());

@@ -10,6 +10,7 @@ use crate::{
         library,
         schema::{About, Setting},
         sites::Site,
+        stay::Stay,
         to_ron,
         wording::rounded,
     },
@@ -189,8 +190,8 @@ impl Scene {
         let settings = &self.settings;
         !matches!(settings.weather, Weather::File(_))
             && settings.irrigation.len() + settings.fertiliser.len() + settings.events.len() == 0
-            && settings.obstacles.iter().all(|obstacle| obstacle.from_day == 1)
-            && settings.lamps.iter().all(|lamp| lamp.switching_days().eq([1]))
+            && settings.obstacles.iter().all(|obstacle| obstacle.stay() == Stay::WHOLE_RUN)
+            && settings.lamps.iter().all(|lamp| lamp.stay() == Stay::WHOLE_RUN)
             && settings.soil.as_ref().is_none_or(|soil| soil.0.measured_on.is_none())
             && settings.plantings.iter().all(|planting| planting.sowing.is_none())
     }

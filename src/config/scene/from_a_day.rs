@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::{Scene, baseline::is_within};
 use crate::{
-    config::{Action, Edit, Event, to_ron},
+    config::{Action, Edit, Event, stay::Stay, to_ron},
     error::Result,
 };
 
@@ -57,14 +57,19 @@ impl Scene {
         Ok(needless.filter(|plain| is_same(plain, day)).unwrap_or(scene))
     }
 
-    /// A rule or a lamp that has begun by a day, and goes on, can end on its eve.
+    /// A rule, a lamp or an obstacle that has begun by a day, and goes on, can end on its eve.
     pub(super) fn ending_edit(&self, list: &str, index: usize, day: u32) -> Option<Edit> {
-        let (first, last) = match list {
-            "events" => self.settings.events.get(index).map(|event| (event.day, event.days().last()))?,
-            "lamps" => self.settings.lamps.get(index).map(|lamp| (lamp.from_day, lamp.until_day))?,
+        let settings = &self.settings;
+        let stay = match list {
+            "events" => {
+                let event = settings.events.get(index)?;
+                Stay { from_day: event.day, until_day: event.days().last() }
+            }
+            "lamps" => settings.lamps.get(index)?.stay(),
+            "obstacles" => settings.obstacles.get(index)?.stay(),
             _ => return None,
         };
-        (first < day && last.is_none_or(|last| last >= day))
+        (stay.from_day < day && stay.covers(day))
             .then(|| Edit::to(&format!("{list}.{index}.until_day"), &(day - 1)))
     }
 

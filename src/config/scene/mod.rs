@@ -63,8 +63,7 @@ use super::{
     Edit, Obstacles, SceneSettings,
     document::Document,
     lamps::Lamps,
-    library,
-    obstacles::OBSTACLE_LIMIT,
+    library, obstacles,
     scene_settings::Boundary,
     schema::{About, Mistake, Setting},
     syntax::Node,
@@ -330,10 +329,7 @@ fn read_settings(root: Node) -> Result<SceneSettings, Mistake> {
     Document::check_header(root, "Scene")?;
     let mut settings = SceneSettings::default();
     settings.read(root, &About::NOTHING)?;
-    if settings.obstacles.len() > OBSTACLE_LIMIT {
-        let problem = format!("there are {}, and the limit is {OBSTACLE_LIMIT}", settings.obstacles.len());
-        return Err(Mistake::new(problem).under("obstacles"));
-    }
+    obstacles::check_list(&settings.obstacles)?;
     settings.check_lamps()?;
     settings.date_events()?;
     settings.settle_boundary();

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     config::{
-        Action, Edit, Obstacles, SceneSettings, addresses, can_change_in_season, events::Event, lamps::Lamp,
+        Action, Edit, Obstacles, SceneSettings, addresses, can_change_in_season, events::Event,
         schema::Mistake,
     },
     error::Error,
@@ -110,18 +110,19 @@ impl Scene {
         let (events, obstacles) = (&self.settings.events, &self.settings.obstacles);
         let earlier = self.revisions.iter().take_while(|revision| revision.day < first_day);
         let mut revisions = Vec::from_iter(earlier.map(Revision::without_scene));
-        // For each day, its changes and whether an obstacle is placed.
+        // For each day, its changes and whether an obstacle comes or goes.
         let mut days = BTreeMap::<u32, (Vec<(usize, Edit)>, bool)>::new();
         for (index, event) in events.iter().enumerate().filter(|event| event.1.day >= first_day) {
             if let Action::Set(change) = &event.action {
                 days.entry(event.day).or_default().0.push((index, Edit::new(&change.path, &change.value.0)));
             }
         }
-        for obstacle in obstacles.iter().filter(|obstacle| obstacle.from_day >= first_day.max(2)) {
-            days.entry(obstacle.from_day).or_default().1 = true;
+        let is_to_plan = |day: &u32| *day >= first_day.max(2);
+        for day in obstacles.iter().flat_map(|obstacle| obstacle.stay().changing_days()).filter(is_to_plan) {
+            days.entry(day).or_default().1 = true;
         }
-        let switches = self.settings.lamps.iter().flat_map(Lamp::switching_days);
-        for day in switches.filter(|&day| day >= first_day.max(2)) {
+        for day in self.settings.lamps.iter().flat_map(|lamp| lamp.stay().changing_days()).filter(is_to_plan)
+        {
             days.entry(day).or_default();
         }
         let days_in_run = revisions.len() + days.range(..=self.days()).count();
@@ -141,7 +142,7 @@ impl Scene {
                 Arc::new(OnceLock::from(self.obstacles.clone())),
             ),
         };
-        for (day, (edits, is_obstacle_placed)) in days {
+        for (day, (edits, has_other_obstacles)) in days {
             let before = conditions.settings.clone();
             for (index, edit) in edits {
                 conditions
@@ -151,7 +152,7 @@ impl Scene {
             if conditions.settings.weather != before.weather {
                 weather = Arc::default();
             }
-            if is_obstacle_placed {
+            if has_other_obstacles {
                 obstacles = Arc::default();
             }
             let (conditions, weather, obstacles) = (conditions.clone(), weather.clone(), obstacles.clone());

@@ -85,7 +85,7 @@ pub(super) fn light(foliage: &[Foliage], solver: &Solver, season: &Season, bare:
     let from_sky = (is_traced && period_m.is_some())
         .then(|| (surroundings.catch(2 * season.scene.crops.len(), SKY_RAYS, season.day), SKY_RAYS));
     let is_in_the_open = season.scene.lamps.is_empty()
-        && settings.obstacles.iter().all(|obstacle| obstacle.from_day > season.day);
+        && !settings.obstacles.iter().any(|obstacle| obstacle.stands_on(season.day));
     let unscreened = |plant: &Foliage| match is_in_the_open {
         true => 1.0,
         false => unscreened_share(plant, solver, bare, season.day),

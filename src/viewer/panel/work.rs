@@ -152,7 +152,7 @@ fn obstacle_ui(ui: &mut Ui, form: &mut Form, draft: &Draft) {
             )
         });
     }
-    let first = ["up", "position_m", "rotation_deg", "size_m", "from_day"];
+    let first = ["up", "position_m", "rotation_deg", "size_m", "from_day", "until_day"];
     first.iter().for_each(|name| form.path_ui(ui, &format!("{path}.{name}")));
     CollapsingHeader::new("Light and more").show(ui, |ui| form.fields_ui(ui, obstacle, &path, &first));
 }

@@ -56,9 +56,10 @@ fn a_lamp_shows_its_hours_and_starts_on_that_day() {
 }
 
 #[test]
-fn a_lamp_or_a_rule_that_is_removed_ends_the_day_before() {
+fn a_lamp_a_model_or_a_rule_that_is_removed_ends_the_day_before() {
     for (list, items) in [
         ("lamps", "[(position_m: (0, 1, 0), par_umol_s: 900)]"),
+        ("obstacles", "[(model: \"pane\", position_m: (0, 0.3, 0))]"),
         ("events", "[(day: 2, every_days: 5, action: Irrigate(mm: 9))]"),
     ] {
         let mut app = from_day_12(&[(list, items), ("soil", "Sand"), ("weather.rain_mm", "0")]);
@@ -71,8 +72,9 @@ fn a_lamp_or_a_rule_that_is_removed_ends_the_day_before() {
 }
 
 #[test]
-fn a_stake_that_has_stood_since_sowing_goes_only_with_leave() {
-    let mut app = from_day_12(&[("obstacles", "[(model: \"stake\", position_m: (0.1, 0, 0))]")]);
+fn a_stake_that_has_gone_already_is_struck_out_only_with_leave() {
+    let stake = "[(model: \"stake\", position_m: (0.1, 0, 0), until_day: 5)]";
+    let mut app = from_day_12(&[("obstacles", stake)]);
     click(&mut app, "Work");
     for (answer, stakes) in [("Leave it", 1), ("Apply it from sowing", 0)] {
         remove_first(&mut app);

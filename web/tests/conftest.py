@@ -135,6 +135,13 @@ class Visit:
             files,
         )
 
+    def drop_folder(self, path):
+        """No script can make a folder, so the browser itself is asked to drop it."""
+        session = self.page.context.new_cdp_session(self.page)
+        drag = {"x": 600, "y": 300, "data": {"items": [], "files": [str(path)], "dragOperationsMask": 1}}
+        for step in ("dragEnter", "dragOver", "drop"):
+            session.send("Input.dispatchDragEvent", {"type": step, **drag})
+
 
 @pytest.fixture(scope="session")
 def site():

@@ -1,8 +1,10 @@
 """Files of one name, two tabs and reloads lose no work."""
 
 import datetime
+import json
 import zipfile
 
+import cbor2
 from conftest import DESKTOP, WEB, native
 from places import Desktop
 
@@ -95,3 +97,43 @@ def test_a_saved_run_outlasts_a_reload(visit, tmp_path):
     for name, path in (("first", saved), ("second", again)):
         native("grow", "--resume", path, "--out", tmp_path / name)
     assert (tmp_path / "first/daily.csv").read_text() == (tmp_path / "second/daily.csv").read_text()
+
+
+def test_a_dropped_folder_tells_files_of_one_name_apart(visit, tmp_path):
+    written(tmp_path / "trial/field.ron", SCENE.format(seed=10))
+    wanted = weather(tmp_path / "trial/data", 2025, 25).read_text()
+    weather(tmp_path / "trial/another site", 2025, 35)
+    tab = visit(DESKTOP).open("untitled - day 45")
+    tab.drop_folder(tmp_path / "trial")
+    tab.wait_for_title("field.ron - day 12")
+    assert contents(tab.download(tmp_path, Desktop.FILE, Desktop.SAVE_THE_SCENE))["data/weather.csv"] == wanted
+
+
+def test_the_work_that_release_2_kept_is_still_there(visit, tmp_path):
+    def parcel(seed):
+        return {"path": "/files/field.ron", "text": SCENE.format(seed=seed), "origin": "File", "held": None}
+
+    stored = {
+        "/settings/last scene": cbor2.dumps({"saved": parcel(10), "edited": parcel(11), "name": "field.ron", "day": 7}),
+        "/settings/preferences.json": json.dumps({"recent": ["/files/field.ron"]}).encode(),
+        **{f"/files/{path.name}": path.read_bytes() for path in field(tmp_path, 10, 25)},
+    }
+    tab = visit(DESKTOP)
+    tab.page.goto(f"{tab.site}manifest.json")
+    tab.page.evaluate(
+        """(files) => new Promise((done) => {
+            const opening = indexedDB.open("crownshy /dist/");
+            opening.onupgradeneeded = () => {
+                const table = opening.result.createObjectStore("files", { keyPath: "name" });
+                files.forEach(([name, bytes]) => table.put({ name, bytes: new Uint8Array(bytes) }));
+            };
+            opening.onsuccess = () => done(opening.result.close());
+        })""",
+        [[name, list(content)] for name, content in stored.items()],
+    )
+    for _ in ("migrated", "reloaded"):
+        tab.open("field.ron* - day 7")
+        assert "random seed 11" in tab.page.title()
+    assert ",15,25,20" in contents(tab.download(tmp_path, Desktop.FILE, Desktop.SAVE_THE_SCENE))["data/weather.csv"]
+    tab.press(Desktop.FILE, Desktop.SECOND_RECENT)
+    tab.wait_for_title("random seed 10")

@@ -1,15 +1,17 @@
 //! The menus: in the bar of a wide window, and as one sheet on a phone.
 
 use bevy_egui::egui::{
-    Button, CollapsingHeader, DragValue, PopupCloseBehavior, Slider, Ui,
+    Button, CollapsingHeader, PopupCloseBehavior, Slider, Ui,
     containers::menu::{MenuButton, MenuConfig},
 };
 
 use super::{
     dialogs::{Dialogs, Purpose},
+    editors::whole_ui,
     gallery::begin_scene,
     keys::{next_seed, toggle_copies},
     playback::{colour_ui, speed_ui},
+    text_box::refusal,
     theme::{Screen, heading},
 };
 use crate::{
@@ -17,7 +19,7 @@ use crate::{
     run::ModelFormat,
     viewer::{
         platform::{self, IS_BROWSER},
-        session::{Intent, Session},
+        session::{Intent, Notice, Session},
     },
 };
 
@@ -109,7 +111,7 @@ fn file_ui(ui: &mut Ui, session: &mut Session, dialogs: &mut Dialogs) {
     }
     #[cfg(target_family = "wasm")]
     {
-        use crate::viewer::{platform::page, session::Notice};
+        use crate::viewer::platform::page;
         if item(ui, "Copy a link", "") {
             let outcome = session.link().map(|content| page::share_link(&content));
             if session.report(outcome, None) && session.run.origin.is_some() {
@@ -155,18 +157,24 @@ fn export_ui(ui: &mut Ui, session: &mut Session, dialogs: &mut Dialogs) {
         "",
         Purpose::Export(ModelFormat::Rsml),
     )));
+    let mut chosen = None;
     for (label, keys, purpose) in purposes {
-        if item(ui, label, keys) {
-            dialogs.ask(purpose, session);
-        }
+        chosen = item(ui, label, keys).then_some(purpose).or(chosen);
     }
     ui.horizontal(|ui| {
         let (mut alone, mut plant) = (dialogs.only_plant.is_some(), dialogs.only_plant.unwrap_or(0));
-        ui.checkbox(&mut alone, "Models of only plant")
-            .on_hover_text("One plant alone, with its base at the origin");
-        ui.add_enabled(alone, DragValue::new(&mut plant).range(0..=session.scene().plant_count() - 1));
+        let label = ui.checkbox(&mut alone, "Models of only plant");
+        let label = label.on_hover_text("One plant alone, with its base at the origin").id;
+        if alone {
+            whole_ui(ui, (label, "Plant"), &mut plant, [0, session.scene().plant_count() as u32 - 1]);
+        }
         dialogs.only_plant = alone.then_some(plant);
     });
+    match (chosen, refusal(ui.ctx())) {
+        (Some(Purpose::Export(_)), Some(reason)) => session.notice = Some(Notice::Failed(reason)),
+        (Some(purpose), _) => dialogs.ask(purpose, session),
+        (None, _) => {}
+    }
 }
 
 pub(super) fn viewpoints_ui(ui: &mut Ui, session: &mut Session) {

@@ -100,6 +100,7 @@ fn tmax_c(session: &Session) -> u32 {
 fn a_file_of_the_same_name_changes_nothing_until_it_is_accepted_and_can_be_undone() {
     let observed = |lai: &str| file("observed.csv", format!("date,lai\n2025-05-25,{lai}"));
     let mut session = opened(&[field(ON_THE_FILE), weather(2025, 1, 24), observed("0.5")]);
+    session.advance(0.0);
     let before = kept(&session);
     give(&mut session, &[weather(1990, 1, 30)]);
     assert!(session.weather_offer.take().is_some());

@@ -137,6 +137,8 @@ fn an_edit_is_found_marked_undone_redone_and_reset() {
 #[test]
 fn two_densities_are_built_with_no_file_and_compared_in_a_drought() {
     let mut app = app(lasting("50"));
+    // The plot waits for the days after the one on show, which only an open window grows.
+    session(&mut app).is_interactive = true;
     choose(&mut app, "Kind of soil", "Sand");
     type_in(&mut app, "Rain a day (mm)", "0");
     type_in(&mut app, "Water at the start", "0,7");
@@ -154,6 +156,9 @@ fn two_densities_are_built_with_no_file_and_compared_in_a_drought() {
     assert_eq!([",30 plants/m²\n", ",'=thin\n"].map(|name| table.matches(name).count()), [50, 50]);
     let folder = tempfile::tempdir().unwrap();
     answer(&mut app, Purpose::Plot { plot: 0, ending: "svg" }, &folder.path().join("leaves.svg"));
+    while app.state().1.is_asking(&app.state().0) {
+        settle(&mut app);
+    }
     notice_after_writing(&mut app);
     let plot = fs::read_to_string(folder.path().join("leaves.svg")).unwrap();
     assert!(

@@ -189,7 +189,9 @@ fn a_dialog_keeps_its_box_above_the_keyboard_and_its_buttons_within_reach() {
         let (session, dialogs) = app.state_mut();
         dialogs.figure.open(true, session);
         app.run_steps(4);
-        let place = last_in_view(&mut app, Role::SpinButton);
+        app.get_by_role_and_label(Role::TextInput, "Days between pictures").scroll_to_me();
+        app.run_steps(4);
+        let place = app.get_by_role_and_label(Role::TextInput, "Days between pictures").rect();
         stroke(&mut app, place.center(), Vec2::ZERO);
         resize(&mut app, vec2(size.x, height_left));
         assert!(is_whole(&app, typed_in(&app)), "{size:?}: {:?}", typed_in(&app));
@@ -254,9 +256,12 @@ fn a_scroll_moves_no_drag_box_no_hour_and_no_day() {
     let (session, dialogs) = app.state_mut();
     dialogs.figure.open(false, session);
     app.run_steps(4);
-    let (size, place) = (app.state().1.figure.size, last_in_view(&mut app, Role::SpinButton));
+    let (size, place) =
+        (app.state().1.figure.size, app.get_by_role_and_label(Role::TextInput, "Height").rect());
     stroke(&mut app, place.center(), vec2(20.0, 60.0));
-    assert!(app.state().1.figure.size == size && app.state().1.figure.is_open);
-    stroke(&mut app, place.center(), vec2(60.0, 0.0));
-    assert!(app.state().1.figure.size.y > size.y);
+    assert!(
+        app.state().1.figure.size == size && app.state().1.figure.is_open && !app.ctx.text_edit_focused()
+    );
+    stroke(&mut app, place.center(), Vec2::ZERO);
+    assert_eq!(typed_in(&app), place);
 }

@@ -10,7 +10,7 @@ use crate::{Simulation, config::UpAxis};
 fn any_files(dice: &mut Xoshiro256PlusPlus) -> Vec<File> {
     let (year, size) = (dice.random_range(2024..2026), dice.random_range(1..9));
     let observed = |value: &str| file("observed.csv", format!("date,lai\n{year}-05-25,{value}"));
-    match dice.random_range(0..9) {
+    match dice.random_range(0..11) {
         0 => vec![weather(year, 1, 20 + size)],
         1 => vec![weather(year, 1, 20 + size), observed("0.5")],
         2 => vec![observed(["1", "2", "much"][size as usize % 3])],
@@ -18,6 +18,8 @@ fn any_files(dice: &mut Xoshiro256PlusPlus) -> Vec<File> {
         5 => vec![field(&format!("random_seed: {size}"))],
         // It is refused where the weather is another year's.
         6 | 7 => vec![field(ON_THE_FILE), weather(year, 1, 20 + size)],
+        8 => vec![field("co2_ppm: oops"), weather(year, 1, 20 + size)],
+        9 => vec![file("weather.csv", format!("date,rain_mm\n{year}-05-10,{size}"))],
         _ => {
             let mut simulation = Simulation::new(&lasting("20"));
             (0..5 + size).for_each(|_| _ = simulation.step().unwrap());

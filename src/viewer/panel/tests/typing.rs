@@ -66,6 +66,17 @@ fn text_that_is_no_number_blocks_a_dialog() {
 }
 
 #[test]
+fn no_other_plant_is_exported_in_place_of_one_that_is_refused() {
+    let mut app = app(lasting("3"));
+    ["Export", "Models of only plant"].iter().for_each(|label| click(&mut app, label));
+    start_typing(&mut app, "Models of only plant", "abc");
+    app.get_by_label_contains("binary glTF").click();
+    settle(&mut app);
+    app.get_by_label("Plant: “abc” is not a number");
+    assert!(!app.state().1.is_asking(&app.state().0));
+}
+
+#[test]
 fn a_double_click_acts_once() {
     let mut scene = lasting("3");
     (1..=3).for_each(|day| scene.put_event(None, day, "Harvest()").unwrap());

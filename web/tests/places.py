@@ -9,8 +9,9 @@ class Desktop:
 
     VIEW = (345, 70, 1024, 590)
     SPECIES, INTERNODE_SLIDER = (175, 13), (222, 157)
-    FILE, SAVE_THE_RUN, COPY_A_LINK = (842, 13), (875, 150), (875, 204)
-    SAVE_THE_SCENE, SECOND_RECENT = (875, 177), (875, 294)
+    # The menu opens leftwards once a recent file makes it wide, and is under its button either way.
+    FILE, SAVE_THE_RUN, COPY_A_LINK = (842, 13), (842, 150), (842, 204)
+    SAVE_THE_SCENE, SECOND_RECENT = (842, 177), (842, 294)
     # In the question about unsaved changes.
     SAVE_THEM = (430, 335)
     EXPORT, A_PICTURE, A_TIME_LAPSE, DAILY_FIGURES, AS_OBJ = (893, 13), (900, 42), (900, 69), (900, 123), (900, 177)

@@ -20,7 +20,7 @@ pub(super) struct Options {
     model: PathBuf,
     #[command(flatten)]
     upright: Upright,
-    /// An organs.csv, so that organs may overlap inside their joints
+    /// An organs.csv, so that organs may overlap inside their joints. An export of crownshy needs none
     #[arg(long, value_name = "FILE")]
     organs: Option<PathBuf>,
     #[command(flatten)]
@@ -34,6 +34,7 @@ pub(super) fn run(options: &Options) -> Result<u8> {
     let model = options.upright.stand(Model::read(&host(), &options.model)?);
     model.warnings.iter().for_each(warn);
     let organs = options.organs.as_ref().map(|path| OrganTable::read(&Disk, path, &model)).transpose()?;
+    let organs = organs.or_else(|| OrganTable::within(&model));
     let pairs = crossing_pairs(&model, organs.as_ref(), options.tile.period())?;
     let names: Vec<[&String; 2]> =
         pairs.iter().map(|pair| pair.map(|part| &model.parts[part as usize].name)).collect();

@@ -49,7 +49,12 @@ impl OrganTable {
         Self::parse(path, &files::read_bytes(files, path, FILE_LIMIT_MIB)?, model)
     }
 
-    pub fn parse(path: &Path, content: &[u8], model: &Model) -> Result<Self> {
+    /// The one that an export of ours carries in its comments, while that still fits its parts.
+    pub fn within(model: &Model) -> Option<Self> {
+        Self::parse("organs.csv".as_ref(), &model.organ_table, model).ok()
+    }
+
+    fn parse(path: &Path, content: &[u8], model: &Model) -> Result<Self> {
         let score = |cells: &[&str]| {
             COLUMNS.iter().filter(|name| cells.iter().any(|cell| Heading::new(cell).is_called(name))).count()
         };

@@ -109,7 +109,7 @@ fn paint(loaded: Arc<Loaded>, options: Options, source: &Source) -> Result<Model
     if options.mark_crossings && loaded.crossings.get().is_none() {
         // One plant exported alone has a table of its own.
         let own_table = format!("{}_organs.csv", path.file_stem().unwrap_or_default().to_string_lossy());
-        let organs = OrganTable::parse("organs.csv".as_ref(), &model.organ_table, model).ok().or_else(|| {
+        let organs = OrganTable::within(model).or_else(|| {
             [&own_table, "organs.csv"].iter().find_map(|name| {
                 OrganTable::read(&*source.host().files, &path.with_file_name(name), model).ok()
             })

@@ -96,6 +96,7 @@ fn a_glb_has_a_node_per_plant_and_each_blade_under_its_id() {
     assert!(nodes[1].is_null() && nodes[0]["translation"][2] == 0.0, "{nodes}");
     assert!(json(folder.path(), "inspect plant_1.obj --json")["max"][2].as_f64().unwrap() < 1.0);
     succeed(folder.path(), "check plant_1.obj --organs plant_1_organs.csv");
+    succeed(folder.path(), "check plant_1.obj");
     assert!(refusal(run(folder.path(), "grow --out . --export-plant 1")).contains("from 0 to 0"));
 }
 
@@ -180,6 +181,10 @@ fn check_counts_what_the_oracle_counts() {
         let command = format!("check scene.obj --organs organs.csv --json {option}");
         assert!(expected.len() > 10, "{}", expected.len());
         assert_eq!(json(folder.path(), &command)["crossing_pairs"], expected.len());
+        assert_eq!(
+            json(folder.path(), &format!("check scene.obj --json {option}")),
+            json(folder.path(), &command)
+        );
         assert_eq!(run(folder.path(), &command).status.code(), Some(1));
     }
 }

@@ -56,7 +56,6 @@ pub(crate) struct Model {
     pub(super) coverages: OnceLock<Vec<Option<Arc<Coverage>>>>,
     pub warnings: Vec<String>,
     /// In our own exports, the CSV that says where the parts are joined.
-    #[cfg_attr(not(feature = "viewer"), allow(dead_code))]
     pub organ_table: Vec<u8>,
 }
 

@@ -5,7 +5,7 @@ use std::{fs, io, path::Path};
 use sha2::{Digest, Sha256};
 
 /// Species and models are left out, since a run's key holds those that it uses.
-const SOURCES: [&str; 3] = ["Cargo.lock", "Cargo.toml", "src"];
+const SOURCES: [&str; 4] = ["Cargo.lock", "Cargo.toml", "crates", "src"];
 
 /// The same code gives the same hash on any machine, whatever its folder, line endings and editors' litter.
 fn add(path: &Path, hash: &mut Sha256) -> io::Result<()> {

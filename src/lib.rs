@@ -27,35 +27,24 @@
 
 #[cfg(not(target_family = "wasm"))]
 mod cli;
-mod collision;
-mod config;
-mod day;
-mod error;
-mod formats;
-mod geometry;
-mod giving_way;
-mod imaging;
-mod interrupt;
-mod light;
-mod maths;
-mod native;
-mod physiology;
-mod plant;
+mod library;
 #[cfg(feature = "python")]
 mod python;
-mod run;
-mod shapes;
-mod soil;
-mod study;
+mod storage;
 #[cfg(feature = "viewer")]
 mod viewer;
 
 #[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
 pub use cli::run_command_line;
-pub use config::Scene;
-pub use day::{DayFigures, LayerFigures, NitrogenFigures, PlantFigures, SoilFigures};
-pub use error::Error;
-pub use geometry::Mesh;
-pub use plant::OrganKind;
-pub use run::{Frame, ModelFormat, Organ, Simulation};
+pub use crownshy_base::error::Error;
+pub use crownshy_sim::{
+    day::{DayFigures, LayerFigures, NitrogenFigures, PlantFigures, SoilFigures},
+    plant::OrganKind,
+    run::{Frame, ModelFormat, Organ},
+};
+pub use crownshy_space::geometry::Mesh;
+pub use library::{Scene, Simulation};
+
+/// A hash of the sources of every crate, which `build.rs` makes.
+const FINGERPRINT: &str = env!("CROWNSHY_FINGERPRINT");

@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 
-use glam::{IVec3, Vec3A};
-
-use crate::{
+use crownshy_space::{
     collision::{Body, CLEARANCE_M, Funnel, Neighbour, Space},
     geometry::Aabb,
-    scenes::Organs,
 };
+use glam::{IVec3, Vec3A};
+
+use crate::scenes::Organs;
 
 const MARGIN_M: f32 = 1.1 * CLEARANCE_M;
 

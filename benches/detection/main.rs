@@ -2,62 +2,12 @@
 //!
 //! `cargo bench --no-default-features --features bench-parry --bench detection [-- ORGANS]`
 
-// The pipeline is private to the crate, so its sources are compiled in here.
-#[allow(unused)]
-#[path = "../../src/collision/mod.rs"]
-mod collision;
-#[allow(unused)]
-#[path = "../../src/config/mod.rs"]
-mod config;
-#[allow(unused)]
-#[path = "../../src/day/mod.rs"]
-mod day;
-#[allow(unused)]
-#[path = "../../src/error.rs"]
-mod error;
-#[allow(unused)]
-#[path = "../../src/formats/mod.rs"]
-mod formats;
-#[allow(unused)]
-#[path = "../../src/geometry/mod.rs"]
-mod geometry;
-#[allow(unused)]
-#[path = "../../src/giving_way/mod.rs"]
-mod giving_way;
-#[allow(unused)]
-#[path = "../../src/interrupt.rs"]
-mod interrupt;
-#[allow(unused)]
-#[path = "../../src/light/mod.rs"]
-mod light;
-#[allow(unused)]
-#[path = "../../src/maths.rs"]
-mod maths;
-#[allow(unused)]
-#[path = "../../src/native/mod.rs"]
-mod native;
-#[allow(unused)]
-#[path = "../../src/physiology/mod.rs"]
-mod physiology;
-#[allow(unused)]
-#[path = "../../src/plant/mod.rs"]
-mod plant;
-#[allow(unused)]
-#[path = "../../src/run/mod.rs"]
-mod run;
-#[allow(unused)]
-#[path = "../../src/shapes/mod.rs"]
-mod shapes;
-#[allow(unused)]
-#[path = "../../src/soil/mod.rs"]
-mod soil;
-
 mod indexes;
 mod planes;
 mod scenes;
 mod workloads;
 
-use collision::{CLEARANCE_M, Rules, Space, Stage, Stages};
+use crownshy_space::collision::{CLEARANCE_M, Rules, Space, Stage, Stages};
 use indexes::{Grid, Index, Scan};
 use scenes::Organs;
 
@@ -72,7 +22,7 @@ struct Method {
 fn methods(with_variants: bool) -> Vec<Method> {
     let full = Rules {
         clearance_m: CLEARANCE_M,
-        layer_step_m: config::SceneSettings::default().layer_step_m,
+        layer_step_m: crownshy_config::SceneSettings::default().layer_step_m,
         stages: Stages::default(),
     };
     let narrow =

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use crate::{
+use crownshy_space::{
     collision::{Body, CLEARANCE_M, Probe, Rules, Space, Stage, Stages},
     geometry::Aabb,
-    scenes::Organs,
 };
+
+use crate::scenes::Organs;
 
 /// The x and z intervals of a body's key points in each plane. The paper asks for equal
 /// coordinates, which never happens, so overlapping intervals are its most generous reading.

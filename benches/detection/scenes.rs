@@ -2,15 +2,17 @@
 
 use std::sync::Arc;
 
-use glam::{Quat, Vec3, Vec3A};
-
-use crate::{
-    collision::{Body, Joints, joint_reach_m},
-    config::{Edit, Scene},
-    geometry::{Pose, Shape, Sphere, random::Dice},
+use crownshy_config::{Edit, Scene};
+use crownshy_sim::{
     plant::OrganKind,
     run::{Frame, Simulation},
 };
+use crownshy_space::{
+    collision::{Body, Joints, joint_reach_m},
+    geometry::{Pose, Shape, Sphere},
+};
+use crownshy_testing::Dice;
+use glam::{Quat, Vec3, Vec3A};
 
 pub struct Organ {
     pub shape: Arc<Shape>,
@@ -46,7 +48,7 @@ pub fn stand(rows: usize, per_row: usize, days: u32, more: &[Edit]) -> Scene {
     let plot =
         [Edit::new("plantings.0.layout", &layout), Edit::new("boundary", "Open"), Edit::to("days", &days)];
     let edits = [&plot, more].concat();
-    Scene::load_edited(None, &edits).expect("the scene is valid")
+    Scene::read(&crownshy_native::host(), None, &edits).expect("the scene is valid")
 }
 
 /// Grown with collisions off, so that there are crossings to find.

@@ -2,16 +2,16 @@
 
 use std::{collections::HashMap, hint::black_box, time::Instant};
 
+use crownshy_config::Edit;
+use crownshy_sim::run::Simulation;
+use crownshy_space::{
+    collision::{Body, Neighbour, Probe, Rules, Stage, Stages},
+    geometry::Pose,
+};
+use crownshy_testing::Dice;
 use glam::Quat;
 
-use crate::{
-    collision::{Body, Neighbour, Probe, Rules, Stage, Stages},
-    config::Edit,
-    geometry::{Pose, random::Dice},
-    indexes::Index,
-    run::Simulation,
-    scenes::{self, Organs},
-};
+use crate::{indexes::Index, scenes, scenes::Organs};
 
 /// Methods take turns, and each keeps its best time, so that a slow spell of the machine hits all alike.
 pub const REPEATS: usize = 5;

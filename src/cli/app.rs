@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
+use crownshy_base::error::Result;
+
 use super::Overrides;
-use crate::error::Result;
 
 #[derive(clap::Args)]
 pub(super) struct Options {
@@ -18,26 +19,26 @@ pub(super) struct Options {
 
 #[cfg(feature = "viewer")]
 pub(super) fn run(options: &Options) -> Result<()> {
+    use crownshy_base::error::Error;
+    use crownshy_formats::obj::{Model, is_model_path};
+    use crownshy_native::host;
+    use crownshy_studies::{
+        listing::{Listing, study_folder},
+        store::Store,
+    };
+
     use crate::{
-        config::Scene,
-        error::Error,
-        formats::obj::{Model, is_model_path},
-        native::{
-            host,
-            saved_runs::{self, is_saved_run},
-        },
-        study::{
-            listing::{Listing, study_folder},
-            store::Store,
-        },
-        viewer::{self, Opening},
+        storage::{saved_runs, saved_runs::is_saved_run},
+        viewer,
+        viewer::Opening,
     };
 
     let edits = options.overrides.edits()?;
     let (scene, opening) = match options.file.as_deref() {
-        Some(path) if is_model_path(path) => {
-            (Scene::load_edited(None, &edits)?, Opening::Model(path, Model::read_surface(&host(), path)?))
-        }
+        Some(path) if is_model_path(path) => (
+            crate::storage::scenes::load(None, &edits)?,
+            Opening::Model(path, Model::read_surface(&host(), path)?),
+        ),
         Some(path) if is_saved_run(path) => {
             if edits.iter().any(|edit| edit.path != "days") {
                 return Err(Error::input(
@@ -49,11 +50,15 @@ pub(super) fn run(options: &Options) -> Result<()> {
             (scene, Opening::SavedRun(path, checkpoint))
         }
         Some(path) if let Some(folder) = study_folder(path) => {
-            let first =
-                Listing::read(folder)?.rows.iter().find_map(|row| Store::at(folder).scene_of(&row.0).ok());
-            (first.unwrap_or_default().edited(&edits)?, Opening::Study(path))
+            let first = Listing::read(folder)?
+                .rows
+                .iter()
+                .find_map(|row| Store::at(folder, crate::FINGERPRINT).scene_of(&row.0).ok());
+            (first.unwrap_or_else(crate::storage::scenes::default).edited(&edits)?, Opening::Study(path))
         }
-        other => (Scene::load_edited(other, &edits)?, other.map_or(Opening::Gallery, Opening::Scene)),
+        other => {
+            (crate::storage::scenes::load(other, &edits)?, other.map_or(Opening::Gallery, Opening::Scene))
+        }
     };
     viewer::open(scene, options.day, opening)
 }

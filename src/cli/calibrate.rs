@@ -3,18 +3,17 @@
 use std::{collections::BTreeMap, path::PathBuf};
 
 use chrono::Days;
+use crownshy_base::error::{Error, Result};
+use crownshy_formats::measurements::{Measurements, Pick};
+use crownshy_native::Disk;
+use crownshy_studies::{
+    calibration::{Calibration, Trial},
+    search::Range,
+    store::Store,
+};
 
 use super::{Overrides, design::Effort, print};
-use crate::{
-    config::Scene,
-    error::{Error, Result},
-    formats::measurements::{Measurements, Pick},
-    native::Disk,
-    study::{
-        calibration::{Calibration, Trial},
-        search::Range,
-    },
-};
+use crate::storage::scenes;
 
 #[derive(clap::Args)]
 pub(super) struct Options {
@@ -76,7 +75,7 @@ pub(super) fn run(options: &Options) -> Result<()> {
         ));
     }
     for (number, [path, observations]) in (1..).zip(pairs) {
-        let scene = Scene::load_edited(Some(path), &options.overrides.edits()?)?;
+        let scene = scenes::load(Some(path), &options.overrides.edits()?)?;
         let picks = options.only.iter().filter(|pick| pick.0.is_none_or(|trial| trial == number));
         let picks: Vec<Pick> = picks.map(|pick| pick.1.clone()).collect();
         let sowing = scene.settings.sowing;
@@ -102,7 +101,7 @@ pub(super) fn run(options: &Options) -> Result<()> {
         replicates: effort.replicates.into(),
         test_replicates: effort.test_replicates.into(),
     };
-    let finding = calibration.run(&effort.out)?;
+    let finding = calibration.run(Store::at(&effort.out, crate::FINGERPRINT))?;
     eprintln!("species.ron, errors.csv, results.csv and report.html are in {}.", effort.out.display());
     print(&(finding + "\n"))
 }

@@ -2,15 +2,13 @@
 
 use std::path::PathBuf;
 
+use crownshy_base::error::Result;
+use crownshy_formats::obj::Model;
+use crownshy_native::{Disk, host};
+use crownshy_sim::run::audit::{OrganTable, crossing_pairs};
 use serde_json::json;
 
 use super::{Tile, Upright, print, warn};
-use crate::{
-    error::Result,
-    formats::obj::Model,
-    native::{Disk, host},
-    run::audit::{OrganTable, crossing_pairs},
-};
 
 const FOUND_CROSSINGS: u8 = 1;
 

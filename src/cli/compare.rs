@@ -3,18 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use chrono::NaiveDate;
+use crownshy_base::error::Result;
+use crownshy_formats::{
+    dates::Readings,
+    measurements::{Pick, Start},
+};
+use crownshy_native::{Disk, disk, folder::Folder};
+use crownshy_studies::comparison;
 
 use super::{pictures, print};
-use crate::{
-    config::Scene,
-    error::Result,
-    formats::{
-        dates::Readings,
-        measurements::{Pick, Start},
-    },
-    native::{Disk, disk, folder::Folder, output},
-    study::comparison,
-};
+use crate::storage::{output, scenes};
 
 const FIGURE: &str = "comparison.svg";
 
@@ -40,7 +38,7 @@ pub(super) struct Options {
 
 /// What the scene that `grow` left beside a daily table says of its crop.
 fn start_of(daily: &Path) -> Option<Start> {
-    let scene = Scene::load(daily.with_file_name("resolved").join("scene.ron")).ok()?;
+    let scene = scenes::load(Some(daily.with_file_name("resolved").join("scene.ron").as_ref()), &[]).ok()?;
     let planting = daily.file_stem()?.to_str()?.strip_prefix("daily_planting_");
     Some(scene.start(planting.and_then(|number| number.parse().ok())))
 }

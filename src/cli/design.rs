@@ -2,17 +2,18 @@
 
 use std::path::PathBuf;
 
-use super::{Overrides, Threads, print};
-use crate::{
-    config::{Scene, schema::Mistake},
-    error::Result,
-    native::weather_file,
-    run::Summary,
-    study::{
-        design::{Design, Limit, Year},
-        search::Range,
-    },
+use crownshy_base::error::Result;
+use crownshy_config::{Weather, schema::Mistake};
+use crownshy_native::inputs;
+use crownshy_sim::run::Summary;
+use crownshy_studies::{
+    design::{Design, Limit, Year},
+    search::Range,
+    store::Store,
 };
+
+use super::{Overrides, Threads, print};
+use crate::storage::scenes;
 
 #[derive(clap::Args)]
 pub(super) struct Options {
@@ -90,7 +91,7 @@ fn parse_year(text: &str) -> Result<Year, String> {
     Ok(Year {
         year,
         weather: file
-            .map(|file| weather_file(file.as_ref()))
+            .map(|file| inputs::absolute(file.as_ref()).map(|path| Weather::from_file(&path)))
             .transpose()
             .map_err(|error| error.to_string())?,
     })
@@ -99,7 +100,7 @@ fn parse_year(text: &str) -> Result<Year, String> {
 pub(super) fn run(options: &Options) -> Result<()> {
     let effort = &options.effort;
     effort.threads.start()?;
-    let scene = Scene::load_edited(Some(&options.scene), &options.overrides.edits()?)?;
+    let scene = scenes::load(Some(&options.scene), &options.overrides.edits()?)?;
     let (goal, sign) = options.minimise.map_or((options.maximise, 1.0), |goal| (goal, -1.0));
     let design = Design {
         ranges: options.range.clone(),
@@ -112,7 +113,7 @@ pub(super) fn run(options: &Options) -> Result<()> {
         years: options.year.clone(),
         test_years: options.test_year.clone(),
     };
-    let finding = design.run(&scene, &effort.out)?;
+    let finding = design.run(&scene, Store::at(&effort.out, crate::FINGERPRINT))?;
     eprintln!("winner.ron, results.csv and report.html are in {}.", effort.out.display());
     print(&(finding + "\n"))
 }

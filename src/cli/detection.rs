@@ -1,9 +1,11 @@
 //! The options of `grow` that switch the stages of detection and count their work.
 
+use crownshy_base::error::Result;
+use crownshy_sim::run::Simulation;
+use crownshy_space::collision::Stage;
 use serde_json::json;
 
 use super::print;
-use crate::{collision::Stage, error::Result, run::Simulation};
 
 #[derive(clap::Args)]
 pub(super) struct Detection {

@@ -6,13 +6,12 @@ use std::{
     time::{Duration, Instant},
 };
 
+use crownshy_base::error::{Error, Result};
+use crownshy_native::disk;
+use crownshy_sim::run::{ModelFormat, Simulation, results::Exports};
+
 use super::{Overrides, Threads, detection::Detection, interruption::Interruption, warn};
-use crate::{
-    config::Scene,
-    error::{Error, Result},
-    native::{self, disk, output::Output, saved_runs},
-    run::{ModelFormat, Simulation, results::Exports},
-};
+use crate::storage::{output::Output, saved_runs, scenes};
 
 #[derive(clap::Args)]
 pub(super) struct Options {
@@ -80,13 +79,11 @@ impl Options {
 
 fn start(options: &Options) -> Result<Simulation> {
     match (&options.resume, &options.scene) {
-        (Some(path), _) => Simulation::resume(path, options.overrides.days),
+        (Some(path), _) => saved_runs::resume(path, options.overrides.days),
         (_, Some(path)) if saved_runs::is_saved_run(path) => {
             Err(Error::input(path.display(), "this is a saved run; give it to --resume"))
         }
-        (_, scene) => {
-            Ok(Simulation::new(&Scene::load_edited(scene.as_deref(), &options.overrides.edits()?)?))
-        }
+        (_, scene) => Ok(Simulation::new(&scenes::load(scene.as_deref(), &options.overrides.edits()?)?)),
     }
 }
 
@@ -105,7 +102,7 @@ pub(super) fn run(options: &Options) -> Result<u8> {
     options.threads.start()?;
     let mut simulation = start(options)?;
     simulation.check_limits()?;
-    simulation.time_with(native::uptime);
+    simulation.time_with(crownshy_native::uptime);
     options.detection.switch_stages(&mut simulation);
     let scene = simulation.plan().clone();
     scene.warnings().for_each(warn);
@@ -117,7 +114,7 @@ pub(super) fn run(options: &Options) -> Result<u8> {
 
     // No failure may cost what can still be written.
     let grown = grow(&mut simulation, &mut output, options, &interruption);
-    let saved = options.save.as_ref().map_or(Ok(()), |path| simulation.save(path));
+    let saved = options.save.as_ref().map_or(Ok(()), |path| saved_runs::save(&simulation, path));
     let written = output.finish(&simulation);
     if written.is_ok() && simulation.day() > 0 {
         report(&simulation, &options.out);
@@ -146,8 +143,10 @@ fn grow(
     options: &Options,
     interruption: &Interruption,
 ) -> Result<()> {
-    let progress =
-        native::progress_bar("day {pos}/{len} {wide_bar} {msg}, {eta} left", simulation.plan().days().into());
+    let progress = crownshy_native::progress_bar(
+        "day {pos}/{len} {wide_bar} {msg}, {eta} left",
+        simulation.plan().days().into(),
+    );
     progress.set_position(simulation.day().into());
     while let Some(figures) = simulation.step()? {
         progress.set_message(figures.stage.clone());

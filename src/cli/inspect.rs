@@ -2,11 +2,13 @@
 
 use std::{fmt::Write, path::PathBuf};
 
+use crownshy_base::error::Result;
+use crownshy_formats::obj::Model;
+use crownshy_native::host;
 use glam::DAffine3;
 use serde_json::json;
 
 use super::{Upright, print, warn};
-use crate::{error::Result, formats::obj::Model, native::host};
 
 #[derive(clap::Args)]
 pub(super) struct Options {

@@ -2,18 +2,18 @@
 
 use std::path::PathBuf;
 
+use crownshy_base::{
+    error::{Error, Result},
+    maths::sin_cos,
+};
+use crownshy_formats::obj::Model;
+use crownshy_native::host;
+use crownshy_sim::run::lighting::{Budget, Conditions};
+use crownshy_space::light::tracer::{Optics, Source};
 use glam::Vec3A;
 use serde_json::json;
 
 use super::{Tile, Upright, print, warn, within};
-use crate::{
-    error::{Error, Result},
-    formats::obj::Model,
-    light::tracer::{Optics, Source},
-    maths::sin_cos,
-    native::host,
-    run::lighting::{Budget, Conditions},
-};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Sky {

@@ -22,14 +22,11 @@ mod sweep;
 use std::{io::Write, path::PathBuf, process::ExitCode};
 
 use clap::{Parser, Subcommand};
+use crownshy_base::error::{Error, Result};
+use crownshy_config::{Edit, Weather, reference_page};
+use crownshy_formats::obj::Model;
+use crownshy_native::{inputs, warn};
 use glam::{DVec2, UVec2};
-
-use crate::{
-    config::{Edit, reference_page},
-    error::{Error, Result},
-    formats::obj::Model,
-    native::{warn, weather_file},
-};
 
 const BAD_INPUT: u8 = 2;
 /// Of a picture, in pixels.
@@ -181,7 +178,9 @@ impl Overrides {
         let mut edits = self.set.clone();
         edits.extend(self.days.map(|days| Edit::to("days", &days)));
         edits.extend(self.seed.map(|seed| Edit::to("random_seed", &seed)));
-        edits.extend(self.weather.as_deref().map(weather_file).transpose()?);
+        edits.extend(
+            self.weather.as_deref().map(inputs::absolute).transpose()?.as_deref().map(Weather::from_file),
+        );
         Ok(edits)
     }
 }

@@ -2,10 +2,8 @@
 
 use std::{fs::File, io::Write, path::PathBuf};
 
-use crate::{
-    config::{scene_starter, species_starter},
-    error::{Error, Result},
-};
+use crownshy_base::error::{Error, Result};
+use crownshy_config::{scene_starter, species_starter};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Kind {

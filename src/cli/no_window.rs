@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 
-use crate::error::Error;
+use crownshy_base::error::Error;
 
 #[derive(clap::Args)]
 #[command(disable_help_flag = true)]

@@ -2,10 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::{
-    error::{Error, Result},
-    native::{disk, inputs},
-};
+use crownshy_base::error::{Error, Result};
+use crownshy_native::{disk, inputs};
 
 /// Enough to get past the declaration and the comments of an SVG.
 const START_BYTES: u64 = 4096;

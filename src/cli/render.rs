@@ -2,15 +2,15 @@
 
 use std::{num::NonZeroU32, path::PathBuf};
 
+use crownshy_base::error::{Error, Result};
+use crownshy_native::{disk, folder::Folder};
+use crownshy_studies::imaging::framing::Viewpoint;
 use glam::UVec2;
 use indicatif::ProgressBar;
 
 use super::{Overrides, ending_in, parse_size, pictures, warn, within};
 use crate::{
-    config::Scene,
-    error::{Error, Result},
-    imaging::framing::Viewpoint,
-    native::{disk, folder::Folder, inputs},
+    storage::scenes,
     viewer::{Animation, Photographer, Shot, png},
 };
 
@@ -68,7 +68,7 @@ fn picture_path(text: &str) -> Result<PathBuf, String> {
 }
 
 pub(super) fn run(options: &Options) -> Result<()> {
-    let scene = Scene::load_edited(options.scene.as_deref(), &options.overrides.edits()?)?;
+    let scene = scenes::load(options.scene.as_deref(), &options.overrides.edits()?)?;
     scene.warnings().for_each(warn);
     let last = options.day.map_or(scene.days(), NonZeroU32::get);
     if last > scene.days() {
@@ -88,9 +88,9 @@ pub(super) fn run(options: &Options) -> Result<()> {
     let mut series = None;
     if options.every.is_some() && !is_animated {
         let path = options.out.parent().unwrap_or(&options.out);
-        series.insert(Folder::open(path, &format!("{stem}.png"), &inputs::of(&scene))?).check(&names)?;
+        series.insert(Folder::open(path, &format!("{stem}.png"), &scene.protected_files())?).check(&names)?;
     } else {
-        pictures::prepare(&options.out, &inputs::of(&scene))?;
+        pictures::prepare(&options.out, &scene.protected_files())?;
     }
     let shot = Shot {
         size: options.size,

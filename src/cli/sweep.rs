@@ -2,15 +2,14 @@
 
 use std::path::PathBuf;
 
-use super::{Overrides, Threads, print, warn};
-use crate::{
-    config::Scene,
-    error::Result,
-    study::{
-        store::Store,
-        sweep::{Change, Factor, Sweep},
-    },
+use crownshy_base::error::Result;
+use crownshy_studies::{
+    store::Store,
+    sweep::{Change, Factor, Sweep},
 };
+
+use super::{Overrides, Threads, print, warn};
+use crate::storage::scenes;
 
 #[derive(clap::Args)]
 pub(super) struct Options {
@@ -51,12 +50,12 @@ pub(super) fn run(options: &Options) -> Result<()> {
     // The scene alone need not be valid, as when its weather is what varies.
     let first =
         options.vary.iter().flat_map(|factor| &factor.levels[0].changes).filter_map(Change::replacement);
-    let base = Scene::load_edited(
+    let base = scenes::load(
         Some(&options.scene),
         &options.overrides.edits()?.into_iter().chain(first).collect::<Vec<_>>(),
     )?;
     let cases = options.cases.as_deref().map(|path| Factor::read(path, &base)).transpose()?;
-    let mut store = Store::at(&options.out);
+    let mut store = Store::at(&options.out, crate::FINGERPRINT);
     store.keeps_daily = options.keep_daily;
     let sweep = Sweep::new(
         base,

@@ -8,14 +8,11 @@ use std::{
     time::Duration,
 };
 
+use crownshy_base::{error, error::Result, interrupt::Interrupt};
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::Error;
-use crate::{
-    error::{self, Result},
-    interrupt::Interrupt,
-};
 
 /// How long Ctrl-C may go unnoticed.
 const PATIENCE: Duration = Duration::from_millis(50);

@@ -8,14 +8,12 @@ mod scene;
 mod simulation;
 
 use clap::{Args, Command};
+use crownshy_base::{error, error::Result};
+use crownshy_config::{Edit, to_ron};
+use crownshy_sim::run::Summary;
 use pyo3::{create_exception, exceptions::PyException, prelude::*};
 
-use crate::{
-    cli,
-    config::{Edit, to_ron},
-    error::{self, Result},
-    run::Summary,
-};
+use crate::cli;
 
 create_exception!(
     crownshy,

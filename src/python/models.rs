@@ -1,15 +1,13 @@
 //! `light` and `check` on a user's arrays.
 
+use crownshy_base::error::{Error, Result};
+use crownshy_formats::obj::Model;
+use crownshy_sim::run::{audit::crossing_pairs, lighting::Budget};
 use glam::DVec3;
 use pyo3::prelude::*;
 
 use super::{calls::detached, parsed};
-use crate::{
-    cli::{Tile, light::Lighting},
-    error::{Error, Result},
-    formats::obj::Model,
-    run::{audit::crossing_pairs, lighting::Budget},
-};
+use crate::cli::{Tile, light::Lighting};
 
 /// Rows of little-endian numbers of eight bytes.
 fn rows<const N: usize, T>(bytes: &[u8], read: fn([u8; 8]) -> T) -> impl Iterator<Item = [T; N]> {

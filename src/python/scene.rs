@@ -2,17 +2,16 @@
 
 use std::{collections::BTreeMap, path::PathBuf};
 
+use crownshy_base::HeldFiles;
+use crownshy_config::{Document, Edit, to_ron};
+use crownshy_native::host;
 use pyo3::prelude::*;
 
 use super::calls::detached;
-use crate::{
-    config::{self, Document, Edit, to_ron},
-    formats::HeldFiles,
-    native::host,
-};
+use crate::storage::scenes;
 
 #[pyclass(frozen, module = "crownshy._core")]
-pub(super) struct Scene(pub config::Scene);
+pub(super) struct Scene(pub crownshy_config::Scene);
 
 /// Its file, its text, and any files that it holds in memory.
 type Parts = (PathBuf, String, Option<BTreeMap<String, Vec<u8>>>);
@@ -27,7 +26,7 @@ impl Scene {
     fn new(py: Python, parts: Parts) -> PyResult<Self> {
         let (path, text, held) = parts;
         detached(py, move || {
-            config::Scene::from_document(&host(), &Document { path, text }, held.map(HeldFiles::new))
+            crownshy_config::Scene::from_document(&host(), &Document { path, text }, held.map(HeldFiles::new))
                 .map(Self)
         })
     }
@@ -40,7 +39,7 @@ impl Scene {
 
     #[staticmethod]
     fn load(py: Python, path: Option<PathBuf>, changes: Vec<(String, String)>) -> PyResult<Self> {
-        detached(py, move || config::Scene::load_edited(path.as_deref(), &edits(&changes)).map(Self))
+        detached(py, move || scenes::load(path.as_deref(), &edits(&changes)).map(Self))
     }
 
     fn edited(&self, py: Python, changes: Vec<(String, String)>, weather: Option<&[u8]>) -> PyResult<Self> {
@@ -53,7 +52,7 @@ impl Scene {
 
     fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {
         let mut scene = self.0.clone();
-        detached(py, move || scene.save(path))
+        detached(py, move || scenes::save(&mut scene, &path))
     }
 
     fn text(&self) -> &str {

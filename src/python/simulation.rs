@@ -5,6 +5,18 @@ use std::{
     sync::{Arc, Mutex},
 };
 
+use crownshy_base::{
+    HeldFiles,
+    error::{Error, Result},
+    interrupt::Interrupt,
+};
+use crownshy_native::{Disk, host};
+use crownshy_sim::{
+    run,
+    run::{Checkpoint, ModelFormat, results::Exports},
+};
+use crownshy_space::geometry::Mesh;
+use crownshy_studies::{comparison, imaging::png};
 use pyo3::prelude::*;
 
 use super::{
@@ -14,14 +26,7 @@ use super::{
 };
 use crate::{
     cli::dataset::{Sensors, parse_place},
-    error::{Error, Result},
-    formats::HeldFiles,
-    geometry::Mesh,
-    imaging::png,
-    interrupt::Interrupt,
-    native::{Disk, host, output::Output},
-    run::{self, Checkpoint, ModelFormat, results::Exports},
-    study::comparison,
+    storage::{output::Output, saved_runs},
 };
 
 #[pyclass(frozen, module = "crownshy._core")]
@@ -65,11 +70,11 @@ impl Simulation {
 
     #[staticmethod]
     fn resume(py: Python, path: PathBuf, days: Option<u32>) -> PyResult<Self> {
-        detached(py, move || Self::of(run::Simulation::resume(path, days)?))
+        detached(py, move || Self::of(saved_runs::resume(&path, days)?))
     }
 
     fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {
-        self.with(py, |run| run.save(path))
+        self.with(py, move |run| saved_runs::save(run, &path))
     }
 
     fn fork(&self, py: Python, days: Option<u32>) -> PyResult<Self> {

@@ -5,7 +5,6 @@ use bevy::{
     ecs::schedule::{ScheduleLabel, SingleThreadedExecutor},
     prelude::*,
 };
-
 use web_time::Instant;
 
 use super::session::Session;

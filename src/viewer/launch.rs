@@ -2,12 +2,16 @@
 
 use std::path::Path;
 
+use crownshy_base::error::Result;
+use crownshy_config::Scene;
+use crownshy_formats::obj::Model;
+use crownshy_sim::run::Checkpoint;
+
 use super::{
     files::Source,
     model::ModelView,
     session::{Preferences, Session, Tab, Work},
 };
-use crate::{config::Scene, error::Result, formats::obj::Model, run::Checkpoint};
 
 /// What the window opens on, beside its scene.
 pub(crate) enum Opening<'a> {

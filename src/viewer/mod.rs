@@ -22,6 +22,7 @@ use bevy::{
     prelude::*,
     window::WindowResizeConstraints,
 };
+use crownshy_base::error::{Error, Result};
 use session::Session;
 #[cfg(not(target_family = "wasm"))]
 pub(crate) use {
@@ -32,8 +33,6 @@ pub(crate) use {
     },
     launch::{Opening, open},
 };
-
-use crate::error::{Error, Result};
 
 /// On a desktop it returns when the window closes.
 fn run(mut session: Session) -> Result<()> {

@@ -5,19 +5,17 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
+use crownshy_base::error::Result;
+use crownshy_config::UpAxis;
+use crownshy_formats::{Material, obj::Model};
+use crownshy_sim::run::audit::{OrganTable, crossing_pairs};
+use crownshy_space::geometry::{Aabb, Mesh};
 use glam::{DAffine3, DVec3, Vec3};
 
 use super::{
     files::Source,
     painting::looks::{self, CROSSING_COLOUR, Drawing, Look},
     platform::Task,
-};
-use crate::{
-    config::UpAxis,
-    error::Result,
-    formats::{Material, obj::Model},
-    geometry::{Aabb, Mesh},
-    run::audit::{OrganTable, crossing_pairs},
 };
 
 #[derive(Clone, Default, PartialEq)]
@@ -143,9 +141,10 @@ fn paint(loaded: Arc<Loaded>, options: Options, source: &Source) -> Result<Model
     };
     let mut drawing: Drawing =
         meshes(false).map(|(material, mesh)| draw(&loaded.looks[material], mesh)).collect();
-    drawing.extend(
-        meshes(true).map(|(_, mesh)| (red.clone(), looks::triangles(Mesh { colours: Vec::new(), ..mesh }))),
-    );
+    drawing.extend(meshes(true).map(|(_, mut mesh)| {
+        mesh.colours.clear();
+        (red.clone(), looks::triangles(mesh))
+    }));
 
     let bounds = Aabb::around([low, high].map(|corner| placement.transform_point3(corner).as_vec3().into()));
     Ok(ModelPicture { loaded: loaded.clone(), options, drawing: Arc::new(drawing), bounds, size: high - low })

@@ -6,7 +6,8 @@ use bevy::{
     window::WindowCloseRequested,
     winit::{UpdateMode, WinitSettings},
 };
-
+use crownshy_base::error::Error;
+use crownshy_native::replace;
 use web_time::{Duration, Instant};
 
 use super::{
@@ -14,7 +15,6 @@ use super::{
     session::{Intent, Session, Tab},
     view::ViewArea,
 };
-use crate::{error::Error, native::replace};
 
 /// With low graphics, a window in which nothing happens is drawn only this often.
 const IDLE_FRAME: Duration = Duration::from_millis(250);

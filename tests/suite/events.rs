@@ -1,7 +1,6 @@
 //! What a grower does in mid-season: pruning, thinning, placing obstacles and changing conditions.
 
 use crownshy::{Frame, OrganKind, Scene, Simulation};
-
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 use crate::{grown, mass_balance, oracle::violations, scene, season};

@@ -10,7 +10,6 @@ mod growth;
 mod habits;
 mod in_memory;
 mod inputs;
-mod layers;
 mod light;
 mod mass_balance;
 mod model_files;

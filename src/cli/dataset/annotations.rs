@@ -6,16 +6,17 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::parts::Part;
-use crate::{
+use crownshy_base::{
     error::{Error, Result},
-    formats::files,
-    imaging::{
-        Masks,
-        coco::{Annotations, Objects},
-    },
-    native::folder::{Folder, RECORDS},
+    files,
 };
+use crownshy_native::folder::{Folder, RECORDS};
+use crownshy_studies::imaging::{
+    Masks,
+    coco::{Annotations, Objects},
+};
+
+use super::parts::Part;
 
 pub(super) const FILES: [(&str, Objects); 2] =
     [("coco_organs.json", Objects::Organs), ("coco_plants.json", Objects::Plants)];

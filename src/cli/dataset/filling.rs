@@ -1,24 +1,23 @@
 //! Filling a data set's folder, from wherever an earlier start of the same command stopped.
 
+use crownshy_base::{
+    Files,
+    error::{Error, Result},
+};
+use crownshy_config::{Edit, Scene};
+use crownshy_native::{
+    Disk,
+    folder::{Folder, RECORDS},
+};
+use crownshy_sim::run::Simulation;
+use crownshy_studies::{imaging::Scenery, store::Recipe, warnings::Warnings};
+
 use super::{
     Options,
     annotations::{self, CocoFiles},
     parts::Part,
 };
-use crate::{
-    cli::interruption::Interruption,
-    config::{Edit, Scene},
-    error::{Error, Result},
-    formats::Files,
-    imaging::Scenery,
-    native::{
-        self, Disk,
-        folder::{Folder, RECORDS},
-        inputs,
-    },
-    run::Simulation,
-    study::{store::Recipe, warnings::Warnings},
-};
+use crate::cli::interruption::Interruption;
 
 pub(super) struct Filling<'a> {
     options: &'a Options,
@@ -34,15 +33,17 @@ pub(super) struct Filling<'a> {
 /// All that determines the files, the program included.
 fn purpose(options: &Options, scene: &Scene, days: &[u32]) -> Result<String> {
     let Options { replicates, cloud, scanner, sensors, .. } = options;
-    let key = Recipe::of(scene)?.0.key(scene.settings.random_seed);
+    let key = Recipe::of(scene)?.0.key(crate::FINGERPRINT, scene.settings.random_seed);
     Ok(format!("{key} {:?}", (replicates, days, cloud, scanner, sensors)))
 }
 
 impl<'a> Filling<'a> {
     /// Returns the exit status.
     pub fn run(options: &'a Options, scene: &'a Scene, days: &[u32]) -> Result<u8> {
-        let (mut folder, purpose) =
-            (Folder::open(&options.out, "dataset", &inputs::of(scene))?, purpose(options, scene, days)?);
+        let (mut folder, purpose) = (
+            Folder::open(&options.out, "dataset", &scene.protected_files())?,
+            purpose(options, scene, days)?,
+        );
         if folder.purpose() != purpose && Disk.names_in(&options.out).iter().any(|name| name != RECORDS) {
             let cause = match folder.has_results() {
                 true => "the one here has another scene, other options or another build of the program",
@@ -63,14 +64,14 @@ impl<'a> Filling<'a> {
         let mut filling = Self { options, scene, folder, annotations, interruption, run: None, warnings };
         let outcome = filling.fill(parts(), &are_made);
         filling.end_run();
-        filling.warnings.sentences().into_iter().for_each(native::warn);
+        filling.warnings.sentences().into_iter().for_each(crownshy_native::warn);
         Ok(if outcome? { 0 } else { filling.interruption.status() })
     }
 
     /// Returns whether the data set is whole. However it ends, the annotations tell of every finished picture.
     fn fill(&mut self, parts: impl Iterator<Item = Part>, are_made: &[bool]) -> Result<bool> {
         let lacking = are_made.iter().filter(|&&is_made| !is_made).count();
-        let progress = native::progress_bar("{pos}/{len} {wide_bar} {eta} left", lacking as u64);
+        let progress = crownshy_native::progress_bar("{pos}/{len} {wide_bar} {eta} left", lacking as u64);
         // Until it is past these, the COCO files in the folder tell of more than the new ones would.
         let last_made = are_made.iter().rposition(|&is_made| is_made);
         let mut is_whole = Ok(true);

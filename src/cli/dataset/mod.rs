@@ -6,16 +6,14 @@ mod parts;
 
 use std::{num::NonZeroU32, path::PathBuf};
 
+use crownshy_base::error::{Error, Result};
+use crownshy_sim::run::Simulation;
+use crownshy_studies::imaging::{Camera, Scenery, framing::Viewpoint};
 use filling::Filling;
 use glam::{UVec2, Vec3A};
 
 use super::{Overrides, Threads, parse_size, warn, within};
-use crate::{
-    config::Scene,
-    error::{Error, Result},
-    imaging::{Camera, Scenery, framing::Viewpoint},
-    run::Simulation,
-};
+use crate::storage::scenes;
 
 #[derive(clap::Args)]
 pub(super) struct Options {
@@ -112,7 +110,7 @@ impl Sensors {
 
 pub(super) fn run(options: &Options) -> Result<u8> {
     options.threads.start()?;
-    let scene = Scene::load_edited(Some(&options.scene), &options.overrides.edits()?)?;
+    let scene = scenes::load(Some(&options.scene), &options.overrides.edits()?)?;
     scene.warnings().for_each(warn);
     let mut days: Vec<u32> = options.day.iter().map(|day| day.get()).collect();
     days.extend(days.is_empty().then(|| scene.days()));

@@ -1,15 +1,13 @@
 //! The parts of a data set, each of which is made in one go, and their files.
 
+use crownshy_base::error::Result;
+use crownshy_native::folder::Folder;
+use crownshy_sim::run::{Simulation, results::write_organs};
+use crownshy_studies::imaging::{Picture, Scenery};
 use glam::Vec3A;
 use serde_json::{Value, json};
 
 use super::Options;
-use crate::{
-    error::Result,
-    imaging::{Picture, Scenery},
-    native::folder::Folder,
-    run::{Simulation, results::write_organs},
-};
 
 #[derive(Clone, Copy)]
 enum Content {

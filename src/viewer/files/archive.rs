@@ -6,12 +6,12 @@ use std::{
     sync::Arc,
 };
 
-use zip::{ZipArchive, ZipWriter, write::SimpleFileOptions};
-
-use crate::{
+use crownshy_base::{
+    Files, HeldFiles,
     error::{Error, Result},
-    formats::{Files, HeldFiles, files},
+    files,
 };
+use zip::{ZipArchive, ZipWriter, write::SimpleFileOptions};
 
 const LIMIT_MIB: u64 = 512;
 const FILE_LIMIT: usize = 10_000;

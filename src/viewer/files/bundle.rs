@@ -2,8 +2,10 @@
 
 use std::{path::Path, sync::Arc};
 
+use crownshy_base::{HeldFiles, error::Result};
+use crownshy_config::Scene;
+
 use super::lender;
-use crate::{config::Scene, error::Result, formats::HeldFiles};
 
 pub(in crate::viewer) struct Bundle {
     pub files: HeldFiles,

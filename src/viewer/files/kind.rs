@@ -2,16 +2,15 @@
 
 use std::path::Path;
 
-use super::Source;
-use crate::{
-    config::{Document, Scene},
-    formats::{
-        measurements::Measurements,
-        obj::{is_model_path, serves_a_model},
-        soil, weather,
-    },
-    native::saved_runs,
+use crownshy_config::{Document, Scene};
+use crownshy_formats::{
+    measurements::Measurements,
+    obj::{is_model_path, serves_a_model},
+    soil, weather,
 };
+
+use super::Source;
+use crate::storage::saved_runs;
 
 const TABLE_ENDINGS: [&str; 6] = ["csv", "tsv", "txt", "xlsx", "xls", "ods"];
 

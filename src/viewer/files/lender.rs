@@ -9,12 +9,9 @@ use std::{
     time::Duration,
 };
 
-use crate::{
-    config::{Scene, wording::file_name},
-    error::Result,
-    formats::{Files, HeldFiles, Host},
-    native::host,
-};
+use crownshy_base::{Files, HeldFiles, Host, error::Result};
+use crownshy_config::{Scene, wording::file_name};
+use crownshy_native::host;
 
 pub(super) const ADVICE: &str = "open the zip that they came in, or drop their folder";
 

@@ -9,8 +9,6 @@ mod kind;
 mod lender;
 mod source;
 
-pub(super) use {
-    bundle::{Bundle, free_stem},
-    kind::Kind,
-    source::Source,
-};
+pub(super) use bundle::{Bundle, free_stem};
+pub(super) use kind::Kind;
+pub(super) use source::Source;

@@ -5,14 +5,16 @@ use std::{
     sync::Arc,
 };
 
-use super::{Kind, archive, kind::ends_in, lender};
-use crate::{
-    config::Scene,
+use crownshy_base::{
+    HeldFiles, Host,
     error::{Error, Result},
-    formats::{HeldFiles, Host},
-    native::{host, saved_runs},
-    run::Checkpoint,
 };
+use crownshy_config::Scene;
+use crownshy_native::host;
+use crownshy_sim::run::Checkpoint;
+
+use super::{Kind, archive, kind::ends_in, lender};
+use crate::storage::{saved_runs, scenes};
 
 #[derive(Clone)]
 pub(in crate::viewer) struct Source {
@@ -92,7 +94,9 @@ impl Source {
             let read = saved_runs::read_among(&*own_host.files, &self.path, None)?;
             return Ok((read.0, Some(read.1)));
         }
-        let Some(given) = &self.given else { return Ok((Scene::load(&self.path)?, None)) };
+        let Some(given) = &self.given else {
+            return Ok((scenes::load(Some(&self.path), &[])?, None));
+        };
         let (scene, files) = self.completed(given)?;
         Ok((scene.holding_only(&host(), files)?, None))
     }

@@ -3,10 +3,9 @@
 use std::collections::BTreeSet;
 
 use color_quant::NeuQuant;
+use crownshy_base::error::{Error, Result};
 use gif::{Encoder, EncodingError, Frame, Repeat};
 use image::{Pixel, RgbImage};
-
-use crate::error::{Error, Result};
 
 /// In hundredths of a second. The last picture stays before the loop starts again.
 const DELAYS: [u16; 2] = [10, 150];

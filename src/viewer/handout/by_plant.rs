@@ -1,7 +1,8 @@
 //! Figures for each plant, where those for a square metre would mislead: a lone plant's square metre is only
 //! nominal, and a small plot's plants reach far over its edge.
 
-use crate::{config::Scene, day::DayFigures, run::tables::number};
+use crownshy_config::Scene;
+use crownshy_sim::{day::DayFigures, run::tables::number};
 
 type Column = (&'static str, fn(&Scene, &DayFigures) -> String);
 

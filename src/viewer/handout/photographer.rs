@@ -16,21 +16,19 @@ use bevy::{
     window::ExitCondition,
     winit::WinitPlugin,
 };
+use crownshy_base::error::{Error, Result};
+use crownshy_config::Scene;
+use crownshy_space::geometry::Aabb;
+use crownshy_studies::imaging::{framing, framing::Viewpoint};
 use image::{RgbImage, imageops};
 
 use super::stamp;
 use crate::{
-    config::Scene,
-    error::{Error, Result},
-    geometry::Aabb,
-    imaging::framing::{self, Viewpoint},
+    viewer,
     viewer::{
-        self,
         session::Session,
-        view::{
-            self,
-            setting::{self, Focus},
-        },
+        view,
+        view::{setting, setting::Focus},
     },
 };
 

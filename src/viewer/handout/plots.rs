@@ -1,14 +1,12 @@
 //! What can be plotted, and the points of each plot, for the screen and for print alike.
 
 use chrono::NaiveDate;
+use crownshy_config::Scene;
+use crownshy_formats::measurements::VARIABLES;
+use crownshy_sim::day::{DayFigures, NitrogenFigures};
 
 use super::{by_plant, printed_plot};
-use crate::{
-    config::Scene,
-    day::{DayFigures, NitrogenFigures},
-    formats::measurements::VARIABLES,
-    viewer::session::{OpenRun, Session},
-};
+use crate::viewer::session::{OpenRun, Session};
 
 pub(in crate::viewer) struct Curve {
     pub name: &'static str,

@@ -1,14 +1,12 @@
 //! One plot on white, with its axes and its key, as SVG or as PNG.
 
 use bevy_egui::egui::{FontDefinitions, FontFamily};
+use crownshy_base::error::{Error, Result};
+use crownshy_studies::chart::{SERIES, escaped, ticks};
 use glam::DVec2;
 use resvg::{tiny_skia, usvg};
 
 use super::plots::{Series, Stroke};
-use crate::{
-    error::{Error, Result},
-    study::chart::{SERIES, escaped, ticks},
-};
 
 const WIDTH: f64 = 640.0;
 /// The corners of the plotting area: that of the least values, and that of the greatest.

@@ -1,9 +1,7 @@
 //! How large the plants look.
 
-use crate::{
-    imaging::framing::FIELD_OF_VIEW_RAD,
-    maths::{log10, powf, tan},
-};
+use crownshy_base::maths::{log10, powf, tan};
+use crownshy_studies::imaging::framing::FIELD_OF_VIEW_RAD;
 
 /// The longest round length that is no more than this, as text and in metres.
 pub(in crate::viewer) fn round_length(most_m: f32) -> (String, f32) {

@@ -1,11 +1,10 @@
 //! Organs in the colours of a quantity.
 
-use glam::Vec3;
-
-use crate::{
+use crownshy_sim::{
     plant::OrganKind,
     run::{Frame, Organ},
 };
+use glam::Vec3;
 
 /// Five stops of viridis (van der Walt and Smith), which rises evenly in lightness.
 const RAMP: [[u8; 3]; 5] = [[68, 1, 84], [59, 82, 139], [33, 145, 140], [94, 201, 98], [253, 231, 37]];

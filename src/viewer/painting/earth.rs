@@ -4,13 +4,10 @@ use bevy::{
     asset::RenderAssetUsages,
     mesh::{Indices, Mesh, PrimitiveTopology},
 };
+use crownshy_base::maths::{powf, powi};
+use crownshy_sim::run::textures::{chance, noise};
 use glam::{EulerRot, IVec2, Quat, UVec2, Vec2, Vec3};
 use image::{Rgba, RgbaImage};
-
-use crate::{
-    maths::{powf, powi},
-    run::textures::{chance, noise},
-};
 
 const SIDE: u32 = 512;
 /// The cells across the picture for each size of clod, and the share of them that hold one.

@@ -12,14 +12,10 @@ use bevy::{
     render::render_resource::{AsBindGroup, Extent3d, TextureDimension, TextureFormat},
     shader::ShaderRef,
 };
+use crownshy_formats::{Material, Texture};
+use crownshy_sim::{run::textures::LAMINA_SHADE, shapes::Skin};
+use crownshy_space::geometry;
 use image::{RgbaImage, imageops};
-
-use crate::{
-    formats::{Material, Texture},
-    geometry,
-    run::textures::LAMINA_SHADE,
-    shapes::Skin,
-};
 
 /// Larger pictures are scaled down, since not every graphics card takes them.
 const LARGEST_TEXTURE_SIDE: u32 = 4096;

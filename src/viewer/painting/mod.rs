@@ -9,6 +9,12 @@ pub(super) mod slice;
 
 use std::{collections::HashSet, sync::Arc};
 
+use crownshy_base::maths::exp;
+use crownshy_sim::{
+    run::{Frame, Organ},
+    shapes::Skin,
+};
+use crownshy_space::geometry::Aabb;
 use glam::{Vec3, Vec3A};
 use looks::{CROSSING_COLOUR, Drawing};
 use plants::{DrawnPlant, Looks};
@@ -17,12 +23,7 @@ use rayon::prelude::*;
 use slice::Slice;
 
 use super::worker::Request;
-use crate::{
-    geometry::Aabb,
-    maths::exp,
-    run::{Frame, Organ, history::Day},
-    shapes::Skin,
-};
+use crate::viewer::worker::history::Day;
 
 pub(super) const CUT_COLOUR: [u8; 3] = [190, 90, 255];
 /// More than this would only be a fog, and slow to draw.
@@ -94,7 +95,11 @@ impl Painter {
                 .then_some(CUT_COLOUR)
                 .or(style.colouring.of(organ, frame.figures.day));
             match marked.or(crosses.then_some(CROSSING_COLOUR)) {
-                Some(colour) => Organ { colour, skin: Skin::Plain, light_share: 1.0, ..organ.clone() },
+                Some(colour) => {
+                    let mut flat = organ.clone();
+                    (flat.colour, flat.skin, flat.light_share) = (colour, Skin::Plain, 1.0);
+                    flat
+                }
                 None => organ.clone(),
             }
         };

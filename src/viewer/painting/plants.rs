@@ -2,17 +2,13 @@
 
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
+use crownshy_sim::{plant::OrganKind, run::Organ, shapes::Skin};
+use crownshy_space::geometry::{Aabb, Mesh, Pose, Shape, rotation};
 use glam::{FloatExt, Vec3, Vec3A};
 
 use super::{
     looks::{self, Drawing, Look},
     props::Extras,
-};
-use crate::{
-    geometry::{Aabb, Mesh, Pose, Shape, rotation},
-    plant::OrganKind,
-    run::Organ,
-    shapes::Skin,
 };
 
 /// An eased organ that is this near to its true place takes it.
@@ -184,12 +180,15 @@ fn look_of(key: Key, looks: &Looks) -> Arc<Look> {
 
 #[cfg(test)]
 mod tests {
+
+    use crownshy_sim::run::Simulation;
+
     use super::*;
-    use crate::{config::Scene, run::Simulation};
+    use crate::storage::scenes;
 
     #[test]
     fn easing_passes_between_two_days_and_arrives() {
-        let mut simulation = Simulation::new(&Scene::default());
+        let mut simulation = Simulation::new(&scenes::default());
         let [young, old] = [30, 2].map(|days| {
             (0..days).for_each(|_| _ = simulation.step().unwrap());
             Vec::from_iter(simulation.frame().organs.into_iter().filter(|organ| organ.drawn.is_some()))

@@ -7,19 +7,14 @@ use std::{
 
 use bevy::prelude::{Cuboid, Transform};
 use chrono::{Datelike, Days};
+use crownshy_base::maths::{cbrt, powf, powi, sin, sin_cos};
+use crownshy_config::{Colour, Obstacles, Scene};
+use crownshy_formats::Material;
+use crownshy_sim::{day::PlantFigures, run::textures::chance, shapes::Skin};
+use crownshy_space::{geometry::Mesh, light::sun};
 use glam::{Quat, UVec2, Vec3, Vec3A};
 
 use super::looks::{self, Drawing, Look};
-use crate::{
-    config::{Colour, Obstacles, Scene},
-    day::PlantFigures,
-    formats::Material,
-    geometry::Mesh,
-    light::sun,
-    maths::{cbrt, powf, powi, sin, sin_cos},
-    run::textures::chance,
-    shapes::Skin,
-};
 
 const SEED_COLOUR: Vec3 = Vec3::new(0.9, 0.78, 0.5);
 const SEED_DENSITY_G_M3: f64 = 1.1e6;
@@ -73,7 +68,7 @@ impl Extras {
         let litter = (shows_litter && count > 0 && !plant.is_removed).then(|| Litter {
             skin: Skin::veined(
                 blade.venation,
-                &crate::config::species::BladeSurface { gloss_share: 0.0, ..Default::default() },
+                &crownshy_config::species::BladeSurface { gloss_share: 0.0, ..Default::default() },
             ),
             plant: plant.plant,
             count: count.min(MOST_FALLEN_LEAVES[usize::from(species.is_perennial())]),

@@ -1,11 +1,10 @@
 //! One layer of the key-point table, seen from above.
 
-use glam::{Vec2, Vec3A, Vec3Swizzles};
-
-use crate::{
+use crownshy_space::{
     collision::{Body, Space},
     geometry::{Aabb, Pose, Shape},
 };
+use glam::{Vec2, Vec3A, Vec3Swizzles};
 
 /// The part of an organ that lies in a layer. All points are (x, z).
 #[derive(Default)]
@@ -97,8 +96,9 @@ impl Slice {
 
 #[cfg(test)]
 mod tests {
+    use crownshy_space::geometry::Topology;
+
     use super::*;
-    use crate::geometry::Topology;
 
     #[test]
     fn a_layer_holds_its_share_of_a_sloping_triangle() {

@@ -1,6 +1,8 @@
 //! What sets runs apart: the pinned run from the edited one, and a study's from each other.
 
 use bevy_egui::egui::{Align, RichText, ScrollArea, TextEdit, Ui};
+use crownshy_config::{built_in_scenes, wording::count};
+use crownshy_sim::{day::DayFigures, run::limiting::LEAST_SHARE};
 
 use super::{
     dialogs::{Dialogs, Purpose},
@@ -8,15 +10,10 @@ use super::{
     inspect::{Stock, figure},
     theme::{WEAK, heading, hint, main_button},
 };
-use crate::{
-    config::{built_in_scenes, wording::count},
-    day::DayFigures,
-    run::limiting::LEAST_SHARE,
-    viewer::{
-        handout::by_plant,
-        painting::Picture,
-        session::{Intent, OpenRun, Session},
-    },
+use crate::viewer::{
+    handout::by_plant,
+    painting::Picture,
+    session::{Intent, OpenRun, Session},
 };
 
 fn pair_ui(ui: &mut Ui, subject: &str, values: [&str; 2]) {

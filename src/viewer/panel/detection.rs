@@ -1,12 +1,10 @@
 //! A switch for each stage of detection, the funnel of pairs through them, and the frame time.
 
 use bevy_egui::egui::{Checkbox, CollapsingHeader, Grid, Ui};
+use crownshy_config::wording::grouped;
+use crownshy_space::collision::Stage;
 
-use crate::{
-    collision::Stage,
-    config::wording::grouped,
-    viewer::{frame_cost::FrameCost, platform::IS_BROWSER, session::Session},
-};
+use crate::viewer::{frame_cost::FrameCost, platform::IS_BROWSER, session::Session};
 
 /// The switches outlast the tab and the scene, so any that is off is told of under the view.
 pub(super) fn stages_off_in_words(session: &Session) -> Option<String> {

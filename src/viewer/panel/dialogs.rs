@@ -7,6 +7,10 @@ use std::{
 
 use bevy::prelude::Resource;
 use bevy_egui::egui::{Context, TextEdit};
+use crownshy_base::error::Result;
+use crownshy_config::{Edit, Scene, UpAxis, wording::file_name};
+use crownshy_native::replace;
+use crownshy_sim::run::ModelFormat;
 
 use super::{
     editors::whole_ui,
@@ -15,17 +19,12 @@ use super::{
     text_box::is_readable_ui,
     theme::{ERROR, heading, hint, main_button},
 };
-use crate::{
-    config::{Edit, Scene, UpAxis, wording::file_name},
-    error::Result,
-    native::replace,
-    run::ModelFormat,
-    viewer::{
-        files::{Kind, Source, free_stem},
-        handout::plots::{Choice, PLOTS},
-        platform::{self, Answer, Chooser, Wanted},
-        session::{Intent, Notice, Session},
-    },
+use crate::viewer::{
+    files::{Kind, Source, free_stem},
+    handout::plots::{Choice, PLOTS},
+    platform,
+    platform::{Answer, Chooser, Wanted},
+    session::{Intent, Notice, Session},
 };
 
 #[derive(Clone)]

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use bevy_egui::egui::{Id, Pos2, Rect, Sense, Ui, Vec2};
+use crownshy_config::Scene;
 
-use crate::{config::Scene, viewer::session::Session};
+use crate::viewer::session::Session;
 
 /// The usual limit of desktops, which is longer than egui's own.
 const DOUBLE_CLICK_S: f64 = 0.5;

@@ -1,17 +1,15 @@
 //! A widget for each type of value.
 
 use bevy_egui::egui::{ComboBox, Id, Slider, SliderClamping, Ui};
+use crownshy_base::error::excerpt;
+use crownshy_config::{
+    Colour, Curve, as_written,
+    schema::{About, Alternative, Setting, Value},
+    to_ron,
+    wording::{option_label, plainly, rounded},
+};
 
 use super::text_box::{self, text_ui};
-use crate::{
-    config::{
-        Colour, Curve, as_written,
-        schema::{About, Alternative, Setting, Value},
-        to_ron,
-        wording::{option_label, plainly, rounded},
-    },
-    error::excerpt,
-};
 
 const NUMBER_WIDTH: f32 = 60.0;
 /// A range that spans more than this factor gets a logarithmic slider.

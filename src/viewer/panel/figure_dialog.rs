@@ -1,6 +1,7 @@
 //! The choices for a picture of the view or a time-lapse, and the wait while it is taken.
 
 use bevy_egui::egui::{Context, ProgressBar};
+use crownshy_config::wording::count;
 use glam::UVec2;
 
 use super::{
@@ -9,7 +10,7 @@ use super::{
     text_box::is_readable_ui,
     theme::{heading, hint, main_button},
 };
-use crate::{config::wording::count, viewer::session::Session};
+use crate::viewer::session::Session;
 
 const SIZES: [(&str, [u32; 2]); 4] =
     [("Small", [640, 480]), ("Slide", [1920, 1080]), ("Page", [2000, 1500]), ("Square", [1400, 1400])];

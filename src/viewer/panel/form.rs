@@ -1,6 +1,12 @@
 //! Rows and sections for any part of a scene. They are laid out from the schema, and name no parameter.
 
 use bevy_egui::egui::{Align, Button, CollapsingHeader, Id, Label, Layout, RichText, Ui};
+use crownshy_config::{
+    Alteration, Edit, Scene,
+    schema::{About, Prominence, Setting, Value},
+    to_ron,
+    wording::{capitalised, file_name, label, plainly},
+};
 
 use super::{
     dialogs::{Dialogs, Purpose},
@@ -8,15 +14,7 @@ use super::{
     text_box,
     theme::{AMBER, hint},
 };
-use crate::{
-    config::{
-        Alteration, Edit, Scene,
-        schema::{About, Prominence, Setting, Value},
-        to_ron,
-        wording::{capitalised, file_name, label, plainly},
-    },
-    viewer::session::{Notice, Session},
-};
+use crate::viewer::session::{Notice, Session};
 
 const LABEL_SHARE: f32 = 0.44;
 

@@ -4,14 +4,15 @@ use bevy_egui::egui::{
     self, Button, Color32, ColorImage, Context, Image, Rect, RichText, TextureHandle, TextureOptions, Ui,
     pos2, vec2,
 };
+use crownshy_base::error::Error;
+use crownshy_config::{Scene, built_in_scenes, wording::plainly};
 
 use super::{
     Dialogs,
     theme::{Screen, heading, hint, main_button},
 };
 use crate::{
-    config::{Scene, built_in_scenes, wording::plainly},
-    error::Error,
+    storage::scenes,
     viewer::{
         platform::Task,
         session::{Intent, Session, Tab},
@@ -52,7 +53,7 @@ fn entries() -> impl Iterator<Item = [&'static str; 5]> {
 }
 
 pub(super) fn begin_scene(session: &mut Session) {
-    session.intend(Intent::example("untitled", Scene::default(), None));
+    session.intend(Intent::example("untitled", scenes::default(), None));
     session.show_tab(Tab::Scene);
 }
 
@@ -94,7 +95,7 @@ pub(super) fn gallery_ui(ui: &mut Ui, session: &mut Session, dialogs: &mut Dialo
                         .on_hover_cursor(egui::CursorIcon::PointingHand)
                         .on_hover_text(plainly(about))
                         .clicked()
-                        && let Some(scene) = Scene::example(name)
+                        && let Some(scene) = Scene::built_in(&crownshy_native::host(), name)
                     {
                         session.intend(Intent::example(name, scene, day.parse().ok()));
                         session.shows_panel = Some(Screen::of(ui.ctx()) == Screen::Wide);
@@ -118,9 +119,7 @@ mod tests {
         shown.sort_unstable();
         all.sort_unstable();
         assert!(shown == all && shown.len() <= PICTURES_PER_SIDE.pow(2));
-        assert!(
-            entries()
-                .all(|entry| entry[3].parse::<u32>().unwrap() <= Scene::example(entry[1]).unwrap().days())
-        );
+        assert!(entries().all(|entry| entry[3].parse::<u32>().unwrap()
+            <= Scene::built_in(&crownshy_native::host(), entry[1]).unwrap().days()));
     }
 }

@@ -1,21 +1,21 @@
 //! The figures of the chosen organ and its plant, and of each planting, with what limits it.
 
 use bevy_egui::egui::{Grid, ProgressBar, RichText, Ui};
-
-use super::theme::{self, AMBER, WEAK, heading, hint};
-use crate::{
-    config::{
-        species::FruitGrowth,
-        wording::{capitalised, count, grouped},
-    },
+use crownshy_config::{
+    species::FruitGrowth,
+    wording::{capitalised, count, grouped},
+};
+use crownshy_sim::{
     day::PlantFigures,
     plant::OrganKind,
     run::{Frame, Organ, limiting::CAUSES},
-    viewer::{
-        painting::{Picture, colouring::absorbed_mj_m2},
-        session::Session,
-        view::marks::{CHOSEN, MET},
-    },
+};
+
+use super::theme::{self, AMBER, WEAK, heading, hint};
+use crate::viewer::{
+    painting::{Picture, colouring::absorbed_mj_m2},
+    session::Session,
+    view::marks::{CHOSEN, MET},
 };
 
 type Rows = Vec<(&'static str, String)>;

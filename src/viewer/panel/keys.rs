@@ -1,13 +1,11 @@
 //! Keyboard shortcuts.
 
 use bevy_egui::egui::{Align2, Context, Grid, Id, Key, KeyboardShortcut, Modifiers, Window};
+use crownshy_config::Edit;
+use crownshy_studies::imaging::framing::Viewpoint;
 
 use super::{Dialogs, dialogs::Purpose, theme::Screen};
-use crate::{
-    config::Edit,
-    imaging::framing::Viewpoint,
-    viewer::session::{SPEEDS_DAYS_S, Session},
-};
+use crate::viewer::session::{SPEEDS_DAYS_S, Session};
 
 const KEYS: [(&str, &str); 17] = [
     ("Space", "Play or pause"),

@@ -4,6 +4,8 @@ use bevy_egui::egui::{
     Button, CollapsingHeader, PopupCloseBehavior, Slider, Ui,
     containers::menu::{MenuButton, MenuConfig},
 };
+use crownshy_sim::run::ModelFormat;
+use crownshy_studies::imaging::framing::Viewpoint;
 
 use super::{
     dialogs::{Dialogs, Purpose},
@@ -14,13 +16,10 @@ use super::{
     text_box::refusal,
     theme::{Screen, heading},
 };
-use crate::{
-    imaging::framing::Viewpoint,
-    run::ModelFormat,
-    viewer::{
-        platform::{self, IS_BROWSER},
-        session::{Intent, Notice, Session},
-    },
+use crate::viewer::{
+    platform,
+    platform::IS_BROWSER,
+    session::{Intent, Notice, Session},
 };
 
 const COMMAND: &str = if cfg!(target_os = "macos") { "Cmd" } else { "Ctrl" };

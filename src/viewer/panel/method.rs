@@ -1,6 +1,13 @@
 //! The method made visible: a day's collisions one at a time, the layer in which each took place, and the indexes.
 
 use bevy_egui::egui::{Key, Modifiers, Slider, Ui};
+use crownshy_config::wording::{count, file_name};
+use crownshy_sim::{
+    giving_way::{Concession, Encounter, Fixture},
+    plant::OrganKind,
+    run::Frame,
+};
+use crownshy_space::geometry::Aabb;
 
 use super::{
     detection::{detection_ui, frame_cost_ui},
@@ -10,14 +17,7 @@ use super::{
     slice::slice_ui,
     theme::{heading, hint},
 };
-use crate::{
-    config::wording::{count, file_name},
-    geometry::Aabb,
-    giving_way::{Concession, Encounter, Fixture},
-    plant::OrganKind,
-    run::Frame,
-    viewer::session::Session,
-};
+use crate::viewer::session::Session;
 
 fn met_in_words(session: &Session, encounter: &Encounter, frame: &Frame) -> String {
     let is_root = frame.organ(encounter.organ).is_some_and(|organ| organ.kind == OrganKind::Root);

@@ -1,13 +1,11 @@
 //! The panel for a model: what it holds, how it is drawn, and its parts.
 
 use bevy_egui::egui::{RichText, ScrollArea, Ui};
+use crownshy_config::wording::count;
+use crownshy_studies::imaging::framing::Viewpoint;
 
 use super::theme::{ERROR, hint};
-use crate::{
-    config::wording::count,
-    imaging::framing::Viewpoint,
-    viewer::{model::ModelView, session::Session},
-};
+use crate::viewer::{model::ModelView, session::Session};
 
 pub(super) fn model_ui(ui: &mut Ui, session: &mut Session) {
     let [goes_back, places] = ui

@@ -4,16 +4,14 @@ use bevy_egui::egui::{
     self, Align2, Area, Color32, Context, CursorIcon, Event, FontId, PointerButton, Pos2, Rect, Sense,
     StrokeKind, Ui, vec2,
 };
+use crownshy_config::Edit;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::theme::{Screen, WELL, rgb};
-use crate::{
-    config::Edit,
-    viewer::{
-        handout::scale_bar::scale_bar,
-        session::{Eye, Session},
-        view::marks::CHOSEN,
-    },
+use crate::viewer::{
+    handout::scale_bar::scale_bar,
+    session::{Eye, Session},
+    view::marks::CHOSEN,
 };
 
 const MARGIN: f32 = 16.0;

@@ -4,6 +4,8 @@ use bevy_egui::egui::{
     Align, Color32, Context, Layout, PopupCloseBehavior, RichText, Ui,
     containers::menu::{MenuButton, MenuConfig},
 };
+use crownshy_config::wording::count;
+use crownshy_studies::chart::ticks;
 use egui_plot::{GridInput, GridMark, Line, LineStyle, Plot, Points, VLine};
 
 use super::{
@@ -12,13 +14,9 @@ use super::{
     inspect::figure,
     theme::{ERROR, WEAK, heading, hint},
 };
-use crate::{
-    config::wording::count,
-    study::chart::ticks,
-    viewer::{
-        handout::plots::{Choice, PLOTS, Stroke, day_label},
-        session::Session,
-    },
+use crate::viewer::{
+    handout::plots::{Choice, PLOTS, Stroke, day_label},
+    session::Session,
 };
 
 /// Those of a printed plot, lightened for a dark ground.

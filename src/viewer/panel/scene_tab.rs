@@ -1,6 +1,13 @@
 //! A scene with no file: its species and stand, its site, its weather and its soil.
 
 use bevy_egui::egui::{CollapsingHeader, Ui};
+use crownshy_config::{
+    Alteration, Edit, Stand, Weather, built_in_species,
+    schema::{About, Setting, Value},
+    sites::SITES,
+    soil::Texture,
+    wording::{capitalised, file_name, in_words, option_label},
+};
 
 use super::{
     dialogs::{Dialogs, Purpose},
@@ -9,16 +16,7 @@ use super::{
     search::Search,
     theme::{heading, hint},
 };
-use crate::{
-    config::{
-        Alteration, Edit, Stand, Weather, built_in_species,
-        schema::{About, Setting, Value},
-        sites::SITES,
-        soil::Texture,
-        wording::{capitalised, file_name, in_words, option_label},
-    },
-    viewer::session::Session,
-};
+use crate::viewer::session::Session;
 
 /// Wider than any crop's, and narrow enough for a slider.
 const DENSITY: About = About::NOTHING.range(0.01, 2000.0).unit("plants/m²");
@@ -181,7 +179,7 @@ fn sections_ui(ui: &mut Ui, form: &mut Form, planting: usize) {
         paths.extend(place.into_iter().chain(form.changed().filter(is_brought)));
     }
     form.custom_ui(ui, ["Site", "A place, with typical seasons for its weather."], &paths, |ui, label| {
-        let is_here = |site: &&crate::config::sites::Site| {
+        let is_here = |site: &&crownshy_config::sites::Site| {
             (site.latitude_deg, site.longitude_deg)
                 == (settings.site.latitude_deg, settings.site.longitude_deg)
         };

@@ -1,18 +1,16 @@
 //! What stands above the Scene and Species tabs: the search of all parameters, and when a change applies.
 
 use bevy_egui::egui::{Align, TextEdit, Ui};
+use crownshy_config::{
+    schema::{About, Setting, Value},
+    wording::{capitalised, in_words, label},
+};
 
 use super::{
     form::{Form, fields_of, is_absent, join},
     theme::hint,
 };
-use crate::{
-    config::{
-        schema::{About, Setting, Value},
-        wording::{capitalised, in_words, label},
-    },
-    viewer::session::Session,
-};
+use crate::viewer::session::Session;
 
 const MOST_FOUND: usize = 40;
 

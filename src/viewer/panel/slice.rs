@@ -3,18 +3,16 @@
 use bevy_egui::egui::{
     Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, Sense, Slider, StrokeKind, Ui, Vec2,
 };
+use crownshy_config::wording::count;
+use crownshy_space::geometry::Aabb;
 use glam::Vec3Swizzles;
 
 use super::theme::{self, WELL, hint, rgb};
-use crate::{
-    config::wording::count,
-    geometry::Aabb,
-    viewer::{
-        handout::scale_bar::round_length,
-        painting::{Picture, slice::Cutting},
-        session::{Session, Tab},
-        view::marks::{ENCOUNTER, KEY_POINT},
-    },
+use crate::viewer::{
+    handout::scale_bar::round_length,
+    painting::{Picture, slice::Cutting},
+    session::{Session, Tab},
+    view::marks::{ENCOUNTER, KEY_POINT},
 };
 
 const SECTION: [u8; 3] = [96, 170, 90];

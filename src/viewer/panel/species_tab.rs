@@ -1,6 +1,7 @@
 //! A species' parameters: the few that change it most, and then all that act on it.
 
 use bevy_egui::egui::Ui;
+use crownshy_config::schema::{Prominence, Setting};
 
 use super::{
     dialogs::{Dialogs, Purpose},
@@ -9,10 +10,7 @@ use super::{
     search::Search,
     theme::heading,
 };
-use crate::{
-    config::schema::{Prominence, Setting},
-    viewer::session::Session,
-};
+use crate::viewer::session::Session;
 
 fn basics_ui(ui: &mut Ui, form: &mut Form, group: &dyn Setting, path: &str) {
     for (about, field) in fields_of(group) {

@@ -2,21 +2,19 @@
 
 use bevy_egui::egui::{Color32, Label, Panel, RichText, ScrollArea, Ui};
 use chrono::NaiveDate;
+use crownshy_config::{
+    Scene,
+    wording::{count, plainly},
+};
+use crownshy_sim::day::DayFigures;
 
 use super::{
     inspect::{Stock, figure, limit_in_words},
     theme::{self, ACCENT, AMBER, ERROR, Screen, WEAK},
 };
-use crate::{
-    config::{
-        Scene,
-        wording::{count, plainly},
-    },
-    day::DayFigures,
-    viewer::{
-        painting::Picture,
-        session::{Notice, Session},
-    },
+use crate::viewer::{
+    painting::Picture,
+    session::{Notice, Session},
 };
 
 /// The Inspect tab has the others.

@@ -1,6 +1,9 @@
 //! A box for typing. What is refused stays in it, in red, so that no form is acted on with a value that the user meant to replace.
 
-use bevy_egui::egui::{Align, Context, Id, Key, TextEdit, Ui, text::CCursor, text::CCursorRange};
+use bevy_egui::egui::{
+    Align, Context, Id, Key, TextEdit, Ui,
+    text::{CCursor, CCursorRange},
+};
 
 use super::theme::ERROR;
 

@@ -1,16 +1,14 @@
 //! The line of days, with the stages, the events and how far the run has grown. An event can be dragged along it.
 
 use bevy_egui::egui::{Align, Align2, Color32, CursorIcon, FontId, Layout, Rect, Sense, Ui, pos2, vec2};
+use crownshy_base::error::excerpt;
+use crownshy_config::Edit;
 
 use super::{
     text_box::text_ui,
     theme::{ACCENT, AMBER, Screen, WEAK, WELL},
 };
-use crate::{
-    config::Edit,
-    error::excerpt,
-    viewer::session::{Notice, Session},
-};
+use crate::viewer::session::{Notice, Session};
 
 const GROWN: Color32 = Color32::from_rgb(62, 110, 58);
 const KNOB_RADIUS: f32 = 7.0;

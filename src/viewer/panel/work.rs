@@ -3,6 +3,11 @@
 use std::sync::Arc;
 
 use bevy_egui::egui::{Button, CollapsingHeader, Key, Modifiers, RichText, ScrollArea, Ui};
+use crownshy_config::{
+    Action, Edit, Event, built_in_species,
+    schema::{About, Setting, Value},
+    wording::{LISTS, count, in_words, label, plainly, rounded},
+};
 
 use super::{
     dialogs::{Dialogs, Purpose},
@@ -14,16 +19,9 @@ use super::{
     text_box,
     theme::{heading, hint, main_button, rgb},
 };
-use crate::{
-    config::{
-        Action, Edit, Event, built_in_species,
-        schema::{About, Setting, Value},
-        wording::{LISTS, count, in_words, label, plainly, rounded},
-    },
-    viewer::{
-        painting::{CUT_COLOUR, Picture},
-        session::{Draft, Notice, Session},
-    },
+use crate::viewer::{
+    painting::{CUT_COLOUR, Picture},
+    session::{Draft, Notice, Session},
 };
 
 /// The built-in models, each with the height at which it starts and what else it needs.

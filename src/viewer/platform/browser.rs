@@ -7,16 +7,20 @@ use std::{
 
 use bevy::prelude::*;
 use bevy_egui::{EguiContexts, egui::Context};
+use crownshy_base::{
+    HeldFiles,
+    error::{Error, Result},
+};
+use crownshy_config::Scene;
+use crownshy_formats::plain_name;
+use crownshy_native::browser;
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use super::{Answer, Wanted, page, storage};
 use crate::{
-    config::Scene,
-    error::{Error, Result},
-    formats::{HeldFiles, plain_name},
-    native::store,
+    storage::scenes,
+    viewer,
     viewer::{
-        self,
         files::{Source, archive},
         session::{Intent, Notice, Preferences, Session, Tab, Work, keeping::WORK},
     },
@@ -85,14 +89,14 @@ pub fn tell(problem: String) {
 /// For the page and for each worker, before all else.
 #[wasm_bindgen]
 pub fn prepare(memory_mib: u32) {
-    store::set_memory(u64::from(memory_mib) << 20);
+    browser::set_memory(u64::from(memory_mib) << 20);
     std::panic::set_hook(Box::new(|panic| page::fail(&panic.to_string())));
 }
 
 /// `is_modest` says that the graphics are, until the user has said otherwise.
 #[wasm_bindgen]
 pub fn start(is_modest: bool) -> Result<(), String> {
-    let mut session = Session::new(Scene::default(), None);
+    let mut session = Session::new(scenes::default(), None);
     session.preferences = Preferences::load_or(is_modest);
     let work = inbox().work.take();
     match work.as_ref().map(Work::kept_in) {
@@ -161,7 +165,7 @@ pub(in crate::viewer) fn shown(path: &Path) -> String {
 
 /// Downloads what has just been written for `path`: one file as it is, and several as a zip.
 pub(in crate::viewer) fn hand_over(path: &Path) -> Result<()> {
-    let (written, name) = (std::mem::take(&mut *store::written()), shown(path));
+    let (written, name) = (std::mem::take(&mut *browser::written()), shown(path));
     match Vec::from_iter(written.by_name.values())[..] {
         [] => {}
         [bytes] => page::download(&name, bytes),

@@ -12,15 +12,16 @@ use bevy_egui::{
     EguiPrimaryContextPass,
     egui::{Align2, Context},
 };
+use crownshy_base::{
+    HeldFiles,
+    error::{Error, Result},
+};
+use crownshy_formats::decoding;
+use crownshy_native::{Disk, disk};
 use egui_file_dialog::{DialogState, FileDialog};
 
 use super::{Answer, Wanted, fonts};
-use crate::{
-    error::{Error, Result},
-    formats::{HeldFiles, files},
-    native::{Disk, disk},
-    viewer::{handout::printed_plot, session::Session},
-};
+use crate::viewer::{handout::printed_plot, session::Session};
 
 const PREFERENCES: &str = "preferences.json";
 
@@ -85,7 +86,7 @@ fn settings_folder() -> Option<PathBuf> {
 }
 
 pub(in crate::viewer) fn stored_preferences() -> Option<Vec<u8>> {
-    files::read_bytes(&Disk, &settings_folder()?.join(PREFERENCES), 1).ok()
+    decoding::read_bytes(&Disk, &settings_folder()?.join(PREFERENCES), 1).ok()
 }
 
 /// A home that cannot be written is no reason to trouble the user.

@@ -8,16 +8,14 @@ use std::{
 };
 
 use bevy::prelude::*;
+use crownshy_base::HeldFiles;
+use crownshy_config::Scene;
 use sha2::{Digest, Sha256};
 
 use super::{page, shown};
-use crate::{
-    config::Scene,
-    formats::HeldFiles,
-    viewer::session::{
-        Session,
-        keeping::{Keeper, WORK},
-    },
+use crate::viewer::session::{
+    Session,
+    keeping::{Keeper, WORK},
 };
 
 /// By the address of a file's bytes, which the `Weak` keeps from being used again.

@@ -1,7 +1,9 @@
 //! A run that is kept beside the edited one, and what the two are called.
 
+use crownshy_config::Contrast;
+
 use super::{OpenRun, Session};
-use crate::{config::Contrast, viewer::handout::by_plant};
+use crate::viewer::handout::by_plant;
 
 /// A name tells the differences while it is no longer than this, and counts the rest.
 const NAME_LETTERS: usize = 80;

@@ -1,17 +1,14 @@
 //! An event, support, model, lamp or planting that is being added or changed. It is tried on a copy of the scene,
 //! which checks it and shows it in the view, and nothing regrows until it is kept.
 
+use crownshy_base::error::{Error, Result};
+use crownshy_config::{Alteration, Baseline, Collisions, Edit, Event, Scene, UpAxis, to_ron};
+use crownshy_formats::obj::Model;
+use crownshy_space::{collision::Probe, geometry::Aabb};
 use glam::{Vec2, Vec3};
 
 use super::{Session, Tab};
-use crate::{
-    collision::Probe,
-    config::{Alteration, Baseline, Collisions, Edit, Event, Scene, UpAxis, to_ron},
-    error::{Error, Result},
-    formats::obj::Model,
-    geometry::Aabb,
-    viewer::files::Source,
-};
+use crate::viewer::files::Source;
 
 /// A model whose longest side is more than this is not in metres.
 const LONGEST_MODEL_M: f64 = 12.0;

@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
+use crownshy_base::error::Result;
+use crownshy_config::{Alteration, Baseline, Edit, Scene, wording::rounded};
+
 use super::{Notice, Session};
-use crate::{
-    config::{Alteration, Baseline, Edit, Scene, wording::rounded},
-    error::Result,
-    viewer::files::Source,
-};
+use crate::viewer::files::Source;
 
 const MOST_UNDOS: usize = 200;
 

@@ -2,14 +2,17 @@
 
 use std::{path::Path, sync::Arc};
 
+use crownshy_base::error::{Error, Result};
+use crownshy_config::wording::plainly;
+use crownshy_native::replace;
+
 use super::{Notice, Session, Watch};
 use crate::{
-    config::wording::plainly,
-    error::{Error, Result},
-    native::replace,
+    storage::scenes,
     viewer::{
         files::{Bundle, Source},
-        platform::{self, IS_BROWSER},
+        platform,
+        platform::IS_BROWSER,
     },
 };
 
@@ -25,7 +28,7 @@ impl Session {
         let mut scene = self.scene().clone();
         let written = match IS_BROWSER {
             true => download(Bundle::of_scene(&scene, &path.to_string_lossy()), path),
-            false => Arc::make_mut(&mut scene).save(path).map(|()| path.into()),
+            false => scenes::save(Arc::make_mut(&mut scene), path).map(|()| path.into()),
         };
         let written = written.map(|source| {
             // Earlier steps name the files that it held, which have now been given another home.
@@ -50,7 +53,7 @@ impl Session {
             true => {
                 download(Bundle::of_species(self.scene(), planting, &path.to_string_lossy()), path).map(drop)
             }
-            false => self.scene().save_species(planting, path),
+            false => scenes::save_species(self.scene(), planting, path),
         };
         self.report(outcome, Some(("Saved", path)));
     }
@@ -72,10 +75,12 @@ impl Session {
     /// The same for an edit in the panel, whose user has seen neither the scene's text nor its names.
     pub(super) fn report_edit(&mut self, outcome: Result<()>) -> bool {
         let reworded = outcome.map_err(|error| match error {
-            Error::Input { place, problem } if place.contains('=') || self.scene().is_own_place(&place) => {
+            Error::Input { place, problem, .. }
+                if place.contains('=') || self.scene().is_own_place(&place) =>
+            {
                 Error::input("Not changed", plainly(&problem))
             }
-            Error::Input { place, problem } => Error::input(place, plainly(&problem)),
+            Error::Input { place, problem, .. } => Error::input(place, plainly(&problem)),
             other => other,
         });
         self.report(reworded, None)

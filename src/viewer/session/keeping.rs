@@ -2,18 +2,18 @@
 
 use std::sync::Arc;
 
+use crownshy_base::{
+    HeldFiles,
+    error::{Error, Result},
+};
+use crownshy_config::{Parcel, Scene};
+use crownshy_native::host;
+use crownshy_sim::run::Checkpoint;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_bytes::ByteBuf;
 
 use super::{Session, Work};
-use crate::{
-    config::{Parcel, Scene},
-    error::{Error, Result},
-    formats::HeldFiles,
-    native::host,
-    run::Checkpoint,
-    viewer::files::Source,
-};
+use crate::viewer::files::Source;
 
 /// The file that holds `Kept`. The others have numbers for names, and each content is there once.
 pub(in crate::viewer) const WORK: &str = "work";

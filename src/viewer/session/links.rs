@@ -3,14 +3,17 @@
 use std::io::{Read, Write};
 
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
+use crownshy_base::{
+    HeldFiles,
+    error::{Error, Result, excerpt},
+};
 use flate2::{Compression, read::ZlibDecoder, write::ZlibEncoder};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 use super::{Intent, Session, Work};
 use crate::{
-    error::{Error, Result, excerpt},
-    formats::HeldFiles,
+    FINGERPRINT,
     viewer::files::{Bundle, Source, free_stem},
 };
 
@@ -20,7 +23,6 @@ const UNPACKED_LIMIT_MIB: u64 = 2;
 /// Where the files are too large as they are, so many days of weather are tried on either side of the season.
 const MARGINS_DAYS: [u32; 4] = [1100, 370, 60, 0];
 const SCENE: &str = "scene.ron";
-const BUILD: &str = env!("CROWNSHY_FINGERPRINT");
 
 /// Links are kept in mail and on slides, so this may only gain fields with defaults.
 #[derive(Serialize, Deserialize)]
@@ -73,7 +75,13 @@ impl Session {
         let scene = self.scene();
         let link = |files: Vec<(String, Vec<u8>)>, chief| {
             let files = files.into_iter().map(|(name, bytes)| (name, bytes.into())).collect();
-            encoded(&Link { name: self.name.clone(), day: self.day, files, chief, build: BUILD.to_owned() })
+            encoded(&Link {
+                name: self.name.clone(),
+                day: self.day,
+                files,
+                chief,
+                build: FINGERPRINT.to_owned(),
+            })
         };
         let name = free_stem(scene, "scene".to_owned(), "_scene") + ".ron";
         let whole = Bundle::of_scene(scene, &name)
@@ -92,7 +100,7 @@ impl Session {
         let opened = decoded(text).and_then(|Link { name, day, files, chief, build }| {
             let files = HeldFiles::new(files.into_iter().map(|(name, bytes)| (name, bytes.into_vec())));
             let scene = Source::among(files, chief.as_deref().unwrap_or(SCENE)).read().map_err(refuse)?.0;
-            let remark = (build != BUILD).then(|| {
+            let remark = (build != FINGERPRINT).then(|| {
                 "The link was made by another version of crownshy, so its sender may have seen other plants.".to_owned()
             });
             Ok(Intent::Ready(Box::new(Work { day: Some(day), remark, ..Work::new(&excerpt(&name), scene, None) })))
@@ -106,14 +114,14 @@ impl Session {
 
 #[cfg(test)]
 mod tests {
+    use crownshy_config::Edit;
+    use crownshy_sim::run::Simulation;
+
     use super::{super::Notice, *};
-    use crate::{
-        config::{Edit, Scene},
-        run::Simulation,
-    };
+    use crate::storage::scenes;
 
     fn opened(link: &str) -> Session {
-        let mut session = Session::new(Scene::default(), None);
+        let mut session = Session::new(scenes::default(), None);
         session.open_link(link);
         session
     }
@@ -125,8 +133,12 @@ mod tests {
         std::fs::write(&path, "date,tmin_c,tmax_c,srad_mj_m2\n2025-05-10,9,21,18\n2025-05-11,11,23,7")
             .unwrap();
         let from_file = [Edit::new("days", "2"), Edit::new("weather", &format!("File({path:?})"))];
-        let senders = [&from_file[..1], &from_file]
-            .map(|edits| Session::new(Scene::load("tomato-cage").unwrap().edited(edits).unwrap(), Some(2)));
+        let senders = [&from_file[..1], &from_file].map(|edits| {
+            Session::new(
+                scenes::load(Some("tomato-cage".as_ref()), &[]).unwrap().edited(edits).unwrap(),
+                Some(2),
+            )
+        });
         let links = senders.each_ref().map(|sender| sender.link().unwrap());
         drop(folder);
         for (sender, link) in senders.iter().zip(links) {
@@ -153,10 +165,10 @@ mod tests {
             })
             .unwrap()
         };
-        let naming = |file: &str| with(Scene::default().text().replace("\"soybean\"", &format!("{file:?}")));
+        let naming = |file: &str| with(scenes::default().text().replace("\"soybean\"", &format!("{file:?}")));
         let mut bomb = ZlibEncoder::new(Vec::new(), Compression::best());
         bomb.write_all(&vec![0; 9 << 20]).unwrap();
-        let whole = with(Scene::default().text().to_owned());
+        let whole = with(scenes::default().text().to_owned());
         for (link, words) in [
             (naming(concat!(env!("CARGO_MANIFEST_DIR"), "/plant_configs/maize.ron")), "cannot read"),
             (naming("https://example.org/plant.ron"), "cannot read"),

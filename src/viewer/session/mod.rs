@@ -23,20 +23,21 @@ mod writing;
 use std::{path::PathBuf, sync::Arc};
 
 use bevy::prelude::{Resource, Vec2};
+pub(super) use comparing::Pinned;
+use crownshy_config::Scene;
+use crownshy_space::{collision::Stages, geometry::Aabb};
+use crownshy_studies::imaging::framing::Viewpoint;
+pub(super) use drafts::Draft;
 use editing::Edits;
 use observations::Observations;
+pub(super) use open_run::OpenRun;
+pub(super) use opening::{Intent, Work};
+pub(super) use preferences::Preferences;
+pub(super) use shoot::Shoot;
+pub(super) use sight::Eye;
 use watch::Watch;
+pub(super) use weather_offer::WeatherOffer;
 use writing::Writing;
-pub(super) use {
-    comparing::Pinned,
-    drafts::Draft,
-    open_run::OpenRun,
-    opening::{Intent, Work},
-    preferences::Preferences,
-    shoot::Shoot,
-    sight::Eye,
-    weather_offer::WeatherOffer,
-};
 
 use super::{
     frame_cost::FrameCost,
@@ -44,7 +45,6 @@ use super::{
     painting::Picture,
     worker::{Request, Style},
 };
-use crate::{collision::Stages, config::Scene, geometry::Aabb, imaging::framing::Viewpoint};
 
 pub(super) const SPEEDS_DAYS_S: [f32; 7] = [1.0, 2.0, 5.0, 10.0, 20.0, 50.0, 100.0];
 /// Good news goes by itself after this.
@@ -122,7 +122,7 @@ pub(super) struct Session {
     pub observations: Observations,
     pub weather_offer: Option<WeatherOffer>,
     #[cfg(not(target_family = "wasm"))]
-    pub study: Option<(PathBuf, crate::study::listing::Listing)>,
+    pub study: Option<(PathBuf, crownshy_studies::listing::Listing)>,
     pub preferences: Preferences,
     pub watch: Watch,
     /// What waits for the user to say what becomes of their unsaved changes.

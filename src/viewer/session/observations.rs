@@ -6,18 +6,13 @@ use std::{
 };
 
 use chrono::{Days, NaiveDate};
+use crownshy_base::{HeldFiles, Host, error::Result};
+use crownshy_config::{Edit, Scene};
+use crownshy_formats::measurements::{Measurements, Start, VARIABLES};
+use crownshy_studies::comparison::{Fit, fits};
 
 use super::{Notice, Session};
-use crate::{
-    config::{Edit, Scene},
-    error::Result,
-    formats::{
-        HeldFiles, Host,
-        measurements::{Measurements, Start, VARIABLES},
-    },
-    study::comparison::{Fit, fits},
-    viewer::{files::Source, handout::plots::PLOTS},
-};
+use crate::viewer::{files::Source, handout::plots::PLOTS};
 
 #[derive(Default)]
 pub(in crate::viewer) struct Observations {

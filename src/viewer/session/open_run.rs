@@ -2,14 +2,13 @@
 
 use std::{collections::VecDeque, path::PathBuf, sync::Arc};
 
-use crate::{
-    config::Scene,
-    day::DayFigures,
-    viewer::{
-        painting::Picture,
-        platform::discard,
-        worker::{Order, Origin, Progress, Request, Worker},
-    },
+use crownshy_config::Scene;
+use crownshy_sim::day::DayFigures;
+
+use crate::viewer::{
+    painting::Picture,
+    platform::discard,
+    worker::{Order, Origin, Progress, Request, Worker},
 };
 
 /// A scene that is being grown: the one that the user edits, or one that they have pinned.

@@ -2,20 +2,20 @@
 
 use std::{path::Path, sync::Arc};
 
-use super::{Edits, Notice, OpenRun, Session, Watch, opening_day};
-use crate::{
-    config::{Scene, to_ron},
+use crownshy_base::{
+    HeldFiles,
     error::{Error, Result},
-    formats::HeldFiles,
-    imaging::framing::Viewpoint,
-    native::inputs,
-    run::Checkpoint,
-    viewer::{
-        files::{Kind, Source},
-        model::ModelView,
-        platform,
-        worker::Origin,
-    },
+};
+use crownshy_config::{Scene, to_ron};
+use crownshy_sim::run::Checkpoint;
+use crownshy_studies::imaging::framing::Viewpoint;
+
+use super::{Edits, Notice, OpenRun, Session, Watch, opening_day};
+use crate::viewer::{
+    files::{Kind, Source},
+    model::ModelView,
+    platform,
+    worker::Origin,
 };
 
 pub(super) const UNTITLED: &str = "untitled";
@@ -223,7 +223,7 @@ impl Session {
 
     /// Takes the tables that came with the scene and that it does not name. A zip or a folder may hold anything else.
     fn take_unnamed(&mut self, mut tables: Vec<Source>) {
-        let named = inputs::of(self.scene());
+        let named = self.scene().protected_files();
         let is_named = |table: &Source| {
             named
                 .iter()

@@ -2,9 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use crownshy_base::Files;
+use crownshy_native::Disk;
 use serde::{Deserialize, Serialize};
 
-use crate::{formats::Files, native::Disk, viewer::platform};
+use crate::viewer::platform;
 
 const MOST_RECENT: usize = 10;
 

@@ -2,15 +2,13 @@
 
 use std::path::PathBuf;
 
+use crownshy_config::wording::capitalised;
+use crownshy_native::replace;
 use glam::UVec2;
 use image::{RgbImage, imageops};
 
 use super::Session;
-use crate::{
-    config::wording::capitalised,
-    native::replace,
-    viewer::handout::{animation::Animation, png, stamp},
-};
+use crate::viewer::handout::{animation::Animation, png, stamp};
 
 pub(in crate::viewer) struct Shoot {
     path: PathBuf,

@@ -2,17 +2,17 @@
 
 use std::sync::Arc;
 
+use crownshy_base::maths::tan;
+use crownshy_sim::{
+    giving_way::{Encounter, Fixture},
+    run::Organ,
+};
+use crownshy_space::geometry::{Aabb, Pose, Shape};
+use crownshy_studies::imaging::framing::FIELD_OF_VIEW_RAD;
 use glam::{Quat, Vec2, Vec3, Vec3A, Vec3Swizzles};
 
 use super::{Session, Tab};
-use crate::{
-    geometry::{Aabb, Pose, Shape},
-    giving_way::{Encounter, Fixture},
-    imaging::framing::FIELD_OF_VIEW_RAD,
-    maths::tan,
-    run::Organ,
-    viewer::painting::{Picture, looks::Drawing},
-};
+use crate::viewer::painting::{Picture, looks::Drawing};
 
 /// Copies of a small tile reach about this far to each side.
 const COPIES_REACH_M: f32 = 1.0;
@@ -190,7 +190,7 @@ impl Session {
             near.filter_map(|line| measure(line[0], line[1])).min_by(|a, b| a.1.total_cmp(&b.1))
         };
         let is_seen =
-            |hit: &(&Organ, f32)| picture.is_cut_away || hit.0.kind != crate::plant::OrganKind::Root;
+            |hit: &(&Organ, f32)| picture.is_cut_away || hit.0.kind != crownshy_sim::plant::OrganKind::Root;
         let hit =
             least(&|from, to| frame.first_on_line(from, to).filter(is_seen).map(|hit| (hit.0.id, hit.1)));
         let obstacles = &picture.request.scene.on_day(frame.figures.day).obstacles;

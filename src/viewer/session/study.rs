@@ -2,14 +2,10 @@
 
 use std::path::Path;
 
+use crownshy_base::error::Result;
+use crownshy_studies::{listing, listing::Listing, store::Store};
+
 use super::{Session, Tab, Work, opening::UNTITLED};
-use crate::{
-    error::Result,
-    study::{
-        listing::{self, Listing},
-        store::Store,
-    },
-};
 
 impl Session {
     /// Returns whether the path is a study's at all.
@@ -27,6 +23,8 @@ impl Session {
     /// The pin, the day and the view stay, so that the study's runs can be compared.
     pub(super) fn open_study_run(&mut self, key: &str) -> Result<()> {
         let Some((folder, _)) = &self.study else { return Ok(()) };
-        Store::at(folder).scene_of(key).map(|scene| self.replace_run(Work::new(UNTITLED, scene, None)))
+        Store::at(folder, crate::FINGERPRINT)
+            .scene_of(key)
+            .map(|scene| self.replace_run(Work::new(UNTITLED, scene, None)))
     }
 }

@@ -6,13 +6,12 @@ use std::{
     time::Duration,
 };
 
+use crownshy_base::{Files, error::Result};
+use crownshy_config::Scene;
+use crownshy_formats::decoding;
+use crownshy_native::Disk;
+
 use super::{Notice, Session};
-use crate::{
-    config::Scene,
-    error::Result,
-    formats::{Files, files},
-    native::Disk,
-};
 
 const LOOK_EVERY_S: f32 = 0.4;
 const SCENE_LIMIT_MIB: u64 = 2;
@@ -57,7 +56,7 @@ impl Session {
         let is_target = |path: &Path| Disk.canonical(path).is_ok_and(|path| path == target);
         let saved = &self.edits.saved;
         if saved.path().is_some_and(is_target) {
-            return !files::read_text(&Disk, path, SCENE_LIMIT_MIB).is_ok_and(|text| text == saved.text());
+            return !decoding::read_text(&Disk, path, SCENE_LIMIT_MIB).is_ok_and(|text| text == saved.text());
         }
         self.watch.changed().chain(&self.watch.unread).any(|path| is_target(path))
     }

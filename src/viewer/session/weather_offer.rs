@@ -1,17 +1,15 @@
 //! A weather file that has been picked, with the latitude and the season that it offers.
 
 use chrono::Datelike;
+use crownshy_base::error::Result;
+use crownshy_config::{Edit, Weather};
+use crownshy_formats::{
+    dates::Readings,
+    weather::{Request, Survey, survey},
+};
 
 use super::{Notice, Session};
-use crate::{
-    config::{Edit, Weather},
-    error::Result,
-    formats::{
-        dates::Readings,
-        weather::{Request, Survey, survey},
-    },
-    viewer::files::Source,
-};
+use crate::viewer::files::Source;
 
 pub(in crate::viewer) struct WeatherOffer {
     pub source: Source,

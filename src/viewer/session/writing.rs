@@ -5,15 +5,18 @@ use std::{
     sync::Arc,
 };
 
+use crownshy_base::error::{Error, Result};
+use crownshy_config::Scene;
+use crownshy_native::{inputs, replace};
+use crownshy_sim::run::{DayRows, ModelFormat, export::Subject, tables};
+
 use super::{Notice, OpenRun, Session};
 use crate::{
-    config::Scene,
-    error::{Error, Result},
-    native::{self, inputs, replace, saved_runs},
-    run::{DayRows, ModelFormat, export::Subject, tables},
+    storage::saved_runs,
     viewer::{
         handout::by_plant,
-        platform::{self, Task},
+        platform,
+        platform::Task,
         worker::{Request, Style},
     },
 };
@@ -90,7 +93,7 @@ impl Session {
         self.announce(&path);
         let target = path.clone();
         // A browser's files become downloads.
-        let inputs = if platform::IS_BROWSER { Vec::new() } else { inputs::of(self.scene()) };
+        let inputs = if platform::IS_BROWSER { Vec::new() } else { self.scene().protected_files() };
         let task = Task::start(move || {
             let outcome = inputs::spare(&inputs, &target).and_then(|()| write(&target));
             platform::hand_over(&target).and(outcome)
@@ -104,7 +107,7 @@ impl Session {
         self.write_in_background(path, move |path| {
             let scene = picture.request.scene.on_day(picture.frame().figures.day);
             let subject = Subject::new(picture.frame(), scene, only_plant)?;
-            native::export(&subject, format, path, &inputs::of(&picture.request.scene))
+            crate::storage::export(&subject, format, path, &picture.request.scene.protected_files())
         });
     }
 

@@ -4,13 +4,11 @@ use std::f32::consts::{PI, TAU};
 
 use bevy::{camera::RenderTarget, prelude::*, render::render_resource::TextureFormat};
 use bevy_panorbit_camera::{ActiveCameraData, PanOrbitCamera};
+use crownshy_base::maths::sin;
+use crownshy_studies::imaging::{framing, framing::Viewpoint};
 
 use super::setting::{self, Focus};
 use crate::viewer::session::{Eye, Session};
-use crate::{
-    imaging::framing::{self, Viewpoint},
-    maths::sin,
-};
 
 /// The part of the window that the panels leave free.
 #[derive(Resource)]

@@ -9,6 +9,7 @@ use bevy::{
         view::screenshot::{Screenshot, ScreenshotCaptured},
     },
 };
+use crownshy_studies::imaging::framing::{FIELD_OF_VIEW_RAD, distance_m};
 
 use super::{
     ViewArea,
@@ -16,10 +17,7 @@ use super::{
     redrawing::IsCompiling,
     setting::{self, Focus},
 };
-use crate::{
-    imaging::framing::{FIELD_OF_VIEW_RAD, distance_m},
-    viewer::session::Session,
-};
+use crate::viewer::session::Session;
 
 /// New meshes and cameras take some frames to reach a picture.
 const SETTLING_FRAMES: u32 = 4;

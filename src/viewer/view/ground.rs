@@ -12,19 +12,17 @@ use bevy::{
     render::render_resource::AsBindGroup,
     shader::ShaderRef,
 };
+use crownshy_base::maths::exp;
+use crownshy_sim::day::LayerFigures;
 
 use super::{GROUND_LAYERS, setting::Focus};
-use crate::{
-    day::LayerFigures,
-    maths::exp,
-    viewer::{
-        painting::{
-            Picture,
-            earth::{clods_picture, loose_clods},
-            looks::texture,
-        },
-        session::Session,
+use crate::viewer::{
+    painting::{
+        Picture,
+        earth::{clods_picture, loose_clods},
+        looks::texture,
     },
+    session::Session,
 };
 
 pub(super) const SIDE_M: f32 = 600.0;

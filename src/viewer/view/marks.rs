@@ -3,15 +3,13 @@
 use std::{f32::consts::FRAC_PI_2, sync::Arc};
 
 use bevy::{camera::visibility::RenderLayers, prelude::*};
+use crownshy_config::Action;
+use crownshy_space::geometry::{Aabb, Pose, Shape};
 
 use super::MARK_LAYER;
-use crate::{
-    config::Action,
-    geometry::{Aabb, Pose, Shape},
-    viewer::{
-        painting::CUT_COLOUR,
-        session::{Draft, Session, Tab},
-    },
+use crate::viewer::{
+    painting::CUT_COLOUR,
+    session::{Draft, Session, Tab},
 };
 
 pub(in crate::viewer) const CHOSEN: [u8; 3] = [255, 235, 60];

@@ -9,13 +9,11 @@ use bevy::{
     render::view::ColorGrading,
 };
 use chrono::{Datelike, Days};
+use crownshy_space::light::sun;
+use crownshy_studies::imaging::framing::FIELD_OF_VIEW_RAD;
 
 use super::{GROUND_LAYERS, MARK_LAYER, PLANT_LAYERS, SKY_LAYER, ground};
-use crate::{
-    imaging::framing::FIELD_OF_VIEW_RAD,
-    light::sun,
-    viewer::{platform::IS_BROWSER, session::Session},
-};
+use crate::viewer::{platform::IS_BROWSER, session::Session};
 const SUN_LUX: f32 = 8500.0;
 const SKY_CD_M2: f32 = 760.0;
 /// Keeps the plants visible at night.

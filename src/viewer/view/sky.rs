@@ -9,13 +9,11 @@ use bevy::{
     pbr::DistanceFog,
     prelude::*,
 };
+use crownshy_base::maths::{exp, powf, powi};
+use crownshy_sim::run::textures::noise;
 
 use super::setting::Focus;
-use crate::{
-    maths::{exp, powf, powi},
-    run::textures::noise,
-    viewer::session::Session,
-};
+use crate::viewer::session::Session;
 
 const RADIUS_M: f32 = 900.0;
 /// At the zenith and at the horizon.

@@ -2,6 +2,8 @@
 
 use std::cell::RefCell;
 
+use crownshy_base::error::{Error, Result};
+use crownshy_native::host;
 use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 
@@ -10,11 +12,7 @@ use super::{
     grower::{Grower, Report},
     wire::Wire,
 };
-use crate::{
-    error::{Error, Result},
-    native::host,
-    viewer::{painting::Painter, platform::page},
-};
+use crate::viewer::{painting::Painter, platform::page};
 
 const ADVICE: &str = "A browser has less memory than the desktop app: sow fewer plants, grow a small tile as an endless field, or open the scene in the desktop app";
 

@@ -2,14 +2,11 @@
 
 use std::{collections::VecDeque, sync::Arc};
 
+use crownshy_base::error::Result;
+use crownshy_sim::run::{DayRows, Simulation};
+
 use super::Request;
-use crate::{
-    error::Result,
-    run::{
-        DayRows, Simulation,
-        history::{Day, History},
-    },
-};
+use crate::viewer::worker::history::{Day, History};
 
 pub(in crate::viewer) enum Order {
     /// It replaces any that is not yet finished.

@@ -3,6 +3,7 @@
 #[cfg(target_family = "wasm")]
 pub(super) mod browser;
 mod grower;
+pub(in crate::viewer) mod history;
 mod request;
 #[cfg(not(target_family = "wasm"))]
 mod thread;
@@ -11,13 +12,13 @@ mod wire;
 
 #[cfg(target_family = "wasm")]
 pub(super) use browser::Worker;
+use grower::Report;
 pub(super) use grower::{Order, Progress};
 pub(super) use request::{Origin, Request, Style};
 #[cfg(not(target_family = "wasm"))]
 pub(super) use thread::Worker;
 
 use super::painting::{Painter, Picture};
-use grower::Report;
 
 /// What a worker has to tell since it was last asked.
 #[derive(Default)]

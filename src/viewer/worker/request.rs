@@ -2,15 +2,14 @@
 
 use std::sync::Arc;
 
-use crate::{
-    collision::Stages,
-    config::{Action, Scene},
-    native::uptime,
-    run::{
-        Checkpoint,
-        history::{HISTORY_CAP_BYTES, History},
-    },
-    viewer::painting::colouring::Colouring,
+use crownshy_config::{Action, Scene};
+use crownshy_native::uptime;
+use crownshy_sim::run::Checkpoint;
+use crownshy_space::collision::Stages;
+
+use crate::viewer::{
+    painting::colouring::Colouring,
+    worker::history::{HISTORY_CAP_BYTES, History},
 };
 
 /// How a day is drawn, and what is drawn over it.

@@ -7,21 +7,26 @@ use std::{
     sync::Arc,
 };
 
+use crownshy_base::{
+    HeldFiles, Host,
+    error::{Error, Result},
+};
+use crownshy_config::{Parcel, Scene};
+use crownshy_sim::{
+    day::DayFigures,
+    run::{Checkpoint, DayRows},
+    shapes::Skin,
+};
+use crownshy_space::{
+    collision::Stages,
+    geometry::{Pose, Shape, Topology},
+};
 use glam::Vec3A;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 use super::{Order, Progress, Request, Style, grower::Report};
-use crate::{
-    collision::Stages,
-    config::{Parcel, Scene},
-    day::DayFigures,
-    error::{Error, Result},
-    formats::{HeldFiles, Host},
-    geometry::{Pose, Shape, Topology},
-    run::{Checkpoint, DayRows, history::Day},
-    shapes::Skin,
-};
+use crate::viewer::worker::history::Day;
 
 /// A file is left out if the scene that was ordered last has it.
 type SentScene = Parcel<Option<ByteBuf>>;
@@ -229,8 +234,12 @@ impl Wire {
 
 #[cfg(test)]
 mod tests {
+    use crownshy_config::Edit;
+    use crownshy_native::host;
+    use crownshy_sim::run::Simulation;
+
     use super::{super::grower::Grower, *};
-    use crate::{config::Edit, native::host, run::Simulation};
+    use crate::storage::scenes;
 
     #[test]
     fn a_day_arrives_as_it_was_grown_after_an_edit_and_from_a_saved_run() {
@@ -250,7 +259,7 @@ mod tests {
             assert!(request == asked && progress.past == simulation.past());
             assert!(format!("{:?}", day.frame) == format!("{:?}", simulation.frame()));
         };
-        let scene = Arc::new(Scene::load("pot-and-trellis").unwrap());
+        let scene = Arc::new(scenes::load(Some("pot-and-trellis".as_ref()), &[]).unwrap());
         let (origin, clock_d, style, detection) = Default::default();
         let mut request = Request { scene, origin, day: 30, clock_d, style, detection, grows_ahead: false };
         check(&ask(Order::Show(request.clone())), &request);

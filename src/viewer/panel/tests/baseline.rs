@@ -1,14 +1,15 @@
 //! What is marked as changed, what a reset brings back, and that the way to a setting does not matter.
 
-use egui_kittest::kittest::NodeT;
-use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
-
-use super::*;
-use crate::config::{
+use crownshy_config::{
     Alteration, Stand,
     schema::{Setting, Value},
     to_ron,
 };
+use egui_kittest::kittest::NodeT;
+use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
+
+use super::*;
+use crate::storage::scenes;
 
 const BLADE: &str = "plantings.0.parameters.leaves.blade.length_m";
 
@@ -59,7 +60,7 @@ fn a_parameter_goes_back_to_that_of_the_plant_that_was_chosen() {
 
 #[test]
 fn the_saved_plant_comes_back_with_its_own_parameters() {
-    let mut session = Session::new(Scene::load("glasshouse-tomato").unwrap(), None);
+    let mut session = Session::new(scenes::load(Some("glasshouse-tomato".as_ref()), &[]).unwrap(), None);
     session.edit(&Edit::new("plantings.0.species", "\"cucumber\""));
     assert_eq!(changed(&session), ["plantings.0.species"]);
     session.edit(&Edit::new("plantings.0.species", "\"tomato\""));
@@ -69,7 +70,7 @@ fn the_saved_plant_comes_back_with_its_own_parameters() {
 #[test]
 fn a_change_from_a_day_is_marked_and_reset() {
     for resets_from_today in [true, false] {
-        let mut session = Session::new(Scene::default(), Some(40));
+        let mut session = Session::new(scenes::default(), Some(40));
         session.edits.from_today = true;
         session.edit(&Edit::new(BLADE, "0.2"));
         assert!(changed(&session) == [BLADE] && session.scene().settings.events.len() == 1);
@@ -81,8 +82,8 @@ fn a_change_from_a_day_is_marked_and_reset() {
 
 #[test]
 fn a_reset_keeps_the_changes_that_were_saved() {
-    let mut scene = Scene::default();
-    scene.put_event(None, 40, "Set(path: \"co2_ppm\", value: 700)").unwrap();
+    let mut scene = scenes::default();
+    scene = scene.with_event(40, "Set(path: \"co2_ppm\", value: 700)").unwrap();
     let mut session = Session::new(scene, Some(40));
     session.edit(&Edit::new("co2_ppm", "300"));
     session.edits.from_today = true;
@@ -109,7 +110,7 @@ fn a_density_and_a_soil_are_marked_listed_and_reset() {
 #[test]
 fn another_kind_of_soil_keeps_its_water() {
     let layers = "(layers: [(bottom_m: 1, wilting_point: 0.1, field_capacity: 0.3, saturation: 0.4)], water_share: 0.5)";
-    let scene = Scene::default().edited(&[Edit::new("soil", layers), Edit::new("weather.rain_mm", "1")]);
+    let scene = scenes::default().edited(&[Edit::new("soil", layers), Edit::new("weather.rain_mm", "1")]);
     let mut session = Session::new(scene.unwrap(), None);
     session.alter(&Alteration::Values(session.scene().soil_edits(Some(("texture", "Clay")))));
     assert_eq!(changed(&session), ["soil"]);
@@ -120,8 +121,8 @@ fn another_kind_of_soil_keeps_its_water() {
 #[test]
 fn a_density_gives_one_scene_whatever_was_typed_before() {
     for example in ["soybean", "soybean-field", "maize-drought", "sorghum", "orchard"] {
-        let mut session = Session::new(Scene::load(example).unwrap(), None);
-        let shown_m2 = session.scene().density_m2(0).map(crate::config::wording::rounded);
+        let mut session = Session::new(scenes::load(Some(example.as_ref()), &[]).unwrap(), None);
+        let shown_m2 = session.scene().density_m2(0).map(crownshy_config::wording::rounded);
         set_density(&mut session, 8.0);
         let first = session.scene().clone();
         for detour_m2 in [30.0, 0.5, 50.0] {
@@ -137,7 +138,7 @@ fn a_density_gives_one_scene_whatever_was_typed_before() {
 
 #[test]
 fn a_density_fills_a_tile_whose_size_is_stated() {
-    let mut session = Session::new(Scene::load("intercrop").unwrap(), None);
+    let mut session = Session::new(scenes::load(Some("intercrop".as_ref()), &[]).unwrap(), None);
     let (density_m2, plants) =
         (session.scene().density_m2(0).unwrap(), session.scene().crops[0].seeds_m.len());
     set_density(&mut session, 2.0 * density_m2);
@@ -148,7 +149,7 @@ fn a_density_fills_a_tile_whose_size_is_stated() {
 
 #[test]
 fn a_chosen_number_of_plants_in_a_row_stays() {
-    let mut session = Session::new(Scene::default(), None);
+    let mut session = Session::new(scenes::default(), None);
     set_density(&mut session, 8.0);
     session.edit(&Edit::new("plantings.0.layout.per_row", "7"));
     set_density(&mut session, 30.0);
@@ -157,7 +158,7 @@ fn a_chosen_number_of_plants_in_a_row_stays() {
 
 #[test]
 fn scenes_that_grow_differently_have_a_difference() {
-    let scene = Scene::load("glasshouse-tomato").unwrap();
+    let scene = scenes::load(Some("glasshouse-tomato".as_ref()), &[]).unwrap();
     for (path, value) in [
         ("plantings.0.layout.per_row", "3"),
         ("plantings.0.layout.plant_spacing_m", "0.450001"),
@@ -205,7 +206,7 @@ fn numbers(setting: &dyn Setting, path: &str, found: &mut Vec<Edit>) {
 #[test]
 fn every_number_can_be_changed_and_is_then_marked_and_reset() {
     for name in ["soybean", "apple", "maize-drought"] {
-        let (scene, mut edits) = (Scene::load(name).unwrap(), Vec::new());
+        let (scene, mut edits) = (scenes::load(Some(name.as_ref()), &[]).unwrap(), Vec::new());
         numbers(&scene.settings, "", &mut edits);
         numbers(&*scene.crops[0].species, "plantings.0.parameters", &mut edits);
         let (mut session, mut refusals) = (Session::new(scene, None), Vec::new());
@@ -247,7 +248,7 @@ pub(super) fn any_alteration(scene: &Scene, dice: &mut Xoshiro256PlusPlus) -> Al
         5 => Alteration::Values(
             scene.soil_edits([None, Some(("texture", "Sand")), Some(("texture", "Clay"))][share % 3]),
         ),
-        6 => Alteration::Values(scene.site_edits(&crate::config::sites::SITES[share])),
+        6 => Alteration::Values(scene.site_edits(&crownshy_config::sites::SITES[share])),
         7 => Alteration::Values(vec![Edit::to("co2_ppm", &(200 * share as u32))]),
         8 => Alteration::Add(
             "events",
@@ -265,7 +266,7 @@ pub(super) fn any_alteration(scene: &Scene, dice: &mut Xoshiro256PlusPlus) -> Al
 fn after_any_edits_the_resets_leave_nothing_marked() {
     for (seed, name) in (0..).zip(["soybean", "intercrop", "glasshouse-tomato", "maize-drought"].repeat(6)) {
         let (mut dice, mut steps) = (Xoshiro256PlusPlus::seed_from_u64(seed), Vec::new());
-        let mut session = Session::new(Scene::load(name).unwrap(), Some(30));
+        let mut session = Session::new(scenes::load(Some(name.as_ref()), &[]).unwrap(), Some(30));
         for _ in 0..12 {
             session.edits.from_today = dice.random_bool(0.3);
             let (before, alteration) = (session.scene().clone(), any_alteration(session.scene(), &mut dice));

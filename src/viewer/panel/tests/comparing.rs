@@ -1,9 +1,10 @@
 //! What Compare says of two runs, and what they are called.
 
 use super::*;
+use crate::storage::scenes;
 
 pub(super) fn scene_with(edits: &[(&str, &str)]) -> Scene {
-    Scene::default()
+    scenes::default()
         .edited(&Vec::from_iter(edits.iter().map(|(path, value)| Edit::new(path, value))))
         .unwrap()
 }

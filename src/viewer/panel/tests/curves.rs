@@ -26,7 +26,7 @@ fn a_run_has_no_curve_of_a_soil_or_a_planting_that_it_lacks() {
     let mut app = app(lasting("5"));
     click(&mut app, "Pin");
     session(&mut app)
-        .alter(&crate::config::Alteration::Values(LOAM.map(|(path, value)| Edit::new(path, value)).into()));
+        .alter(&crownshy_config::Alteration::Values(LOAM.map(|(path, value)| Edit::new(path, value)).into()));
     edit(&mut app, "plantings.1", "(species: \"maize\", layout: Single(x_m: 1, z_m: 0))");
     let maize = Choice { planting: Some(1), ..Choice::default() };
     for plot in [SOIL_WATER, LEAVES] {

@@ -1,6 +1,7 @@
 //! Opening, saving and exporting.
 
 use super::*;
+use crate::storage::scenes;
 
 fn save(app: &mut App) {
     click(app, "File");
@@ -11,9 +12,9 @@ fn save(app: &mut App) {
 #[test]
 fn a_broken_file_keeps_the_run_and_no_edit_is_dropped_unasked() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, text) = (folder.path().join("mine.ron"), Scene::default().text().to_owned());
+    let (path, text) = (folder.path().join("mine.ron"), scenes::default().text().to_owned());
     fs::write(&path, &text).unwrap();
-    let mut app = app(Scene::load(&path).unwrap());
+    let mut app = app(scenes::load(Some(&path), &[]).unwrap());
     let before = figures(&mut app);
     fs::write(&path, text.replace("days:", "dayzz:")).unwrap();
     settle(&mut app);
@@ -35,7 +36,8 @@ fn a_broken_file_keeps_the_run_and_no_edit_is_dropped_unasked() {
 
 #[test]
 fn a_saved_run_opens_on_its_day_rewinds_and_gives_up_its_scene() {
-    let (folder, mut app) = (tempfile::tempdir().unwrap(), app(Scene::load("tomato-cage").unwrap()));
+    let (folder, mut app) =
+        (tempfile::tempdir().unwrap(), app(scenes::load(Some("tomato-cage".as_ref()), &[]).unwrap()));
     let (saved, scene) = (folder.path().join("run.save"), folder.path().join("mine.ron"));
     let (on_day_45, past) = (figures(&mut app), session(&mut app).run.progress.past.clone());
     session(&mut app).save_run(saved.clone());
@@ -52,12 +54,12 @@ fn a_saved_run_opens_on_its_day_rewinds_and_gives_up_its_scene() {
     assert_eq!(figures(&mut app), past[29][0]);
     session(&mut app).save(&scene);
     drop(app);
-    assert_eq!(figures(&mut self::app(Scene::load(&scene).unwrap())), on_day_45);
+    assert_eq!(figures(&mut self::app(scenes::load(Some(&scene), &[]).unwrap())), on_day_45);
 }
 
 #[test]
 fn the_exported_table_has_rain_only_if_the_weather_does() {
-    let mut scene = Scene::default();
+    let mut scene = scenes::default();
     scene.set("days", "1").unwrap();
     assert!(!exported_table(&mut app(scene.clone())).1.contains("rain_mm"));
     let (folder, sowing) = (tempfile::tempdir().unwrap(), scene.settings.sowing);
@@ -91,7 +93,7 @@ fn no_save_overwrites_the_edit_of_another_program_unasked() {
     let text = lasting("20").text().replace("\"soybean\"", "\"bean.ron\"");
     fs::write(&scene, &text).unwrap();
     fs::write(&species, "Species(version: 1, extends: \"soybean\")").unwrap();
-    let mut app = app(Scene::load(&scene).unwrap());
+    let mut app = app(scenes::load(Some(&scene), &[]).unwrap());
     let holds = |path, words| fs::read_to_string(path).unwrap().contains(words);
     edit(&mut app, "co2_ppm", "777");
     fs::write(&scene, text.replace("days:", "dayz:")).unwrap();
@@ -133,7 +135,7 @@ fn a_first_save_keeps_the_steps_to_undo() {
 
 #[test]
 fn a_weather_file_offers_its_latitude_and_a_season_that_it_covers() {
-    let (folder, mut app) = (tempfile::tempdir().unwrap(), app(Scene::default()));
+    let (folder, mut app) = (tempfile::tempdir().unwrap(), app(scenes::default()));
     let days = String::from_iter((100..200).map(|day| format!("88{day}  20.0  27.0  15.0   1.0\n")));
     let header = "*WEATHER DATA : Test\n@ INSI      LAT     LONG\n  TEST   29.630  -82.370\n@DATE  SRAD  TMAX  TMIN  RAIN\n";
     fs::write(folder.path().join("TEST8801.WTH"), format!("{header}{days}")).unwrap();
@@ -173,7 +175,7 @@ fn an_export_replaces_the_chosen_file_and_its_own_materials_but_not_the_users() 
     let (folder, mut app) = (tempfile::tempdir().unwrap(), app(lasting("12")));
     let [model, materials] = ["plant.obj", "plant.mtl"].map(|name| folder.path().join(name));
     let mut export = || {
-        session(&mut app).export(crate::run::ModelFormat::Obj, None, model.clone());
+        session(&mut app).export(crownshy_sim::run::ModelFormat::Obj, None, model.clone());
         notice_after_writing(&mut app)
     };
     [&model, &materials].iter().for_each(|path| fs::write(path, "mine").unwrap());

@@ -1,7 +1,9 @@
 //! While changes apply from a day, no earlier day changes unasked.
 
+use crownshy_config::{Alteration, Stand};
+
 use super::*;
-use crate::config::{Alteration, Stand};
+use crate::storage::scenes;
 
 /// It is on day 12 of 16.
 fn from_day_12(edits: &[(&str, &str)]) -> App {
@@ -15,7 +17,7 @@ fn from_day_12(edits: &[(&str, &str)]) -> App {
 
 /// Grown afresh, so that no history can hide a change.
 fn season(app: &mut App) -> Vec<crate::DayFigures> {
-    let mut run = crate::Simulation::new(session(app).scene());
+    let mut run = crownshy_sim::run::Simulation::new(session(app).scene());
     Vec::from_iter((0..16).map(|_| run.step().unwrap().unwrap().clone()))
 }
 
@@ -96,7 +98,7 @@ fn a_row_says_what_a_later_day_makes_of_it() {
 
 #[test]
 fn whatever_would_reach_back_waits() {
-    let mut session = Session::new(Scene::default(), Some(40));
+    let mut session = Session::new(scenes::default(), Some(40));
     session.edits.from_today = true;
     session.edit(&Edit::new("co2_ppm", "800"));
     session.go_to(100);
@@ -107,7 +109,7 @@ fn whatever_would_reach_back_waits() {
         (value("plantings.0.species", "\"maize\""), 1),
         (Alteration::Stand { planting: 0, stand: Stand::EndlessField, density_m2: Some(8.0) }, 1),
         (Alteration::Values(scene.soil_edits(Some(("texture", "Loam")))), 1),
-        (Alteration::Values(scene.site_edits(&crate::config::sites::SITES[0])), 1),
+        (Alteration::Values(scene.site_edits(&crownshy_config::sites::SITES[0])), 1),
         (Alteration::Reset(vec!["co2_ppm".to_owned()]), 40),
         (Alteration::Remove("events", 0), 40),
         (value("events.0.day", "120"), 40),

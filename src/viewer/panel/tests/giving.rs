@@ -1,10 +1,13 @@
 //! Files that come with no folder, as in a browser or a zip: whose they are, and what is kept of them.
 
+use crownshy_base::HeldFiles;
+use crownshy_config::UpAxis;
+use crownshy_sim::run::Simulation;
+
 use super::*;
 use crate::{
-    DayFigures, Simulation,
-    config::UpAxis,
-    formats::HeldFiles,
+    DayFigures,
+    storage::scenes,
     viewer::{
         files::{Bundle, Source, archive},
         session::{Work, keeping::Keeper},
@@ -51,7 +54,7 @@ pub(super) fn give(session: &mut Session, files: &[File]) {
 }
 
 pub(super) fn opened(files: &[File]) -> Session {
-    let mut session = Session::new(Scene::default(), None);
+    let mut session = Session::new(scenes::default(), None);
     give(&mut session, files);
     assert!(!matches!(session.notice, Some(Notice::Failed(_))), "{:?}", session.notice);
     session
@@ -67,7 +70,7 @@ pub(super) fn kept(session: &Session) -> Vec<File> {
 }
 
 pub(super) fn reloaded(files: Vec<File>) -> Session {
-    let mut session = Session::new(Scene::default(), None);
+    let mut session = Session::new(scenes::default(), None);
     session.start(Work::kept_in(&HeldFiles::new(files)).unwrap());
     session
 }
@@ -143,7 +146,10 @@ fn the_edits_are_what_is_saved_before_a_scene_of_the_same_name_opens() {
     give(&mut session, &[field("co2_ppm: 300")]);
     assert_eq!(opened(&[saved_zip(session.scene())]).scene().settings.co2_ppm, 777.0);
     session.save(&folder.path().join("field.ron"));
-    assert_eq!(Scene::load(folder.path().join("field.ron")).unwrap().settings.co2_ppm, 777.0);
+    assert_eq!(
+        scenes::load(Some(folder.path().join("field.ron").as_ref()), &[]).unwrap().settings.co2_ppm,
+        777.0
+    );
     assert!(session.scene().settings.co2_ppm == 300.0 && !session.is_unsaved());
 }
 
@@ -178,7 +184,7 @@ fn a_file_is_found_by_its_name_and_only_those_in_use_are_saved() {
     let mut later = session;
     give(&mut later, &[named]);
     assert!(refusal(&later).contains("give it together with"));
-    give(&mut later, &[file("saved.zip", &saved_zip(&Scene::default()).1[..90])]);
+    give(&mut later, &[file("saved.zip", &saved_zip(&scenes::default()).1[..90])]);
     assert!(refusal(&later).contains("cannot be unpacked"));
 }
 
@@ -202,14 +208,14 @@ fn the_scene_of_a_species_file_is_offered_a_name_of_its_own() {
 fn what_is_written_during_regrowth_is_of_the_scene_as_edited() {
     let (folder, mut app) = (tempfile::tempdir().unwrap(), app(lasting("25")));
     let [run, early, late] = ["run.save", "early.mtg", "late.mtg"].map(|name| folder.path().join(name));
-    let export = Purpose::Export(crate::run::ModelFormat::Mtg);
+    let export = Purpose::Export(crownshy_sim::run::ModelFormat::Mtg);
     session(&mut app).edit(&Edit::new("random_seed", "2"));
     session(&mut app).save_run(run.clone());
     for path in [&early, &late] {
         answer(&mut app, export.clone(), path);
         notice_after_writing(&mut app);
     }
-    assert_eq!(Simulation::resume(run, None).unwrap().frame().figures, figures(&mut app));
+    assert_eq!(crate::storage::saved_runs::resume(&run, None).unwrap().frame().figures, figures(&mut app));
     assert!(fs::read(early).unwrap() == fs::read(late).unwrap());
 }
 

@@ -1,7 +1,9 @@
 //! The lists under Work: what goes with an item, and the preview of one that is opened again.
 
+use crownshy_config::{Alteration, Stand};
+
 use super::{baseline::changed, *};
-use crate::config::{Alteration, Stand};
+use crate::storage::scenes;
 
 fn scene(edits: &[(&str, &str)]) -> Scene {
     lasting("20").edited(&Vec::from_iter(edits.iter().map(|(path, value)| Edit::new(path, value)))).unwrap()
@@ -113,7 +115,7 @@ fn a_field_stays_as_it_was_when_something_is_put_in_it_and_taken_out() {
 fn a_change_is_not_moved_onto_another_of_the_same_value() {
     let mut scene = lasting("20");
     [5, 9].iter().for_each(|&day| {
-        scene.put_event(None, day, &format!("Set(path: \"co2_ppm\", value: {day}00)")).unwrap()
+        scene = scene.with_event(day, &format!("Set(path: \"co2_ppm\", value: {day}00)")).unwrap()
     });
     let mut session = Session::new(scene, None);
     session.edit(&Edit::new("events.0.day", "9"));
@@ -152,7 +154,7 @@ fn a_past_cut_is_shown_on_its_own_day_before_it_is_made() {
 
 #[test]
 fn side_shoots_are_not_spared_by_a_count_of_leaves() {
-    let mut app = app(Scene::default());
+    let mut app = app(scenes::default());
     click(&mut app, "Work");
     click(&mut app, "Remove");
     assert!(session(&mut app).plants_on_show().unwrap().cut.0 > 0);

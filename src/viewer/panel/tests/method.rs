@@ -1,7 +1,8 @@
 //! What Method shows, and its switches.
 
+use crownshy_sim::giving_way::Fixture;
+
 use super::{comparing::scene_with, *};
-use crate::giving_way::Fixture;
 
 #[test]
 fn a_stage_that_is_off_is_told_of_and_grows_the_same_plant() {

@@ -16,12 +16,13 @@ mod work;
 
 use std::{fs, thread, time::Duration};
 
+use crownshy_config::{Edit, Scene};
 use egui::accesskit::Role;
 use egui_kittest::{Harness, kittest::Queryable};
 
 use super::{dialogs::Purpose, *};
 use crate::{
-    config::{Edit, Scene},
+    storage::scenes,
     viewer::{painting::colouring::Colouring, session::Notice},
 };
 
@@ -68,7 +69,7 @@ fn figures(app: &mut App) -> crate::DayFigures {
 }
 
 fn lasting(days: &str) -> Scene {
-    Scene::default().edited(&[Edit::new("days", days)]).unwrap()
+    scenes::default().edited(&[Edit::new("days", days)]).unwrap()
 }
 
 fn type_in(app: &mut App, label: &str, text: &str) {
@@ -113,7 +114,7 @@ fn exported_table(app: &mut App) -> (String, String) {
 
 #[test]
 fn an_edit_is_found_marked_undone_redone_and_reset() {
-    let mut app = app(Scene::default());
+    let mut app = app(scenes::default());
     let before = figures(&mut app);
     type_in(&mut app, "Search", "carbon dioxide");
     assert!(app.query_by_label("Site and season").is_none());
@@ -180,7 +181,7 @@ fn a_number_typed_without_enter_counts_before_the_next_click() {
 
 #[test]
 fn an_edit_from_today_leaves_the_past_and_is_compared_in_words() {
-    let mut app = app(Scene::default());
+    let mut app = app(scenes::default());
     click(&mut app, "Pin");
     click(&mut app, "from day 45");
     edit(&mut app, "weather.srad_mj_m2", "4");
@@ -197,7 +198,7 @@ fn an_edit_from_today_leaves_the_past_and_is_compared_in_words() {
 #[test]
 fn a_species_shows_only_what_acts_on_it() {
     for (example, [has_petiole, has_tassel]) in [("soybean", [true, false]), ("maize", [false, true])] {
-        let mut app = app(Scene::load(example).unwrap());
+        let mut app = app(scenes::load(Some(example.as_ref()), &[]).unwrap());
         click(&mut app, "Species");
         let shown =
             ["Petiole angle", "Tassel"].map(|label| app.query_all_by_label_contains(label).count() > 0);
@@ -207,7 +208,7 @@ fn a_species_shows_only_what_acts_on_it() {
 
 #[test]
 fn each_planting_has_its_own_figures() {
-    let mut app = app(Scene::load("class-day-length").unwrap());
+    let mut app = app(scenes::load(Some("class-day-length".as_ref()), &[]).unwrap());
     session(&mut app).go_to(150);
     settle(&mut app);
     let picture = session(&mut app).plants_on_show().unwrap();
@@ -217,7 +218,7 @@ fn each_planting_has_its_own_figures() {
 
 #[test]
 fn an_example_starts_afresh_and_its_first_day_shows_the_seed() {
-    let mut app = app(Scene::default());
+    let mut app = app(scenes::default());
     click(&mut app, "Pin");
     session(&mut app).go_to(3);
     click(&mut app, "Examples");
@@ -238,7 +239,7 @@ fn an_example_starts_afresh_and_its_first_day_shows_the_seed() {
 
 #[test]
 fn play_draws_between_the_days_and_pauses_on_the_true_one() {
-    let mut app = app(Scene::default());
+    let mut app = app(scenes::default());
     session(&mut app).toggle_play();
     let mut sizes_m = Vec::new();
     while session(&mut app).day < 48 {
@@ -254,7 +255,7 @@ fn play_draws_between_the_days_and_pauses_on_the_true_one() {
     session(&mut app).toggle_play();
     settle(&mut app);
     let paused = session(&mut app).bounds();
-    let mut fresh = self::app(Scene::default());
+    let mut fresh = self::app(scenes::default());
     session(&mut fresh).go_to(48);
     settle(&mut fresh);
     assert_eq!(format!("{paused:?}"), format!("{:?}", session(&mut fresh).bounds()));
@@ -266,7 +267,7 @@ fn the_plants_get_most_of_a_small_window_and_of_a_phone() {
         let show = |ui: &mut Ui, (session, dialogs, view): &mut (Session, Dialogs, egui::Rect)| {
             *view = layout::window_ui(ui, session, dialogs)[0]
         };
-        let state = (Session::new(Scene::default(), Some(1)), Dialogs::default(), egui::Rect::ZERO);
+        let state = (Session::new(scenes::default(), Some(1)), Dialogs::default(), egui::Rect::ZERO);
         let mut app = Harness::builder().with_size(size).build_ui_state(show, state);
         app.run_steps(3);
         assert!(app.state().2.area() > 0.5 * size[0] * size[1], "{size:?}: {:?}", app.state().2);
@@ -275,7 +276,7 @@ fn the_plants_get_most_of_a_small_window_and_of_a_phone() {
 
 #[test]
 fn a_collision_is_shown_in_its_layer() {
-    let mut app = app(Scene::load("soybean-field").unwrap());
+    let mut app = app(scenes::load(Some("soybean-field".as_ref()), &[]).unwrap());
     session(&mut app).style.colouring = Colouring::Light;
     click(&mut app, "Method");
     click(&mut app, "After");
@@ -296,7 +297,7 @@ fn a_collision_is_shown_in_its_layer() {
 
 #[test]
 fn a_panic_on_another_thread_is_told_and_the_app_goes_on() {
-    let mut broken = Scene::default();
+    let mut broken = scenes::default();
     broken.weather = broken.weather[..20].into();
     let mut app = app(broken);
     app.get_by_label_contains("the program failed");

@@ -1,7 +1,9 @@
 //! The model viewer.
 
+use crownshy_sim::run::ModelFormat;
+use crownshy_studies::imaging::framing::Viewpoint;
+
 use super::*;
-use crate::{imaging::framing::Viewpoint, run::ModelFormat};
 
 fn settle_model(app: &mut App) {
     settle(app);

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use crownshy_config::UpAxis;
+use crownshy_sim::run::Simulation;
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 use super::{baseline::any_alteration, giving::*, *};
-use crate::{Simulation, config::UpAxis};
 
 fn any_files(dice: &mut Xoshiro256PlusPlus) -> Vec<File> {
     let (year, size) = (dice.random_range(2024..2026), dice.random_range(1..9));

@@ -79,7 +79,7 @@ fn no_other_plant_is_exported_in_place_of_one_that_is_refused() {
 #[test]
 fn a_double_click_acts_once() {
     let mut scene = lasting("3");
-    (1..=3).for_each(|day| scene.put_event(None, day, "Harvest()").unwrap());
+    (1..=3).for_each(|day| scene = scene.with_event(day, "Harvest()").unwrap());
     let mut app = app(scene);
     click(&mut app, "Work");
     for left in [2, 1] {

@@ -1,7 +1,9 @@
 //! Cuts, supports and models, from the panel and the view.
 
+use crownshy_sim::plant::OrganKind;
+
 use super::*;
-use crate::plant::OrganKind;
+use crate::storage::scenes;
 
 /// Points at a place from 3 m in front of it.
 fn point_at(app: &mut App, place_m: Vec3, reach_rad: f32) {
@@ -12,7 +14,7 @@ fn point_at(app: &mut App, place_m: Vec3, reach_rad: f32) {
 
 #[test]
 fn a_click_near_a_stem_picks_it_and_a_cut_is_shown_before_it_is_made() {
-    let mut app = app(Scene::default());
+    let mut app = app(scenes::default());
     let (before, beside_m) = (figures(&mut app), Vec3::new(0.009, 0.008, 0.0));
     point_at(&mut app, beside_m, 0.0);
     assert!(session(&mut app).selection().is_none());
@@ -69,7 +71,7 @@ fn every_kind_of_work_can_be_begun_and_kept() {
 
 #[test]
 fn a_cage_is_refused_on_a_plant_and_placed_beside_it() {
-    let mut app = app(Scene::default());
+    let mut app = app(scenes::default());
     click(&mut app, "Work");
     click(&mut app, "from day 45");
     session(&mut app).spot_m = Vec2::new(0.17, 0.0);

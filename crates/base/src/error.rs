@@ -1,0 +1,71 @@
+use std::{fmt::Display, path::Path};
+
+/// Why a scene could not be loaded, grown or written. It prints as a message for the user.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A file or an option holds a mistake.
+    #[error("{place}: {problem}")]
+    #[non_exhaustive]
+    Input {
+        /// The file and line, or the option.
+        place: String,
+        /// What is wrong, and what would be valid.
+        problem: String,
+    },
+    /// The system refused to read or write a file.
+    #[error("{action}: {cause}")]
+    #[non_exhaustive]
+    Io {
+        /// What was tried, with the file's path.
+        action: String,
+        /// The system's reason.
+        cause: std::io::Error,
+    },
+    /// A run cannot go on, as when it has grown past a documented limit.
+    #[error("{0}")]
+    Limit(String),
+    /// The machine cannot show a window.
+    #[error("{0}. To grow plants without a window, run `crownshy grow SCENE --out DIR`")]
+    NoWindow(String),
+}
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+impl Error {
+    #[doc(hidden)]
+    pub fn input(place: impl Display, problem: impl Display) -> Self {
+        Self::Input { place: place.to_string(), problem: problem.to_string() }
+    }
+
+    #[doc(hidden)]
+    pub fn io(action: impl Display, cause: std::io::Error) -> Self {
+        Self::Io { action: action.to_string(), cause }
+    }
+
+    #[doc(hidden)]
+    pub fn at_line(path: &Path, line: usize, problem: impl Display) -> Self {
+        Self::input(format!("{}, line {line}", path.display()), problem)
+    }
+
+    #[doc(hidden)]
+    pub fn reading(path: &Path) -> impl FnOnce(std::io::Error) -> Self {
+        move |cause| Self::Io { action: format!("cannot read {}", path.display()), cause }
+    }
+
+    #[doc(hidden)]
+    pub fn writing(path: &Path) -> impl FnOnce(std::io::Error) -> Self {
+        move |cause| Self::Io { action: format!("cannot write {}", path.display()), cause }
+    }
+}
+
+/// The start of a user's text, short enough to quote in a message.
+pub fn excerpt(text: &str) -> String {
+    const LONGEST: usize = 60;
+    let mut shown: String =
+        text.chars().take(LONGEST).map(|c| if c.is_control() { ' ' } else { c }).collect();
+    if text.chars().nth(LONGEST).is_some() {
+        shown.push('…');
+    }
+    shown
+}

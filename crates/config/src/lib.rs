@@ -1,0 +1,50 @@
+//! Scenes and species: their schema, loading, overrides and saving.
+//!
+//! A scene is its RON text. Every edit is a `path = value` patch on that text, after which the
+//! text is read again, so comments survive and all edits meet the same checks.
+
+mod addresses;
+mod colour;
+mod curve;
+mod document;
+mod dotted_paths;
+mod events;
+mod lamps;
+mod layout;
+mod library;
+mod named_files;
+mod obstacles;
+mod reference;
+pub mod rules;
+mod scene;
+mod scene_settings;
+pub mod schema;
+pub mod sites;
+pub mod soil;
+pub mod species;
+mod starters;
+mod stay;
+mod syntax;
+#[cfg(test)]
+mod tests;
+mod tokens;
+mod trackers;
+mod values;
+mod weather;
+pub mod wording;
+mod writing;
+
+pub use colour::Colour;
+pub use curve::Curve;
+pub use document::{Document, Edit};
+pub use events::{Action, Event, can_change_in_season};
+pub use library::{built_in_scenes, built_in_species};
+pub use obstacles::{Obstacles, UpAxis};
+pub use reference::reference_page;
+pub use scene::{Alteration, Baseline, Contrast, Ground, Models, PackedFile, Parcel, Scene, Stand};
+pub use scene_settings::{Collisions, LightModel, Planting, SceneSettings};
+pub use species::Species;
+pub use starters::{scene_starter, species_starter};
+pub use values::as_written;
+pub use weather::Weather;
+pub use writing::to_ron;

@@ -1,0 +1,187 @@
+use std::{collections::HashMap, sync::Arc};
+
+use crownshy_space::geometry::Aabb;
+use glam::{Vec2, Vec3A, Vec3Swizzles};
+use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
+
+use crate::{Action, Obstacles, Planting, SceneSettings, Species, layout::EXTENT_M, schema::Mistake};
+
+/// Plants this near an open side get much of their light from beside the plot.
+const EDGE_M: f32 = 0.75;
+
+/// A planting with its species loaded and its seeds laid out.
+#[derive(Clone, Debug)]
+pub struct Crop {
+    pub species: Arc<Species>,
+    pub sowing_day: u32,
+    /// Where each stem starts.
+    pub seeds_m: Vec<Vec3A>,
+    /// The size of the ground that its rows cover.
+    pub(super) rows_cover_m: Option<Vec2>,
+    /// Holds the seeds' places before any jitter, as (x, z, 0).
+    places_m: Aabb,
+}
+
+impl Crop {
+    pub(super) fn new(scene: &SceneSettings, index: usize, species: Arc<Species>) -> Result<Self, Mistake> {
+        let planting = &scene.plantings[index];
+        let (mut places_m, rows_cover_m) =
+            planting.layout.arrange().map_err(|mistake| mistake.under("layout"))?;
+        places_m.iter_mut().for_each(|place| *place += Vec2::from(planting.offset_m));
+        if places_m.iter().any(|place| f64::from(place.abs().max_element()) > EXTENT_M) {
+            return Err(Mistake::new(format!(
+                "every plant must stand within {EXTENT_M} m of the origin in x and z"
+            ))
+            .under("layout"));
+        }
+        check_transplant(planting.transplant_age_days, &species)
+            .map_err(|mistake| mistake.under("transplant_age_days"))?;
+        let too_early = |_| {
+            Mistake::new(format!(
+                "a planting cannot be sown before the scene's sowing date, {}",
+                scene.sowing
+            ))
+            .under("sowing")
+        };
+        let delay_days = u32::try_from(planting.sowing.map_or(0, |date| (date - scene.sowing).num_days()))
+            .map_err(too_early)?;
+
+        let mut dice =
+            Xoshiro256PlusPlus::seed_from_u64(scene.random_seed ^ (index as u64 + 1).rotate_right(16));
+        let mut jitter_m = || dice.random_range(-1.0..1.0) * planting.position_jitter_m;
+        Ok(Self {
+            species,
+            sowing_day: 1 + delay_days,
+            seeds_m: places_m
+                .iter()
+                .map(|place| Vec3A::new(place.x + jitter_m(), planting.height_m, place.y + jitter_m()))
+                .collect(),
+            rows_cover_m,
+            places_m: Aabb::around(places_m.iter().map(|place| place.extend(0.0).into())),
+        })
+    }
+
+    pub(super) fn with_species(self, species: Arc<Species>) -> Self {
+        Self { species, ..self }
+    }
+
+    /// Sets each seed clear of the surface that it lies on, and refuses one that an obstacle buries on any day.
+    pub(super) fn stand_on(
+        &mut self,
+        [first, last]: [&Obstacles; 2],
+        scene: &SceneSettings,
+    ) -> Result<(), Mistake> {
+        for (plant, seed_m) in self.seeds_m.iter_mut().enumerate() {
+            let refuse = |(index, part): (usize, &str)| {
+                let (model, day) = (&scene.obstacles[index].model, scene.obstacles[index].from_day);
+                let when = if day > 1 { format!(" from day {day}") } else { String::new() };
+                Mistake::new(format!(
+                    "seed {plant}, at {seed_m:.3}, is inside or just under obstacle {index} ({model}, part {part}){when}; move it, or raise it with height_m"
+                ))
+            };
+            if !std::ptr::eq(first, last) {
+                last.footing_m(*seed_m).map_err(refuse)?;
+            }
+            *seed_m = first.footing_m(*seed_m).map_err(refuse)?;
+        }
+        Ok(())
+    }
+}
+
+fn check_transplant(age_days: u32, species: &Species) -> Result<(), Mistake> {
+    let development = &species.development;
+    let life_days = (development.germination_cd + development.flowering_cd + development.maturity_cd)
+        / (development.optimum_temperature_c - development.base_temperature_c);
+    match age_days {
+        0 => Ok(()),
+        _ if species.is_perennial() => {
+            Err(Mistake::new("a perennial is planted as a whip; set its whip_height_m"))
+        }
+        _ if f64::from(age_days) >= life_days => Err(Mistake::new(format!(
+            "at its best temperature this species could be ripe after {life_days:.0} days, and a transplant must be younger"
+        ))),
+        _ => Ok(()),
+    }
+}
+
+/// Of two seeds on one spot, the later could never come up, unless the earlier has been pulled up by then.
+/// Jitter parts them by itself.
+pub(super) fn refuse_shared_places(
+    crops: &[Crop],
+    scene: &SceneSettings,
+    period_m: Option<Vec2>,
+) -> Result<(), Mistake> {
+    let (mut cleared_days, mut thinned_days) = (HashMap::new(), HashMap::new());
+    for event in &scene.events {
+        let day = match &event.action {
+            Action::Clear(clearing) => cleared_days.entry(clearing.planting as usize),
+            Action::Thin(thinning) => thinned_days.entry(thinning.plant as usize),
+            _ => continue,
+        };
+        day.and_modify(|day: &mut u32| *day = event.day.min(*day)).or_insert(event.day);
+    }
+    let (mut by_sowing, mut plants) = (Vec::new(), 0);
+    for (index, crop) in crops.iter().enumerate() {
+        by_sowing.extend((scene.plantings[index].position_jitter_m == 0.0).then_some((index, plants, crop)));
+        plants += crop.seeds_m.len();
+    }
+    by_sowing.sort_by_key(|(.., crop)| crop.sowing_day);
+
+    let mut taken = HashMap::new();
+    let millimetres = |metres: Vec3A| (metres * 1e3).map(f32::round).as_ivec3();
+    for (index, first_plant, crop) in by_sowing {
+        for (plant, &seed_m) in crop.seeds_m.iter().enumerate() {
+            // The quarter keeps a seed on a tile's wall from falling on either side by rounding.
+            let tiles =
+                period_m.map_or(Vec2::ZERO, |period_m| (seed_m.xz() / period_m + 0.251).floor() * period_m);
+            let pulled_up =
+                cleared_days.get(&index).into_iter().chain(thinned_days.get(&(first_plant + plant)));
+            let last_day = pulled_up.copied().min().unwrap_or(u32::MAX);
+            let earlier = taken
+                .insert(millimetres(seed_m - Vec3A::new(tiles.x, 0.0, tiles.y)), (index, plant, last_day));
+            if let Some((other_index, other, _)) = earlier.filter(|&(.., until)| until >= crop.sowing_day) {
+                let copy = if period_m.is_some() { ", or on its copy in the next tile" } else { "" };
+                let or_clear = match crops[other_index].sowing_day < crop.sowing_day {
+                    true => format!(", or `Clear` planting {other_index} before day {}", crop.sowing_day),
+                    false => String::new(),
+                };
+                let problem = format!(
+                    "seed {plant}, at {seed_m:.3}, lies on seed {other} of planting {other_index}{copy}; move one of them{or_clear}"
+                );
+                return Err(Mistake::new(problem).under(format!("plantings.{index}")));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The plants of an open plot that stand behind its outermost ones, and well inside its sides.
+pub(super) fn inner_plants(crops: &[Crop], scene: &SceneSettings) -> usize {
+    let [low_m, high_m] = open_ground_corners_m(crops);
+    let outermost_m = crops.iter().map(|crop| crop.places_m).fold(Aabb::EMPTY, Aabb::union);
+    let inner = |(crop, planting): (&Crop, &Planting)| {
+        let slack_m = planting.position_jitter_m + 1e-3;
+        let low_m = (low_m + EDGE_M).max(outermost_m.min.truncate() + slack_m);
+        let high_m = (high_m - EDGE_M).min(outermost_m.max.truncate() - slack_m);
+        crop.seeds_m
+            .iter()
+            .filter(|seed_m| (seed_m.xz().cmpge(low_m) & seed_m.xz().cmple(high_m)).all())
+            .count()
+    };
+    crops.iter().zip(&scene.plantings).map(inner).sum()
+}
+
+pub(super) fn open_ground_m(crops: &[Crop]) -> Vec2 {
+    let [low_m, high_m] = open_ground_corners_m(crops);
+    high_m - low_m
+}
+
+/// The rectangle around all rows. A plant outside rows stands in the middle of one square metre.
+pub(super) fn open_ground_corners_m(crops: &[Crop]) -> [Vec2; 2] {
+    let covered = crops.iter().map(|Crop { places_m, rows_cover_m, .. }| {
+        let size = rows_cover_m.map_or(places_m.size() + 1.0, |cover_m| cover_m.extend(0.0).into());
+        Aabb::around([places_m.centre() - size * 0.5, places_m.centre() + size * 0.5])
+    });
+    let Aabb { min, max } = covered.fold(Aabb::EMPTY, Aabb::union);
+    [min.truncate(), max.truncate()]
+}

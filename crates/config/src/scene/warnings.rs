@@ -1,0 +1,122 @@
+//! What is valid in a scene, but probably not what its author meant.
+
+use crownshy_space::geometry::Aabb;
+use glam::Vec3A;
+
+use super::{Scene, crop, schedule};
+use crate::Action;
+
+/// A branch may find a support this much further off than its plant's base would.
+const CROWN_M: f32 = 2.0;
+
+/// One warning for a whole kind, since a scene may have thousands of it.
+pub(super) fn first_of(mut warnings: impl Iterator<Item = String>) -> Option<String> {
+    let first = warnings.next()?;
+    Some(match warnings.count() {
+        0 => first,
+        more => format!("{first} ({more} more like it)"),
+    })
+}
+
+impl Scene {
+    pub(super) fn doubts(&self) -> impl Iterator<Item = String> + use<> {
+        let (events, obstacles) = (&self.settings.events, &self.settings.obstacles);
+        [
+            self.after_the_end("plantings", self.crops.iter().map(|crop| crop.sowing_day)),
+            self.after_the_end("events", events.iter().map(|event| event.day)),
+            self.after_the_end("obstacles", obstacles.iter().map(|obstacle| obstacle.from_day)),
+            self.after_the_end("lamps", self.settings.lamps.iter().map(|lamp| lamp.from_day)),
+            self.before_sowing(),
+            self.mostly_edge(),
+            self.given_in_vain(),
+            schedule::out_of_season(&self.settings),
+            schedule::in_the_wrong_unit(&self.settings),
+            self.no_humus(),
+            self.tied_to_nothing(),
+            self.too_much_carbon(),
+        ]
+        .into_iter()
+        .flatten()
+    }
+
+    fn after_the_end(&self, list: &str, days: impl Iterator<Item = u32>) -> Option<String> {
+        let last = self.days();
+        first_of(days.enumerate().filter(|&(_, day)| day > last).map(|(index, day)| {
+            format!("{list}.{index} comes on day {day}, after the run's end on day {last}, and has no effect")
+        }))
+    }
+
+    fn before_sowing(&self) -> Option<String> {
+        let of_plant: Vec<u32> =
+            self.crops.iter().flat_map(|crop| crop.seeds_m.iter().map(|_| crop.sowing_day)).collect();
+        let earliest = *of_plant.iter().min()?;
+        first_of(self.settings.events.iter().enumerate().filter_map(|(index, event)| {
+            let sown = match &event.action {
+                Action::Set(_) | Action::Irrigate(_) | Action::Fertilise(_) => return None,
+                Action::Prune(cut) => cut.plant.map_or(earliest, |plant| of_plant[plant as usize]),
+                Action::Thin(thinning) => of_plant[thinning.plant as usize],
+                Action::Tie(_) => return None,
+                action => {
+                    action.planting().map_or(earliest, |planting| self.crops[planting as usize].sowing_day)
+                }
+            };
+            (event.day < sown).then(|| {
+                format!(
+                    "events.{index} comes on day {}, before its planting is sown on day {sown}",
+                    event.day
+                )
+            })
+        }))
+    }
+
+    fn given_in_vain(&self) -> Option<String> {
+        let is_watered = schedule::doses(&self.settings).any(|dose| dose.given.water_mm > 0.0);
+        let is_fed = self.is_fertilised();
+        match &self.ground {
+            None if is_watered || is_fed => {
+                Some("irrigation and fertiliser have no effect without a `soil`".to_owned())
+            }
+            Some(ground) if is_fed && !ground.soil.nitrogen_limits => {
+                Some("fertiliser has no effect, since the soil states `nitrogen_limits: false`".to_owned())
+            }
+            _ => None,
+        }
+    }
+
+    fn tied_to_nothing(&self) -> Option<String> {
+        first_of(self.settings.events.iter().enumerate().filter_map(|(index, event)| {
+            let Action::Tie(tie) = &event.action else { return None };
+            let crops =
+                (0..).zip(&self.crops).filter(|crop| tie.planting.is_none_or(|planting| planting == crop.0));
+            let stands_by = |seed_m: &Vec3A| {
+                let reach_m =
+                    Vec3A::new(1.0, 0.0, 1.0) * (tie.reach_m + if tie.orders.1 > 0 { CROWN_M } else { 0.0 });
+                let room = Aabb { min: seed_m - reach_m, max: (seed_m + reach_m).with_y(f32::MAX) };
+                self.all_obstacles.surfaces.has_any_in(&room, tie.obstacle)
+            };
+            (!crops.flat_map(|crop| &crop.1.seeds_m).any(stands_by)).then(|| {
+                format!(
+                    "events.{index} has nothing to tie to: no plant has an obstacle within {} m",
+                    tie.reach_m
+                )
+            })
+        }))
+    }
+
+    fn no_humus(&self) -> Option<String> {
+        let soil = &self.ground.as_ref()?.soil;
+        (soil.nitrogen_limits && soil.layers.iter().all(|layer| layer.organic_carbon_percent == Some(0.0))).then(|| {
+            "every layer states no organic carbon (`organic_carbon_percent`, or SLOC), so the soil frees no nitrogen; leave it out for usual values".to_owned()
+        })
+    }
+
+    fn mostly_edge(&self) -> Option<String> {
+        let size_m = crop::open_ground_m(&self.crops);
+        (!self.is_a_field() && self.plant_count() > 1).then(|| {
+            format!(
+                "this open plot of {:.2} by {:.2} m is mostly edge, where plants get light from the side, so its figures per square metre are not a field's, and it has no yield per hectare; for those, set `boundary: Periodic`",
+                size_m.x, size_m.y
+            )
+        })
+    }
+}

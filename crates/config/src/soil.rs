@@ -1,0 +1,208 @@
+//! A scene's soil, and the water and fertiliser that it is given.
+
+use chrono::NaiveDate;
+
+use super::{
+    schema::{About, Mistake, Setting, Value, choices, settings},
+    syntax::Node,
+};
+
+pub(super) const DEEPEST_M: f64 = 20.0;
+
+/// A usual arable soil: each horizon's top and bottom, its organic carbon in percent, and its root preference.
+/// Its topsoil has the 2.5% of organic matter that Saxton and Rawls's table is for.
+const USUAL_HORIZONS: [([f64; 2], f64, f64); 4] =
+    [([0.0, 0.3], 1.45, 1.0), ([0.3, 0.6], 0.6, 0.45), ([0.6, 1.0], 0.3, 0.22), ([1.0, DEEPEST_M], 0.1, 0.1)];
+
+/// The usual horizons between two depths, each with its bottom, organic carbon and root preference.
+pub(super) fn usual_horizons(top_m: f64, bottom_m: f64) -> impl Iterator<Item = (f64, f64, f64)> {
+    let within =
+        USUAL_HORIZONS.into_iter().filter(move |(ends_m, ..)| ends_m[0] < bottom_m && ends_m[1] > top_m);
+    within.map(move |(ends_m, carbon_percent, preference)| {
+        (ends_m[1].min(bottom_m), carbon_percent, preference)
+    })
+}
+
+settings! {
+    /// Give one of `texture`, `file` and `layers`.
+    struct Soil {
+        /// A USDA class, with its published values. `soil: Loam` is short for `soil: (texture: Loam)`.
+        texture: Option<Texture> = None;
+        /// The path of a DSSAT .SOL file, or of a table of layers.
+        file: Option<String> = None;
+        /// The id of the profile, if that file holds several.
+        profile: Option<String> = None;
+        /// A measured profile, from the top down.
+        layers: Vec<SoilLayer> = Vec::new();
+        /// The depth at which the soil or the pot ends. Without it, a profile's own, or 1.5 m for a texture.
+        depth_m: Option<f64> = None, range(0.05, DEEPEST_M), unit("m");
+        /// The soil's surface, for a pot or a lone plant. Without it, the ground that figures refer to.
+        area_m2: Option<f64> = None, range(0.0005, 40_000.0), unit("m²");
+        /// The share of sunlight that the bare soil reflects. Without it, the file's, or 0.13.
+        albedo: Option<f64> = None, range(0.0, 0.9);
+        /// The SCS curve number: the higher, the more rain runs off. Without it, the file's or the texture's, or 76.
+        runoff_curve_number: Option<f64> = None, range(1.0, 100.0);
+        /// The share of the water above field capacity that drains in a day. Without it, the file's or the texture's, or 0.4.
+        drainage_per_day: Option<f64> = None, range(0.0, 1.0), unit("/d");
+        /// The date of the starting water and nitrogen. The soil runs bare from then until sowing.
+        measured_on: Option<NaiveDate> = None;
+        /// How full a layer starts if it states no water: 0 is the wilting point and 1 field capacity.
+        water_share: f64 = 1.0, range(0.0, 1.0), called("Water at the start");
+        /// Whether plants can run short of nitrogen.
+        nitrogen_limits: bool = true, called("Nitrogen can run short");
+        /// The mineral nitrogen in each metre of depth at the start, where a layer states none.
+        nitrogen_g_m3: f64 = 5.0, range(0.0, 1000.0), unit("g/m³"), called("Nitrogen at the start");
+        /// Irrigates up to field capacity whenever the rooted soil holds less than this share of its available water.
+        irrigate_below_share: Option<f64> = None, range(0.0, 1.0), called("Irrigate below a share of");
+    }
+
+    struct SoilLayer {
+        /// The depth of its lower face.
+        bottom_m: f64 = 0.3, range(0.005, DEEPEST_M), unit("m"), required();
+        /// The water that roots cannot take.
+        wilting_point: f64 = 0.14, range(0.0, 1.0), unit("m³/m³"), required();
+        /// The water that it holds against drainage.
+        field_capacity: f64 = 0.28, range(0.0, 1.0), unit("m³/m³"), required();
+        /// The water that fills all its pores.
+        saturation: f64 = 0.46, range(0.0, 1.0), unit("m³/m³"), required();
+        /// Dry mass per volume.
+        bulk_density_g_cm3: f64 = 1.4, range(0.02, 2.65), unit("g/cm³");
+        /// Organic carbon, from which nitrogen is mineralised. Without it, that of a texture's soil at the same depth.
+        organic_carbon_percent: Option<f64> = None, range(0.0, 60.0), unit("%");
+        /// How readily roots grow in it. At 0 they stop.
+        root_preference: f64 = 1.0, range(0.0, 1.0);
+        /// Its water at the start.
+        water: Option<f64> = None, range(0.0, 1.0), unit("m³/m³");
+        /// Its nitrate and ammonium nitrogen at the start.
+        nitrogen_g_m2: Option<f64> = None, range(0.0, 1000.0), unit("g/m²");
+    }
+
+    struct Irrigation {
+        /// The date. It may lie up to 60 days before sowing, or from the soil's `measured_on`.
+        date: NaiveDate = NaiveDate::default(), required();
+        /// The water that reaches the soil.
+        mm: f64 = 25.0, range(0.0, 1000.0), unit("mm"), required(), called("Water");
+    }
+
+    struct Fertiliser {
+        /// The date. It may lie up to 60 days before sowing, or from the soil's `measured_on`.
+        date: NaiveDate = NaiveDate::default(), required();
+        /// The nitrogen in it. 1 g/m² is 10 kg/ha.
+        nitrogen_g_m2: f64 = 5.0, range(0.0, 200.0), unit("g/m²"), required();
+    }
+}
+
+choices! {
+    #[derive(Copy)]
+    enum Texture {
+        /// 40% sand and 20% clay.
+        Loam,
+        /// 88% sand and 5% clay.
+        Sand,
+        /// 80% sand and 5% clay.
+        LoamySand,
+        /// 65% sand and 10% clay.
+        SandyLoam,
+        /// 20% sand and 15% clay.
+        SiltLoam,
+        /// 10% sand and 5% clay.
+        Silt,
+        /// 60% sand and 25% clay.
+        SandyClayLoam,
+        /// 30% sand and 35% clay.
+        ClayLoam,
+        /// 10% sand and 35% clay.
+        SiltyClayLoam,
+        /// 10% sand and 45% clay.
+        SiltyClay,
+        /// 50% sand and 40% clay.
+        SandyClay,
+        /// 25% sand and 50% clay.
+        Clay,
+    }
+}
+
+/// A soil as a scene states it: in full, or by the name of its texture alone.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct StatedSoil(pub Soil);
+
+/// The fields that the bare name of a texture stands for, such as `Loam` or `"sandy loam"`.
+pub(super) fn in_full(node: Node) -> Option<String> {
+    let is_name = node.entries().is_none() && node.text() != "None";
+    is_name.then(|| format!("(texture: {})", node.text().replace(['"', ' ', '_', '-'], "")))
+}
+
+impl Setting for StatedSoil {
+    fn read(&mut self, node: Node, about: &About) -> Result<(), Mistake> {
+        match in_full(node) {
+            Some(text) => self.0.read(Node::parse(&text).unwrap_or(node), about),
+            None => self.0.read(node, about),
+        }
+    }
+
+    fn value(&self) -> Value<'_> {
+        self.0.value()
+    }
+}
+
+impl Texture {
+    /// The water and density are from Table 3 of Saxton and Rawls (2006). The curve number is that of
+    /// a row crop on the class's usual hydrologic group, and drainage goes by the same groups.
+    pub(super) fn soil(self, depth_m: f64) -> Soil {
+        let ([wilting_point, field_capacity, saturation, bulk_density_g_cm3], group) = match self {
+            Self::Sand => ([0.05, 0.10, 0.46, 1.43], 0),
+            Self::LoamySand => ([0.05, 0.12, 0.46, 1.43], 0),
+            Self::SandyLoam => ([0.08, 0.18, 0.45, 1.46], 0),
+            Self::Loam => ([0.14, 0.28, 0.46, 1.43], 1),
+            Self::SiltLoam => ([0.11, 0.31, 0.48, 1.38], 1),
+            Self::Silt => ([0.06, 0.30, 0.48, 1.38], 1),
+            Self::SandyClayLoam => ([0.17, 0.27, 0.43, 1.50], 2),
+            Self::ClayLoam => ([0.22, 0.36, 0.48, 1.39], 3),
+            Self::SiltyClayLoam => ([0.22, 0.38, 0.51, 1.30], 3),
+            Self::SiltyClay => ([0.27, 0.41, 0.52, 1.26], 3),
+            Self::SandyClay => ([0.25, 0.36, 0.44, 1.47], 3),
+            Self::Clay => ([0.30, 0.42, 0.50, 1.33], 3),
+        };
+        let (curve_number, drainage_per_day) = [(64.0, 0.65), (76.0, 0.4), (84.0, 0.25), (87.0, 0.15)][group];
+        let layer = |(bottom_m, carbon_percent, root_preference)| SoilLayer {
+            bottom_m,
+            wilting_point,
+            field_capacity,
+            saturation,
+            bulk_density_g_cm3,
+            organic_carbon_percent: Some(carbon_percent),
+            root_preference,
+            ..SoilLayer::default()
+        };
+        Soil {
+            layers: usual_horizons(0.0, depth_m).map(layer).collect(),
+            runoff_curve_number: Some(curve_number),
+            drainage_per_day: Some(drainage_per_day),
+            ..Soil::default()
+        }
+    }
+}
+
+impl SoilLayer {
+    pub(super) fn check(&self, top_m: f64) -> Result<(), Mistake> {
+        let Self { bottom_m, wilting_point, field_capacity, saturation, water, .. } = *self;
+        let (field, problem) = if bottom_m <= top_m {
+            ("bottom_m", format!("bottom_m ({bottom_m}) must be deeper than the layer above ends ({top_m})"))
+        } else if wilting_point >= field_capacity {
+            (
+                "wilting_point",
+                format!("wilting_point ({wilting_point}) must be below field_capacity ({field_capacity})"),
+            )
+        } else if field_capacity > saturation {
+            (
+                "field_capacity",
+                format!("field_capacity ({field_capacity}) must not be above saturation ({saturation})"),
+            )
+        } else if let Some(water) = water.filter(|&water| water > saturation) {
+            ("water", format!("water ({water}) must not be above saturation ({saturation})"))
+        } else {
+            return Ok(());
+        };
+        Err(Mistake::new(problem).under(field))
+    }
+}

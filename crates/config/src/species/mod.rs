@@ -1,0 +1,180 @@
+//! Every parameter of a species. The defaults describe a plain annual herb.
+
+mod assimilation;
+mod climate;
+mod climbing;
+mod development;
+mod leaves;
+mod maturity;
+mod relevance;
+mod reproduction;
+mod roots;
+mod shoots;
+
+pub use assimilation::{Assimilation, Pathway, Photosynthesis, Sink};
+use climate::{Frost, Heat};
+pub use climbing::{TendrilPlace, Tendrils, Twining};
+pub use development::{DayLength, Development, Perennial};
+pub use leaves::{Attachment, Blade, BladeSurface, Leaf, Venation};
+use maturity::{MaturityGroup, Rating};
+pub use reproduction::{FlowerPlace, FlowerShape, Flowers, FruitGrowth, FruitShape, Fruits, Tassel};
+pub use roots::{NitrogenUse, RootAxes, Roots, WaterUse};
+pub use shoots::{Branches, Stem};
+
+use super::{
+    document::{Document, FORMAT_VERSION},
+    schema::{About, Mistake, Setting, settings},
+    syntax::Node,
+};
+
+const MOST_NODES: f64 = 1000.0;
+const LONGEST_CD: f64 = 100_000.0;
+
+settings! {
+    struct Species {
+        /// The version of the file format. A species file must state it.
+        version: u32 = FORMAT_VERSION, range(1.0, FORMAT_VERSION as f64), file_only();
+        /// The built-in species or .ron file to start from. Then list only what differs.
+        extends: Option<String> = None, file_only();
+        /// A soybean's maturity group, from 000 to IX, or a maize's relative maturity in days. It replaces the values in its row of the table.
+        maturity_group: Option<Rating> = None, range(-2.0, 400.0);
+        /// That table.
+        maturity_groups: Vec<MaturityGroup> = Vec::new(), file_only();
+        /// The pace of life, in thermal time.
+        development: Development = Development::default();
+        /// What heat harms.
+        heat: Heat = Heat::default();
+        /// What frost harms before it kills.
+        frost: Frost = Frost::default();
+        /// How leaves turn light into sugar.
+        photosynthesis: Photosynthesis = Photosynthesis::default();
+        /// How sugar becomes mass, and what is set aside.
+        assimilation: Assimilation = Assimilation::default();
+        /// The internodes of every shoot.
+        stem: Stem = Stem::default();
+        /// Shoots that grow from the buds in leaf axils.
+        branches: Branches = Branches::default();
+        /// The seed leaves, at rank 0 of the main stem.
+        cotyledons: Leaf = Leaf::default(), minor();
+        /// The leaves of the main stem's first nodes.
+        juvenile_leaves: Leaf = Leaf::default(), minor();
+        /// All other leaves.
+        leaves: Leaf = Leaf::default();
+        /// How every blade looks. It changes no figure.
+        blade_surface: BladeSurface = BladeSurface::default();
+        /// Where flowers stand, and how they look.
+        flowers: Flowers = Flowers::default();
+        /// What a flower becomes if it sets.
+        fruits: Fruits = Fruits::default();
+        /// A branched spray of male flowers that ends the main stem.
+        tassel: Option<Tassel> = None;
+        /// Makes the stems wind up a support.
+        twining: Option<Twining> = None;
+        /// Threads that take hold of a support.
+        tendrils: Option<Tendrils> = None;
+        /// The roots, in a scene with a soil.
+        roots: Roots = Roots::default();
+        /// Its use of a soil's water.
+        water: WaterUse = WaterUse::default();
+        /// Its use of a soil's nitrogen.
+        nitrogen: NitrogenUse = NitrogenUse::default();
+        /// How much one organ differs from the next by chance.
+        variation: Variation = Variation::default();
+    }
+
+    struct Variation {
+        /// Each organ's full size varies by up to this share.
+        size_share: f32 = 0.1, range(0.0, 0.6);
+        /// Each leaf's and fruit's angles vary by up to this much, and a stem's by a quarter of it.
+        angle_deg: f32 = 12.0, range(0.0, 45.0), unit("°");
+    }
+}
+
+impl Species {
+    pub(super) const MODEL_FIELDS: [&str; 5] = [
+        "cotyledons.blade.model",
+        "juvenile_leaves.blade.model",
+        "leaves.blade.model",
+        "flowers.model",
+        "fruits.model",
+    ];
+
+    /// Each model that is named, with its field.
+    pub(super) fn models_mut(&mut self) -> impl Iterator<Item = (&'static str, &mut String)> {
+        let [cotyledon, juvenile, adult] =
+            [&mut self.cotyledons, &mut self.juvenile_leaves, &mut self.leaves]
+                .map(|leaf| &mut leaf.blade.model);
+        let models = [cotyledon, juvenile, adult, &mut self.flowers.model, &mut self.fruits.model];
+        Self::MODEL_FIELDS.into_iter().zip(models).filter_map(|(field, model)| Some((field, model.as_mut()?)))
+    }
+
+    /// Makes the models' paths absolute, while it is known which file they are relative to.
+    pub(super) fn anchor_models(&mut self, document: &Document) {
+        for (_, model) in self.models_mut() {
+            let path = document.locate(model);
+            *model = std::path::absolute(&path).unwrap_or(path).to_string_lossy().into_owned();
+        }
+    }
+
+    /// The rules that tie one parameter to another.
+    pub(super) fn check(&self) -> Result<(), Mistake> {
+        self.development.check().map_err(|mistake| mistake.under("development"))?;
+        self.photosynthesis.check().map_err(|mistake| mistake.under("photosynthesis"))?;
+        self.heat.check().map_err(|mistake| mistake.under("heat"))?;
+        self.frost.check().map_err(|mistake| mistake.under("frost"))?;
+        if self.twining.is_some()
+            && !matches!(self.leaves.attachment, Attachment::Petiole | Attachment::Spray)
+        {
+            return Err(Mistake::new("a stem with sheaths or needles cannot twine").under("twining"));
+        }
+        let problem = match (self.flowers.place, &self.development.perennial) {
+            (FlowerPlace::Spurs, None) => {
+                "only a perennial has spurs; set development.perennial, or choose another place"
+            }
+            (FlowerPlace::Tips, Some(_)) => "a perennial's tips grow on next year; choose Spurs or Axils",
+            _ if self.tassel.is_some()
+                && (self.flowers.place == FlowerPlace::Tips || self.is_perennial()) =>
+            {
+                "a tassel needs the tip of an annual's stem to itself; choose Axils, or set tassel to None"
+            }
+            _ => return Ok(()),
+        };
+        Err(Mistake::new(problem).under("flowers.place"))
+    }
+
+    pub fn is_perennial(&self) -> bool {
+        self.development.perennial.is_some()
+    }
+
+    /// Thermal time from the first flower until the first seeds start to fill.
+    pub fn filling_starts_cd(&self) -> f64 {
+        let setting_cd = if self.fruits.is_inflorescence() {
+            0.0
+        } else {
+            self.flowers.lifespan_cd - self.flowers.lead_cd
+        };
+        setting_cd + self.fruits.seed_sink.delay_cd
+    }
+
+    /// The sugar that a gram of seed takes, over that for a gram of anything else.
+    pub fn seed_cost_factor(&self) -> f64 {
+        self.assimilation.conversion_share / self.assimilation.seed_conversion_share
+    }
+
+    /// Whether a shoot is a tube of leaf sheaths, as in grasses.
+    pub fn is_sheathed(&self) -> bool {
+        self.leaves.attachment == Attachment::Sheath
+    }
+
+    /// Applies the `parameters` of a planting.
+    pub(super) fn read_parameters(&mut self, text: &str) -> Result<(), Mistake> {
+        let node = Node::parse(text).map_err(|error| Mistake::new(error.code.to_string()))?;
+        self.read(node, &About::NOTHING)?;
+        if self.extends.is_some() {
+            return Err(Mistake::new("only a species file can extend another; name it under `species`")
+                .under("extends"));
+        }
+        self.take_maturity_group_beside(node)?;
+        self.check()
+    }
+}

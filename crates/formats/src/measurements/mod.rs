@@ -1,0 +1,212 @@
+//! A crop's figures by date: a user's observations, or the `daily.csv` of a run.
+
+mod account;
+mod apsim;
+mod columns;
+mod groups;
+mod labels;
+mod picks;
+
+use std::{ops::RangeInclusive, path::Path};
+
+use account::Account;
+use chrono::{Days, NaiveDate};
+use crownshy_base::{
+    Files,
+    error::{Error, Result},
+};
+pub use picks::Pick;
+
+use super::{
+    delimited::Row,
+    table::{
+        Table,
+        timeline::{Hints, Timeline, part_of},
+        units::Dimension,
+    },
+};
+use crate::decoding;
+
+pub const FILE_LIMIT_MIB: u64 = 64;
+
+/// What can be observed, by its column in `daily.csv`.
+pub const VARIABLES: [(&str, Dimension); 10] = [
+    ("lai", Dimension::AreaRatio),
+    ("shoot_g_m2", Dimension::MassPerArea),
+    ("leaf_g_m2", Dimension::MassPerArea),
+    ("stem_g_m2", Dimension::MassPerArea),
+    ("fruit_g_m2", Dimension::MassPerArea),
+    ("seed_g_m2", Dimension::MassPerArea),
+    ("main_stem_nodes", Dimension::Count),
+    ("height_m", Dimension::Length),
+    ("root_g_m2", Dimension::MassPerArea),
+    ("intercepted_share", Dimension::Share),
+];
+
+pub type Series = Vec<(NaiveDate, f64)>;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Measurements {
+    /// For each of `VARIABLES`, in order of date. Replicates share a date.
+    pub series: [Series; VARIABLES.len()],
+    /// The file's other columns.
+    pub unread: Vec<String>,
+}
+
+/// When a crop came into the field, and how old it was then.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Start {
+    pub planting: NaiveDate,
+    pub transplant_age_days: u32,
+}
+
+impl Start {
+    pub fn sown_on(planting: NaiveDate) -> Self {
+        Self { planting, transplant_age_days: 0 }
+    }
+
+    fn sowing(self) -> NaiveDate {
+        self.planting - Days::new(self.transplant_age_days.into())
+    }
+}
+
+/// A row with a date, and a value for one variable or more.
+struct Sample<'a> {
+    date: NaiveDate,
+    row: &'a Row,
+    values: Vec<(usize, f64)>,
+    /// The row's place among the table's dated rows.
+    index: usize,
+}
+
+/// What one table gives.
+struct Part<'a> {
+    /// The pick that names the table.
+    label: String,
+    table: &'a Table,
+    timeline: Timeline<'a>,
+    /// The columns that are not read, and that nothing was picked from.
+    unread: Vec<usize>,
+    samples: Vec<Sample<'a>>,
+}
+
+impl<'a> Part<'a> {
+    fn read(
+        (label, table): (String, &'a Table),
+        hints: &Hints,
+        picks: &[Pick],
+        account: &mut Account,
+    ) -> Result<Self> {
+        let timeline = Timeline::of(table, hints)?;
+        let (read, mut unread) =
+            columns::of(table, &timeline.places).map_err(|problem| table.refuse(problem))?;
+        unread.retain(|&place| picks.iter().all(|pick| table.place(&pick.column) != Some(place)));
+        for row in &timeline.undated {
+            let has_values = read.iter().any(|column| column.value(row).is_ok_and(|value| value.is_some()));
+            if has_values && row.cell(timeline.places[0]).is_empty() && !row.cells().any(groups::is_statistic)
+            {
+                return Err(Error::at_line(&table.path, row.line, "the row has values and no date"));
+            }
+            account.undated_rows += usize::from(has_values);
+        }
+        let mut kept = picks::choose_rows(table, &timeline, picks)?;
+        account.unpicked_rows += timeline.dated.len() - kept.len();
+        account.statistic_rows += groups::drop_statistics(table, &timeline, &unread, &mut kept);
+        account.conversions.extend(read.iter().filter_map(|column| column.conversion(table)));
+        account.times.extend(part_of(&table.headings[timeline.places[0]]).map(|found| found.0));
+
+        let mut samples = Vec::new();
+        for index in kept {
+            let (time, row) = timeline.dated[index];
+            let refuse = |problem| Error::at_line(&table.path, row.line, problem);
+            table.check_width(row).map_err(refuse)?;
+            let mut values = Vec::new();
+            for column in &read {
+                values.extend(column.value(row).map_err(refuse)?.map(|value| (column.variable, value)));
+            }
+            samples.extend((!values.is_empty()).then_some(Sample { date: time.date(), row, values, index }));
+        }
+        Ok(Self { label, table, timeline, unread, samples })
+    }
+}
+
+impl Measurements {
+    /// A table that has its own dates and one treatment, such as a run's.
+    pub fn read(files: &dyn Files, path: &Path) -> Result<Self> {
+        Ok(Self::parse(path, &decoding::read_bytes(files, path, FILE_LIMIT_MIB)?, None, &[])?.0)
+    }
+
+    /// Whether a file has any, on whatever days.
+    pub fn are_in(files: &dyn Files, path: &Path, start: Start) -> bool {
+        let parsed = decoding::read_bytes(files, path, FILE_LIMIT_MIB)
+            .and_then(|bytes| Self::parse(path, &bytes, Some(start), &[]));
+        parsed.is_ok_and(|(found, _)| found.series.iter().any(|series| !series.is_empty()))
+    }
+
+    /// The observations of a run over `days`, and one line that says
+    /// what was used and what was left out. A file with nothing on those days is refused.
+    pub fn observed(
+        files: &dyn Files,
+        path: &Path,
+        days: RangeInclusive<NaiveDate>,
+        start: Start,
+        picks: &[Pick],
+    ) -> Result<(Self, String)> {
+        let bytes = decoding::read_bytes(files, path, FILE_LIMIT_MIB)?;
+        let (observed, account) = Self::parse(path, &bytes, Some(start), picks)?;
+        let line =
+            account.line(&observed, &days, start).map_err(|problem| Error::input(path.display(), problem))?;
+        Ok((observed, format!("{}: {line}", path.display())))
+    }
+
+    /// From the first date to the last.
+    pub fn span(&self) -> RangeInclusive<NaiveDate> {
+        let dates = || self.series.iter().flatten().map(|point| point.0);
+        dates().min().unwrap_or_default()..=dates().max().unwrap_or_default()
+    }
+
+    fn parse(path: &Path, bytes: &[u8], start: Option<Start>, picks: &[Pick]) -> Result<(Self, Account)> {
+        let planting = start.map(|start| start.planting);
+        let hints = Hints { sowing: start.map(Start::sowing), planting, near: planting, ..Hints::default() };
+        let tables = Table::all(path, bytes, &columns::score)?;
+        let is_usable = |table: &&Table| Timeline::is_in(table, &hints) && columns::names_a_variable(table);
+        let usable: Vec<&Table> = tables.iter().filter(is_usable).collect();
+        if usable.is_empty() {
+            let likeliest =
+                tables.iter().find(|table| columns::names_a_variable(table)).unwrap_or(&tables[0]);
+            return Err(match Timeline::is_in(likeliest, &hints) {
+                true => likeliest.refuse(columns::nothing_found(likeliest)),
+                false => likeliest.refuse(format!(
+                    "no column is named date, DAS (days after sowing), or year with doy; the table has {}",
+                    likeliest.names()
+                )),
+            });
+        }
+
+        let (mut measurements, mut account) = (Self::default(), Account::default());
+        let (chosen, for_rows) = picks::choose_tables(path, &usable, picks)?;
+        account.other_tables = usable.len() - chosen.len();
+        let parts = chosen.into_iter().map(|table| Part::read(table, &hints, &for_rows, &mut account));
+        let parts = parts.collect::<Result<Vec<_>>>()?;
+        picks::check_found(&parts, &for_rows)?;
+        groups::check_one_treatment(&parts, for_rows.len() < picks.len())?;
+        for part in &parts {
+            for Sample { date, values, .. } in &part.samples {
+                values
+                    .iter()
+                    .for_each(|&(variable, value)| measurements.series[variable].push((*date, value)));
+            }
+            measurements
+                .unread
+                .extend(part.unread.iter().map(|&place| columns::why_unread(part.table, place)));
+        }
+        if measurements.series.iter().all(Vec::is_empty) {
+            return Err(usable[0].refuse(columns::nothing_found(usable[0])));
+        }
+        measurements.series.iter_mut().for_each(|series| series.sort_by_key(|point| point.0));
+        Ok((measurements, account))
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,250 @@
+//! Which of a table's columns hold the weather, and in which units.
+
+use crownshy_base::error::excerpt;
+
+use super::{
+    names::{CUSTOMS, NAMES, OF_THE_AIR, Quantity},
+    preamble, readings,
+};
+use crate::{
+    dates::Format,
+    delimited::Row,
+    table::{
+        Heading, Meaning, Table, plain,
+        timeline::{Part, part_of},
+        units::{Dimension, Unit},
+    },
+};
+
+pub(super) const IF_IN_ANOTHER_UNIT: &str =
+    "; if the column is in another unit, say so in its heading or in the scene's `weather_columns`";
+/// PCSE's unit of IRRAD, which its header settles.
+const SUNLIGHT_OR_SUNSHINE: &str = "kjm2dayorhours";
+/// No air on Earth has been colder.
+const COLDEST_K: f64 = 180.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Content {
+    Time(Part),
+    Values(Quantity),
+}
+
+/// A column as a scene describes it.
+pub struct NamedColumn {
+    pub(super) name: String,
+    pub(super) content: Content,
+    pub(super) unit: Option<String>,
+}
+
+impl NamedColumn {
+    pub fn new(name: &str, content: Content, unit: Option<&str>) -> Result<Self, String> {
+        let wanted = unit.and_then(|unit| match content {
+            Content::Time(Part::Date) => {
+                Format::parse(unit).is_none().then_some("a format such as dd/mm/yyyy")
+            }
+            Content::Time(_) => Some("no unit"),
+            Content::Values(quantity) => {
+                Unit::parse(unit, quantity.dimension()).is_none().then(|| quantity.dimension().examples())
+            }
+        });
+        match wanted {
+            Some(wanted) => Err(format!("expected {wanted}, found {}", excerpt(unit.unwrap_or_default()))),
+            None => Ok(Self { name: name.to_owned(), content, unit: unit.map(str::to_owned) }),
+        }
+    }
+}
+
+/// How to tell a scene about a column. `name` is the heading, if it is known.
+pub(super) fn advice(name: Option<&str>, content: Content) -> String {
+    let (holds, unit) = match content {
+        Content::Time(_) => ("Date".to_owned(), "dd/mm/yyyy"),
+        Content::Values(quantity) => {
+            (format!("{quantity:?}"), quantity.dimension().examples().split(',').next().unwrap_or_default())
+        }
+    };
+    format!("(name: {:?}, holds: {holds}, unit: \"{unit}\")", name.map_or("…".to_owned(), excerpt))
+}
+
+/// How many different things the cells would name as a header. All the parts of a date are one.
+pub(super) fn score(cells: &[&str], named: &[NamedColumn]) -> usize {
+    let mut found = Vec::new();
+    for heading in cells.iter().filter(|cell| !cell.is_empty()).map(|cell| Heading::new(cell)) {
+        let content =
+            (named.iter().find(|column| heading.is_called(&column.name)).map(|column| column.content))
+                .or_else(|| NAMES.meaning(&heading).map(|meaning| Content::Values(meaning.quantity)))
+                .or_else(|| part_of(&heading).map(|part| Content::Time(part.0)))
+                .map(|content| if let Content::Values(quantity) = content { Some(quantity) } else { None });
+        found.extend(content.filter(|content| !found.contains(content)));
+    }
+    found.len()
+}
+
+enum Source {
+    Place(usize),
+    Constant(String),
+}
+
+pub(super) struct Column {
+    pub name: String,
+    source: Source,
+    meaning: Meaning<Quantity>,
+    /// 0 if the scene names it, 1 if its heading does, 2 if it is empty, and 3 for a constant.
+    standing: u8,
+    /// Whether it is a temperature whose name leaves open what was measured, as a logger's `Temp_C` does.
+    may_be_a_probe: bool,
+}
+
+impl Column {
+    pub fn cell<'a>(&'a self, row: &'a Row) -> &'a str {
+        match &self.source {
+            // APSIM's comments may follow a value.
+            Source::Place(place) => row.cell(*place).split('!').next().unwrap_or_default().trim_end(),
+            Source::Constant(value) => value,
+        }
+    }
+
+    /// `None` if nothing tells it.
+    pub fn unit(&self) -> Result<Option<Unit>, String> {
+        self.meaning
+            .unit(&self.name, self.meaning.quantity.dimension())
+            .map_err(|problem| self.with_advice(&problem))
+    }
+
+    pub fn known_unit(&self) -> Result<Unit, String> {
+        self.unit()?.ok_or_else(|| {
+            self.with_advice(&format!("the file does not give the unit of {}", excerpt(&self.name)))
+        })
+    }
+
+    pub fn states_unit(&self) -> bool {
+        !self.meaning.stated_units.is_empty()
+    }
+
+    pub fn with_advice(&self, problem: &str) -> String {
+        let entry = advice(Some(&self.name), Content::Values(self.meaning.quantity));
+        format!("{problem}. The scene can give the right unit: weather_columns: [{entry}]")
+    }
+
+    /// Of two probes, the more usual name is no more likely to be in the air.
+    fn is_as_good_as(&self, other: &Self) -> bool {
+        let is_probe = |column: &Self| {
+            column.may_be_a_probe && column.meaning.quantity == Quantity::Temperature && column.standing == 1
+        };
+        self.preference() == other.preference()
+            || is_probe(self) && is_probe(other) && self.unit().is_ok_and(|unit| other.unit() == Ok(unit))
+    }
+
+    fn preference(&self) -> (bool, u8, bool, usize, bool) {
+        let unit = self.unit().ok().flatten();
+        (self.may_be_a_probe, self.standing, unit.is_none(), self.meaning.rank, unit != Some(Unit::OURS))
+    }
+}
+
+pub(super) struct Columns(Vec<Column>);
+
+impl Columns {
+    pub fn of(table: &Table, named: &[NamedColumn]) -> Self {
+        let spellings: Vec<String> = table.headings.iter().map(|heading| plain(&heading.text)).collect();
+        let is_marked = |marks: &str| marks.split(' ').any(|mark| spellings.iter().any(|name| name == mark));
+        let customary =
+            || CUSTOMS.iter().filter(|custom| is_marked(custom.marks)).flat_map(|custom| custom.units);
+        let has_sunshine = preamble::fact(table, "hassunshine").is_some_and(|truth| truth != 0.0);
+
+        let column =
+            |(place, heading): (usize, &Heading)| {
+                let by_scene = named.iter().find(|column| table.place(&column.name) == Some(place));
+                let mut meaning = match (by_scene.map(|column| column.content), NAMES.meaning(heading)) {
+                    (Some(Content::Time(_)), _) | (None, None) => return None,
+                    (Some(Content::Values(quantity)), Some(known)) if known.quantity == quantity => known,
+                    (Some(Content::Values(quantity)), _) => {
+                        Meaning { quantity, rank: 0, stated_units: heading.stated_units(), implied_unit: "" }
+                    }
+                    (None, Some(known)) => known,
+                };
+                meaning.stated_units.retain(|unit| plain(unit) != SUNLIGHT_OR_SUNSHINE);
+                if has_sunshine && spellings[place] == "irrad" && by_scene.is_none() {
+                    meaning = Meaning {
+                        quantity: Quantity::Sunshine,
+                        stated_units: Vec::new(),
+                        implied_unit: "h",
+                        ..meaning
+                    };
+                }
+                if let Some((_, unit)) = customary().find(|custom| custom.0 == spellings[place]) {
+                    meaning.implied_unit = unit;
+                }
+                match by_scene.and_then(|column| column.unit.clone()) {
+                    Some(unit) => meaning.stated_units = vec![unit],
+                    None if meaning.stated_units.is_empty() => meaning
+                        .stated_units
+                        .extend(preamble::unit_of(table, &heading.text, meaning.quantity.dimension())),
+                    None => {}
+                }
+                let values = || table.rows.iter().filter_map(|row| readings::value(row.cell(place), "").ok());
+                // agera5tools keeps AgERA5's names, and writes °C.
+                if meaning.implied_unit == "K" && values().all(|value| value < COLDEST_K) {
+                    meaning.implied_unit = "°C";
+                }
+                let is_empty = || values().next().is_none();
+                let may_be_a_probe = by_scene.is_none()
+                    && meaning.quantity.dimension() == Dimension::Temperature
+                    && !OF_THE_AIR.iter().any(|word| spellings[place].contains(word));
+                let standing = if by_scene.is_some() { 0 } else { 1 + u8::from(is_empty()) };
+                Some(Column {
+                    name: heading.text.clone(),
+                    source: Source::Place(place),
+                    meaning,
+                    standing,
+                    may_be_a_probe,
+                })
+            };
+        let constant = |(heading, value): (Heading, String)| {
+            let is_apsims = ["mint", "maxt", "radn", "rain"].contains(&plain(&heading.text).as_str());
+            let meaning = NAMES.meaning(&heading).filter(|_| is_apsims)?;
+            Some(Column {
+                name: heading.text,
+                source: Source::Constant(value),
+                meaning,
+                standing: 3,
+                may_be_a_probe: true,
+            })
+        };
+        let columns = table.headings.iter().enumerate().filter_map(column);
+        let mut columns: Vec<Column> =
+            columns.chain(preamble::constants(table).filter_map(constant)).collect();
+        columns.sort_by_cached_key(Column::preference);
+        Self(columns)
+    }
+
+    pub fn has(&self, quantity: Quantity) -> bool {
+        self.0.iter().any(|column| column.meaning.quantity == quantity)
+    }
+
+    /// Whether the best column for one temperature is surely the air's, and that for the other is not.
+    pub fn is_surer(&self, one: Quantity, other: Quantity) -> bool {
+        let best = |quantity| self.0.iter().find(|column| column.meaning.quantity == quantity);
+        best(one).zip(best(other)).is_some_and(|(one, other)| !one.may_be_a_probe && other.may_be_a_probe)
+    }
+
+    /// The best column for a quantity, unless two are as good.
+    pub fn get(&self, quantity: Quantity) -> Result<Option<&Column>, String> {
+        let mut found = self.0.iter().filter(|column| column.meaning.quantity == quantity);
+        match (found.next(), found.next()) {
+            (Some(best), Some(next)) if best.is_as_good_as(next) => Err(format!(
+                "two columns are named {} and {}, which mean the same; keep one, or choose it in the scene's `weather_columns`",
+                excerpt(&best.name),
+                excerpt(&next.name)
+            )),
+            (best, _) => Ok(best),
+        }
+    }
+
+    /// Whether hours of sunshine serve better than the sunlight does, as when the scene names them.
+    pub fn prefers_sunshine(&self) -> bool {
+        let standing = |quantity| {
+            self.0.iter().find(|column| column.meaning.quantity == quantity).map(|column| column.standing)
+        };
+        standing(Quantity::Sunshine)
+            .is_some_and(|sunshine| standing(Quantity::Srad).is_none_or(|srad| sunshine < srad))
+    }
+}

@@ -1,0 +1,134 @@
+//! The values of a row, and how rows that are less than a day apart add up to days.
+
+use std::{path::Path, rc::Rc};
+
+use chrono::{Datelike, NaiveDate, NaiveDateTime};
+use crownshy_space::light::sun;
+
+use super::{DayWeather, Record, summer_time};
+use crate::delimited::number;
+
+/// Covers the marks of every format: -99, -99.9, -999 and a logger's -7999.
+const MISSING_AT_OR_BELOW: f64 = -99.0;
+const MISSING_RAIN_MARKS: [f64; 3] = [999.0, 999.9, 999.99];
+/// Above the most that any gauge has caught in a day.
+const MOST_RAIN_MM: f64 = 2000.0;
+/// Well above the sun's own 1361 W/m², which the edge of a cloud can add to for a moment.
+const MOST_FLUX_MJ_M2_S: f64 = 2000e-6;
+/// Near the poles, refraction shows the sun for this much longer than geometry does.
+const REFRACTION_H: f64 = 2.0;
+pub(super) const DAY_S: i64 = 86_400;
+
+/// What was recorded over a day or a part of one.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Values {
+    pub tmin_c: f64,
+    pub tmax_c: f64,
+    pub srad_mj_m2: f64,
+    pub rain_mm: Option<f64>,
+}
+
+impl Values {
+    pub fn day(self, has_rain: bool) -> DayWeather {
+        let rain_mm = self.rain_mm.filter(|mm| has_rain && (0.0..MOST_RAIN_MM).contains(mm));
+        DayWeather { rain_mm, has_rain, ..DayWeather::new(self.tmin_c, self.tmax_c, self.srad_mj_m2) }
+    }
+
+    pub fn but_rain(self) -> Self {
+        Self { rain_mm: None, ..self }
+    }
+
+    fn and(self, later: Self) -> Self {
+        Self {
+            tmin_c: self.tmin_c.min(later.tmin_c),
+            tmax_c: self.tmax_c.max(later.tmax_c),
+            srad_mj_m2: self.srad_mj_m2 + later.srad_mj_m2,
+            rain_mm: self.rain_mm.zip(later.rain_mm).map(|(a, b)| a + b),
+        }
+    }
+}
+
+/// A cell's number, in the file's own unit.
+pub(super) fn value(cell: &str, name: &str) -> Result<f64, String> {
+    match number(if cell == "M" { "" } else { cell }, name)? {
+        ..=MISSING_AT_OR_BELOW => Err(format!("{name} is missing")),
+        value => Ok(value),
+    }
+}
+
+/// No run needs rain, so a faulty value is only a missing one. `T` is a trace.
+pub(super) fn rain(cell: &str) -> Option<f64> {
+    let amount = if cell == "T" { 0.0 } else { value(cell, "").ok()? };
+    (amount >= 0.0 && !MISSING_RAIN_MARKS.contains(&amount)).then_some(amount)
+}
+
+/// Ångström's formula, as equation 35 of FAO 56 has it.
+#[derive(Clone, Copy)]
+pub(super) struct Angstrom {
+    pub latitude_deg: f64,
+    pub a: f64,
+    pub b: f64,
+}
+
+impl Angstrom {
+    pub fn srad_mj_m2(self, date: NaiveDate, sunshine_h: f64) -> Result<f64, String> {
+        let day_length_h = sun::day_length_h(self.latitude_deg, date.ordinal());
+        if !(0.0..=day_length_h + REFRACTION_H).contains(&sunshine_h) {
+            return Err(format!(
+                "the sunshine is {sunshine_h} hours, and the sun is up for {day_length_h:.1}"
+            ));
+        }
+        let sunny_share = sunshine_h / day_length_h.max(1e-9);
+        Ok((self.a + self.b * sunny_share) * sun::above_atmosphere_mj_m2(self.latitude_deg, date.ordinal()))
+    }
+}
+
+pub(super) struct Reading {
+    pub line: usize,
+    /// A moment within the time that it covers.
+    pub time: NaiveDateTime,
+    pub values: Result<Values, String>,
+}
+
+/// Refuses a part of a day that no sun could give, which a day's total would hide.
+pub(super) fn check_flux(srad_mj_m2: f64, step_s: i64) -> Result<f64, String> {
+    match srad_mj_m2 / step_s as f64 {
+        flux if flux > MOST_FLUX_MJ_M2_S => {
+            Err(format!("srad_mj_m2 comes to {:.0} W/m², more than the sun gives", flux * 1e6))
+        }
+        _ => Ok(srad_mj_m2),
+    }
+}
+
+/// A day needs every one of its readings, which are `step_s` apart.
+pub(super) fn into_days(path: &Rc<Path>, mut readings: Vec<Reading>, step_s: i64) -> Vec<Record> {
+    readings.sort_by_key(|reading| reading.time);
+    let day = |day: &[Reading]| {
+        let mut day = Vec::from_iter(day);
+        let times = |day: &[&Reading]| Vec::from_iter(day.iter().map(|reading| reading.time));
+        let is_long = summer_time::repeats_an_hour(&times(&day), step_s);
+        if !is_long {
+            day.dedup_by(|later, earlier| later.time == earlier.time && later.values == earlier.values);
+        }
+        let (mut line, due) = (day[0].line, (DAY_S / step_s) as usize);
+        let mut total = day[0].values.clone();
+        for pair in day.windows(2) {
+            let Ok(sum) = total else { break };
+            total = match pair[0].time == pair[1].time && !is_long {
+                true => Err(format!("line {} gives other values for the same time", pair[0].line)),
+                false => pair[1].values.clone().map(|values| sum.and(values)),
+            };
+            line = if total.is_err() { pair[1].line } else { line };
+        }
+        let is_short = summer_time::skips_an_hour(&times(&day), step_s);
+        if total.is_ok() && day.len() != due && !is_long && !is_short {
+            let (rows, minutes) = (day.len(), step_s as f64 / 60.0);
+            total = Err(format!("the day has {rows} rows, and needs {due}, one every {minutes} minutes"));
+        }
+        let filling = is_short
+            .then_some("has 23 hours, and is taken as the day on which summer time starts")
+            .or(is_long.then_some("has 25 hours, and is taken as the day on which summer time ends"));
+        Record { filling, ..Record::new(path, line, day[0].time.date(), total) }
+    };
+    readings.chunk_by(|a, b| a.time.date() == b.time.date()).map(day).collect()
+}

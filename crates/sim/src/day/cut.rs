@@ -1,0 +1,123 @@
+//! Harvests, pruning and thinning, at the end of their day.
+
+use bevy_ecs::system::{Commands, Query, Res, ResMut};
+use crownshy_base::error::excerpt;
+use crownshy_config::{Action, Event};
+
+use super::{
+    Record, Season,
+    queries::Each,
+    shed::{Structure, despawn, drop_meristems, tree},
+};
+use crate::{
+    giving_way::Solver,
+    physiology::{
+        cuts::{Part, Standing},
+        regrowth::regrow,
+    },
+    plant::{Ageing, Biomass, Clock, Meristems, Organs, Plant, Plants, Pools, subtrees},
+};
+
+type Cuttable<'a> = (&'a Plant, Option<&'a Organs>, &'a mut Clock, &'a mut Pools, &'a mut Meristems);
+
+pub(super) fn make_cuts(
+    mut commands: Commands,
+    (season, order, solver, mut record): (Res<Season>, Res<Plants>, Res<Solver>, ResMut<Record>),
+    mut plants: Query<Cuttable>,
+    (structure, states): (Structure, Query<(&Biomass, &Ageing)>),
+) {
+    let events: Vec<_> =
+        season.plan.settings.events.iter().enumerate().filter(|event| event.1.is_on(season.day)).collect();
+    let mut was_found = vec![false; events.len()];
+    for &entity in order.0.iter().filter(|_| !events.is_empty()) {
+        let (plant, organs, mut clock, mut pools, mut meristems) = plants.one_mut(entity);
+        // Each cut finds the plant as the last has left it.
+        let mut organs = Organs::of(organs).to_vec();
+        for ((_, event), was_found) in events
+            .iter()
+            .zip(&mut was_found)
+            .filter(|event| event.0.1.action.cuts(plant.index, plant.planting))
+        {
+            let ((identities, parents), states) = (tree(&structure, &organs), states.each(&organs));
+            let part = |place: usize| Part {
+                organ: identities[place],
+                parent: parents[place],
+                body: solver.body(identities[place].id),
+                mass_g: states[place].0.total_g(),
+                old_share: states[place].1.old_share,
+            };
+            let parts: Vec<Part> = (0..organs.len()).map(part).collect();
+            let taken =
+                Standing { base_m: plant.position_m, parts: &parts, day: season.day }.taken_by(&event.action);
+            if taken.is_empty() {
+                continue;
+            }
+            *was_found = true;
+
+            let cut = subtrees(&parents, &taken);
+            let cut_g = drop_as_litter(states.iter().map(|state| state.0), &cut, &mut pools);
+            if matches!(event.action, Action::Harvest(_)) {
+                pools.harvest.fruits += taken.len() as u32;
+                pools.harvest.dry_g += cut_g;
+                pools.harvest.fresh_g += cut_g * f64::from(plant.species.fruits.fresh_factor);
+                for mass in taken.iter().map(|&place| states[place].0).filter(|mass| mass.filled_g > 0.0) {
+                    pools.harvest.season_seed_g += mass.filled_g;
+                    pools.harvest.season_seeds += mass.seeds;
+                }
+            }
+            regrow(&plant.species, &clock, (&parts, &cut), &mut meristems);
+            drop_meristems(&mut meristems, &identities, &cut);
+            if taken[0] == 0 {
+                meristems.apices.clear();
+                pools.litter_g += std::mem::take(&mut pools.reserve_g) + std::mem::take(&mut pools.root_g);
+                (clock.is_removed, clock.has_ended) = (true, true);
+            }
+            despawn(&mut commands, &organs, &cut);
+            organs = organs.into_iter().zip(cut).filter(|organ| !organ.1).map(|organ| organ.0).collect();
+        }
+    }
+    for (&event, was_found) in events.iter().zip(was_found) {
+        warn_if_in_vain(event, (season.day, was_found), &mut record.warnings);
+    }
+}
+
+/// Returns the mass that is cut.
+fn drop_as_litter<'a>(masses: impl Iterator<Item = &'a Biomass>, cut: &[bool], pools: &mut Pools) -> f64 {
+    // Of all its organs and of those that are cut: the mass, and the seeds in it.
+    let mut sums_g = [[0.0; 2]; 2];
+    for (mass, &is_cut) in masses.zip(cut) {
+        for sum_g in &mut sums_g[..=usize::from(is_cut)] {
+            *sum_g = [sum_g[0] + mass.total_g(), sum_g[1] + mass.seed_g()];
+        }
+    }
+    let ([all_g, all_seed_g], [cut_g, cut_seed_g]) = sums_g.into();
+    let share = |part_g: f64, whole_g: f64| if part_g < whole_g { part_g / whole_g } else { 1.0 };
+    pools.nitrogen.lose(share(cut_g - cut_seed_g, all_g - all_seed_g), share(cut_seed_g, all_seed_g));
+    pools.litter_g += cut_g;
+    cut_g
+}
+
+/// A rule that repeats is in vain until one of its days finds something.
+fn warn_if_in_vain(
+    (index, event): (usize, &Event),
+    (day, was_found): (u32, bool),
+    warnings: &mut Vec<String>,
+) {
+    let warning = match &event.action {
+        Action::Set(_)
+        | Action::Irrigate(_)
+        | Action::Fertilise(_)
+        | Action::Thin(_)
+        | Action::Clear(_)
+        | Action::Tie(_) => return,
+        Action::Prune(cut) if event.every_days.is_none() => {
+            format!("on day {day} there was no organ {} to prune", excerpt(&cut.organ))
+        }
+        action => format!("events.{index} has found nothing to {}", action.verb()),
+    };
+    if was_found && day > event.day {
+        warnings.retain(|earlier| *earlier != warning);
+    } else if !was_found && day == event.day {
+        warnings.push(warning);
+    }
+}

@@ -1,0 +1,217 @@
+//! New organs.
+
+use std::cell::LazyCell;
+
+use bevy_ecs::{
+    entity::Entity,
+    resource::Resource,
+    system::{Commands, Query, Res, ResMut, SystemParam},
+};
+
+use super::{
+    MemoryBudget, Season, StopReason,
+    limits::{Census, OVERSHOOT_FACTOR},
+    queries::Each,
+    shoot_light::ShootLight,
+};
+use crate::{
+    giving_way::Solver,
+    physiology::{
+        buds,
+        buds::Senses,
+        fruit_set,
+        fruit_set::Site,
+        organ_types::{OrganTypes, Store},
+        organogenesis::{Footing, NewOrgan, Organogenesis},
+        transplant,
+    },
+    plant::{
+        Ageing, Biomass, BorneOn, Clock, Contact, Economy, Form, Identity, Lighting, Meristems, Offer,
+        OrganId, OrganOf, Organs, Placement, Plant, Plants, Pools, Seat,
+    },
+    shapes::OrganMesher,
+};
+
+/// Ids are handed out in order of birth, and never again.
+#[derive(Resource, Default)]
+pub(super) struct NextId(pub OrganId);
+
+/// Turns what a plant forms into entities.
+#[derive(SystemParam)]
+pub(super) struct Births<'w, 's> {
+    commands: Commands<'w, 's>,
+    identities: Query<'w, 's, &'static Identity>,
+    next_id: ResMut<'w, NextId>,
+    season: Res<'w, Season>,
+    solver: Res<'w, Solver>,
+    budget: Res<'w, MemoryBudget>,
+    stop: ResMut<'w, StopReason>,
+}
+
+type Bearer<'a> = (Entity, &'a Plant, &'a OrganTypes, Option<&'a Organs>, &'a Economy);
+
+impl Births<'_, '_> {
+    /// `new_bytes` is the memory of the organs that the solver has yet to hear of.
+    fn form(
+        &mut self,
+        (plant_entity, plant, types, organs, economy): Bearer,
+        new_bytes: &mut u64,
+        grow: impl FnOnce(&mut Organogenesis),
+    ) {
+        let (organs, first_id, day) = (Organs::of(organs), self.next_id.0, self.season.day);
+        let census = Census {
+            plant: plant.index,
+            plant_organs: organs.len(),
+            run_organs: first_id,
+            bytes: self.solver.bytes() + *new_bytes,
+        };
+        let (most_organs, limit) = census.room(*self.budget, OVERSHOOT_FACTOR, types.most_organ_bytes());
+        let mut maker = Organogenesis {
+            plant,
+            types,
+            day,
+            light_share: economy.light_share,
+            first_id,
+            most_organs,
+            formed: Vec::new(),
+        };
+        grow(&mut maker);
+        if !maker.has_room() {
+            let when = format!("on day {day}, which lacks some of its new organs");
+            self.stop.0.get_or_insert(census.stop(&when, limit, *self.budget));
+        }
+
+        let mut spawned: Vec<Entity> = Vec::new();
+        for NewOrgan { identity, parent, seat, expansion, ageing, mass } in maker.formed {
+            let parent = parent.map(|id| {
+                let earlier = || organs[organs.partition_point(|&organ| self.identities.one(organ).id < id)];
+                BorneOn {
+                    id,
+                    entity: id.checked_sub(first_id).map_or_else(earlier, |place| spawned[place as usize]),
+                }
+            });
+            let mesher = OrganMesher(types[identity.organ_type].mesher.clone());
+            *new_bytes += mesher.0.organ_bytes();
+            let blank =
+                (Offer::default(), Form::default(), Placement(None), Contact::default(), Lighting::default());
+            let organ = (OrganOf(plant_entity), identity, seat, mesher, expansion, ageing, mass, blank);
+            spawned.push(match parent {
+                Some(parent) => self.commands.spawn((organ, parent)).id(),
+                None => self.commands.spawn(organ).id(),
+            });
+        }
+        self.next_id.0 += spawned.len() as OrganId;
+    }
+}
+
+pub(super) fn add_phytomers(
+    mut births: Births,
+    (order, solver): (Res<Plants>, Res<Solver>),
+    mut plants: Query<(Bearer, &Clock, &mut Meristems, &mut Pools)>,
+    blades: Query<((&Identity, &Form, &Lighting), &Ageing)>,
+) {
+    let mut new_bytes = 0;
+    for &entity in &order.0 {
+        let (bearer @ (.., organs, economy), clock, mut meristems, mut pools) = plants.one_mut(entity);
+        let light = LazyCell::new(|| ShootLight::of(blades.each(Organs::of(organs)).into_iter()));
+        births.form(bearer, &mut new_bytes, |maker| {
+            let senses = Senses {
+                light_factor_of: &|shoot| light.factor(shoot),
+                has_a_neighbour_within: &|tip, distance_m| solver.has_a_neighbour_within(tip, distance_m),
+            };
+            pools.supplied_g += buds::grow_apices(maker, &mut meristems, (clock, economy), &senses);
+            if maker.day == maker.plant.sowing_day && maker.plant.transplant_age_days > 0 {
+                transplant::grow_in_nursery(maker, clock, &mut pools);
+            }
+        });
+    }
+}
+
+pub(super) fn add_roots(
+    mut births: Births,
+    order: Res<Plants>,
+    mut plants: Query<(Bearer, &Clock, &mut Meristems)>,
+    all_organs: Query<(&Identity, &Ageing, &Form, &Placement)>,
+) {
+    let Some(ground) = &births.season.plan.ground else { return };
+    let (rootable_m, mut new_bytes) = (ground.profile.rootable_m as f32, 0);
+    for &entity in &order.0 {
+        let (bearer @ (.., organs, economy), clock, mut meristems) = plants.one_mut(entity);
+        let organs = Organs::of(organs);
+        if organs.is_empty()
+            || clock.has_ended
+            || clock.is_dormant()
+            || (economy.root_share == 0.0 && meristems.rooted_cd.is_some())
+        {
+            continue;
+        }
+        let footing = |id: OrganId| {
+            let Ok(place) = organs.binary_search_by_key(&id, |&organ| all_organs.one(organ).0.id) else {
+                return Footing::Lost;
+            };
+            match all_organs.one(organs[place]) {
+                (_, ageing, ..) if ageing.grown_share < 1.0 => Footing::Growing,
+                (.., form, Placement(Some(pose))) => Footing::Grown(*pose, form.size),
+                _ => Footing::Lost,
+            }
+        };
+        births.form(bearer, &mut new_bytes, |maker| match meristems.rooted_cd {
+            None => maker.start_roots(all_organs.one(organs[0]).0.id, &mut meristems, clock, rootable_m),
+            Some(_) => maker.grow_root_tips(&mut meristems, clock, rootable_m, footing),
+        });
+    }
+}
+
+pub(super) fn add_flowers_and_fruits(
+    mut births: Births,
+    order: Res<Plants>,
+    mut plants: Query<(Bearer, &Clock, &mut Meristems)>,
+    all_organs: Query<(&Identity, Option<&BorneOn>, &Seat, &Ageing)>,
+) {
+    let mut new_bytes = 0;
+    for &entity in &order.0 {
+        let (bearer @ (_, plant, types, organs, economy), clock, mut meristems) = plants.one_mut(entity);
+        if fruit_set::loses_flower_buds(&plant.species, clock) {
+            meristems.flower_buds.clear();
+        }
+        if !fruit_set::is_flowering(&plant.species, clock) {
+            continue;
+        }
+        let site = |&entity: &Entity| {
+            let (organ, parent, &seat, ageing) = all_organs.one(entity);
+            Site {
+                organ,
+                organ_type: &types[organ.organ_type],
+                parent: parent.map(|parent| parent.id),
+                seat,
+                ageing,
+            }
+        };
+        let sites: Vec<Site> = Organs::of(organs).iter().map(site).collect();
+        births.form(bearer, &mut new_bytes, |maker| {
+            fruit_set::set_fruits(maker, &sites, clock, economy);
+            fruit_set::open_buds(maker, &sites, &mut meristems, clock, economy);
+        });
+    }
+}
+
+pub(super) fn set_seeds(
+    order: Res<Plants>,
+    plants: Query<(Bearer, &Clock)>,
+    mut all_organs: Query<(&Identity, &mut Biomass)>,
+) {
+    for ((_, plant, types, organs, economy), clock) in plants.each(&order.0) {
+        if !fruit_set::ears_set_seeds(&plant.species, clock) {
+            continue;
+        }
+        let is_ear =
+            |&entity: &Entity| types[all_organs.one(entity).0.organ_type].store == Some(Store::Seeds);
+        let ears: Vec<Entity> = Organs::of(organs).iter().copied().filter(is_ear).collect();
+        if all_organs.each(&ears).iter().all(|ear| ear.1.seeds == 0.0) {
+            for &ear in &ears {
+                all_organs.one_mut(ear).1.seeds =
+                    fruit_set::seeds_per_ear(&plant.species, economy, clock, ears.len());
+            }
+        }
+    }
+}

@@ -1,0 +1,205 @@
+//! The day's figures.
+
+use bevy_ecs::{
+    entity::Entity,
+    resource::Resource,
+    system::{Query, Res, ResMut},
+};
+use crownshy_base::maths::atan2;
+use crownshy_space::{
+    collision::Body,
+    geometry::{Aabb, Triangle},
+};
+use glam::Vec3A;
+use rayon::prelude::*;
+
+use super::{
+    DayFigures, PlantFigures, Season, SoilFigures, light::GroundLight, queries::Each, season::conditions,
+    uptake::Soil,
+};
+use crate::{
+    giving_way::Solver,
+    physiology::{
+        organ_types::OrganTypes,
+        stage::{nodes, stage},
+        waiting,
+    },
+    plant::{
+        Ageing, Biomass, Clock, ContactCounts, Economy, Form, Identity, OrganKind, Organs, Plant, Plants,
+        Pools,
+    },
+};
+
+/// A scene's leaf angle is taken from about as many triangles as so many blades have, and at least one blade's to a plant.
+const SAMPLED_BLADES: usize = 40;
+
+/// The state at the end of the last day.
+#[derive(Resource, Default)]
+pub struct Record {
+    pub plants: Vec<PlantFigures>,
+    pub scene: DayFigures,
+    /// Empty if the scene has only one planting.
+    pub plantings: Vec<DayFigures>,
+    /// The events so far that came to nothing.
+    pub warnings: Vec<String>,
+}
+
+type Measured<'a> = (&'a Identity, &'a Biomass, &'a Form, &'a Ageing);
+
+/// Also returns the highest rank of the main stem that is up, with its leaf unrolled.
+fn measure<'a>(
+    plant: &Plant,
+    types: &OrganTypes,
+    organs: impl Iterator<Item = Measured<'a>>,
+    solver: &Solver,
+    sampled_blades: usize,
+) -> (PlantFigures, Option<u32>) {
+    let mut figures = PlantFigures::default();
+    let (mut top_unrolled_rank, mut shoot, mut blades) = (None, Aabb::around([plant.position_m]), Vec::new());
+    for (organ, mass, form, ageing) in organs {
+        let kind = organ.kind;
+        match kind {
+            OrganKind::Blade => figures.leaf_g += mass.total_g(),
+            OrganKind::Flower | OrganKind::Fruit => figures.fruit_g += mass.total_g(),
+            OrganKind::Root => figures.root_g += mass.total_g(),
+            _ => figures.stem_g += mass.total_g(),
+        }
+        if kind == OrganKind::Flower {
+            figures.flower_g += mass.total_g();
+        }
+        if kind == OrganKind::Fruit {
+            figures.fruits += 1;
+            figures.seed_g += mass.filled_g;
+            figures.seeds += if mass.filled_g > 0.0 { mass.seeds } else { 0.0 };
+        }
+        if organ.axis_order > 0 && kind.is_stem() {
+            figures.branches += u32::from(organ.id == organ.shoot);
+            figures.branch_g += mass.total_g();
+        }
+        figures.organs += 1;
+        let Some(body) = solver.body(organ.id) else { continue };
+        figures.height_m = figures.height_m.max((body.bounds.max.y - plant.position_m.y).into());
+        if kind == OrganKind::Root {
+            figures.root_depth_m = figures.root_depth_m.max((plant.position_m.y - body.bounds.min.y).into());
+        } else {
+            shoot = shoot.union(body.bounds);
+        }
+        if kind == OrganKind::Fruit {
+            let height_m = f64::from(body.bounds.min.y - plant.position_m.y);
+            figures.lowest_fruit_m =
+                Some(figures.lowest_fruit_m.map_or(height_m, |lowest_m| lowest_m.min(height_m)));
+        }
+        blades.extend((kind == OrganKind::Blade && !ageing.is_dead()).then_some(body));
+        figures.leaf_area_m2 += if ageing.is_dead() { 0.0 } else { form.size.area_m2.into() };
+        figures.blades += u32::from(kind == OrganKind::Blade);
+        let counts = (kind.is_stem() && organ.rank == 0)
+            || types[organ.organ_type].shows_node_at_share.is_some_and(|share| ageing.grown_share >= share);
+        if counts && organ.axis_order == 0 {
+            top_unrolled_rank = top_unrolled_rank.max(Some(organ.rank));
+        }
+    }
+    (figures.width_m, figures.leaf_angle_deg) = (
+        shoot.size().x.into(),
+        mean_slope_deg(&blades, 1 + blades.len() / sampled_blades, plant.index as usize),
+    );
+    (figures, top_unrolled_rank)
+}
+
+/// From one triangle in every `step`, since all of them on every day would slow a run.
+fn mean_slope_deg(blades: &[&Body], step: usize, offset: usize) -> f64 {
+    let (mut sum, mut area) = (0.0, f32::MIN_POSITIVE);
+    for (place, Body { shape, pose, .. }) in (offset..).zip(blades) {
+        let up = pose.rotation.inverse() * Vec3A::Y;
+        for corners in shape.topology.triangles.iter().skip(place % step).step_by(step) {
+            let normal = Triangle(corners.map(|corner| shape.points[corner as usize])).scaled_normal();
+            sum += normal.length() * atan2(normal.cross(up).length(), normal.dot(up).abs());
+            area += normal.length();
+        }
+    }
+    (sum / area).to_degrees().into()
+}
+
+type Recorded<'a> =
+    (&'a Plant, &'a OrganTypes, Option<&'a Organs>, &'a Clock, &'a Pools, &'a Economy, &'a ContactCounts);
+
+pub(super) fn take_figures(
+    (season, order, solver, mut record): (Res<Season>, Res<Plants>, Res<Solver>, ResMut<Record>),
+    (soil, ground_light, plants): (Res<Soil>, Res<GroundLight>, Query<Recorded>),
+    all_organs: Query<Measured>,
+) {
+    let day_length_h = conditions(&season.scene, season.day.max(1)).day_length_h;
+    let of_plant = |&entity: &Entity| {
+        let (plant, types, organs, clock, pools, economy, contact) = plants.one(entity);
+        let (figures, top_unrolled_rank) = measure(
+            plant,
+            types,
+            Organs::of(organs).iter().map(|&organ| all_organs.one(organ)),
+            &solver,
+            SAMPLED_BLADES.div_ceil(order.0.len()),
+        );
+        PlantFigures {
+            plant: plant.index,
+            planting: plant.planting,
+            x_m: plant.position_m.x,
+            y_m: plant.position_m.y,
+            z_m: plant.position_m.z,
+            stage: stage(plant, clock, season.day, top_unrolled_rank),
+            thermal_time_cd: clock.thermal.now_cd,
+            intercepted_par_mj: economy.intercepted_par_mj,
+            absorbed_par_mj: economy.absorbed_par_mj,
+            photosynthesis_g: economy.photosynthesis_g,
+            frost_date: clock.frost_date,
+            is_removed: clock.is_removed,
+            flowering_date: clock.flowering_date,
+            maturity_date: clock.maturity_date,
+            main_stem_nodes: nodes(plant, top_unrolled_rank.unwrap_or(0)),
+            stem_g: figures.stem_g + pools.reserve_g,
+            reserve_g: pools.reserve_g,
+            root_g: figures.root_g + pools.root_g,
+            nitrogen_g: pools.nitrogen.total_g(),
+            seed_nitrogen_g: pools.nitrogen.seed_g,
+            water_stress_share: economy.stress.turgor_loss_share,
+            nitrogen_stress_share: economy.stress.hunger_share,
+            waits_for: waiting::cause(
+                plant,
+                clock,
+                &economy.stress,
+                season.day,
+                (day_length_h, season.is_lengthened()),
+            ),
+            seed_g: figures.seed_g + pools.harvest.season_seed_g,
+            seeds: figures.seeds + pools.harvest.season_seeds,
+            litter_g: pools.litter_g,
+            harvested_fruits: pools.harvest.fruits,
+            harvested_g: pools.harvest.dry_g,
+            harvested_fresh_g: pools.harvest.fresh_g,
+            supplied_g: pools.supplied_g,
+            organs_gave_way: contact.gave_way,
+            organs_bent: contact.bent,
+            organs_shortened: contact.shortened,
+            organs_waited: contact.waited,
+            seniors_moved: contact.seniors_moved,
+            supply_share: economy.supply_share,
+            due_g: economy.due_g,
+            made_g: economy.made_g,
+            losses: economy.losses.clone(),
+            ..figures
+        }
+    };
+    record.plants = order.0.par_iter().with_min_len(16).map(of_plant).collect();
+    let of = |plants: &[PlantFigures], all: &[PlantFigures]| DayFigures {
+        soil: season
+            .plan
+            .ground
+            .as_deref()
+            .zip(soil.0.as_ref())
+            .map(|(ground, state)| SoilFigures::of(ground, state, plants, all)),
+        ground_light_share: ground_light.0,
+        ..DayFigures::of(plants, &season)
+    };
+    record.scene = of(&record.plants, &record.plants);
+    if season.scene.crops.len() > 1 {
+        let plantings = record.plants.chunk_by(|a, b| a.planting == b.planting);
+        record.plantings = plantings.map(|plants| of(plants, &record.plants)).collect();
+    }
+}

@@ -1,0 +1,101 @@
+//! Each organ asks for the form that its offer would give it.
+
+use bevy_ecs::{
+    entity::Entity,
+    resource::Resource,
+    system::{Query, Res, ResMut},
+};
+use crownshy_config::{Action, rules::Tying};
+use rayon::prelude::*;
+
+use super::{Season, queries::Each};
+use crate::{
+    giving_way::{Request, Solver},
+    physiology::{
+        climbing::Supports,
+        organ_types::OrganTypes,
+        wanted_form::{Shaped, Shaping, Shown},
+    },
+    plant::{
+        Ageing, Biomass, BorneOn, Clock, Economy, Expansion, Form, Identity, Offer, Organs, Plant, Plants,
+        Seat, parent_places,
+    },
+};
+
+/// For each plant, whether its shoot keeps its shape today, and its requests in the order in which they are tried.
+#[derive(Resource, Default)]
+pub(super) struct Requests(pub Vec<(bool, Vec<Request>)>);
+
+type Asker<'a> = (&'a Plant, &'a OrganTypes, Option<&'a Organs>, &'a Clock, &'a Economy);
+type Parts<'a> = (
+    &'a Identity,
+    Option<&'a BorneOn>,
+    &'a Seat,
+    &'a Form,
+    &'a Expansion,
+    &'a Biomass,
+    &'a Ageing,
+    &'a Offer,
+);
+
+pub(super) fn make_requests(
+    (season, order, solver, mut all_requests): (Res<Season>, Res<Plants>, Res<Solver>, ResMut<Requests>),
+    plants: Query<Asker>,
+    all_organs: Query<Parts>,
+) {
+    let ties = season.plan.settings.events.iter().filter_map(|event| match &event.action {
+        Action::Tie(tie) if event.day <= season.day => Some(tie),
+        _ => None,
+    });
+    let ties: Vec<_> = ties.collect();
+    let of_plant = |&entity: &Entity| {
+        let (Plant { species, index, lineage, planting, .. }, types, organs, clock, economy) =
+            plants.one(entity);
+        let step_days = solver.step_today(*index, *lineage, season.day);
+        if clock.is_dormant() && clock.season > 0 || step_days.is_none() && season.plan.ground.is_none() {
+            return (step_days.is_none(), Vec::new());
+        }
+        let parts = all_organs.each(Organs::of(organs));
+        let parents = parent_places(parts.iter().map(|part| (part.0.id, part.1)));
+        let shaped = parts.into_iter().zip(parents).map(
+            |((organ, _, &seat, form, expansion, mass, ageing, offer), parent)| {
+                let shown = solver.body(organ.id).map(|body| Shown {
+                    form,
+                    pose: body.pose,
+                    centre_m: body.bounds.centre(),
+                });
+                Shaped {
+                    organ,
+                    organ_type: &types[organ.organ_type],
+                    parent,
+                    seat,
+                    expansion,
+                    mass,
+                    ageing,
+                    offer,
+                    shown,
+                }
+            },
+        );
+        let organs: Vec<Shaped> = shaped.collect();
+        let way_out = &|point_m, heading| solver.way_to_the_sky(point_m, heading);
+        let is_ours = |tie: &&Tying| tie.planting.is_none_or(|number| number as usize == *planting);
+        let shaping = Shaping {
+            supports: Supports { surfaces: &season.scene.obstacles.surfaces, obstacle: None },
+            ties: &ties.iter().copied().filter(is_ours).collect::<Vec<_>>(),
+            species,
+            bloom: clock.bloom(species),
+            towards_light: economy.towards_light,
+            wilt_share: economy.stress.wilt_share as f32,
+            way_out,
+            ahead_days: step_days.map(|days| 0.5 * f64::from(days - 1)),
+        };
+        let request = |(place, form, purpose): (usize, _, _)| {
+            solver.request(organs[place].organ.id, organs[place].organ.shoot, form, purpose)
+        };
+        let mut requests: Vec<Request> = shaping.wanted_forms(&organs).into_iter().map(request).collect();
+        requests.sort_unstable_by_key(|request| (request.shoot, request.id));
+        (step_days.is_none(), requests)
+    };
+    all_requests.0 = order.0.par_iter().map(of_plant).collect();
+}

@@ -1,0 +1,227 @@
+//! The soil's day, and what the roots take from it.
+
+use bevy_ecs::{
+    resource::Resource,
+    system::{Query, Res, ResMut},
+};
+use chrono::NaiveDate;
+use crownshy_config::{Ground, Scene};
+use crownshy_soil::{RootSystem, State};
+use glam::Vec3A;
+
+use super::{
+    Season,
+    light::{Backdrop, SoilLight, soil_light_share},
+    queries::Each,
+    season::{conditions, daylight, with_lamps},
+};
+use crate::{
+    physiology::{nitrogen::Masses, rooting, rooting::Segment, water},
+    plant::{
+        Ageing, Biomass, Clock, Economy, Form, Identity, Lighting, Meristems, Nitrogen, OrganKind, Organs,
+        Placement, Plant, Plants, Pools,
+    },
+};
+
+/// `None` in a scene without one.
+#[derive(Resource)]
+pub(super) struct Soil(pub Option<State>);
+
+impl Soil {
+    /// On the eve of sowing, after its bare days under what stands there on day 1.
+    pub fn before_sowing(scene: &Scene, backdrop: &Backdrop) -> Self {
+        Self(scene.ground.as_deref().map(|ground| {
+            let (mut state, dates) = (State::new(&ground.profile), ground.soil.measured_on.iter());
+            for (day, (date, &weather)) in (0..).zip(dates.flat_map(NaiveDate::iter_days).zip(&ground.fallow))
+            {
+                let daylight = daylight(scene, date, weather);
+                let light_share =
+                    soil_light_share(scene, ground, &backdrop.surroundings(scene, &daylight), day);
+                state.pass_day(
+                    &ground.profile,
+                    water::sky(with_lamps(scene, date, weather)),
+                    ground.application(date),
+                    light_share,
+                );
+            }
+            state
+        }))
+    }
+}
+
+type Rooted<'a> = (&'a Plant, Option<&'a Organs>, &'a Clock, &'a Meristems, &'a mut Economy, &'a mut Pools);
+type Parts<'a> = (&'a Identity, &'a Form, &'a Placement, &'a Ageing, &'a Lighting, &'a mut Biomass);
+
+/// What the soil needs to know of a plant.
+struct Survey {
+    roots_m_m2: Vec<f64>,
+    /// The share of its light that falls on what is green.
+    green_share: f64,
+    masses: Masses,
+}
+
+/// Also moves what the plant has set aside for roots into its fine roots, and the dead ones to litter.
+fn survey(
+    (plant, organs, clock): (&Plant, Option<&Organs>, &Clock),
+    pools: &mut Pools,
+    all_organs: &mut Query<Parts>,
+    (ground, state): (&Ground, &State),
+) -> Survey {
+    let mut masses = Masses {
+        shoot_g: pools.reserve_g,
+        seed_g: 0.0,
+        root_g: pools.root_g,
+        litter_g: pools.litter_g,
+        crop_shoot_g_m2: 0.0,
+    };
+    let (mut roots, mut segments, mut green_mj, mut all_mj) =
+        (Vec::new(), Vec::new(), 0.0, f32::MIN_POSITIVE);
+    for &entity in Organs::of(organs) {
+        let (organ, Form { size, .. }, placement, ageing, lighting, mass) = all_organs.one(entity);
+        if organ.kind != OrganKind::Root {
+            masses.shoot_g += mass.total_g();
+            masses.seed_g += mass.seed_g();
+            // Bark and dead leaves give off no water.
+            green_mj += lighting.absorbed_par_mj * (1.0 - ageing.old_share);
+            all_mj += lighting.absorbed_par_mj;
+            continue;
+        }
+        masses.root_g += mass.total_g();
+        if let Some(pose) = placement.0 {
+            let depths_m = [0.0, size.length_m]
+                .map(|along_m| (plant.position_m.y - pose.point(Vec3A::Y * along_m).y).into());
+            segments.push(Segment { depths_m, length_m: size.length_m.into(), fine_g: mass.filled_g });
+            roots.push(entity);
+        }
+    }
+    if let Some(shares) = rooting::fine_root_shares(&ground.profile, state, &segments) {
+        let new_g = std::mem::take(&mut pools.root_g);
+        let dying_share =
+            if clock.has_ended { 0.0 } else { plant.species.roots.turnover_per_cd * clock.thermal.today_cd };
+        for ((&entity, segment), share) in roots.iter().zip(&mut segments).zip(shares) {
+            let dead_g = segment.fine_g * dying_share;
+            pools.litter_g += dead_g;
+            segment.fine_g += new_g * share - dead_g;
+            all_organs.one_mut(entity).5.filled_g = segment.fine_g;
+        }
+    }
+    let lengths_m = rooting::lengths_m(&plant.species, &ground.profile, &segments);
+    Survey {
+        roots_m_m2: lengths_m.iter().map(|length_m| length_m / ground.area_m2).collect(),
+        green_share: (green_mj / all_mj).into(),
+        masses,
+    }
+}
+
+pub(super) fn take_water_and_nitrogen(
+    (season, order, light, mut soil): (Res<Season>, Res<Plants>, Res<SoilLight>, ResMut<Soil>),
+    mut plants: Query<Rooted>,
+    mut all_organs: Query<Parts>,
+) {
+    let (Some(ground), Some(state)) = (&season.plan.ground, &mut soil.0) else { return };
+    let (sky, par_mj_m2) = (
+        water::sky(conditions(&season.scene, season.day).weather),
+        season.daylight().par_mj_m2().max(f64::MIN_POSITIVE),
+    );
+    let (mut surveys, mut demands_mm, mut is_growing) = (Vec::new(), Vec::new(), false);
+    for &entity in &order.0 {
+        let (plant, organs, clock, _, economy, mut pools) = plants.one_mut(entity);
+        let mut survey = survey((plant, organs, clock), &mut pools, &mut all_organs, (ground, state));
+        if clock.has_ended {
+            survey.roots_m_m2.fill(0.0);
+        }
+        let (own_m2, is_active) =
+            (economy.intercepted_par_mj / par_mj_m2, !clock.has_ended && !clock.is_dormant());
+        let demand_mm = water::demand_mm(&plant.species, sky, season.scene.settings.co2_ppm);
+        demands_mm.push(f64::from(is_active) * demand_mm * survey.green_share * own_m2 / ground.area_m2);
+        surveys.push(survey);
+        is_growing |= is_active && season.day >= plant.sowing_day;
+    }
+    state.count_roots(surveys.iter().map(|survey| &survey.roots_m_m2[..]));
+
+    let mut application = ground.application(season.date());
+    if let Some(least_share) = ground.soil.irrigate_below_share.filter(|_| is_growing) {
+        application.water_mm = application.water_mm.max(state.refill_mm(&ground.profile, least_share));
+    }
+    state.pass_day(&ground.profile, sky, application, light.0);
+
+    let uptakes = state.draw_water(&ground.profile, &root_systems(&plants, &order, &surveys, &demands_mm));
+    for ((&entity, uptake), demand_mm) in order.0.iter().zip(uptakes).zip(demands_mm) {
+        let (plant, _, clock, meristems, mut economy, _) = plants.one_mut(entity);
+        let (species, is_unsown) = (&plant.species, season.day < plant.sowing_day);
+        if meristems.is_established(species, clock) {
+            economy.stress.feel_water(species, uptake.supply, demand_mm);
+        } else if is_unsown || clock.has_ended || clock.is_dormant() {
+            economy.stress.feel_moisture(species, 1.0);
+        } else {
+            economy.stress.feel_moisture(
+                species,
+                state.moistest_share(&ground.profile, species.roots.radicle_m.into()),
+            );
+        }
+    }
+    if ground.soil.nitrogen_limits {
+        take_nitrogen((&season, &order), (ground, state), &mut plants, surveys);
+    }
+}
+
+fn root_systems<'a>(
+    plants: &Query<Rooted>,
+    order: &Plants,
+    surveys: &'a [Survey],
+    demands: &[f64],
+) -> Vec<RootSystem<'a>> {
+    let roots = |((&entity, survey), &demand): ((_, &'a Survey), _)| {
+        let species = &plants.one(entity).0.species;
+        RootSystem {
+            roots_m_m2: &survey.roots_m_m2,
+            demand,
+            most_water_cm3_m: species.roots.most_uptake_cm3_m,
+            most_nitrogen_share: species.nitrogen.uptake_share,
+        }
+    };
+    order.0.iter().zip(surveys).zip(demands).map(roots).collect()
+}
+
+fn take_nitrogen(
+    (season, order): (&Season, &Plants),
+    (ground, state): (&Ground, &mut State),
+    plants: &mut Query<Rooted>,
+    mut surveys: Vec<Survey>,
+) {
+    let living = order.0.iter().zip(&surveys).filter(|(entity, _)| !plants.one(**entity).2.has_ended);
+    let crop_shoot_g_m2 =
+        living.map(|(_, survey)| survey.masses.shoot_g).sum::<f64>() / season.scene.ground_m2;
+    let mut demands_g_m2 = Vec::new();
+    for (&entity, survey) in order.0.iter().zip(&mut surveys) {
+        let (plant, _, clock, .., mut pools) = plants.one_mut(entity);
+        survey.masses.crop_shoot_g_m2 = crop_shoot_g_m2;
+        if season.day == plant.sowing_day {
+            let sown_g = Nitrogen::sown_g(&plant.species.nitrogen, pools.supplied_g);
+            pools.nitrogen.body_g += sown_g;
+            state.flows.nitrogen_added_g_m2 += sown_g / ground.area_m2;
+        }
+        let is_active = !clock.has_ended && !clock.is_dormant() && clock.thermal.now_cd > plant.emergence_cd;
+        demands_g_m2.push(
+            f64::from(is_active) * pools.nitrogen.demand_g(&plant.species.nitrogen, &survey.masses)
+                / ground.area_m2,
+        );
+    }
+    let uptakes = state.draw_nitrogen(&ground.profile, &root_systems(plants, order, &surveys, &demands_g_m2));
+    for (((&entity, survey), uptake), demand_g_m2) in
+        order.0.iter().zip(&surveys).zip(uptakes).zip(demands_g_m2)
+    {
+        let (plant, _, clock, meristems, mut economy, mut pools) = plants.one_mut(entity);
+        let need = &plant.species.nitrogen;
+        let fixed_g_m2 =
+            need.fixed_share * (demand_g_m2 - uptake.taken) * (1.0 - economy.stress.thirst_share);
+        state.flows.nitrogen_added_g_m2 += fixed_g_m2;
+        pools.nitrogen.body_g += (uptake.taken + fixed_g_m2) * ground.area_m2;
+        let hunger_share = pools.nitrogen.distribute(need, &survey.masses);
+        economy.stress.hunger_share = if meristems.is_established(&plant.species, clock) && !clock.has_ended {
+            hunger_share
+        } else {
+            0.0
+        };
+    }
+}

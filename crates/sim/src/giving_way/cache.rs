@@ -1,0 +1,166 @@
+//! The solver's copy of the organs. The components own all of it, and it can be rebuilt from them on any day.
+
+use std::sync::Arc;
+
+use crownshy_space::collision::Body;
+use glam::{Vec3, Vec3A};
+
+use super::{Solver, transaction::Mark};
+use crate::{
+    plant::{Contact, Flex, Form, OrganId, OrganKind, Placement, Seat},
+    shapes::Mesher,
+};
+
+/// A blade that is narrower than this for its length drapes over what it meets.
+const LONG_BLADE_WIDTH_SHARE: f32 = 0.25;
+
+/// What the solver reads of an organ's components.
+pub struct OrganState<'a> {
+    pub id: OrganId,
+    pub parent: Option<OrganId>,
+    pub kind: OrganKind,
+    pub seat: Seat,
+    pub mesher: &'a Arc<Mesher>,
+    pub max_bend_deg: f32,
+    pub form: &'a Form,
+    pub placement: &'a Placement,
+    pub contact: &'a Contact,
+}
+
+pub(super) struct CachedOrgan {
+    pub id: OrganId,
+    pub parent: Option<OrganId>,
+    pub children: Vec<OrganId>,
+    pub plant: u32,
+    pub kind: OrganKind,
+    /// The stalk at the base of its leaf or cluster, whose parts flex for one another.
+    /// An internode is a unit by itself.
+    pub unit: OrganId,
+    pub seat: Seat,
+    pub mesher: Arc<Mesher>,
+    pub max_bend_rad: f32,
+    /// For a root, the height of the soil's surface, which it stays under.
+    pub surface_m: Option<f32>,
+    pub form: Form,
+    pub contact: Contact,
+    /// A fallen organ keeps its place until the cache is rebuilt.
+    pub has_fallen: bool,
+    pub mark: Mark,
+    /// Its flex when the day began.
+    pub dawn_flex: Flex,
+    /// Its vertices when the day began, if it was shown and there are obstacles to sweep against.
+    pub dawn_points: Vec<Vec3A>,
+}
+
+impl CachedOrgan {
+    /// Whether it is the stalk at the base of a leaf or cluster.
+    pub fn has_tips(&self) -> bool {
+        self.unit == self.id && !self.is_stem() && !self.children.is_empty()
+    }
+
+    pub fn is_long_blade(&self) -> bool {
+        self.mesher.jointed().is_some()
+            && self.form.size.width_m < LONG_BLADE_WIDTH_SHARE * self.form.size.length_m
+    }
+
+    /// A root gives way as a stem does.
+    pub fn is_stem(&self) -> bool {
+        self.kind.is_axis()
+    }
+
+    /// The heading that it would rather keep.
+    pub fn plumb(&self) -> Vec3 {
+        if self.surface_m.is_some() { Vec3::NEG_Y } else { Vec3::Y }
+    }
+}
+
+impl Solver {
+    /// Brings a plant up to date with its organs, which are in order of birth: new ones are added, and missing ones dropped.
+    pub fn sync<'a>(&mut self, plant: u32, organs: impl Iterator<Item = OrganState<'a>>) {
+        let (mut organs, cached) =
+            (organs.peekable(), self.organs.groups.get(plant as usize).map_or(0, Vec::len));
+        for place in 0..cached {
+            let known = &mut self.organs.groups[plant as usize][place];
+            if let Some(organ) = organs.next_if(|organ| organ.id == known.id) {
+                known.max_bend_rad = organ.max_bend_deg.to_radians();
+            } else if !known.has_fallen {
+                let id = known.id;
+                self.remove(id);
+            }
+        }
+        organs.for_each(|organ| self.add(plant, &organ));
+    }
+
+    /// What the solver changes of a plant's organs, in order of birth, for their components to take back.
+    pub fn results(&self, plant: u32) -> impl Iterator<Item = (&Form, Placement, &Contact)> {
+        let standing =
+            self.organs.groups.get(plant as usize).into_iter().flatten().filter(|organ| !organ.has_fallen);
+        standing
+            .map(|organ| (&organ.form, Placement(self.body(organ.id).map(|body| body.pose)), &organ.contact))
+    }
+
+    /// About how much memory the organs take at the height of a day.
+    pub fn bytes(&self) -> u64 {
+        self.load.bytes
+    }
+
+    /// Whether fallen organs take up most of the cache.
+    pub fn is_stale(&self) -> bool {
+        self.load.fallen > self.load.standing.max(1000)
+    }
+
+    fn add(&mut self, plant: u32, organ: &OrganState) {
+        let &OrganState { id, parent, kind, seat, mesher, form, .. } = organ;
+        let bearer = parent.map(|parent| self.organ(parent)).filter(|parent| !parent.is_stem());
+        let cached = CachedOrgan {
+            id,
+            parent,
+            children: Vec::new(),
+            plant,
+            kind,
+            unit: bearer.map_or(id, |bearer| bearer.unit),
+            seat,
+            mesher: mesher.clone(),
+            max_bend_rad: organ.max_bend_deg.to_radians(),
+            surface_m: (kind == OrganKind::Root).then(|| match self.organs.groups[plant as usize][0].seat {
+                Seat::Ground(base_m) => base_m.y,
+                _ => 0.0,
+            }),
+            form: *form,
+            contact: *organ.contact,
+            has_fallen: false,
+            mark: Mark::default(),
+            dawn_flex: form.flex,
+            dawn_points: Vec::new(),
+        };
+        self.organs.insert(id, plant, cached);
+        self.space.replace(id, plant, organ.placement.0.map(|pose| Body::new(mesher.shape(form), pose)));
+        if let Some(parent) = parent {
+            self.organ_mut(parent).children.push(id);
+        }
+        self.load.standing += 1;
+        self.load.bytes += mesher.organ_bytes();
+    }
+
+    fn remove(&mut self, id: OrganId) {
+        let organ = &mut self.organs[id];
+        (organ.has_fallen, organ.dawn_points) = (true, Vec::new());
+        self.space.replace(id, organ.plant, None);
+        self.load = Load {
+            standing: self.load.standing - 1,
+            fallen: self.load.fallen + 1,
+            bytes: self.load.bytes - organ.mesher.organ_bytes(),
+        };
+        if let Some(parent) = organ.parent {
+            self.organ_mut(parent).children.retain(|&child| child != id);
+        }
+    }
+}
+
+/// How much the cache holds.
+#[derive(Default)]
+pub(super) struct Load {
+    standing: usize,
+    fallen: usize,
+    bytes: u64,
+}

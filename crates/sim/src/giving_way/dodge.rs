@@ -1,0 +1,174 @@
+//! Bending one joint until all that it carries is free. A dodge never pushes a third organ.
+
+use crownshy_config::Collisions;
+use glam::{Quat, Vec3};
+
+use super::{
+    Solver,
+    bends::{self, Plan},
+    contacts::Blocker,
+    proposals::Proposals,
+    trials::Trials,
+};
+use crate::plant::{Form, OrganId};
+
+const MOST_TRIES_WITH_FLEXING_TIPS: usize = 8;
+/// A stem that carries more blades and fruits than this would move them all in vain.
+const MOST_FLEXING_TIPS_ON_STEM: usize = 8;
+/// What it adds to the cost of a turn that it undoes yesterday's, which would look like jitter.
+const UNDOING_COST_RAD: f32 = 15.0_f32.to_radians();
+/// The share of a bend's growth that counts as a cost, so that a turn towards rest is preferred.
+pub(super) const STRAIN_COST_SHARE: f32 = 0.3;
+/// What a stem's further lean costs, against a turn of the same size.
+const LEANING_COST_FACTOR: f32 = 3.0;
+/// Once the table's proposals have failed, so will any bend smaller than this.
+const LEAST_BLIND_RAD: f32 = 0.25;
+
+impl Solver {
+    /// Frees `joint` and everything on it, of which `culprit` is in conflict with `against`.
+    pub(super) fn dodge(&mut self, joint: OrganId, culprit: OrganId, against: Blocker) -> bool {
+        if self.organ(joint).is_long_blade() {
+            self.drape(joint)
+        } else if self.shares_a_heart(joint, against) {
+            self.nest(joint)
+        } else {
+            self.turn(joint, culprit, against)
+        }
+    }
+
+    /// Bends a joint at its base, with all that it carries as one rigid piece.
+    pub(super) fn turn(&mut self, joint: OrganId, culprit: OrganId, against: Blocker) -> bool {
+        let Some(mut trials) = self.start_trials(joint, culprit) else { return false };
+        let plan = match self.policy {
+            _ if self.organ(joint).is_stem() => &bends::FOR_STEM,
+            Collisions::Strict => &bends::FOR_PART_IF_STRICT,
+            _ => &bends::FOR_PART,
+        };
+        self.try_bends(&mut trials, plan, (culprit, against), &[], |solver, trials, bend_rad| {
+            solver.try_bend(trials, bend_rad, &[])
+        })
+    }
+
+    /// As `turn`, but the bend need free only the stalks, so long as each blade or fruit can then dodge by itself.
+    pub(super) fn dodge_with_flexing_tips(
+        &mut self,
+        joint: OrganId,
+        culprit: OrganId,
+        against: Blocker,
+    ) -> bool {
+        let Some(mut trials) = self.start_trials(joint, culprit) else { return false };
+        let mut tips: Vec<OrganId> = trials.organs().filter(|&id| !self.organ(id).kind.is_stalk()).collect();
+        if tips.is_empty() || (self.organ(joint).is_stem() && tips.len() > MOST_FLEXING_TIPS_ON_STEM) {
+            return false;
+        }
+        let (excused, mut tries) = (tips.clone(), 0);
+        self.try_bends(
+            &mut trials,
+            &bends::WITH_FLEXING_TIPS,
+            (culprit, against),
+            &excused,
+            |solver, trials, bend_rad| {
+                let (journal_length, dodges) = (solver.journal_length(), solver.transaction.dodges.len());
+                if tries == MOST_TRIES_WITH_FLEXING_TIPS || !solver.try_bend(trials, bend_rad, &excused) {
+                    return false;
+                }
+                tries += 1;
+                let stuck = tips.iter().position(|&tip| {
+                    solver.first_blocker(tip, |_, _| true).is_some_and(|blocker| {
+                        solver.transaction.dodges.push(solver.bending(tip, tip, blocker));
+                        !solver.dodge(tip, tip, blocker)
+                    })
+                });
+                if let Some(stuck) = stuck {
+                    tips[..=stuck].rotate_right(1);
+                    solver.undo_to(journal_length);
+                    solver.transaction.dodges.truncate(dodges);
+                }
+                stuck.is_none()
+            },
+        )
+    }
+
+    /// Hands `attempt` the bends that the key-point table proposes, until one will do. The table knows
+    /// nothing of obstacles, so beside one the plan's whole list follows.
+    fn try_bends(
+        &mut self,
+        trials: &mut Trials,
+        plan: &Plan,
+        (culprit, against): (OrganId, Blocker),
+        excused: &[OrganId],
+        mut attempt: impl FnMut(&mut Self, &mut Trials, Vec3) -> bool,
+    ) -> bool {
+        let (joint, seat) = (trials.joint, trials.seat);
+        let form = self.organ(joint).form;
+        let mut proposals = self.start_proposals(trials, plan, culprit, excused);
+        if let Blocker::Organ(other) = against {
+            proposals.meet(&self.space, &other);
+        }
+        for _ in 0..plan.proposals {
+            let judge = |turn: Quat| {
+                self.judge_bend(joint, &form, turn)
+                    .filter(|&(bend_rad, _)| trials.stays_face_up(&Form { bend_rad, ..form }.on(&seat)))
+            };
+            let Some(bend_rad) = proposals.next(judge) else { break };
+            if attempt(self, trials, bend_rad) {
+                return true;
+            }
+            trials.met().for_each(|met| proposals.meet(&self.space, met));
+        }
+        let is_blind = self.is_near_obstacle(&proposals.region);
+        if !is_blind && plan.large_bends == 0 {
+            return false;
+        }
+        self.gather_within_reach(trials);
+        let mut bends_rad = self.organ(joint).bends_to_try(plan.list, &seat);
+        if !is_blind {
+            bends_rad.retain(|&bend_rad| {
+                bend_rad.distance(form.bend_rad) > LEAST_BLIND_RAD
+                    && trials.stays_face_up(&Form { bend_rad, ..form }.on(&seat))
+            });
+            bends_rad.sort_by_key(|bend_rad| -(bend_rad.distance(form.bend_rad) * 10.0) as i32);
+            bends_rad.truncate(plan.large_bends);
+        }
+        bends_rad.into_iter().any(|bend_rad| attempt(self, trials, bend_rad))
+    }
+
+    fn start_proposals(
+        &self,
+        trials: &Trials,
+        plan: &Plan,
+        culprit: OrganId,
+        excused: &[OrganId],
+    ) -> Proposals {
+        let joint = self.organ(trials.joint);
+        let mut proposals =
+            Proposals::new(&joint.form.on(&trials.seat), plan.reach, joint.form.size.length_m / 12.0);
+        // A stem carries too much to count it all.
+        let movers = trials.organs().filter(|&id| id == culprit || id == joint.id || !joint.is_stem());
+        for (id, body) in movers.filter_map(|id| Some((id, self.body(id)?))) {
+            let must_come_free = id == culprit || !excused.contains(&id);
+            body.for_each_key_point(|point| proposals.add_mover(point, must_come_free));
+        }
+        if joint.surface_m.is_none() {
+            proposals.meet_ground();
+        }
+        proposals
+    }
+
+    /// The bend that a further turn gives an organ's base, if it may bend so, and what that costs.
+    pub(super) fn judge_bend(&self, id: OrganId, form: &Form, turn: Quat) -> Option<(Vec3, f32)> {
+        let organ = self.organ(id);
+        let bend_rad =
+            (Quat::from_scaled_axis(form.sag_rad + form.bend_rad) * turn).to_scaled_axis() - form.sag_rad;
+        let undoes = (bend_rad - form.bend_rad).dot(organ.contact.last_turn_rad) < -1e-6;
+        let mut cost_rad = if undoes { UNDOING_COST_RAD } else { 0.0 }
+            + STRAIN_COST_SHARE * (bend_rad.length() - form.bend_rad.length());
+        if let Some(body) = self.body(id).filter(|_| organ.is_stem()) {
+            // A stem keeps its bend for life, so it would rather stay upright.
+            let [now, then] = [Quat::IDENTITY, turn]
+                .map(|turn| (body.pose.rotation * turn * Vec3::Y).angle_between(organ.plumb()));
+            cost_rad += LEANING_COST_FACTOR * (then - now);
+        }
+        organ.may_bend(bend_rad).then_some((bend_rad, cost_rad))
+    }
+}

@@ -1,0 +1,110 @@
+//! Trying a blade in other shapes, and finding where along it each is blocked.
+
+use crownshy_space::{
+    collision::{Body, CLEARANCE_M, Neighbour},
+    geometry::Pose,
+};
+use glam::{Vec3A, Vec3Swizzles};
+
+use super::{Solver, bends::MOST_DAILY_BEND_RAD, contacts::joints};
+use crate::{
+    plant::{Flex, Form, OrganId},
+    shapes::BladeMesher,
+};
+
+/// A blade as it is being tried. Places along it are shares of its length.
+pub(super) struct Draft {
+    pub form: Form,
+    pub body: Body,
+    /// The place of the first contact, and how many things it touches.
+    pub contact: Option<(f32, u32)>,
+    /// The organs that it touches, and where.
+    pub met: Vec<(f32, Neighbour)>,
+}
+
+fn along_at(body: &Body, point: Vec3A) -> f32 {
+    let local = body.pose.local_point(point);
+    let vertices = body.shape.points.iter().zip(&body.topology().uvs);
+    vertices
+        .min_by(|a, b| a.0.distance_squared(local).total_cmp(&b.0.distance_squared(local)))
+        .map_or(0.0, |vertex| vertex.1.y)
+}
+
+/// How far up the upper face looks, as the mean over the blade.
+fn upward_share(body: &Body) -> f32 {
+    let normal: Vec3A = body
+        .topology()
+        .triangles_of(&body.shape.points)
+        .step_by(3)
+        .map(|triangle| triangle.scaled_normal())
+        .sum();
+    (body.pose.rotation * normal.normalize_or_zero()).y
+}
+
+impl Solver {
+    /// A shown blade as it stands.
+    pub(super) fn first_draft(&mut self, id: OrganId) -> Option<Draft> {
+        let body = self.body(id)?;
+        Some(self.draft(id, self.organ(id).form, Body::new(body.shape.clone(), body.pose)))
+    }
+
+    pub(super) fn may_flex(&self, id: OrganId, blade: &BladeMesher, form: &Form) -> bool {
+        let turn_rad = |joint| form.flex.joint_rad(joint).distance(self.organ(id).dawn_flex.joint_rad(joint));
+        blade.allows(&form.size, &form.flex)
+            && (0..Flex::JOINTS).all(|joint| turn_rad(joint) <= MOST_DAILY_BEND_RAD)
+    }
+
+    /// `None` if the form would turn a broad blade face down. A long one twists of itself, and has no upper face.
+    pub(super) fn try_form(&mut self, id: OrganId, seat: &Pose, now: &Draft, form: Form) -> Option<Draft> {
+        let shape = if form.flex == now.form.flex {
+            now.body.shape.clone()
+        } else {
+            self.organ(id).mesher.shape(&form)
+        };
+        let body = Body::new(shape, form.on(seat));
+        if !self.organ(id).is_long_blade() && upward_share(&body) < upward_share(&now.body).min(0.0) - 0.02 {
+            return None;
+        }
+        self.probe.funnel.trial_poses += 1;
+        Some(self.draft(id, form, body))
+    }
+
+    /// Takes the draft if it is free.
+    pub(super) fn take_draft(&mut self, id: OrganId, Draft { form, body, contact, .. }: Draft) -> bool {
+        if contact.is_some() {
+            return false;
+        }
+        let (before, size_m) = (self.journal_length(), body.bounds.inflated(CLEARANCE_M).size());
+        self.place(id, form, body);
+        // In a small tile it can meet its own copy, which has moved with it.
+        let meets_itself = self.space.period.is_some_and(|period_m| size_m.xz().cmpge(period_m).any())
+            && self.first_blocker(id, |_, other| other.id == id).is_some();
+        if meets_itself {
+            self.undo_to(before);
+        }
+        !meets_itself
+    }
+
+    fn draft(&mut self, id: OrganId, form: Form, body: Body) -> Draft {
+        let fixed = self.fixture_met(id, Some(&body)).map(|_| {
+            let buried = body.points().zip(&body.topology().uvs).find(|(point, _)| point.y < CLEARANCE_M);
+            // Where an obstacle touches is not known, so any joint may be the one to bend.
+            buried.map_or(0.5, |(_, uv)| uv.y)
+        });
+        let mut met = Vec::new();
+        let Self { organs, space, probe, transaction, .. } = self;
+        space.near(&body.bounds, &mut probe.funnel, &mut transaction.near);
+        for neighbour in transaction.near.iter().filter(|neighbour| neighbour.id != id) {
+            if let Some(other) = space.body(neighbour.id)
+                && probe.boxes_meet(&space.rules, &body, neighbour)
+            {
+                let joints = || joints(organs, (id, &body.pose, &body.bounds), (neighbour, &other.pose));
+                let point = probe.contact(&space.rules, (id, &body), (neighbour, other), joints, true);
+                met.extend(point.map(|point| (along_at(&body, point), *neighbour)));
+            }
+        }
+        let first = met.iter().map(|met| met.0).chain(fixed).reduce(f32::min);
+        let contact = first.map(|along| (along, met.len() as u32 + u32::from(fixed.is_some())));
+        Draft { form, body, contact, met }
+    }
+}

@@ -1,0 +1,135 @@
+//! How a later organ gives way to an earlier one.
+//!
+//! The [`Solver`] takes requests for new forms (`requests`), and tries them in transactions that end
+//! valid or exactly undone (`transaction`). **The rule of who gives way is in `conflict`.** The organ
+//! that must then looks for a free bend (`dodge`, `trials`), which the key-point table proposes (`proposals`).
+//! A blade can also change its shape (`drape`, `nest`, `drafts`).
+
+mod bends;
+mod cache;
+mod conflict;
+mod contacts;
+mod dodge;
+mod drafts;
+mod drape;
+mod encounter;
+mod nest;
+mod obstacles;
+mod pace;
+mod plots;
+mod proposals;
+mod requests;
+#[cfg(test)]
+mod tests;
+mod transaction;
+mod trials;
+
+use std::sync::Arc;
+
+use bevy_ecs::resource::Resource;
+pub use cache::OrganState;
+use cache::{CachedOrgan, Load};
+use crownshy_config::{Collisions, Obstacles, Scene};
+use crownshy_space::{
+    collision::{Body, Grouped, Probe, Space},
+    geometry::{Aabb, Sphere},
+};
+pub use encounter::{Concession, Encounter};
+pub use obstacles::Fixture;
+pub use requests::Request;
+use transaction::Transaction;
+
+use crate::plant::{Form, OrganId};
+
+#[derive(Resource)]
+pub struct Solver {
+    policy: Collisions,
+    crowded_step_days: u32,
+    obstacles: Arc<Obstacles>,
+    plant_count: usize,
+    /// No root goes deeper.
+    soil_depth_m: f32,
+    /// By id. An organ is shown if `space` holds a body for it.
+    organs: Grouped<CachedOrgan>,
+    load: Load,
+    pub space: Space,
+    pub probe: Probe,
+    day: u32,
+    transaction: Transaction,
+    /// Who has given way to whom so far today.
+    encounters: Vec<Encounter>,
+    /// No organ may move past this while the solver has one of several plots.
+    fence: Aabb,
+}
+
+impl Solver {
+    /// With no organs yet.
+    pub fn new(scene: &Scene) -> Self {
+        Self {
+            policy: scene.settings.collisions,
+            crowded_step_days: scene.settings.crowded_step_days,
+            obstacles: scene.obstacles.clone(),
+            plant_count: scene.plant_count(),
+            soil_depth_m: scene.ground.as_ref().map_or(0.0, |ground| ground.profile.rootable_m as f32),
+            organs: Grouped::default(),
+            load: Load::default(),
+            space: Space::new(scene.settings.collision_rules(), scene.period_m),
+            probe: Probe::default(),
+            day: 0,
+            transaction: Transaction::default(),
+            encounters: Vec::new(),
+            fence: Aabb::EVERYWHERE,
+        }
+    }
+
+    /// Forgets every organ, and keeps its switches and counts.
+    pub fn clear(&mut self, scene: &Scene) {
+        let old = std::mem::replace(self, Self::new(scene));
+        (self.space.rules, self.probe.funnel) = (old.space.rules, old.probe.funnel);
+    }
+
+    pub fn plant_of(&self, id: OrganId) -> u32 {
+        self.organ(id).plant
+    }
+
+    /// Takes the policy and the obstacles of a scene that has changed in mid-season.
+    pub fn adopt(&mut self, scene: &Scene) {
+        (self.policy, self.obstacles) = (scene.settings.collisions, scene.obstacles.clone());
+        self.crowded_step_days = scene.settings.crowded_step_days;
+    }
+
+    /// `None` until the organ has a free place.
+    pub fn body(&self, id: OrganId) -> Option<&Body> {
+        self.space.body(id)
+    }
+
+    /// The size of the box around a plant's shown organs.
+    pub fn plant_size_m(&self, plant: u32) -> Option<glam::Vec3A> {
+        let bodies = self.organs.groups.get(plant as usize)?.iter().filter_map(|organ| self.body(organ.id));
+        bodies.map(|body| body.bounds).reduce(Aabb::union).map(|bounds| bounds.size())
+    }
+
+    /// Whether another plant's shoot, or a copy of its own, comes within a distance of an organ's tip.
+    pub fn has_a_neighbour_within(&self, id: OrganId, distance_m: f32) -> bool {
+        let Some(body) = self.body(id) else { return false };
+        let mut near = Vec::new();
+        let reach = Sphere { centre: body.tip(), radius: distance_m };
+        self.space.within(&reach, &mut Default::default(), &mut near);
+        near.iter().any(|other| {
+            self.organ(other.id).surface_m.is_none()
+                && (other.is_copy() || self.plant_of(other.id) != self.plant_of(id))
+        })
+    }
+
+    fn form(&self, id: OrganId) -> Option<&Form> {
+        self.body(id).map(|_| &self.organ(id).form)
+    }
+
+    fn organ(&self, id: OrganId) -> &CachedOrgan {
+        &self.organs[id]
+    }
+
+    fn organ_mut(&mut self, id: OrganId) -> &mut CachedOrgan {
+        &mut self.organs[id]
+    }
+}

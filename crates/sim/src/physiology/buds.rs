@@ -1,0 +1,184 @@
+//! Thermal time brings new phytomers, and spring wakes a perennial's buds.
+
+use std::collections::HashMap;
+
+use crownshy_config::{
+    Species,
+    species::{Branches, FlowerPlace, Perennial},
+};
+
+use super::organogenesis::Organogenesis;
+use crate::plant::{Apex, Clock, Economy, FlowerBud, Key, Meristems, OrganId, Rest};
+
+/// A branch that is due less than this share of a node in a year grows no more.
+const LEAST_VIGOUR_NODES: f32 = 0.2;
+
+/// What a tip can tell of its surroundings.
+pub struct Senses<'a> {
+    /// The light on a shoot's own leaves, over that on all the plant's.
+    pub light_factor_of: &'a dyn Fn(OrganId) -> Option<f32>,
+    /// Whether another plant is within a distance of an organ's tip.
+    pub has_a_neighbour_within: &'a dyn Fn(OrganId, f32) -> bool,
+}
+
+impl Senses<'_> {
+    /// Whether a branch is in too much shade to grow on, or too near another crown (Putz, Parker and Archibald 1984).
+    fn hold_back(&self, apex: &Apex, branches: &Branches, economy: &Economy) -> bool {
+        let light_factor =
+            || apex.shoot.filter(|_| branches.min_own_light_share > 0.0).and_then(self.light_factor_of);
+        let tip = apex.below.filter(|_| branches.crown_gap_m > 0.0);
+        light_factor().is_some_and(|factor| factor * economy.light_share < branches.min_own_light_share)
+            || tip.is_some_and(|tip| (self.has_a_neighbour_within)(tip, branches.crown_gap_m))
+    }
+}
+
+fn is_spent(apex: &Apex, species: &Species, clock: &Clock) -> bool {
+    let development = &species.development;
+    let own_cd = development.branch_growth_after_flowering_cd.filter(|_| apex.order > 0);
+    let last_node_cd =
+        own_cd.unwrap_or(development.shoot_growth_after_flowering_cd).min(development.maturity_cd);
+    apex.nodes_left == 0
+        || clock.since_flowering_cd() > last_node_cd
+        || clock.has_ended
+        || clock.leaf_fall_share(species) > 0.0
+}
+
+/// Whether the species lets a bud grow out at all. Spring decides what becomes of a perennial's.
+fn may_grow_out(bud: &Apex, species: &Species) -> bool {
+    let branches = &species.branches;
+    let first_rank = if species.is_perennial() && bud.order > 1 { 1 } else { branches.first_rank };
+    bud.is_woken
+        || (first_rank..=branches.last_rank).contains(&bud.bearer.1)
+            && (species.is_perennial()
+                || bud.order <= branches.max_order && bud.lineage.share(Key::Outgrowth) < branches.chance)
+}
+
+/// The flower bud that a shoot ends in, if it does.
+fn last_bud(apex: &Apex, species: &Species) -> Option<FlowerBud> {
+    let is_terminal = match species.flowers.place {
+        FlowerPlace::Spurs if apex.is_spur => false,
+        // A branch that is far behind stays barren.
+        FlowerPlace::Tips if apex.order == 0 || apex.nodes_left <= 1 => true,
+        _ if apex.order == 0 && species.tassel.is_some() => true,
+        _ => return None,
+    };
+    Some(FlowerBud {
+        lineage: apex.lineage.child(Key::Cluster, apex.next_rank),
+        node: apex.shoot.and(apex.below)?,
+        azimuth_rad: apex.azimuth_rad + std::f32::consts::PI,
+        ready_cd: apex.next_node_cd + if is_terminal { species.flowers.delay_cd } else { 0.0 },
+        is_terminal,
+    })
+}
+
+/// Tips grow on. Buds just below a tip become long shoots, some others spurs, and the rest never wake.
+fn burst_buds(
+    apices: &mut Vec<Apex>,
+    species: &Species,
+    perennial: &Perennial,
+    clock: &Clock,
+    economy: &Economy,
+) {
+    let branches = &species.branches;
+    let tip_ranks: HashMap<_, _> =
+        apices.iter().filter_map(|apex| Some((apex.shoot?, apex.next_rank))).collect();
+    apices.retain_mut(|apex| {
+        if apex.shoot.is_none() {
+            let below_tip = tip_ranks.get(&apex.bearer.0).map_or(u32::MAX, |tip| tip - apex.bearer.1);
+            let is_long = below_tip <= perennial.long_buds
+                && apex.order <= branches.max_order
+                && economy.light_share >= branches.min_light_share
+                && apex.lineage.share(Key::Outgrowth) < branches.chance;
+            apex.is_spur = !is_long && !apex.is_woken;
+            if !may_grow_out(apex, species)
+                || apex.is_spur && apex.lineage.share(Key::Spur) >= perennial.spur_chance
+            {
+                return false;
+            }
+        } else if apex.is_spur
+            && apex.lineage.child(Key::Season, clock.season).share(Key::Spur) < perennial.spur_death_chance
+        {
+            return false;
+        }
+        if clock.season > 1 {
+            apex.vigour_nodes *=
+                perennial.vigour_share * (1.0 - f32::from(apex.order > 0) * perennial.apical_control_share);
+        }
+        if !apex.is_spur && apex.vigour_nodes < LEAST_VIGOUR_NODES {
+            return false;
+        }
+        let vigour_nodes = apex.vigour_nodes
+            * (1.0
+                + apex
+                    .lineage
+                    .child(Key::Season, clock.season)
+                    .spread(Key::Size, perennial.vigour_spread_share));
+        apex.nodes_left =
+            if apex.is_spur { 0 } else { vigour_nodes.round() as u32 }.max(perennial.spur_nodes);
+        (apex.is_resting, apex.size_rank) = (false, 1);
+        apex.next_node_cd = clock.thermal.now_cd - clock.thermal.today_cd;
+        true
+    });
+}
+
+/// Adds the phytomers that are due today. Returns the mass of a whip that is planted with them.
+pub fn grow_apices(
+    maker: &mut Organogenesis,
+    meristems: &mut Meristems,
+    (clock, economy): (&Clock, &Economy),
+    senses: &Senses,
+) -> f64 {
+    let (plant, now_cd, mut whip_g) = (maker.plant, clock.thermal.now_cd, 0.0);
+    let species = &*plant.species;
+    let (development, branches) = (&species.development, &species.branches);
+    let mut apices = std::mem::take(&mut meristems.apices);
+    if let Some(perennial) = &development.perennial {
+        if maker.day == plant.sowing_day && !apices.is_empty() {
+            whip_g = maker.add_whip(&mut apices[0], perennial, meristems);
+            apices.append(&mut meristems.apices);
+        }
+        if clock.rest == Rest::BudBurst {
+            burst_buds(&mut apices, species, perennial, clock, economy);
+        }
+    }
+
+    let is_crowded =
+        economy.supply_share < branches.min_supply_share || economy.light_share < branches.min_light_share;
+    for apex in apices.iter_mut().filter(|apex| !apex.is_resting) {
+        // A branch that has to rest does not make up the nodes later. One that ends in a flower cannot rest.
+        let can_rest = apex.order > 0
+            && !apex.is_spur
+            && if apex.shoot.is_none() { !apex.is_woken } else { species.flowers.place != FlowerPlace::Tips };
+        let is_barred = apex.order > 0
+            && apex.shoot.is_none()
+            && apex.next_node_cd < now_cd
+            && !may_grow_out(apex, species);
+        let is_held_back =
+            || is_crowded || apex.next_node_cd < now_cd && senses.hold_back(apex, branches, economy);
+        if can_rest && is_held_back() || is_barred {
+            apex.next_node_cd = apex.next_node_cd.max(now_cd);
+        }
+        while apex.next_node_cd < now_cd && !is_spent(apex, species, clock) && maker.has_room() {
+            let made_share = maker.add_phytomer(apex, meristems);
+            if species.stem.bolting.as_ref().is_some_and(|bolting| apex.size_rank > bolting.rank)
+                && clock.holds_back_shoots(species)
+            {
+                (apex.size_rank, apex.nodes_left) = (apex.size_rank - 1, apex.nodes_left + 1);
+            }
+            let pace = match &development.perennial {
+                _ if apex.order == 0 => 1.0,
+                Some(perennial) if apex.is_spur => perennial.spur_phyllochron_share,
+                _ => branches.phyllochron_factor,
+            };
+            apex.next_node_cd += made_share * pace * f64::from(development.phyllochron_cd.at(apex.size_rank));
+        }
+        if is_spent(apex, species, clock) {
+            apex.is_resting = true;
+            meristems.flower_buds.extend(last_bud(apex, species));
+        }
+    }
+    apices.append(&mut meristems.apices);
+    apices.retain(|apex| species.is_perennial() || !apex.is_resting);
+    meristems.apices = apices;
+    whip_g
+}

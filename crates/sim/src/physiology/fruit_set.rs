@@ -1,0 +1,131 @@
+//! Buds open, and the plant sets the fruits and seeds that its income could fill. Seed number follows
+//! the growth rate around flowering, as in Charles-Edwards (1984).
+
+use crownshy_config::Species;
+
+use super::{
+    organ_types::{OrganType, Store},
+    organogenesis::{Node, Organogenesis},
+};
+use crate::plant::{Ageing, Clock, Economy, Identity, Key, Meristems, OrganId, OrganKind, Seat};
+
+/// By the rule of `set_fruits`, it takes so many to set nine tenths of the fruits that a plant can fill.
+const FLOWERS_PER_FRUIT: f64 = 1.5;
+
+/// An organ, as flowering sees it.
+pub struct Site<'a> {
+    pub organ: &'a Identity,
+    pub organ_type: &'a OrganType,
+    pub parent: Option<OrganId>,
+    pub seat: Seat,
+    pub ageing: &'a Ageing,
+}
+
+/// The shoot growth, in grams of leaf or stem, that fruits may count on while their seeds fill.
+fn budget_g(species: &Species, economy: &Economy, clock: &Clock) -> f64 {
+    let fruits = &species.fruits;
+    fruits.load_share * (1.0 - clock.sterile_share) * economy.income_g.max(0.0)
+        / economy.pace_cd.max(f64::MIN_POSITIVE)
+        * fruits.seed_sink.duration_cd
+}
+
+fn fruit_capacity(species: &Species, economy: &Economy, clock: &Clock) -> f64 {
+    let fruits = &species.fruits;
+    let fruit_g =
+        fruits.wall_mass_g + f64::from(fruits.seeds) * fruits.seed_mass_g * species.seed_cost_factor();
+    budget_g(species, economy, clock) / fruit_g
+}
+
+/// The flowers on each new stalk of a plant that has so many stalks and flower buds.
+fn flowers_per_stalk(species: &Species, economy: &Economy, clock: &Clock, places: usize) -> u32 {
+    let usual = f64::from(species.flowers.per_node);
+    let needed = FLOWERS_PER_FRUIT * fruit_capacity(species, economy, clock) / places.max(1) as f64;
+    let most_factor = if species.fruits.is_inflorescence() { 1.0 } else { species.flowers.most_factor };
+    needed.clamp(usual, usual * most_factor).round() as u32
+}
+
+pub fn loses_flower_buds(species: &Species, clock: &Clock) -> bool {
+    !clock.is_of_age(species) || clock.leaf_fall_share(species) > 0.0
+}
+
+pub fn is_flowering(species: &Species, clock: &Clock) -> bool {
+    clock.since_flowering_cd() + species.flowers.lead_cd > 0.0 && !clock.has_ended && !clock.is_dormant()
+}
+
+/// A flower is less likely to set the nearer the plant is to all the fruits that it can fill.
+pub fn set_fruits(maker: &mut Organogenesis, sites: &[Site], clock: &Clock, economy: &Economy) {
+    let (species, now_cd) = (&*maker.plant.species, clock.flowering.now_cd);
+    let fruits = &species.fruits;
+    let capacity = fruit_capacity(species, economy, clock);
+    let filled_by_cd = now_cd - fruits.seed_sink.delay_cd - fruits.seed_sink.duration_cd;
+    let is_filling =
+        |site: &&Site| site.organ_type.store == Some(Store::Seeds) && site.organ.born_cd > filled_by_cd;
+    let mut load = sites.iter().filter(is_filling).count() as f64;
+    for flower in sites.iter().filter(|site| site.organ_type.sets_fruit) {
+        let end_cd = flower.organ.born_cd + flower.ageing.lifespan_cd.unwrap_or_default();
+        if let Some(peduncle) = flower.parent
+            && end_cd <= now_cd
+            && f64::from(flower.organ.lineage.child(Key::Setting, 1).share(Key::Setting))
+                >= clock.sterile_share
+            && load < capacity * f64::from(flower.organ.lineage.share(Key::Setting)).sqrt()
+        {
+            maker.add_fruit(flower.organ, (peduncle, flower.seat), end_cd);
+            load += 1.0;
+        }
+    }
+}
+
+/// `sites` are in order of birth.
+pub fn open_buds(
+    maker: &mut Organogenesis,
+    sites: &[Site],
+    meristems: &mut Meristems,
+    clock: &Clock,
+    economy: &Economy,
+) {
+    let stalks = sites.iter().filter(|site| site.organ.kind == OrganKind::Peduncle).count();
+    let flowers =
+        flowers_per_stalk(&maker.plant.species, economy, clock, stalks + meristems.flower_buds.len());
+    let time = clock.flowering;
+    let born_cd =
+        (clock.first_flower_cd - maker.plant.species.flowers.lead_cd).max(time.now_cd - time.today_cd);
+    for bud in meristems.flower_buds.extract_if(.., |bud| bud.ready_cd < clock.thermal.now_cd) {
+        if let Ok(node) = sites.binary_search_by_key(&bud.node, |site| site.organ.id)
+            && maker.has_room()
+        {
+            maker.open_bud(&bud, Node::of(sites[node].organ, born_cd), flowers);
+        }
+    }
+}
+
+/// Whether ears and heads that have no seeds yet set them today.
+pub fn ears_set_seeds(species: &Species, clock: &Clock) -> bool {
+    species.fruits.is_inflorescence()
+        && clock.since_flowering_cd() - species.filling_starts_cd() > 0.0
+        && !clock.has_ended
+}
+
+/// Ears and heads share the plant's budget.
+pub fn seeds_per_ear(species: &Species, economy: &Economy, clock: &Clock, ears: usize) -> f64 {
+    let seeds = budget_g(species, economy, clock)
+        / (species.fruits.seed_mass_g * species.seed_cost_factor())
+        / ears as f64;
+    let rich_factor = 1.0 + (species.fruits.rich_factor - 1.0) * economy.rich_share;
+    seeds.min(f64::from(species.fruits.seeds) * rich_factor * (1.0 - clock.sterile_share))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ears_set_the_seeds_that_the_income_would_fill_up_to_what_they_can_hold() {
+        let mut species = Species::default();
+        (species.fruits.seeds, species.fruits.seed_mass_g, species.fruits.seed_sink.duration_cd) =
+            (50.0, 0.04, 300.0);
+        // Twenty days of 0.2 g fill 100 seeds.
+        let economy = Economy { income_g: 0.2, pace_cd: 15.0, ..Economy::default() };
+        assert!((seeds_per_ear(&species, &economy, &Clock::default(), 4) - 25.0).abs() < 1e-9);
+        assert_eq!(seeds_per_ear(&species, &economy, &Clock::default(), 1), 50.0);
+    }
+}

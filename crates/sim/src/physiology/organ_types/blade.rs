@@ -1,0 +1,105 @@
+//! A blade on a stalk or on a sheath.
+
+use crownshy_base::maths::{powf, sin};
+use crownshy_config::{Models, Species, species::Attachment};
+use crownshy_space::geometry::rotation;
+use glam::{FloatExt, Quat, Vec3};
+
+use super::{
+    LeafType,
+    needles::needles,
+    traits::{Colours, Look, OrganType, Rules, Sag, Turning},
+};
+use crate::{
+    physiology::{
+        allometry::{FullMass, Growth, smoothstep},
+        posture::{Stance, leaning},
+    },
+    plant::{Habit, OrganKind, Size},
+    shapes::{BladeMesher, FoliageMesher, Mesher, Skin},
+};
+
+/// A leaf counts as unrolled once it is this far through its expansion.
+const UNROLLED_SHARE: f32 = 0.3;
+/// The same for the collar of a grass leaf to show.
+const COLLAR_SHARE: f32 = 0.9;
+
+pub(super) fn blade(species: &Species, models: &Models, leaf_type: LeafType) -> OrganType {
+    let leaf = leaf_type.of(species);
+    let (blade, is_sheathed) = (&leaf.blade, leaf.attachment != Attachment::Petiole);
+    let mesher = match leaf.attachment {
+        Attachment::Spray => Mesher::Foliage(FoliageMesher::spray(leaf)),
+        _ => Mesher::Blade(BladeMesher::new(blade)).or_model(models.get(blade.model.as_ref())),
+    };
+    let organ_type = OrganType {
+        sink: blade.sink.clone(),
+        full_mass: FullMass::Sheet { specific_area_cm2_g: blade.specific_area_cm2_g.clone() },
+        colours: Colours {
+            young: blade.young_colour,
+            grown: blade.colour,
+            old: blade.old_colour,
+            dead: Some(blade.dead_colour),
+            thick: None,
+        },
+        max_bend_deg: blade.max_bend_deg,
+        turning: if is_sheathed { Turning::ForLife } else { Turning::SlowlyOnceOpen },
+        sag: Some(Sag::HangsOnceDead),
+        shows_node_at_share: if species.is_sheathed() {
+            Some(COLLAR_SHARE)
+        } else {
+            (leaf_type != LeafType::Cotyledon).then_some(UNROLLED_SHARE)
+        },
+        ..OrganType::new(OrganKind::Blade, mesher, Blade { leaf_type, is_sheathed }, species).part_of(leaf)
+    };
+    if leaf.attachment == Attachment::Needles { needles(leaf, organ_type) } else { organ_type }
+}
+
+struct Blade {
+    leaf_type: LeafType,
+    is_sheathed: bool,
+}
+
+impl Rules for Blade {
+    /// A poor blade is smaller and thinner, and a rich one larger and thicker (Poorter and others 2009).
+    fn size(&self, growth: &Growth) -> Size {
+        let (full, blade) = (&growth.expansion.full_size, &self.leaf_type.of(growth.species).blade);
+        let share = growth.usual_share() * powf(growth.fed_share(), blade.supply_power);
+        let (openness, young_arch_share) = match self.is_sheathed {
+            true => (smoothstep(0.3, 0.95, growth.grown_share), 0.1),
+            false => (smoothstep(0.1, 0.65, growth.grown_share), 0.3),
+        };
+        Size {
+            width_m: full.width_m * share.sqrt(),
+            area_m2: full.area_m2 * share,
+            arch_rad: full.arch_rad * young_arch_share.lerp(1.0, openness),
+            ..growth.scaled(share.sqrt(), openness)
+        }
+    }
+
+    fn rest(&self, stance: &Stance) -> Quat {
+        let (Habit { turn_rad, slope_rad, roll_rad }, leaf) =
+            (stance.organ.habit, self.leaf_type.of(stance.species));
+        if self.is_sheathed {
+            let opened = smoothstep(0.3, 1.0, stance.grown_share);
+            return leaning(
+                turn_rad,
+                leaf.whorl_angle_deg.to_radians().lerp(slope_rad + stance.droop_rad, opened),
+            ) * Quat::from_rotation_y(0.5 * roll_rad * opened);
+        }
+        let up = Vec3::Y.lerp(stance.towards_light, leaf.blade.phototropism);
+        // The inclination is that of the line from base to tip, which arching lowers.
+        let lift_rad = 0.5 * leaf.blade.arch_deg.at(stance.organ.rank).to_radians();
+        let in_bud = Quat::from_rotation_z(turn_rad * leaf.young_spread_share);
+        rotation::slerp(
+            in_bud,
+            stance
+                .turn_to(stance.levelled(slope_rad - stance.droop_rad * (1.0 + sin(slope_rad)).min(1.0), up))
+                * Quat::from_rotation_x(lift_rad),
+            stance.opened_share(),
+        )
+    }
+
+    fn skin(&self, look: &Look) -> Skin {
+        Skin::veined(self.leaf_type.of(look.species).blade.venation, &look.species.blade_surface)
+    }
+}

@@ -1,0 +1,83 @@
+//! A flower, and a tassel of male flowers.
+
+use crownshy_config::{Colour, Models, Species, species::FlowerShape};
+use glam::{Quat, Vec3};
+
+use super::{
+    peduncle::Peduncle,
+    traits::{Colours, Look, OrganType, Rules},
+};
+use crate::{
+    physiology::{
+        allometry::{FullMass, Growth, smoothstep},
+        posture::Stance,
+    },
+    plant::{OrganKind, Size},
+    shapes::{Mesher, Motif, Paint, Skin, SpindleMesher, blossoms},
+};
+
+const STAMEN_COLOUR: Colour = Colour::hex(0xE8C62E);
+
+pub(super) fn flower(species: &Species, models: &Models) -> OrganType {
+    let flowers = &species.flowers;
+    let mesher = match flowers.shape {
+        FlowerShape::Bell => Mesher::Spindle(SpindleMesher::bell()),
+        FlowerShape::Star | FlowerShape::Saucer => Mesher::Sketch(blossoms::flower(flowers)),
+    };
+    OrganType {
+        full_mass: FullMass::Fixed { mass_g: flowers.mass_g },
+        colours: Colours::new(flowers.colour, flowers.colour.mix(species.stem.ripe_colour, 0.6)),
+        sets_fruit: true,
+        ..OrganType::new(
+            OrganKind::Flower,
+            mesher.or_model(models.get(flowers.model.as_ref())),
+            Flower,
+            species,
+        )
+        .reproductive(species)
+    }
+}
+
+pub(super) fn tassel(species: &Species, _: &Models) -> OrganType {
+    let tassel = species.tassel.clone().unwrap_or_default();
+    OrganType {
+        full_mass: FullMass::Fixed { mass_g: tassel.mass_g },
+        colours: Colours::new(tassel.colour, species.stem.ripe_colour),
+        ..OrganType::new(OrganKind::Flower, Mesher::Sketch(blossoms::tassel(&tassel)), Tassel, species)
+            .reproductive(species)
+    }
+}
+
+struct Flower;
+
+impl Rules for Flower {
+    fn size(&self, growth: &Growth) -> Size {
+        growth.scaled(growth.mass_share().sqrt(), smoothstep(0.6, 1.0, growth.grown_share))
+    }
+
+    fn rest(&self, stance: &Stance) -> Quat {
+        stance.turn_to(stance.levelled(stance.organ.habit.slope_rad, Vec3::Y))
+    }
+
+    fn skin(&self, look: &Look) -> Skin {
+        let paint = Paint {
+            motif: Motif::Smooth,
+            stalk: look.species.stem.colour,
+            body: look.colour,
+            trim: STAMEN_COLOUR,
+        };
+        if look.species.flowers.shape == FlowerShape::Bell { Skin::Plain } else { Skin::Painted(paint) }
+    }
+}
+
+struct Tassel;
+
+impl Rules for Tassel {
+    fn size(&self, growth: &Growth) -> Size {
+        growth.scaled(growth.mass_share().sqrt(), growth.bloom.min(1.0))
+    }
+
+    fn rest(&self, stance: &Stance) -> Quat {
+        Peduncle.rest(stance)
+    }
+}

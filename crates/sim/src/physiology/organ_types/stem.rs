@@ -1,0 +1,162 @@
+//! A stretch of stem: the hypocotyl, an internode, or a grass's sheath with the stem inside it.
+
+use crownshy_config::{Models, Species, species::Venation};
+use crownshy_space::geometry::rotation;
+use glam::{Quat, Vec3};
+
+use super::traits::{Colours, Look, OrganType, Ripening, Rules, Sag, Steering, Store, Turning};
+use crate::{
+    physiology::{
+        allometry::Growth,
+        posture::{Stance, leaning},
+        steering::Course,
+    },
+    plant::{Habit, OrganKind, Size},
+    shapes::{Mesher, Skin, SpindleMesher},
+};
+
+fn stem(kind: OrganKind, rules: impl Rules + 'static, species: &Species) -> OrganType {
+    let bark = species
+        .development
+        .perennial
+        .as_ref()
+        .map(|perennial| Ripening::ToBark { after_cd: perennial.bark_cd });
+    OrganType {
+        store: Some(Store::Wood),
+        colours: Colours {
+            thick: species.stem.old_bark.as_ref().map(|bark| (bark.colour, bark.radius_m)),
+            ..Colours::new(species.stem.colour, species.stem.ripe_colour)
+        },
+        ripening: bark.unwrap_or(Ripening::WithPlant),
+        turning: Turning::WhileGrowing,
+        sag: Some(Sag::Leans),
+        steering: Steering::SeeksTheSky,
+        extends_axis: true,
+        // A node whose leaf has fallen still counts.
+        shows_node_at_share: Some(1.0),
+        ..OrganType::new(kind, Mesher::Spindle(SpindleMesher::internode()), rules, species)
+    }
+}
+
+/// The embryo's axis grows with its cotyledons.
+pub(super) fn hypocotyl(species: &Species, _: &Models) -> OrganType {
+    OrganType {
+        sink: species.cotyledons.blade.sink.clone(),
+        steering: Steering::None,
+        ..stem(OrganKind::Internode, Hypocotyl, species)
+    }
+}
+
+pub(super) fn internode(species: &Species, _: &Models) -> OrganType {
+    stem(OrganKind::Internode, Internode, species)
+}
+
+pub(super) fn sheath(species: &Species, _: &Models) -> OrganType {
+    stem(OrganKind::Sheath, Sheath, species)
+}
+
+/// A twining stem grows at its tip only, so that what has wound stays where it is.
+pub(super) fn twining(species: &Species, _: &Models) -> OrganType {
+    OrganType {
+        steering: Steering::Twines,
+        turning: Turning::Never,
+        sag: None,
+        max_bend_deg: 80.0,
+        ..stem(OrganKind::Internode, Segment, species)
+    }
+}
+
+struct Segment;
+
+impl Rules for Segment {
+    fn size(&self, growth: &Growth) -> Size {
+        let (full, stem) = (&growth.expansion.full_size, &growth.species.stem);
+        let radius_m = growth.stalk([0.0; 2], full.length_m).radius_m;
+        Size { radius_m: radius_m.max(stem.young_sheath_share * full.radius_m), ..*full }
+    }
+
+    fn rest(&self, stance: &Stance) -> Quat {
+        match stance.course {
+            Course::Rotation(rotation) if stance.organ.id != stance.organ.shoot => stance.turn_to(rotation),
+            _ => Internode.rest(stance),
+        }
+    }
+
+    fn skin(&self, look: &Look) -> Skin {
+        Internode.skin(look)
+    }
+}
+
+struct Hypocotyl;
+
+impl Rules for Hypocotyl {
+    fn size(&self, growth: &Growth) -> Size {
+        Internode.size(growth)
+    }
+
+    /// It rights itself by a share of its lean, and then zigzags by its habit.
+    fn rest(&self, stance: &Stance) -> Quat {
+        let (Habit { turn_rad, slope_rad, .. }, Species { stem, branches, .. }) =
+            (stance.organ.habit, stance.species);
+        let righting = if stance.organ.axis_order == 0 { stem.gravitropism } else { branches.gravitropism };
+        let (goal, righting) = match stance.course {
+            Course::Heading(heading) => (heading, 1.0),
+            _ if branches.weeping_order.is_some_and(|order| stance.organ.axis_order >= order) => {
+                (Vec3::NEG_Y, righting)
+            }
+            _ => (Vec3::Y.lerp(stance.towards_light, stem.phototropism).normalize(), righting),
+        };
+        // Turning back keeps the azimuths of the nodes above in one frame.
+        let zigzag = leaning(turn_rad, slope_rad) * Quat::from_rotation_y(-turn_rad);
+        rotation::slerp(
+            Quat::IDENTITY,
+            rotation::arc(Vec3::Y, stance.seat.rotation.inverse() * goal),
+            righting,
+        ) * zigzag
+    }
+}
+
+struct Internode;
+
+impl Rules for Internode {
+    fn size(&self, growth: &Growth) -> Size {
+        growth.stalk(growth.species.stem.powers(), 0.0)
+    }
+
+    /// A shoot's first leaves its parent at the angle of its habit.
+    fn rest(&self, stance: &Stance) -> Quat {
+        let organ = stance.organ;
+        if organ.id == organ.shoot {
+            leaning(organ.habit.turn_rad, organ.habit.slope_rad)
+        } else {
+            Hypocotyl.rest(stance)
+        }
+    }
+
+    fn skin(&self, look: &Look) -> Skin {
+        let old_bark = look.species.stem.old_bark.as_ref().filter(|bark| look.radius_m >= bark.radius_m);
+        match look.species.is_perennial() && look.ageing.old_share > 0.5 {
+            true => Skin::Bark { is_banded: old_bark.is_some_and(|bark| bark.is_banded) },
+            false => Skin::Plain,
+        }
+    }
+}
+
+struct Sheath;
+
+impl Rules for Sheath {
+    /// It holds the leaves above it from the start.
+    fn size(&self, growth: &Growth) -> Size {
+        let (full, stem) = (&growth.expansion.full_size, &growth.species.stem);
+        let size = growth.stalk(stem.powers(), full.radius_m.min(full.length_m));
+        Size { radius_m: size.radius_m.max(stem.young_sheath_share * full.radius_m), ..size }
+    }
+
+    fn rest(&self, stance: &Stance) -> Quat {
+        Internode.rest(stance)
+    }
+
+    fn skin(&self, look: &Look) -> Skin {
+        Skin::veined(Venation::Parallel, &look.species.blade_surface)
+    }
+}

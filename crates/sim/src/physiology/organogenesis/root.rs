@@ -1,0 +1,209 @@
+//! Root tips add segments, which turn downwards and bear laterals, much as in CPlantBox (Schnepf and others 2018).
+
+use std::f32::consts::{PI, TAU};
+
+use crownshy_base::maths::{acos, atan2, cos, powi, sin};
+use crownshy_config::species::{RootAxes, Roots};
+use crownshy_space::geometry::{Pose, rotation};
+use glam::{FloatExt, Vec3, Vec3A};
+
+use super::{Node, Organogenesis, Primordium};
+use crate::{
+    physiology::{organ_types::ROOT, posture::leaning},
+    plant::{Clock, Habit, Key, Lineage, Meristems, OrganId, RootTip, Seat, Size},
+};
+
+/// The primary root's first segment is no longer than this. It bears the seminal and crown roots.
+const CROWN_M: f32 = 0.04;
+/// It starts this far below the plant's base, which may stand just clear of a surface.
+const START_DEPTH_M: f32 = 0.004;
+/// No root heads higher than this from straight down.
+const MOST_ANGLE_RAD: f32 = 86.0_f32.to_radians();
+const GOLDEN_RAD: f32 = 137.5_f32.to_radians();
+const THINNEST_M: f32 = 2e-4;
+/// A lateral at the end of a root has this share of the length of one at its top.
+const LAST_LATERAL_SHARE: f32 = 0.25;
+
+/// A segment on which a tip may go on.
+#[derive(Clone, Copy)]
+pub enum Footing {
+    Growing,
+    Grown(Pose, Size),
+    /// It has been cut off, or never found room.
+    Lost,
+}
+
+fn tip(
+    lineage: Lineage,
+    (below, seat): (OrganId, Seat),
+    axes: &RootAxes,
+    roots: &Roots,
+    ready_cd: f64,
+) -> RootTip {
+    let segments = (axes.length_m / roots.segment_m).round().max(1.0);
+    RootTip {
+        lineage,
+        below,
+        seat,
+        axis: None,
+        order: 1,
+        rank: 0,
+        segments: segments as u32,
+        segment_m: axes.length_m / segments,
+        radius_m: axes.radius_m,
+        angle_rad: axes.angle_deg.to_radians(),
+        gravitropism: axes.gravitropism,
+        laterals_per_m: axes.laterals_per_m,
+        ready_cd,
+    }
+}
+
+impl Organogenesis<'_> {
+    /// Starts the primary root under the plant's first organ, and the tips of those that will come from its crown.
+    pub fn start_roots(&mut self, base: OrganId, meristems: &mut Meristems, clock: &Clock, rootable_m: f32) {
+        let (roots, now_cd) = (&self.plant.species.roots, clock.thermal.now_cd - clock.thermal.today_cd);
+        let (lineage, start_m) =
+            (self.plant.lineage.child(Key::Root, 0), self.plant.position_m - Vec3A::Y * START_DEPTH_M);
+        let mut primary = RootTip {
+            order: 0,
+            ..tip(lineage, (base, Seat::Ground(start_m)), &roots.primary, roots, now_cd)
+        };
+        let length_m = CROWN_M.min(primary.segment_m).min(0.5 * rootable_m);
+        let crown = self.add_segment(&mut primary, Vec3::NEG_Y, length_m, now_cd, meristems);
+        meristems.root_tips.push(primary);
+        meristems.rooted_cd = Some(now_cd);
+
+        // Seminal roots start at the seed, and each crown root above the last.
+        let mut number = 0;
+        for (axes, [first_along, last_along]) in [(&roots.seminal, [0.95, 0.75]), (&roots.crown, [0.7, 0.2])]
+        {
+            for place in 0..axes.count {
+                number += 1;
+                let (lineage, share) =
+                    (self.plant.lineage.child(Key::Root, number), place as f32 / axes.count as f32);
+                let seat = Seat::side(
+                    first_along.lerp(last_along, share),
+                    GOLDEN_RAD * number as f32 + lineage.spread(Key::Turn, 0.15),
+                );
+                let ready_cd = now_cd + axes.first_cd + axes.interval_cd * f64::from(place);
+                meristems.root_tips.push(tip(lineage, (crown, seat), axes, roots, ready_cd));
+            }
+        }
+    }
+
+    /// Each tip whose last segment is grown adds the next, unless it would leave the rootable soil.
+    pub fn grow_root_tips(
+        &mut self,
+        meristems: &mut Meristems,
+        clock: &Clock,
+        rootable_m: f32,
+        footing: impl Fn(OrganId) -> Footing,
+    ) {
+        let (plant, now_cd) = (self.plant, clock.thermal.now_cd);
+        let mut tips = std::mem::take(&mut meristems.root_tips);
+        tips.retain_mut(|tip| {
+            if tip.ready_cd > now_cd || !self.has_room() {
+                return true;
+            }
+            let seat = match footing(tip.below) {
+                Footing::Growing => return true,
+                Footing::Lost => return false,
+                Footing::Grown(pose, size) => tip.seat.frame(&pose, &size),
+            };
+            let heading = heading(tip, &seat, plant.species.roots.wander_deg.to_radians());
+            let room_m =
+                rootable_m - (plant.position_m.y - seat.position.y) - START_DEPTH_M - 2.0 * tip.radius_m;
+            let radicle_m = if (tip.order, tip.rank) == (0, 1) { plant.species.roots.radicle_m } else { 0.0 };
+            let length_m = (tip.segment_m + radicle_m).min(room_m / -heading.y);
+            if length_m < 0.2 * tip.segment_m {
+                return false;
+            }
+            self.add_segment(tip, heading, length_m, now_cd - clock.thermal.today_cd, meristems);
+            tip.rank < tip.segments
+        });
+        tips.append(&mut meristems.root_tips);
+        meristems.root_tips = tips;
+    }
+
+    fn add_segment(
+        &mut self,
+        tip: &mut RootTip,
+        heading: Vec3,
+        length_m: f32,
+        born_cd: f64,
+        buds: &mut Meristems,
+    ) -> OrganId {
+        let (roots, lineage) = (&self.plant.species.roots, tip.lineage.child(Key::Node, tip.rank));
+        let [along, next_along] =
+            [tip.rank, tip.rank + 1].map(|rank| (rank as f32 / tip.segments as f32).min(1.0));
+        // It tapers fastest near its start.
+        let radius_m =
+            |along: f32| (tip.radius_m * roots.tip_share.lerp(1.0, powi(1.0 - along, 3))).max(THINNEST_M);
+        let node = Node {
+            shoot: *tip.axis.get_or_insert(self.next_id()),
+            axis_order: tip.order,
+            rank: tip.rank,
+            size_rank: 0,
+            born_cd,
+        };
+        let segment = Primordium {
+            seat: tip.seat,
+            habit: Habit {
+                turn_rad: atan2(-heading.x, -heading.z),
+                slope_rad: acos(heading.y.clamp(-1.0, 1.0)),
+                roll_rad: 0.0,
+            },
+            full_size: Size {
+                length_m,
+                radius_m: radius_m(along),
+                tip_radius_m: radius_m(next_along),
+                ..Size::default()
+            },
+            ..Primordium::terminal(ROOT, tip.below, lineage)
+        };
+        let id = self.add(node, segment);
+
+        let laterals = &roots.laterals;
+        let count = (tip.laterals_per_m * length_m + lineage.share(Key::Branch)) as u32;
+        for place in 0..count {
+            let own = lineage.child(Key::Branch, place);
+            let axes = RootAxes {
+                length_m: laterals.length_m
+                    * 1.0.lerp(LAST_LATERAL_SHARE, along)
+                    * (1.0 + own.spread(Key::Size, 0.4)),
+                radius_m: laterals.radius_m.min(segment.full_size.radius_m),
+                angle_deg: laterals.angle_deg,
+                gravitropism: laterals.gravitropism,
+                laterals_per_m: 0.0,
+                ..RootAxes::default()
+            };
+            let azimuth_rad = lineage.share(Key::Turn) * TAU + GOLDEN_RAD * place as f32;
+            let seat =
+                Seat::side(0.2 + 0.7 * (place as f32 + own.share(Key::Part)) / count as f32, azimuth_rad);
+            buds.root_tips.push(RootTip {
+                order: 2,
+                ..self::tip(own, (id, seat), &axes, roots, born_cd + laterals.delay_cd)
+            });
+        }
+        (tip.below, tip.seat, tip.rank) = (id, Seat::Tip, tip.rank + 1);
+        id
+    }
+}
+
+fn heading(tip: &RootTip, seat: &Pose, wander_rad: f32) -> Vec3 {
+    let lineage = tip.lineage.child(Key::Node, tip.rank);
+    let aim = match tip.seat {
+        Seat::Side { outward, .. } => {
+            seat.rotation * (Vec3::Y * cos(tip.angle_rad) + Vec3::from(outward) * sin(tip.angle_rad))
+        }
+        _ => {
+            let along = seat.rotation * Vec3::Y;
+            along.rotate_towards(Vec3::NEG_Y, tip.gravitropism * along.angle_between(Vec3::NEG_Y))
+        }
+    };
+    let wander = leaning(lineage.spread(Key::Roll, PI), wander_rad * lineage.share(Key::Slope));
+    let heading = rotation::arc(Vec3::Y, aim) * wander * Vec3::Y;
+    heading
+        .rotate_towards(Vec3::NEG_Y, (heading.angle_between(Vec3::NEG_Y) - MOST_ANGLE_RAD).max(0.0))
+        .normalize()
+}

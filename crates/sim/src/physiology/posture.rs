@@ -1,0 +1,107 @@
+//! The pose that an organ takes when nothing is in its way: its habit, its tropisms and its sag.
+
+use std::f32::consts::PI;
+
+use crownshy_base::maths::powi;
+use crownshy_config::Species;
+use crownshy_space::geometry::{Pose, rotation};
+use glam::{FloatExt, Mat3, Quat, Vec3, Vec3A};
+
+use super::{allometry::smoothstep, steering::Course};
+use crate::plant::{Habit, Identity, Size};
+
+const NEWTONS_PER_G: f32 = 9.81e-3;
+
+/// The fresh mass of an organ with all that it carries.
+#[derive(Clone, Copy, Default)]
+pub struct Load {
+    pub organs: u32,
+    pub mass_g: f32,
+    /// The sum of each mass times its position.
+    pub moment_g_m: Vec3A,
+}
+
+/// What shapes one organ's pose today.
+pub struct Stance<'a> {
+    pub organ: &'a Identity,
+    pub species: &'a Species,
+    pub seat: Pose,
+    pub grown_share: f32,
+    /// Whether it stands on its parent's tip.
+    pub is_terminal: bool,
+    pub bloom: f32,
+    pub towards_light: Vec3,
+    /// How far blades hang for want of water.
+    pub droop_rad: f32,
+    pub course: Course,
+}
+
+impl Stance<'_> {
+    /// From 0 in the bud to 1 once it has taken its final angles.
+    pub fn opened_share(&self) -> f32 {
+        smoothstep(0.1, 0.75, self.grown_share)
+    }
+
+    /// The turn from the seat that gives a rotation in the world.
+    pub fn turn_to(&self, world_rotation: Quat) -> Quat {
+        self.seat.rotation.inverse() * world_rotation
+    }
+
+    /// A stalk on the side of a stem, which starts at `young_share` of its angle. On a leaning shoot
+    /// it twists, so that its upper face still looks up.
+    pub fn sideways(&self, young_share: f32) -> Quat {
+        let Habit { turn_rad, slope_rad, .. } = self.organ.habit;
+        let slope_rad = slope_rad * young_share.lerp(1.0, self.opened_share());
+        let along = self.seat.rotation * leaning(turn_rad, slope_rad) * Vec3::Y;
+        self.turn_to(facing(along, Vec3::Y + 0.3 * (self.seat.rotation * Vec3::Y)))
+    }
+
+    /// A stalk that ends a shoot stands up, and will bow towards the bearing `turn_rad`.
+    pub fn upright(&self) -> Quat {
+        let along = (self.seat.rotation * Vec3::Y).lerp(Vec3::Y, 0.5).normalize_or(Vec3::Y);
+        self.turn_to(facing(along, Quat::from_rotation_y(self.organ.habit.turn_rad) * Vec3::Z))
+    }
+
+    /// A world rotation: turned from the heading of the stalk below, and sloping from the plane across `up`.
+    pub fn levelled(&self, slope_rad: f32, up: Vec3) -> Quat {
+        let Habit { turn_rad, roll_rad, .. } = self.organ.habit;
+        // An upright stalk has no heading of its own, but its sideways axis still gives one.
+        let (along, sideways) = (self.seat.rotation * Vec3::Y, self.seat.rotation * Vec3::X);
+        let heading = (along.with_y(0.0) + Vec3::Y.cross(sideways)).normalize_or(Vec3::X);
+        rotation::arc(Vec3::Y, up)
+            * facing(heading, Vec3::Y)
+            * Quat::from_rotation_z(turn_rad)
+            * Quat::from_rotation_x(slope_rad)
+            * Quat::from_rotation_y(roll_rad)
+    }
+}
+
+/// Leans `slope_rad` from the y axis, towards the azimuth `turn_rad` around it.
+pub(super) fn leaning(turn_rad: f32, slope_rad: f32) -> Quat {
+    Quat::from_rotation_y(turn_rad) * Quat::from_rotation_x(-slope_rad)
+}
+
+/// Points y along `along`, with z as near to `face` as it can be.
+pub(super) fn facing(along: Vec3, face: Vec3) -> Quat {
+    let sideways = along.cross(face).normalize_or(along.any_orthonormal_vector());
+    rotation::normalized(Quat::from_mat3(&Mat3::from_cols(sideways, along, sideways.cross(along))))
+}
+
+/// The turn of a round beam under a bending moment, per gram of load at one metre (Euler-Bernoulli).
+fn compliance_rad_g_m(size: &Size, stiffness_mpa: f32) -> f32 {
+    NEWTONS_PER_G * size.length_m / (stiffness_mpa * 1e6 * PI / 4.0 * powi(size.radius_m, 4))
+}
+
+/// How far an internode tips under its load, as a rotation vector in the world.
+pub fn internode_sag_rad(size: &Size, base_m: Vec3A, load: &Load, species: &Species) -> Vec3 {
+    let moment_g_m = Vec3A::Y.cross(load.moment_g_m - base_m * load.mass_g);
+    Vec3::from(moment_g_m * compliance_rad_g_m(size, species.stem.stiffness_mpa))
+        .clamp_length_max(species.stem.max_sag_deg.to_radians())
+}
+
+/// How far a petiole or peduncle arches, as a cantilever with its load at the tip.
+pub fn stalk_arch_rad(size: &Size, pose: &Pose, load: &Load, stiffness_mpa: f32, most_deg: f32) -> f32 {
+    let lever_m = size.length_m * (pose.rotation * Vec3::Y).with_y(0.0).length();
+    let loaded_rad = size.arch_rad + 0.5 * load.mass_g * lever_m * compliance_rad_g_m(size, stiffness_mpa);
+    loaded_rad.min(most_deg.to_radians()).max(size.arch_rad)
+}

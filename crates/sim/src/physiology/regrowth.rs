@@ -1,0 +1,65 @@
+//! What a shoot does once it is cut. Its tip no longer holds back the buds below (Cline 1997), and a tree's stub grows on.
+
+use std::{collections::HashSet, f32::consts::TAU};
+
+use crownshy_base::maths::powi;
+use crownshy_config::Species;
+
+use super::cuts::Part;
+use crate::plant::{Apex, Clock, Identity, Key, Meristems};
+
+/// A woken bud starts after this share of the usual wait.
+const WOKEN_DELAY_SHARE: f64 = 0.25;
+
+/// `cut` marks the parts that go. The apices on those are still in `meristems`.
+pub fn regrow(species: &Species, clock: &Clock, (parts, cut): (&[Part], &[bool]), meristems: &mut Meristems) {
+    let stays = |place: &usize| !cut[*place];
+    let branched: HashSet<usize> = (1..parts.len())
+        .filter(|place| {
+            stays(place)
+                && parts[*place].organ.kind.is_stem()
+                && parts[*place].organ.id == parts[*place].organ.shoot
+        })
+        .filter_map(|place| parts[place].parent)
+        .collect();
+    let below = |&place: &usize| {
+        parts[place].parent.filter(|&parent| parts[parent].organ.shoot == parts[place].organ.shoot)
+    };
+    for place in (0..parts.len()).filter(|&place| cut[place] && parts[place].organ.kind.is_stem()) {
+        let Some(stub) = below(&place).filter(stays) else { continue };
+        let first_cut = parts[place].organ;
+        if species.is_perennial() {
+            for apex in meristems.apices.iter_mut().filter(|apex| apex.shoot == Some(first_cut.shoot)) {
+                (apex.below, apex.next_rank) = (Some(parts[stub].organ.id), first_cut.rank);
+                (apex.segment, apex.is_resting) = (0, true);
+            }
+        }
+        // A node is at the top of the last segment of its rank.
+        let downwards: Vec<usize> = std::iter::successors(Some(place), below).collect();
+        let nodes =
+            downwards.windows(2).filter(|pair| parts[pair[0]].organ.rank != parts[pair[1]].organ.rank);
+        for node in nodes.map(|pair| pair[1]).take(species.branches.woken_buds as usize) {
+            if !branched.contains(&node) {
+                wake(parts[node].organ, species, clock, meristems);
+            }
+        }
+    }
+}
+
+/// Every node has a dormant bud, so it need not have been kept.
+fn wake(node: &Identity, species: &Species, clock: &Clock, meristems: &mut Meristems) {
+    let (branches, order) = (&species.branches, node.axis_order + 1);
+    if order > branches.max_order || branches.chance == 0.0 {
+        return;
+    }
+    let kept = meristems.apices.iter().position(|bud| bud.shoot.is_none() && bud.below == Some(node.id));
+    let lineage = node.lineage.child(Key::Branch, clock.season);
+    let dormant = || Apex {
+        size_share: powi(branches.size_share, order as i32),
+        azimuth_rad: lineage.share(Key::Turn) * TAU,
+        ..Apex::bud(species, lineage, (node.id, node.shoot, node.rank), order, node.rank + 1)
+    };
+    let bud = kept.map_or_else(dormant, |place| meristems.apices.remove(place));
+    let next_node_cd = clock.thermal.now_cd + WOKEN_DELAY_SHARE * branches.delay_cd;
+    meristems.apices.push(Apex { is_woken: true, next_node_cd, ..bud });
+}

@@ -1,0 +1,357 @@
+//! Organs share a common pool of assimilate by their demand and sink strength, as in GreenLab (Yan and
+//! others 2004). The fuller the reserve, the more they ask for, and what it cannot hold goes to the roots.
+//! A share is only an offer: what finds no room goes back to the reserve.
+
+use crownshy_config::{Species, species::Sink};
+
+use super::{
+    allometry::{CM2_PER_M2, demand_share_between, demand_share_by, stalk_mass_g},
+    organ_types::{OrganType, Store},
+    temperature::ramp,
+};
+use crate::plant::{Ageing, Biomass, Clock, Economy, Expansion, Identity, Offer, Pools, Size, Stress, Time};
+
+/// An organ, as sharing sees it.
+pub struct Claim<'a> {
+    pub organ: &'a Identity,
+    pub organ_type: &'a OrganType,
+    pub parent: Option<usize>,
+    pub mass: &'a Biomass,
+    pub size: &'a Size,
+    pub ageing: &'a Ageing,
+    pub expansion: &'a Expansion,
+}
+
+impl Claim<'_> {
+    fn is_root(&self) -> bool {
+        self.organ_type.store == Some(Store::FineRoots)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Demand {
+    mass_g: f64,
+    strength: f64,
+}
+
+impl Demand {
+    fn met_g(&self, level: f64) -> f64 {
+        self.mass_g * (self.strength * level).min(1.0)
+    }
+}
+
+/// The level at which all demands together get `supply_g`, or infinity if that meets them all.
+/// Each is met in proportion to its strength, and none more than fully.
+fn level(demands: impl Iterator<Item = Demand>, supply_g: f64) -> f64 {
+    let mut by_strength: Vec<Demand> = Vec::new();
+    for demand in demands.filter(|demand| demand.mass_g > 0.0) {
+        match by_strength.iter_mut().find(|other| other.strength == demand.strength) {
+            Some(other) => other.mass_g += demand.mass_g,
+            None => by_strength.push(demand),
+        }
+    }
+    by_strength.sort_by(|a, b| b.strength.total_cmp(&a.strength));
+    let mut left_g = supply_g;
+    for (index, strongest) in by_strength.iter().enumerate() {
+        let level =
+            left_g / by_strength[index..].iter().map(|demand| demand.mass_g * demand.strength).sum::<f64>();
+        if level * strongest.strength < 1.0 {
+            return level;
+        }
+        left_g = (left_g - strongest.mass_g).max(0.0);
+    }
+    f64::INFINITY
+}
+
+/// The demand for mass that needs no room, in grams of leaf or stem.
+fn filling(
+    claim: &Claim,
+    carried_leaf_m2: f32,
+    rich_factor: f64,
+    species: &Species,
+    clock: &Clock,
+) -> Demand {
+    let (stem, fruits, mass) = (&species.stem, &species.fruits, claim.mass);
+    let Time { now_cd, today_cd } = claim.organ_type.time(clock);
+    match claim.organ_type.store {
+        // The pipe model of Shinozaki and others (1964).
+        Some(Store::Wood) => {
+            let section_m2 = carried_leaf_m2 / stem.leaf_area_per_section_m2_cm2 / CM2_PER_M2;
+            // An annual in flower keeps its riches for its seeds.
+            let rich_factor =
+                if species.is_perennial() || clock.since_flowering_cd() < 0.0 { rich_factor } else { 1.0 };
+            let gap_g = rich_factor * stalk_mass_g(claim.size.length_m, section_m2, stem.density_g_cm3)
+                - mass.total_g();
+            Demand {
+                mass_g: gap_g.max(0.0) * (today_cd / stem.thickening_cd).min(1.0),
+                strength: stem.sink.strength,
+            }
+        }
+        Some(Store::Seeds) => {
+            let set_cd = if fruits.is_inflorescence() { clock.first_flower_cd } else { claim.organ.born_cd };
+            let (age_cd, full_g) =
+                (now_cd - set_cd - fruits.seed_sink.delay_cd, mass.seeds * fruits.seed_mass_g);
+            let share = demand_share_between(&fruits.seed_sink, age_cd - today_cd, age_cd)
+                / (1.0 + clock.hastening_share);
+            let seeds_g =
+                (rich_factor * share * full_g).min(fruits.rich_factor * full_g - mass.filled_g).max(0.0);
+            Demand { mass_g: seeds_g * species.seed_cost_factor(), strength: fruits.seed_sink.strength }
+        }
+        Some(Store::FineRoots) | None => Demand::default(),
+    }
+}
+
+/// Roots get more while the soil holds the shoot back (Brouwer 1962).
+fn root_share(species: &Species, clock: &Clock, held_back_share: f64) -> f64 {
+    let since_cd = clock.since_flowering_cd();
+    let (seedling, adult) = (species.assimilation.seedling_root_share, species.assimilation.adult_root_share);
+    let share = match since_cd {
+        _ if species.is_perennial() => adult,
+        ..0.0 => adult + (adult - seedling) * since_cd / species.development.flowering_cd,
+        _ => adult * (1.0 - 2.0 * since_cd / species.development.maturity_cd).max(0.0),
+    };
+    share * (1.0 + (1.0 - share) * held_back_share)
+}
+
+/// The share of their expansion that water and nitrogen allow leaves and stems.
+fn expansion_share(species: &Species, stress: &Stress) -> f64 {
+    (1.0 - stress.turgor_loss_share)
+        .min(1.0 - species.nitrogen.expansion_loss_factor * stress.hunger_share)
+        .max(0.0)
+}
+
+/// An offer for each of a plant's organs, which are in order of birth.
+pub fn offers(
+    species: &Species,
+    clock: &Clock,
+    reserve_g: f64,
+    economy: &mut Economy,
+    claims: &[Claim],
+) -> Vec<Offer> {
+    let (assimilation, expansion_share) = (&species.assimilation, expansion_share(species, &economy.stress));
+    let mut carried_leaf_m2 = vec![0.0; claims.len()];
+    let mut demands = vec![[Demand::default(); 2]; claims.len()];
+    let mut offers: Vec<Offer> =
+        claims.iter().map(|claim| Offer { clock_cd: claim.expansion.clock_cd, ..Offer::default() }).collect();
+    for (place, claim) in claims.iter().enumerate().rev() {
+        if let Some(parent) = claim.parent {
+            carried_leaf_m2[parent] += carried_leaf_m2[place] + claim.size.area_m2;
+        }
+        let is_dying = claim.ageing.lifespan_cd.is_some() && claim.ageing.old_share > 0.0;
+        if clock.has_ended || is_dying {
+            continue;
+        }
+        let (sink, time, offer) = (&claim.organ_type.sink, claim.organ_type.time(clock), &mut offers[place]);
+        let age_cd = time.now_cd - claim.organ.born_cd - sink.delay_cd;
+        let step_cd = time.today_cd.min(age_cd).max(0.0);
+        economy.due_g += claim.expansion.full_g * demand_share_between(sink, age_cd - step_cd, age_cd);
+        offer.clock_cd =
+            offer.clock_cd.max(age_cd - step_cd - assimilation.catch_up_share * sink.duration_cd);
+        offer.clock_step_cd = step_cd.min(sink.duration_cd - offer.clock_cd).max(0.0);
+        let (richest_factor, allowed_share) = match claim.organ_type {
+            OrganType { is_reproductive: true, .. } => (species.fruits.rich_factor, 1.0),
+            _ if claim.is_root() => (1.0, 1.0),
+            _ => (assimilation.rich_factor, expansion_share),
+        };
+        let allowed_share =
+            allowed_share * sink.warmth_c.map_or(1.0, |warmth_c| ramp(clock.week_mean_c, warmth_c));
+        // A plant that is rich only because the soil or the cold holds it back makes no larger organs.
+        let rich_factor = 1.0 + (richest_factor - 1.0) * economy.rich_share * allowed_share;
+        offer.usual_g = claim.expansion.full_g
+            * demand_share_between(sink, offer.clock_cd, offer.clock_cd + step_cd)
+            * allowed_share;
+        demands[place] = [
+            Demand { mass_g: offer.usual_g * rich_factor, strength: sink.strength },
+            filling(claim, carried_leaf_m2[place], rich_factor, species, clock),
+        ];
+    }
+
+    economy.root_share = root_share(species, clock, 1.0 - expansion_share);
+    let shoot_share = 1.0 - economy.root_share;
+    let all_g = (economy.potential_g + reserve_g * assimilation.reserve_use_share).max(0.0);
+    let (supply_g, axes_g) =
+        (all_g * shoot_share, species.roots.drawn_share * economy.root_share * economy.potential_g.max(0.0));
+    let demands_of = |of_roots: bool| {
+        claims
+            .iter()
+            .zip(&demands)
+            .filter(move |(claim, _)| claim.is_root() == of_roots)
+            .flat_map(|(_, demands)| *demands)
+    };
+    let levels = [level(demands_of(false), supply_g), level(demands_of(true), axes_g)];
+    for ((offer, claim), [expanding, filling]) in offers.iter_mut().zip(claims).zip(&demands) {
+        let level = levels[usize::from(claim.is_root())];
+        let cost_factor =
+            if claim.organ_type.store == Some(Store::Seeds) { species.seed_cost_factor() } else { 1.0 };
+        (offer.expansion_g, offer.filling_g) = (expanding.met_g(level), filling.met_g(level) / cost_factor);
+    }
+    if clock.thermal.today_cd > 0.0 {
+        let demand_g: f64 = demands_of(false).map(|demand| demand.mass_g).sum();
+        let met_share = expansion_share * if demand_g > supply_g { supply_g / demand_g } else { 1.0 };
+        economy.supply_share += assimilation.supply_memory_share * (met_share - economy.supply_share);
+        let Stress { turgor_loss_share, hunger_share, .. } = economy.stress;
+        let fertile_share = (1.0 - species.water.seed_loss_share * turgor_loss_share)
+            * (1.0 - species.nitrogen.seed_loss_share * hunger_share);
+        let income_g = economy.potential_g * shoot_share * fertile_share;
+        economy.income_g += assimilation.income_memory_share * (income_g - economy.income_g);
+        economy.pace_cd += assimilation.income_memory_share * (clock.thermal.today_cd - economy.pace_cd);
+    }
+    offers
+}
+
+/// What a plant's organs have taken of their offers today.
+#[derive(Default)]
+pub struct Spending {
+    shoot_g: f64,
+    seed_g: f64,
+    /// By the roots that are drawn.
+    root_g: f64,
+    /// The mass of its leaves and stems afterwards.
+    vegetative_g: f64,
+    /// And that of its drawn roots, with their fine ones.
+    drawn_roots_g: f64,
+}
+
+impl Spending {
+    /// Gives an organ the share of its offer that found room.
+    pub fn add(
+        &mut self,
+        organ_type: &OrganType,
+        offer: &Offer,
+        (expansion, mass, ageing): (&mut Expansion, &mut Biomass, &mut Ageing),
+        economy: &mut Economy,
+    ) {
+        let sink = &organ_type.sink;
+        expansion.clock_cd = offer.clock_cd + offer.clock_step_cd * offer.taken_share;
+        economy.made_g += expansion.full_g * demand_share_between(sink, offer.clock_cd, expansion.clock_cd);
+        ageing.grown_share = (expansion.clock_cd / sink.duration_cd).min(1.0) as f32;
+        *mass = mass.after(offer, offer.taken_share);
+        let taken_g = offer.expansion_g * offer.taken_share + offer.filling_g;
+        match organ_type.store {
+            Some(Store::FineRoots) => {
+                self.drawn_roots_g += mass.total_g();
+                return self.root_g += taken_g;
+            }
+            Some(Store::Seeds) => self.seed_g += offer.filling_g,
+            _ => self.vegetative_g += mass.total_g(),
+        }
+        self.shoot_g += taken_g;
+    }
+
+    /// Pays for it from the day's assimilate and the reserve, which keeps what is left.
+    pub fn settle(&self, species: &Species, is_growing: bool, economy: &mut Economy, pools: &mut Pools) {
+        let (assimilation, root_share) = (&species.assimilation, economy.root_share);
+        let seed_respiration_g = self.seed_g * (species.seed_cost_factor() - 1.0);
+        let shoot_g = self.shoot_g + seed_respiration_g;
+        let root_g = root_share * economy.potential_g.max(shoot_g / (1.0 - root_share));
+        // With nothing left to respire, respiration falls short.
+        let assimilated_g = economy.potential_g.max(shoot_g + root_g - pools.reserve_g);
+        pools.supplied_g += assimilated_g - seed_respiration_g;
+        pools.reserve_g = (pools.reserve_g + assimilated_g - shoot_g - root_g).max(0.0);
+
+        // The store of the sown seed is no sign of riches.
+        let (spare_g, full_g) = (
+            pools.reserve_g - assimilation.sown_seed_g,
+            assimilation.reserve_limit_share * self.vegetative_g,
+        );
+        let overflow_g = f64::from(is_growing) * assimilation.reserve_use_share * (spare_g - full_g).max(0.0);
+        pools.root_g += root_g - self.root_g;
+        let root_room_g =
+            assimilation.most_root_factor * self.vegetative_g - pools.root_g - self.drawn_roots_g;
+        let to_roots_g = overflow_g.min(root_room_g.max(0.0));
+        // With every sink full, sugar builds up in the leaves and slows them (Paul and Foyer 2001).
+        let unmade_g = (overflow_g - to_roots_g).min(assimilated_g.max(0.0));
+        pools.reserve_g -= to_roots_g + unmade_g;
+        pools.root_g += to_roots_g;
+        pools.supplied_g -= unmade_g;
+        economy.rich_share = (spare_g / full_g.max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
+    }
+}
+
+impl Offer {
+    /// With the expansion of so many more days at today's pace and supply, which is half the way to the next step.
+    pub fn extended(&self, sink: &Sink, days: f64) -> Self {
+        if days == 0.0 || self.expansion_g == 0.0 {
+            return self.clone();
+        }
+        // An organ that will be grown before the next step would never ask for the rest.
+        let left_cd = sink.duration_cd - self.clock_cd;
+        let is_last_step = left_cd <= self.clock_step_cd * (1.0 + 2.0 * days);
+        let clock_step_cd = if is_last_step { left_cd } else { self.clock_step_cd * (1.0 + days) };
+        let [start, today, later] = [0.0, self.clock_step_cd, clock_step_cd]
+            .map(|step_cd| demand_share_by(sink, self.clock_cd + step_cd));
+        let factor = if today > start { (later - start) / (today - start) } else { 1.0 };
+        Self {
+            expansion_g: self.expansion_g * factor,
+            usual_g: self.usual_g * factor,
+            clock_step_cd,
+            ..*self
+        }
+    }
+}
+
+impl Biomass {
+    /// Once it has taken a share of the expansion that it is offered.
+    pub fn after(&self, offer: &Offer, taken_share: f64) -> Self {
+        Self {
+            expanded_g: self.expanded_g + offer.expansion_g * taken_share,
+            shortfall_g: self.shortfall_g + (offer.usual_g - offer.expansion_g) * taken_share,
+            filled_g: self.filled_g + offer.filling_g,
+            ..*self
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crownshy_testing::Dice;
+
+    use super::*;
+
+    #[test]
+    fn offers_use_up_the_supply_or_meet_every_demand() {
+        let mut dice = Dice::new(7);
+        for _ in 0..500 {
+            let demands: Vec<Demand> = (0..dice.below(12))
+                .map(|_| Demand {
+                    mass_g: dice.between(-0.2, 1.0).max(0.0).into(),
+                    strength: (1 + dice.below(4)) as f64,
+                })
+                .collect();
+            let supply_g = f64::from(dice.between(-0.5, 6.0).max(0.0));
+            let level = level(demands.iter().copied(), supply_g);
+            let offered_g: f64 = demands.iter().map(|demand| demand.met_g(level)).sum();
+            let wanted_g: f64 = demands.iter().map(|demand| demand.mass_g).sum();
+            assert!((offered_g - supply_g.min(wanted_g)).abs() < 1e-9, "{demands:?} {supply_g}");
+        }
+    }
+
+    #[test]
+    fn whatever_is_supplied_is_spent_or_kept() {
+        let (mut dice, species) = (Dice::new(8), Species::default());
+        for _ in 0..200 {
+            let mut pools = Pools { reserve_g: dice.between(0.0, 1.0).into(), ..Pools::default() };
+            let mut economy = Economy {
+                potential_g: dice.between(-1.0, 3.0).into(),
+                root_share: 0.2,
+                ..Economy::default()
+            };
+            let (before_g, shoot_g) = (
+                pools.reserve_g,
+                0.8 * (economy.potential_g + pools.reserve_g).max(0.0) * f64::from(dice.between(0.0, 1.0)),
+            );
+            Spending { shoot_g, vegetative_g: 2.0, ..Spending::default() }.settle(
+                &species,
+                true,
+                &mut economy,
+                &mut pools,
+            );
+            let roots_are_full = pools.root_g > 2.0 * species.assimilation.most_root_factor - 1e-9;
+            assert!(
+                roots_are_full || pools.supplied_g >= economy.potential_g,
+                "no sink with room goes without"
+            );
+            assert!((before_g + pools.supplied_g - shoot_g - pools.root_g - pools.reserve_g).abs() < 1e-12);
+        }
+    }
+}

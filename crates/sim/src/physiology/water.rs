@@ -1,0 +1,61 @@
+//! A plant's demand for water, and its stress when the roots bring less, as in DSSAT (Ritchie 1998).
+
+use crownshy_base::maths::powf;
+use crownshy_config::{Species, species::Pathway};
+use crownshy_formats::weather::DayWeather;
+use crownshy_soil::Sky;
+
+use super::photosynthesis::REFERENCE_PPM;
+use crate::plant::{Clock, Meristems, Stress};
+
+const CANOPY_ALBEDO: f64 = 0.23;
+/// How much each day counts in the thirst by which a plant wilts.
+const WILT_MEMORY_SHARE: f64 = 0.3;
+/// A seed does not germinate while it lacks this share of the moisture that a seedling needs, as in CERES.
+const DRY_SEED_THIRST_SHARE: f64 = 0.8;
+
+/// For each square metre of light that its green parts take. Stomata close as CO2 rises: by the
+/// usual powers, 550 ppm saves a C3 crop 8% and a C4 crop 13% (Kimball 2016 found 10%).
+pub fn demand_mm(species: &Species, sky: Sky, co2_ppm: f32) -> f64 {
+    let usual_power = if species.photosynthesis.pathway == Pathway::C4 { 0.3 } else { 0.18 };
+    sky.demand_mm(CANOPY_ALBEDO)
+        * species.water.demand_factor
+        * powf(f64::from(co2_ppm) / f64::from(REFERENCE_PPM), -species.water.co2_power.unwrap_or(usual_power))
+}
+
+impl Meristems {
+    pub fn is_established(&self, species: &Species, clock: &Clock) -> bool {
+        self.rooted_cd
+            .is_some_and(|rooted_cd| clock.thermal.now_cd > rooted_cd + species.roots.established_cd)
+    }
+}
+
+impl Stress {
+    pub fn feel_water(&mut self, species: &Species, supply_mm: f64, demand_mm: f64) {
+        let lacking_share = |need_mm: f64| if supply_mm < need_mm { 1.0 - supply_mm / need_mm } else { 0.0 };
+        self.thirst_share = lacking_share(demand_mm);
+        self.turgor_loss_share = lacking_share(species.water.expansion_supply_factor * demand_mm);
+        self.wilt_share += WILT_MEMORY_SHARE * (self.thirst_share - self.wilt_share);
+    }
+
+    /// For a plant that is not yet established, in soil that holds this share of its available water.
+    pub fn feel_moisture(&mut self, species: &Species, moist_share: f64) {
+        self.feel_water(species, moist_share, species.water.seedling_moist_share);
+    }
+
+    pub fn is_too_dry_for_a_seed(&self) -> bool {
+        self.thirst_share > DRY_SEED_THIRST_SHARE
+    }
+
+    /// The share of its photosynthesis that water and nitrogen allow.
+    pub fn photosynthesis_share(&self, species: &Species) -> f64 {
+        (1.0 - self.thirst_share)
+            .min(1.0 - species.nitrogen.photosynthesis_loss_factor * self.hunger_share)
+            .max(0.0)
+    }
+}
+
+/// The day's weather as the soil meets it. A scene with a soil has rain for every day.
+pub fn sky(DayWeather { tmin_c, tmax_c, srad_mj_m2, rain_mm, .. }: DayWeather) -> Sky {
+    Sky { tmin_c, tmax_c, srad_mj_m2, rain_mm: rain_mm.unwrap_or_default() }
+}

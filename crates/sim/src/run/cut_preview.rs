@@ -1,0 +1,81 @@
+//! What a grower's action would take of a finished day.
+
+use crownshy_config::Action;
+use crownshy_space::collision::Body;
+use glam::Vec3A;
+
+use super::{Frame, Organ};
+use crate::{
+    physiology::cuts::{Part, Standing},
+    plant::{Habit, Identity, Lineage, subtrees},
+};
+
+impl Organ {
+    /// As far as a cut asks.
+    fn identity(&self) -> Identity {
+        let &Self { id, organ_type, kind, axis_order, rank, born_day, shoot, .. } = self;
+        let (born_cd, lineage, habit) = (0.0, Lineage(0), Habit::default());
+        Identity { id, organ_type, kind, axis_order, rank, born_day, shoot, born_cd, lineage, habit }
+    }
+}
+
+impl Frame {
+    /// The organs that would go, by the very rules that a run cuts by.
+    #[doc(hidden)]
+    pub fn taken_by(&self, action: &Action) -> Vec<&Organ> {
+        let mut taken = Vec::new();
+        for plant in self.plants.iter().filter(|plant| action.cuts(plant.plant, plant.planting)) {
+            let organs = self.organs_of(plant.plant);
+            let place_of = |id: u32| organs.partition_point(|elder| elder.id < id);
+            let parents = Vec::from_iter(organs.iter().map(|organ| organ.parent.map(place_of)));
+            let body = |organ: &Organ| organ.drawn.clone().map(|(shape, pose)| Body::new(shape, pose));
+            let own = Vec::from_iter(organs.iter().map(|organ| (organ.identity(), body(organ))));
+            let parts = Vec::from_iter((0..organs.len()).map(|place| Part {
+                organ: &own[place].0,
+                parent: parents[place],
+                body: own[place].1.as_ref(),
+                mass_g: organs[place].mass_g,
+                old_share: organs[place].ripeness.unwrap_or_default(),
+            }));
+            if !parts.is_empty() {
+                let base_m = Vec3A::new(plant.x_m, plant.y_m, plant.z_m);
+                let cuts = Standing { base_m, parts: &parts, day: self.figures.day }.taken_by(action);
+                let is_cut = subtrees(&parents, &cuts);
+                taken.extend(organs.iter().zip(is_cut).filter(|organ| organ.1).map(|organ| organ.0));
+            }
+        }
+        taken
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crownshy_config::Scene;
+
+    use crate::run::Simulation;
+
+    #[test]
+    fn a_preview_names_just_the_organs_that_the_run_then_cuts() {
+        let mut whole = Simulation::new(&Scene::default_on(&crownshy_native::host()));
+        (1..50).for_each(|_| _ = whole.step().unwrap());
+        let mut uncut = whole.fork(None).unwrap();
+        uncut.step().unwrap();
+        let before = uncut.frame();
+        for action in [
+            "Mow(height_m: 0.15)",
+            "Remove(organs: SideShoots, stub_nodes: 1)",
+            "Remove(organs: Leaves, keep: 3)",
+            "Prune(organ: \"5\")",
+        ] {
+            let mut cut = whole.fork(None).unwrap();
+            cut.apply(action).unwrap();
+            cut.step().unwrap();
+            let after = cut.frame();
+            let gone = Vec::from_iter(
+                before.organs.iter().map(|organ| organ.id).filter(|&id| after.organ(id).is_none()),
+            );
+            let foreseen = before.taken_by(&cut.plan().settings.events[0].action);
+            assert!(!gone.is_empty() && foreseen.iter().map(|organ| organ.id).eq(gone), "{action}");
+        }
+    }
+}

@@ -1,0 +1,30 @@
+//! A simulation as a whole: stepping it, its frames, and the files that it writes.
+
+pub mod audit;
+#[cfg(test)]
+mod change_tests;
+mod contact_warning;
+mod cut_preview;
+pub mod export;
+mod frame;
+pub mod lighting;
+pub mod limiting;
+mod pointing;
+mod profile;
+pub mod results;
+pub mod saved;
+mod seasons;
+mod simulation;
+mod summary;
+pub mod tables;
+#[cfg(test)]
+mod tests;
+pub mod textures;
+mod traits;
+mod unit_scale;
+mod warnings;
+
+pub use export::ModelFormat;
+pub use frame::{Frame, Organ};
+pub use simulation::{Checkpoint, DayRows, Simulation};
+pub use summary::Summary;

@@ -1,0 +1,175 @@
+//! A run as its seasons: one for each planting, or for each year of a perennial.
+
+use std::ops::Range;
+
+use crownshy_config::species::{FruitGrowth, Fruits};
+
+use super::Simulation;
+use crate::{
+    day::DayFigures,
+    physiology::stage::{DORMANT, REMOVED},
+};
+
+pub(super) struct CropSeason<'a> {
+    fruits: &'a Fruits,
+    /// Its planting's figures, from sowing or bud burst on. It is never empty.
+    days: Vec<&'a DayFigures>,
+    /// What had been picked from the planting before it, as dry mass and as a count.
+    earlier_g_m2: f64,
+    earlier_fruits_m2: f64,
+    is_perennial: bool,
+}
+
+/// A season's crop, whether it stands or has been picked.
+pub(super) struct Yield {
+    pub dry_g_m2: f64,
+    pub market_g_m2: f64,
+    pub seed_g_m2: f64,
+    /// With all that was picked.
+    pub shoot_g_m2: f64,
+    pub fruits_m2: Option<f64>,
+    pub seeds_m2: Option<f64>,
+    pub lowest_fruit_m: Option<f64>,
+}
+
+impl CropSeason<'_> {
+    fn picked_g_m2(&self, day: &DayFigures) -> f64 {
+        day.harvested_g_m2 - self.earlier_g_m2
+    }
+
+    /// The seeds or, if they are fleshy, the fruits.
+    fn dry_g_m2(&self, day: &DayFigures) -> f64 {
+        match self.fruits.growth() {
+            FruitGrowth::Fleshy => day.fruit_g_m2 - day.flower_g_m2 + self.picked_g_m2(day),
+            _ => day.seed_g_m2,
+        }
+    }
+
+    /// Whether a day's yield is at least so much. Picking moves mass from one sum to another, which may round it down.
+    fn has_about(&self, day: &DayFigures, dry_g_m2: f64) -> bool {
+        self.dry_g_m2(day) >= dry_g_m2 * (1.0 - 1e-9)
+    }
+
+    fn is_picked(&self) -> bool {
+        self.days.last().is_some_and(|last| self.picked_g_m2(last) > 0.0)
+    }
+
+    /// The place of the day that has the whole crop. After it, plants may be cleared away or drop what is left.
+    fn yield_place(&self) -> usize {
+        let last = self.days.len() - 1;
+        let last_rise = |of: &dyn Fn(&DayFigures) -> f64| {
+            (1..=last).rfind(|&place| of(self.days[place]) > of(self.days[place - 1]))
+        };
+        let first = match last_rise(&|day| day.harvested_g_m2) {
+            Some(picked) => picked - 1,
+            None if self.is_perennial => last_rise(&|day| self.dry_g_m2(day)).unwrap_or(last),
+            None => last,
+        };
+        let most_g_m2 = self.days[first..].iter().map(|day| self.dry_g_m2(day)).fold(0.0, f64::max);
+        (first..=last).rfind(|&place| self.has_about(self.days[place], most_g_m2)).unwrap_or(last)
+    }
+
+    pub fn crop(&self) -> Yield {
+        let until = &self.days[..=self.yield_place()];
+        let day = until[until.len() - 1];
+        // A picked crop goes on shedding its stalks and leaves, so its shoot is that of the harvest.
+        let is_harvested = |earlier: &&DayFigures| {
+            self.picked_g_m2(earlier) > 0.0
+                && earlier.harvested_g_m2 == day.harvested_g_m2
+                && self.has_about(earlier, self.dry_g_m2(day))
+        };
+        let until_harvest = until.iter().position(is_harvested).map_or(until, |place| &until[..=place]);
+        let standing = until_harvest.iter().rfind(|day| day.shoot_g_m2 > 0.0).unwrap_or(&day);
+        let market_factor = match self.fruits.growth() {
+            FruitGrowth::Fleshy => self.fruits.fresh_factor.into(),
+            _ => 1.0 / (1.0 - self.fruits.market_moisture_share),
+        };
+        // Picking takes the lowest fruit too.
+        let unpicked = until.iter().rfind(|day| self.picked_g_m2(day) == 0.0).unwrap_or(&day);
+        Yield {
+            dry_g_m2: self.dry_g_m2(day),
+            market_g_m2: market_factor * self.dry_g_m2(day),
+            seed_g_m2: day.seed_g_m2,
+            shoot_g_m2: standing.shoot_g_m2 + self.picked_g_m2(standing),
+            fruits_m2: day.fruits_m2.map(|count| count + day.harvested_fruits_m2 - self.earlier_fruits_m2),
+            seeds_m2: day.seeds_m2,
+            lowest_fruit_m: unpicked.lowest_fruit_m,
+        }
+    }
+
+    /// The days on which it grows: until an annual is ripe, frozen or cleared, or a perennial rests.
+    fn growing_days(&self) -> Range<u32> {
+        let has_ended = |day: &&&DayFigures| match self.is_perennial {
+            true => day.stage == DORMANT,
+            false => day.maturity_date.is_some() || day.frost_date.is_some(),
+        };
+        let is_over = |day: &&&DayFigures| day.stage == REMOVED || has_ended(day);
+        let last = self.days.iter().skip_while(|day| day.stage == DORMANT).find(is_over);
+        self.days[0].day..last.unwrap_or(&self.days[self.days.len() - 1]).day + 1
+    }
+}
+
+/// The seasons that a summary is of: the last one that had a yield, with those that grew beside it.
+pub(super) struct LastSeasons<'a> {
+    pub seasons: Vec<CropSeason<'a>>,
+    /// From the first one's start until a later season starts, or the run ends.
+    pub days: Range<u32>,
+}
+
+impl Simulation {
+    /// In order of time. A planting that is not yet sown has none.
+    fn seasons(&self, planting: usize) -> Vec<CropSeason<'_>> {
+        let (crop, record) = (&self.scene().crops[planting], self.record());
+        let earlier = self.past()[..self.past().len().saturating_sub(1)].iter();
+        // Today's figures are taken from the plants, and so are whole in a run that an earlier release saved.
+        let days: Vec<&DayFigures> = earlier
+            .map(|rows| rows.get(1 + planting).unwrap_or(&rows[0]))
+            .chain([record.plantings.get(planting).unwrap_or(&record.scene)])
+            .filter(|day| day.day >= crop.sowing_day)
+            .collect();
+        let mut years: Vec<_> =
+            days.chunk_by(|eve, day| eve.stage != DORMANT || day.stage == DORMANT).collect();
+        // A whip's wait for its first spring is part of its first year.
+        if let [waiting, first, ..] = years[..]
+            && waiting[0].stage == DORMANT
+        {
+            years.splice(..2, [&days[..waiting.len() + first.len()]]);
+        }
+        let mut picked = (0.0, 0.0);
+        let mut seasons = Vec::new();
+        for days in years {
+            let (last, (earlier_g_m2, earlier_fruits_m2)) = (days[days.len() - 1], picked);
+            picked = (last.harvested_g_m2, last.harvested_fruits_m2);
+            seasons.push(CropSeason {
+                fruits: &crop.species.fruits,
+                days: days.to_vec(),
+                earlier_g_m2,
+                earlier_fruits_m2,
+                is_perennial: crop.species.is_perennial(),
+            });
+        }
+        seasons
+    }
+
+    pub(super) fn last_seasons(&self) -> LastSeasons<'_> {
+        let has_a_yield = |season: &CropSeason| season.crop().dry_g_m2 > 0.0;
+        let (mut seasons, mut starts) = (Vec::new(), Vec::new());
+        for planting in 0..self.scene().crops.len() {
+            let mut own = self.seasons(planting);
+            starts.extend(own.iter().map(|season| season.days[0].day));
+            let chosen = (own.iter().rposition(CropSeason::is_picked))
+                .or_else(|| own.iter().rposition(has_a_yield))
+                .or(own.len().checked_sub(1));
+            seasons.extend(chosen.map(|place| own.swap_remove(place)));
+        }
+        let last = seasons.iter().max_by_key(|season| (has_a_yield(season), season.growing_days().end));
+        let growing = last.map_or(1..1, CropSeason::growing_days);
+        seasons.retain(|season| {
+            let own = season.growing_days();
+            own.start < growing.end && growing.start < own.end
+        });
+        let first = seasons.iter().map(|season| season.days[0].day).min().unwrap_or(1);
+        let next = starts.into_iter().filter(|&start| start >= growing.end).min();
+        LastSeasons { seasons, days: first..next.unwrap_or(self.day() + 1) }
+    }
+}

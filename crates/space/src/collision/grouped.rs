@@ -1,0 +1,83 @@
+use std::{
+    ops::{Index, IndexMut},
+    sync::Arc,
+};
+
+use super::BodyId;
+
+/// Items that are found by id and stored by group, so that whole groups can be lent to another thread.
+#[derive(Debug)]
+pub struct Grouped<T> {
+    /// For each id, its group and its place there.
+    homes: Arc<Vec<(u32, u32)>>,
+    pub groups: Vec<Vec<T>>,
+}
+
+impl<T> Default for Grouped<T> {
+    fn default() -> Self {
+        Self { homes: Arc::default(), groups: Vec::new() }
+    }
+}
+
+impl<T> Grouped<T> {
+    const NOWHERE: (u32, u32) = (u32::MAX, 0);
+
+    pub fn id_count(&self) -> usize {
+        self.homes.len()
+    }
+
+    /// Keeps the ids below `count` from being counted as free.
+    pub fn reserve_ids(&mut self, count: usize) {
+        if self.homes.len() < count {
+            Arc::make_mut(&mut self.homes).resize(count, Self::NOWHERE);
+        }
+    }
+
+    pub fn insert(&mut self, id: BodyId, group: u32, item: T) {
+        self.reserve_ids(id as usize + 1);
+        self.groups.resize_with(self.groups.len().max(group as usize + 1), Vec::new);
+        let items = &mut self.groups[group as usize];
+        Arc::make_mut(&mut self.homes)[id as usize] = (group, items.len() as u32);
+        items.push(item);
+    }
+
+    pub fn home(&self, id: BodyId) -> Option<(u32, u32)> {
+        self.homes.get(id as usize).copied().filter(|&home| home != Self::NOWHERE)
+    }
+
+    /// `None` also for an item that is out on loan.
+    pub fn get(&self, id: BodyId) -> Option<&T> {
+        let &(group, place) = self.homes.get(id as usize)?;
+        self.groups.get(group as usize)?.get(place as usize)
+    }
+
+    pub fn lend(&mut self, groups: &[u32]) -> Self {
+        let mut loan = Self { homes: self.homes.clone(), groups: Vec::new() };
+        loan.groups.resize_with(self.groups.len(), Vec::new);
+        self.swap(&mut loan, groups);
+        loan
+    }
+
+    /// Takes back what was lent.
+    pub fn swap(&mut self, loan: &mut Self, groups: &[u32]) {
+        for &group in groups {
+            std::mem::swap(&mut self.groups[group as usize], &mut loan.groups[group as usize]);
+        }
+    }
+}
+
+impl<T> Index<BodyId> for Grouped<T> {
+    type Output = T;
+
+    fn index(&self, id: BodyId) -> &T {
+        let (group, place) = self.homes[id as usize];
+        &self.groups[group as usize][place as usize]
+    }
+}
+
+impl<T> IndexMut<BodyId> for Grouped<T> {
+    fn index_mut(&mut self, id: BodyId) -> &mut T {
+        let (group, place) = self.homes[id as usize];
+        &mut self.groups[group as usize][place as usize]
+    }
+}

@@ -1,0 +1,155 @@
+//! The narrow phase: whether two bodies touch.
+
+use glam::Vec3A;
+
+use super::{
+    Body, BodyId, Funnel, Joints, Neighbour, Rules, Stage,
+    patch_boxes::BoxedPair,
+    patches::{Pair, PlacedPatches},
+};
+use crate::geometry::passing;
+
+const TRACKED_PAIRS: usize = 1024;
+
+/// The patches at which two bodies last touched.
+#[derive(Clone, Copy)]
+struct Features {
+    bodies: [BodyId; 2],
+    patches: [u32; 2],
+}
+
+/// One thread's means of testing pairs. Nothing that it remembers can change an answer.
+pub struct Probe {
+    pub funnel: Funnel,
+    tracked: Vec<Option<Features>>,
+    patch_pairs: Vec<[u32; 2]>,
+    placed: PlacedPatches,
+}
+
+impl Default for Probe {
+    fn default() -> Self {
+        Self {
+            funnel: Funnel::default(),
+            tracked: vec![None; TRACKED_PAIRS],
+            patch_pairs: Vec::new(),
+            placed: PlacedPatches::default(),
+        }
+    }
+}
+
+impl Probe {
+    /// The cheapest stage, which callers run before they look a neighbour up.
+    pub fn boxes_meet(&mut self, rules: &Rules, body: &Body, neighbour: &Neighbour) -> bool {
+        !rules.stages.has(Stage::OrganBoxes)
+            || self.funnel.passes(Stage::OrganBoxes, || {
+                body.bounds.inflated(rules.margin_m()).overlaps(&neighbour.bounds)
+            })
+    }
+
+    /// The same stage for many neighbours at once.
+    pub fn those_whose_boxes_meet(
+        &mut self,
+        rules: &Rules,
+        body: &Body,
+        neighbours: &[Neighbour],
+        met: &mut Vec<Neighbour>,
+    ) {
+        met.clear();
+        if !rules.stages.has(Stage::OrganBoxes) {
+            return met.extend_from_slice(neighbours);
+        }
+        let (start, region) = (self.funnel.start(), body.bounds.inflated(rules.margin_m()));
+        met.extend(
+            passing(neighbours, |neighbour| neighbour.bounds.overlaps(&region))
+                .map(|place| neighbours[place]),
+        );
+        self.funnel.record(Stage::OrganBoxes, start, neighbours.len(), met.len());
+    }
+
+    /// Whether `body` touches `other`, the body of `neighbour`, anywhere outside their joints.
+    pub fn touches(
+        &mut self,
+        rules: &Rules,
+        ours: (BodyId, &Body),
+        theirs: (&Neighbour, &Body),
+        joints: impl FnOnce() -> Joints,
+    ) -> bool {
+        self.contact(rules, ours, theirs, joints, false).is_some()
+    }
+
+    /// A place where they touch. With `is_in_order` it lies on the first of the body's patches that
+    /// has one, and does not depend on what this probe remembers.
+    pub fn contact(
+        &mut self,
+        rules: &Rules,
+        (id, body): (BodyId, &Body),
+        (neighbour, other): (&Neighbour, &Body),
+        joints: impl FnOnce() -> Joints,
+        is_in_order: bool,
+    ) -> Option<Vec3A> {
+        if rules.stages.has(Stage::KeyPoints)
+            && !self.funnel.passes(Stage::KeyPoints, || {
+                body.outline(rules).meets(other.outline(rules), neighbour.shift, rules.margin_m())
+            })
+        {
+            return None;
+        }
+        let (boxed, margin_m) = (BoxedPair::new([body, other], neighbour.shift), rules.margin_m());
+        if rules.stages.has(Stage::OrientedBoxes)
+            && !self.funnel.passes(Stage::OrientedBoxes, || boxed.wholes_meet(margin_m))
+        {
+            return None;
+        }
+        let pair = Pair { bodies: [body, other], shift: neighbour.shift, joints: joints(), rules };
+        let Self { funnel, patch_pairs, .. } = self;
+        patch_pairs.clear();
+        if rules.stages.has(Stage::PatchBoxes) {
+            funnel.passes(Stage::PatchBoxes, || {
+                boxed.meeting_patches(&pair.joints, margin_m, patch_pairs);
+                !patch_pairs.is_empty()
+            });
+        } else {
+            let patches = |body: &Body| 0..body.topology().patches.len() as u32;
+            patch_pairs.extend(patches(body).flat_map(|i| patches(other).map(move |j| [i, j])));
+        }
+        let contact = if patch_pairs.is_empty() {
+            None
+        } else {
+            self.contact_of_patches(&pair, [id, neighbour.id], is_in_order)
+        };
+        contact.or_else(|| pair.one_holds_the_other().then(|| body.tip()))
+    }
+
+    /// Of those in `patch_pairs`.
+    fn contact_of_patches(&mut self, pair: &Pair, ids: [BodyId; 2], is_in_order: bool) -> Option<Vec3A> {
+        let Self { funnel, tracked, patch_pairs, placed, .. } = self;
+        let rules = pair.rules;
+        let memory = &mut tracked[(ids[0].wrapping_mul(0x9E37_79B1) ^ ids[1]) as usize % TRACKED_PAIRS];
+        let mut touch = |patches: [u32; 2], funnel: &mut Funnel| {
+            placed.take(pair, patches);
+            let mut contact = None;
+            if !rules.stages.has(Stage::Gjk) || funnel.passes(Stage::Gjk, || !placed.hulls_are_apart(pair)) {
+                funnel.passes(Stage::Triangles, || {
+                    contact = placed.contact(pair);
+                    contact.is_some()
+                });
+            }
+            contact
+        };
+        if is_in_order {
+            patch_pairs.sort_unstable();
+        } else if rules.stages.has(Stage::FeatureTracking) {
+            let last = memory
+                .filter(|last| last.bodies == ids)
+                .and_then(|last| patch_pairs.iter().position(|&patches| patches == last.patches));
+            let contact = last.and_then(|place| touch(patch_pairs.swap_remove(place), funnel));
+            if !funnel.passes(Stage::FeatureTracking, || contact.is_none()) {
+                return contact;
+            }
+        }
+        let (patches, contact) =
+            patch_pairs.iter().find_map(|&patches| Some((patches, touch(patches, funnel)?)))?;
+        *memory = Some(Features { bodies: ids, patches });
+        Some(contact)
+    }
+}

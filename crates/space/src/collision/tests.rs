@@ -1,0 +1,166 @@
+//! Every stage against brute force, on random shapes and random L.
+
+use crownshy_base::maths::powf;
+use crownshy_testing::Dice;
+use glam::{Vec2, Vec3A};
+
+use super::*;
+use crate::geometry::{Pose, Sphere, random};
+
+fn random_rules(dice: &mut Dice, stages: Stages) -> Rules {
+    Rules {
+        clearance_m: [0.0, 5e-4, 5e-3][dice.below(3)],
+        layer_step_m: powf(10_f32, dice.between(-3.0, 0.0)),
+        stages,
+    }
+}
+
+/// No stage, each stage alone, and all of them.
+fn stage_sets() -> impl Iterator<Item = Stages> {
+    let none = Stage::ALL.into_iter().fold(Stages::ALL, |stages, stage| stages.with(stage, false));
+    [none, Stages::ALL].into_iter().chain(Stage::ALL.map(|stage| none.with(stage, true)))
+}
+
+fn brute_force(a: &Body, b: &Body, shift: Vec3A, clearance_m: f32, joints: Joints) -> bool {
+    let (tip_a, tip_b) = (a.tip(), b.tip());
+    a.triangles().any(|ours| {
+        b.triangles().any(|theirs| ours.touches(&theirs.shifted(shift), clearance_m, |at| joints.counts(at)))
+    }) || (joints.counts(tip_a) && b.encloses(tip_a - shift))
+        || (joints.counts(tip_b) && a.encloses(tip_b + shift))
+}
+
+fn pipeline(probe: &mut Probe, rules: &Rules, a: &Body, b: &Body, joints: Joints) -> bool {
+    let neighbour = Neighbour { bounds: b.bounds, shift: Vec3A::ZERO, id: 1 };
+    probe.boxes_meet(rules, a, &neighbour) && probe.touches(rules, (0, a), (&neighbour, b), || joints)
+}
+
+#[test]
+fn no_stage_changes_the_answer_for_a_pair() {
+    for stages in stage_sets() {
+        let (mut dice, mut probe, mut touching) = (Dice::new(5), Probe::default(), 0);
+        for _ in 0..4000 {
+            let rules = random_rules(&mut dice, stages);
+            let [a, b] =
+                [(); 2].map(|()| Body::new(random::shape(&mut dice, 0.1), random::pose(&mut dice, 0.015)));
+            let joints = Joints([&a, &b].map(|body| {
+                (dice.below(3) == 0)
+                    .then(|| Sphere { centre: body.pose.position, radius: dice.between(0.003, 0.06) })
+            }));
+            let expected = brute_force(&a, &b, Vec3A::ZERO, rules.clearance_m, joints);
+            assert_eq!(pipeline(&mut probe, &rules, &a, &b, joints), expected, "{rules:?}\n{a:?}\n{b:?}");
+            touching += usize::from(expected);
+        }
+        assert!(touching > 300, "only {touching} pairs touch");
+    }
+}
+
+#[test]
+fn every_rejecting_stage_rejects_something() {
+    let (mut dice, mut probe) = (Dice::new(6), Probe::default());
+    for _ in 0..2000 {
+        let rules = random_rules(&mut dice, Stages::ALL);
+        let [a, b] =
+            [(); 2].map(|()| Body::new(random::shape(&mut dice, 0.1), random::pose(&mut dice, 0.02)));
+        pipeline(&mut probe, &rules, &a, &b, Joints::default());
+    }
+    for stage in [Stage::OrganBoxes, Stage::OrientedBoxes, Stage::PatchBoxes, Stage::KeyPoints, Stage::Gjk] {
+        let tally = probe.funnel.tally(stage);
+        assert!(tally.passed < tally.entered, "{stage:?} {tally:?}");
+    }
+}
+
+#[test]
+fn cores_cross_for_most_shapes_that_touch_and_few_that_do_not() {
+    let (mut dice, mut counts) = (Dice::new(7), [[0; 2]; 2]);
+    for _ in 0..6000 {
+        let [a, b] =
+            [(); 2].map(|()| Body::new(random::shape(&mut dice, 0.1), random::pose(&mut dice, 0.015)));
+        let touch = brute_force(&a, &b, Vec3A::ZERO, CLEARANCE_M, Joints::default());
+        if !a.topology().closed && !b.topology().closed {
+            counts[usize::from(touch)][usize::from(cores_cross(&a.shape, &a.pose, &b, Vec3A::ZERO))] += 1;
+        }
+    }
+    let [[apart, wrongly_crossed], [missed, found]] = counts;
+    assert!(found > missed && wrongly_crossed * 20 < apart, "{counts:?}");
+}
+
+#[test]
+fn level_sheets_on_either_side_of_a_plane_meet_across_it() {
+    use super::stages::Tally;
+    let rules = Rules { clearance_m: 5e-4, layer_step_m: 0.01, stages: Stages::ALL };
+    let at = |y| Body::new(random::tetrahedron(0.002), Pose::at(Vec3A::new(0.0, y, 0.0)));
+    let (below, above) = (at(0.0078), at(0.0102));
+    let mut probe = Probe::default();
+    assert!(pipeline(&mut probe, &rules, &below, &above, Joints::default()));
+    let Tally { entered, passed, .. } = probe.funnel.tally(Stage::KeyPoints);
+    assert_eq!((entered, passed), (1, 1), "the table must see the pair, and pass it on");
+}
+
+#[test]
+fn a_body_inside_a_solid_touches_it() {
+    let rules = Rules { clearance_m: 5e-4, layer_step_m: 0.02, stages: Stages::ALL };
+    let solid = Body::new(random::tetrahedron(1.0), Pose::IDENTITY);
+    let small = |at| Body::new(random::tetrahedron(0.01), Pose::at(Vec3A::splat(at)));
+    let mut probe = Probe::default();
+    assert!(pipeline(&mut probe, &rules, &solid, &small(0.2), Joints::default()));
+    assert!(pipeline(&mut probe, &rules, &small(0.2), &solid, Joints::default()));
+    assert!(!pipeline(&mut probe, &rules, &small(0.6), &solid, Joints::default()));
+}
+
+#[test]
+fn a_changing_space_finds_the_pairs_that_brute_force_does() {
+    for (seed, stages) in (0..).zip(stage_sets()) {
+        let mut dice = Dice::new(seed);
+        let period = (seed % 2 == 1).then(|| Vec2::new(dice.between(0.15, 0.5), dice.between(0.15, 0.5)));
+        let mut space = Space::new(random_rules(&mut dice, stages), period);
+        for round in 0..400 {
+            let id = dice.below(80) as BodyId;
+            let body = (dice.below(8) > 0)
+                .then(|| Body::new(random::shape(&mut dice, 0.15), random::pose(&mut dice, 0.12)));
+            space.replace(id, id % 3, body);
+            if round == 300 {
+                space.refit();
+            }
+        }
+        let (rules, mut probe, mut near, mut pairs) = (space.rules, Probe::default(), Vec::new(), 0);
+        let (tile, copies) = period.map_or((Vec2::ZERO, 0), |period| (period, 4_i16));
+        for (id, body) in space.bodies() {
+            if id % 2 == 0 {
+                space.near(&body.bounds, &mut probe.funnel, &mut near);
+            } else {
+                let sphere =
+                    Sphere { centre: body.bounds.centre(), radius: body.bounds.size().length() * 0.5 };
+                space.within(&sphere, &mut probe.funnel, &mut near);
+            }
+            near.retain(|found| {
+                (found.id != id || found.is_copy())
+                    && probe.boxes_meet(&rules, body, found)
+                    && probe.touches(
+                        &rules,
+                        (id, body),
+                        (found, space.body(found.id).unwrap()),
+                        Joints::default,
+                    )
+            });
+            let mut expected = 0;
+            for (i, k) in (-copies..=copies).flat_map(|i| (-copies..=copies).map(move |k| (i, k))) {
+                let shift = Vec3A::new(f32::from(i) * tile.x, 0.0, f32::from(k) * tile.y);
+                for (other_id, other) in space.bodies() {
+                    if (other_id != id || shift != Vec3A::ZERO)
+                        && body.bounds.inflated(0.05).overlaps(&other.bounds.shifted(shift))
+                        && brute_force(body, other, shift, rules.clearance_m, Joints::default())
+                    {
+                        assert!(
+                            near.iter().any(|found| (found.id, found.shift) == (other_id, shift)),
+                            "{rules:?}"
+                        );
+                        expected += 1;
+                    }
+                }
+            }
+            assert_eq!(near.len(), expected, "{rules:?}");
+            pairs += expected;
+        }
+        assert!(pairs > 10, "only {pairs} pairs touch");
+    }
+}

@@ -1,0 +1,44 @@
+//! Four axis-aligned boxes at once, each in a lane of the processor's vectors.
+
+use glam::Vec4;
+
+use super::{Aabb, VectorQuad};
+
+/// The low corners, and the high ones.
+#[derive(Clone, Copy, Debug)]
+pub struct AabbQuad([VectorQuad; 2]);
+
+impl AabbQuad {
+    pub const EMPTY: Self = Self([VectorQuad([Vec4::INFINITY; 3]), VectorQuad([Vec4::NEG_INFINITY; 3])]);
+
+    #[inline]
+    pub fn splat(aabb: &Aabb) -> Self {
+        Self([VectorQuad::splat(aabb.min), VectorQuad::splat(aabb.max)])
+    }
+
+    #[inline]
+    pub fn lane(&self, lane: usize) -> Aabb {
+        Aabb { min: self.0[0].lane(lane), max: self.0[1].lane(lane) }
+    }
+
+    #[inline]
+    pub fn set_lane(&mut self, lane: usize, aabb: &Aabb) {
+        self.0[0].set_lane(lane, aabb.min);
+        self.0[1].set_lane(lane, aabb.max);
+    }
+
+    #[inline]
+    pub fn side(&self, axis: usize, is_high: bool) -> Vec4 {
+        self.0[usize::from(is_high)].0[axis]
+    }
+
+    /// A bit for each lane in which the two boxes overlap.
+    #[inline]
+    pub fn overlapping(&self, other: &Self) -> u32 {
+        let along = |axis| {
+            self.side(axis, false).cmple(other.side(axis, true))
+                & other.side(axis, false).cmple(self.side(axis, true))
+        };
+        (along(0) & along(1) & along(2)).bitmask()
+    }
+}

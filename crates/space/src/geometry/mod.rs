@@ -1,0 +1,34 @@
+//! Boxes, spheres, triangles and meshes, and the tests between them. Lengths are metres.
+
+mod aabb;
+mod aabb_quad;
+mod bits;
+mod clusters;
+mod facet;
+mod gjk;
+mod mesh;
+mod obb;
+mod obb_quad;
+mod pose;
+#[cfg(test)]
+pub(crate) mod random;
+pub mod rotation;
+mod shape;
+mod sphere;
+mod triangle;
+mod vector_quad;
+
+pub use aabb::Aabb;
+pub use aabb_quad::AabbQuad;
+pub use bits::{passing, set_bits};
+pub use clusters::clusters;
+pub use facet::Facet;
+pub use gjk::Hull;
+pub use mesh::Mesh;
+pub use obb::Obb;
+pub use obb_quad::ObbQuad;
+pub use pose::Pose;
+pub use shape::{Patch, Shape, Topology};
+pub use sphere::Sphere;
+pub use triangle::Triangle;
+pub use vector_quad::VectorQuad;

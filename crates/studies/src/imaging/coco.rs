@@ -1,0 +1,135 @@
+//! Instances in COCO's annotation format, with masks as compressed run lengths.
+
+use std::{
+    collections::BTreeMap,
+    io::{self, Write},
+};
+
+use glam::UVec2;
+use serde_json::{Value, json};
+
+use super::{
+    Masks,
+    scenery::{KINDS, Label},
+};
+
+/// What counts as one object.
+#[derive(Clone, Copy)]
+pub enum Objects {
+    Organs,
+    Plants,
+}
+
+/// An object's visible pixels.
+struct Instance {
+    category: u8,
+    /// The lengths of the runs outside and inside it in turn, down the columns.
+    runs: Vec<u32>,
+    /// Where the last run ends.
+    end: u32,
+    corners: [UVec2; 2],
+}
+
+/// Annotations are written as they come, so a large data set takes little memory.
+pub struct Annotations<Out> {
+    /// It holds all of the file but its ending.
+    pub out: Out,
+    objects: Objects,
+    images: Vec<Value>,
+    count: usize,
+}
+
+/// Each length, less the one two before it, in signed groups of five bits.
+fn compressed(runs: &[u32]) -> String {
+    let mut text = String::new();
+    for (place, &run) in runs.iter().enumerate() {
+        let (mut rest, mut has_more) =
+            (i64::from(run) - if place > 2 { runs[place - 2].into() } else { 0 }, true);
+        while has_more {
+            let bits = (rest & 0x1f) as u8;
+            rest >>= 5;
+            has_more = rest != -i64::from(bits & 0x10 != 0);
+            text.push((b'0' + bits + 0x20 * u8::from(has_more)).into());
+        }
+    }
+    text
+}
+
+impl Objects {
+    /// An object's id and category.
+    fn of(self, label: Label) -> (i32, u8) {
+        match self {
+            Self::Organs => (label.organ, label.kind),
+            Self::Plants => (label.plant, 1),
+        }
+    }
+
+    fn instances(self, masks: &Masks) -> BTreeMap<i32, Instance> {
+        let (size, mut instances) = (masks.size(), BTreeMap::new());
+        for index in 0..size.element_product() {
+            let pixel = UVec2::new(index / size.y, index % size.y);
+            let (id @ 0.., category) = self.of(masks.label(pixel.x, pixel.y)) else { continue };
+            let found = instances.entry(id).or_insert(Instance {
+                category,
+                runs: Vec::new(),
+                end: 0,
+                corners: [pixel; 2],
+            });
+            match found.runs.last_mut() {
+                Some(run) if found.end == index => *run += 1,
+                _ => found.runs.extend([index - found.end, 1]),
+            }
+            (found.end, found.corners) =
+                (index + 1, [found.corners[0].min(pixel), found.corners[1].max(pixel)]);
+        }
+        instances
+    }
+}
+
+impl<Out: Write> Annotations<Out> {
+    pub fn start(mut out: Out, objects: Objects) -> io::Result<Self> {
+        out.write_all(b"{\"annotations\":[")?;
+        Ok(Self { out, objects, images: Vec::new(), count: 0 })
+    }
+
+    /// `about` is an object with the picture's `file_name` and whatever else tells of it.
+    pub fn add(&mut self, masks: &Masks, mut about: Value) -> io::Result<()> {
+        let (size, image_id) = (masks.size(), self.images.len() + 1);
+        (about["id"], about["width"], about["height"]) = (image_id.into(), size.x.into(), size.y.into());
+        self.images.push(about);
+        for (id, Instance { category, mut runs, end, corners: [low, high] }) in self.objects.instances(masks)
+        {
+            let (area, extent) = (runs.iter().skip(1).step_by(2).sum::<u32>(), high - low + 1);
+            runs.extend(Some(size.element_product() - end).filter(|&rest| rest > 0));
+            self.count += 1;
+            let annotation = json!({
+                "id": self.count,
+                "image_id": image_id,
+                "category_id": category,
+                "object_id": id,
+                "iscrowd": 0,
+                "area": area,
+                "bbox": [low.x, low.y, extent.x, extent.y],
+                "segmentation": {"size": [size.y, size.x], "counts": compressed(&runs)},
+            });
+            write!(self.out, "{}\n{annotation}", if self.count > 1 { "," } else { "" })?;
+        }
+        Ok(())
+    }
+
+    /// What makes a whole file of the annotations so far.
+    pub fn write_ending(&self, out: &mut impl Write) -> io::Result<()> {
+        let named: Vec<(usize, &str)> = match self.objects {
+            Objects::Organs => {
+                KINDS.into_iter().enumerate().skip_while(|kind| kind.1 != "internode").collect()
+            }
+            Objects::Plants => vec![(1, "plant")],
+        };
+        let categories =
+            Value::from_iter(named.into_iter().map(|(id, name)| json!({"id": id, "name": name})));
+        let info = json!({"description": "Grown by crownshy", "version": env!("CARGO_PKG_VERSION")});
+        out.write_all(b"],\n\"images\":")?;
+        serde_json::to_writer(&mut *out, &self.images)?;
+        writeln!(out, ",\n\"categories\":{categories},\n\"info\":{info}}}")
+    }
+}

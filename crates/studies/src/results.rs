@@ -1,0 +1,129 @@
+//! What a study writes of its runs, and says of them: `results.csv`, the warnings, and the report.
+
+use std::path::{Path, PathBuf};
+
+use crownshy_base::error::{Error, Result};
+use crownshy_native::folder::Folder;
+use crownshy_sim::run::{
+    Summary,
+    tables::{csv, number},
+};
+
+use super::{report::Report, store::Run, warnings::Warnings};
+
+pub(super) const FILE_NAME: &str = "results.csv";
+const WARNINGS_FILE: &str = "warnings.csv";
+const REPORT_FILE: &str = "report.html";
+
+/// What sets the run apart from the study's others, and its outcome.
+pub(super) type Row = (Vec<String>, Run);
+
+/// A study's folder, which it holds from before its first run until its report is written.
+pub(super) struct Results {
+    pub folder: Folder,
+    /// Those of the scenes, which were given before the runs.
+    early: Warnings,
+    late: Warnings,
+}
+
+impl Results {
+    /// Gives the scenes' `warnings`. It fails if the usual results, or the command's `own`, would replace an input,
+    /// a file of the user's, or the results of another kind of study.
+    pub fn begin(
+        path: &Path,
+        command: &str,
+        inputs: &[PathBuf],
+        own: &[&str],
+        warnings: Warnings,
+    ) -> Result<Self> {
+        warnings.sentences().into_iter().for_each(crownshy_native::warn);
+        let mut folder = Folder::open(path, "study", inputs)?;
+        folder.check([FILE_NAME, WARNINGS_FILE, REPORT_FILE].iter().chain(own))?;
+        let other = folder.purpose();
+        if other != command && folder.has_results() {
+            let problem = format!(
+                "the results would replace the {FILE_NAME} that `{other}` wrote; choose another folder"
+            );
+            return Err(Error::input(path.display(), problem));
+        }
+        folder.begin(command)?;
+        Ok(Self { folder, early: warnings, late: Warnings::default() })
+    }
+
+    /// Gives the runs' warnings, and replaces the earlier results with the two tables. `treatment` names a row's.
+    /// `unlisted` runs have no row in `results.csv`.
+    pub fn write_tables(
+        &mut self,
+        labels: &[&str],
+        [rows, unlisted]: [&[Row]; 2],
+        treatment: impl Fn(usize, &Row) -> String,
+    ) -> Result<()> {
+        let header = labels.iter().chain(&["random_seed", "warning"]).map(|&name| name.to_owned());
+        let mut warnings = vec![header.collect()];
+        for (place, row @ (labels, run)) in rows.iter().chain(unlisted).enumerate() {
+            self.late
+                .add(&treatment(place, row), run.warnings.iter().filter(|warning| !self.early.has(warning)));
+            let cells =
+                |warning: &String| [&labels[..], &[run.random_seed.to_string(), warning.clone()]].concat();
+            warnings.extend(run.warnings.iter().map(cells));
+        }
+        self.late.sentences().into_iter().for_each(crownshy_native::warn);
+        self.folder.remove(|_| true)?;
+        self.folder.write(FILE_NAME, table(labels, rows))?;
+        self.folder.write(WARNINGS_FILE, csv(warnings))
+    }
+
+    /// A report's section on the warnings, if there are any.
+    pub fn describe_warnings(&self, report: &mut Report) {
+        let sentences = [self.early.sentences(), self.late.sentences()].concat();
+        if !sentences.is_empty() {
+            report.heading("Warnings");
+            report.list(&sentences);
+            report.paragraph(&format!("{WARNINGS_FILE} has each run's."));
+        }
+    }
+
+    pub fn finish(mut self, report: Report) -> Result<()> {
+        self.folder.write(REPORT_FILE, report.into_html())
+    }
+}
+
+fn table(labels: &[&str], rows: &[Row]) -> Vec<u8> {
+    let header = [
+        labels,
+        &["random_seed"],
+        Summary::NUMBERS,
+        &["flowering_date", "maturity_date", "frost_date", "error", "run", "closure_date"],
+    ]
+    .concat();
+    let cells = |(labels, run): &Row| {
+        let numbers = run.summary.as_ref().map_or(vec![String::new(); Summary::NUMBERS.len()], |summary| {
+            summary
+                .numbers()
+                .into_iter()
+                .map(|value| if value.is_nan() { String::new() } else { number(value) })
+                .collect()
+        });
+        let Summary { flowering_date, maturity_date, frost_date, closure_date, .. } =
+            run.summary.clone().unwrap_or_default();
+        let texts = [
+            flowering_date,
+            maturity_date,
+            frost_date,
+            run.error.clone(),
+            Some(format!("r{}", run.key)),
+            closure_date,
+        ]
+        .map(Option::unwrap_or_default);
+        [labels, &[run.random_seed.to_string()][..], &numbers, &texts].concat()
+    };
+    csv([header.into_iter().map(str::to_owned).collect()].into_iter().chain(rows.iter().map(cells)))
+}
+
+/// A sentence on the runs that failed, if any did.
+pub(super) fn failures(rows: &[Row]) -> Option<String> {
+    let errors: Vec<&String> = rows.iter().filter_map(|row| row.1.error.as_ref()).collect();
+    errors.first().map(|first| {
+        format!("{} of {} runs failed, and their rows say why. The first: {first}.", errors.len(), rows.len())
+    })
+}

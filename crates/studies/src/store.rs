@@ -1,0 +1,257 @@
+//! A study's finished runs, each under a hash of all that determines it.
+//!
+//! `runs/KEY.json` is a run's outcome, and `files/` holds the files of the scenes, each once.
+//! Their names say what they hold, and each appears whole. So they need no manifest, and the jobs of a cluster no lock.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    thread,
+};
+
+use crownshy_base::error::{Error, Result};
+use crownshy_config::{Edit, PackedFile, Scene};
+use crownshy_formats::measurements::{Measurements, VARIABLES};
+use crownshy_native::disk;
+use crownshy_sim::run::{Simulation, Summary, tables::observables};
+use indicatif::ProgressBar;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+/// More than this in one study is refused.
+pub(super) const RUN_LIMIT: usize = 100_000;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Run {
+    pub key: String,
+    pub random_seed: u64,
+    /// `None` if the run failed.
+    pub summary: Option<Summary>,
+    pub error: Option<String>,
+    /// Only those of its growth are stored. Its scene's are added, since they name files as this command does.
+    #[serde(default)]
+    pub warnings: Vec<String>,
+    /// The name and the hash of each file of its scene.
+    files: Vec<(String, String)>,
+    days: Vec<[f32; VARIABLES.len()]>,
+}
+
+impl Run {
+    pub(super) fn refused(random_seed: u64, error: &Error) -> Self {
+        Self { random_seed, error: Some(error.to_string()), ..Self::default() }
+    }
+
+    /// Not a number if the run failed.
+    pub fn number(&self, name: &str) -> f64 {
+        self.summary.as_ref().and_then(|summary| summary.number(name)).unwrap_or(f64::NAN)
+    }
+
+    pub fn measurements(&self, scene: &Scene) -> Measurements {
+        let series = |place: usize| {
+            scene
+                .settings
+                .sowing
+                .iter_days()
+                .zip(&self.days)
+                .map(|(date, day)| (date, day[place].into()))
+                .collect()
+        };
+        Measurements { series: std::array::from_fn(series), unread: Vec::new() }
+    }
+
+    /// Drops what only calibration needs, since a sweep holds all its runs at once.
+    pub(super) fn in_brief(self) -> Self {
+        Self { files: Vec::new(), days: Vec::new(), ..self }
+    }
+
+    pub(super) fn with_warnings_of_scene(
+        mut self,
+        warnings: impl IntoIterator<Item = impl ToString>,
+    ) -> Self {
+        self.warnings.splice(..0, warnings.into_iter().map(|warning| warning.to_string()));
+        self
+    }
+
+    /// Returns the daily table.
+    fn grow(&mut self, scene: &Scene) -> Result<Vec<u8>> {
+        let mut simulation = Simulation::new(scene).one_of(rayon::current_num_threads());
+        let mut steps = std::iter::from_fn(|| simulation.step().map(|day| day.map(observables)).transpose());
+        let grown = steps.try_for_each(|day| day.map(|day| self.days.push(day.map(|value| value as f32))));
+        self.warnings = simulation.warnings().collect();
+        grown?;
+        self.summary = Some(Summary::of(&simulation.frame(), &simulation));
+        Ok(simulation.daily_table(0, 1))
+    }
+}
+
+/// All that determines a run but its random seed, so that replicates share one.
+pub struct Recipe {
+    /// The name and the hash of each file of the scene.
+    files: Vec<(String, String)>,
+}
+
+impl Recipe {
+    /// It comes with the files themselves.
+    pub fn of(scene: &Scene) -> Result<(Self, Vec<PackedFile>)> {
+        let mut unseeded = scene.clone();
+        unseeded.settings.random_seed = 0;
+        let packed = unseeded.pack()?;
+        Ok((
+            Self { files: packed.iter().map(|file| (file.name.clone(), hash(&file.bytes))).collect() },
+            packed,
+        ))
+    }
+
+    /// `fingerprint` stands for the code that grows it.
+    pub fn key(&self, fingerprint: &str, random_seed: u64) -> String {
+        hash(serde_json::json!([fingerprint, self.files, random_seed]).to_string())
+    }
+}
+
+fn hash(bytes: impl AsRef<[u8]>) -> String {
+    Sha256::digest(bytes)[..12].iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+pub struct Store {
+    pub folder: PathBuf,
+    /// Of the program's sources, so that no other build's runs are taken for its own.
+    pub(crate) fingerprint: &'static str,
+    /// Whether each run also leaves its daily table.
+    pub keeps_daily: bool,
+    progress: ProgressBar,
+}
+
+impl Store {
+    pub fn at(folder: &Path, fingerprint: &'static str) -> Self {
+        Self { folder: folder.to_owned(), fingerprint, keeps_daily: false, progress: ProgressBar::hidden() }
+    }
+
+    /// Fails if the folder cannot be written.
+    pub(super) fn prepare(&mut self, runs: usize) -> Result<()> {
+        ["runs", "files"]
+            .into_iter()
+            .chain(self.keeps_daily.then_some("daily"))
+            .try_for_each(|name| disk::create_folder(&self.folder.join(name)))?;
+        self.progress = crownshy_native::progress_bar("run {pos}/{len} {wide_bar} {eta} left", runs as u64);
+        self.progress.tick();
+        Ok(())
+    }
+
+    /// The bar would otherwise be drawn over what is said of the runs.
+    pub(super) fn end_progress(&self) {
+        self.progress.finish_and_clear();
+    }
+
+    pub(super) fn path_of(&self, key: &str) -> PathBuf {
+        self.folder.join("runs").join(key).with_extension("json")
+    }
+
+    /// A damaged file counts as none, and so its run is made again.
+    pub(super) fn finished(&self, key: &str) -> Option<Run> {
+        let run: Run = serde_json::from_slice(&fs::read(self.path_of(key)).ok()?).ok()?;
+        let lacks_its_table = self.keeps_daily && run.summary.is_some() && !self.daily_path(key).is_file();
+        (run.key == key && !lacks_its_table).then_some(run)
+    }
+
+    /// It is named as in the column `run` of the results.
+    fn daily_path(&self, key: &str) -> PathBuf {
+        self.folder.join("daily").join(format!("r{key}.csv"))
+    }
+
+    /// Grows the scene on `threads` of its own, unless that has been done. A failure is kept
+    /// only if it is the scene's own, and so would come again on any machine.
+    pub(super) fn run(&self, scene: &Scene, threads: usize) -> Result<Run> {
+        let ((recipe, packed), random_seed) = (Recipe::of(scene)?, scene.settings.random_seed);
+        let mut run = Run {
+            key: recipe.key(self.fingerprint, random_seed),
+            random_seed,
+            files: recipe.files,
+            ..Run::default()
+        };
+        if let Some(finished) = self.finished(&run.key) {
+            // Counting it as done would make the time left look short.
+            self.progress.dec_length(1);
+            return Ok(finished.with_warnings_of_scene(scene.warnings()));
+        }
+        for (file, (_, hash)) in packed.into_iter().zip(&run.files) {
+            self.keep(hash, || Ok(file.bytes))?;
+        }
+        // A thread that waits in the study's own pool would start other runs in the middle of this one.
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()
+            .map_err(|error| Error::input("--threads", error))?;
+        let outcome = thread::scope(|scope| scope.spawn(|| pool.install(|| run.grow(scene))).join());
+        let is_repeatable = matches!(outcome, Ok(Ok(_) | Err(Error::Limit(_) | Error::Input { .. })));
+        // A table that is there already is this same one, unless the user has changed it.
+        if let (true, Ok(Ok(table))) = (self.keeps_daily && !self.daily_path(&run.key).is_file(), &outcome) {
+            disk::replace(&self.daily_path(&run.key), table)?;
+        }
+        run.error = match outcome {
+            Ok(outcome) => outcome.err().map(|error| error.to_string()),
+            Err(_) => Some("the program failed in this run; please report it".to_owned()),
+        };
+        if is_repeatable {
+            disk::replace(
+                &self.path_of(&run.key),
+                serde_json::to_string(&run).unwrap_or_default().as_bytes(),
+            )?;
+        }
+        self.progress.inc(1);
+        Ok(run.with_warnings_of_scene(scene.warnings()))
+    }
+
+    /// A file of `files/`, made only if it is not there yet.
+    pub(super) fn keep(&self, name: &str, make: impl FnOnce() -> Result<Vec<u8>>) -> Result<Vec<u8>> {
+        let path = self.folder.join("files").join(name);
+        fs::read(&path).or_else(|_| make().and_then(|bytes| disk::replace(&path, &bytes).map(|()| bytes)))
+    }
+
+    /// The scene that a finished run grew.
+    pub fn scene_of(&self, key: &str) -> Result<Scene> {
+        let run = self.finished(key).ok_or_else(|| {
+            Error::input(self.path_of(key).display(), "this run is missing or damaged; run the study again")
+        })?;
+        let read = |(name, hash): (String, String)| {
+            let path = self.folder.join("files").join(Path::new(&hash).file_name().unwrap_or_default());
+            Ok(PackedFile { name, bytes: fs::read(&path).map_err(Error::reading(&path))? })
+        };
+        let packed = run.files.into_iter().map(read).collect::<Result<Vec<_>>>()?;
+        Scene::unpack(&crownshy_native::host(), packed, &[Edit::to("random_seed", &run.random_seed)])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn seedling() -> Scene {
+        Scene::default_on(&crownshy_native::host())
+            .edited(&[Edit::new("days", "12"), Edit::new("random_seed", "7")])
+            .unwrap()
+    }
+
+    #[test]
+    fn a_run_is_found_only_by_its_own_build_and_seed_and_gives_back_its_scene() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut store = Store::at(folder.path(), "one");
+        store.prepare(1).unwrap();
+        let (run, recipe) = (store.run(&seedling(), 1).unwrap(), Recipe::of(&seedling()).unwrap().0);
+        let keys = [("one", 7), ("one", 8), ("other", 7)];
+        let is_found = keys.map(|(build, seed)| store.finished(&recipe.key(build, seed)).is_some());
+        assert_eq!(is_found, [true, false, false]);
+        assert_eq!(store.scene_of(&run.key).unwrap().settings.random_seed, 7);
+    }
+
+    #[test]
+    fn a_panic_is_reported_and_not_kept() {
+        let folder = tempfile::tempdir().unwrap();
+        let (mut store, mut broken) = (Store::at(folder.path(), "one"), seedling());
+        store.prepare(2).unwrap();
+        // Constant weather is no part of the key, so this is the same run on a day that goes wrong.
+        broken.weather = broken.weather[..5].into();
+        let (failed, again) = (store.run(&broken, 1).unwrap(), store.run(&seedling(), 1).unwrap());
+        assert!(failed.error.is_some_and(|error| error.contains("the program failed")));
+        assert!(again.key == failed.key && again.error.is_none() && again.number("days") == 12.0);
+    }
+}

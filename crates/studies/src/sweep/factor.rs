@@ -1,0 +1,123 @@
+//! What a sweep varies.
+
+use std::{path::Path, str::FromStr};
+
+use crownshy_base::error::{Error, Result, excerpt};
+use crownshy_config::{Edit, Scene, Weather};
+use crownshy_native::inputs;
+
+use crate::{report::short_path, scaling::scaled};
+
+#[derive(Clone)]
+pub struct Factor {
+    /// Its columns in the results: one path, or all those of a table of cases.
+    pub(super) columns: Vec<String>,
+    pub levels: Vec<Level>,
+}
+
+#[derive(Clone)]
+pub struct Level {
+    /// As they were typed, one for each column. The first is the level's name.
+    pub(super) cells: Vec<String>,
+    pub changes: Vec<Change>,
+}
+
+#[derive(Clone)]
+pub enum Change {
+    Replace(Edit),
+    Scale {
+        path: String,
+        factor: f64,
+    },
+    /// A row of a table, with its file and line.
+    Case {
+        place: String,
+        changes: Vec<Change>,
+    },
+}
+
+impl Change {
+    /// A path that ends in `*` takes a factor. Any file is looked for from `folder`.
+    pub(super) fn new(path: &str, value: &str, folder: &Path) -> Result<Self> {
+        if let Some(path) = path.strip_suffix('*') {
+            let factor = value.parse().ok().filter(|factor: &f64| factor.is_finite());
+            let refusal = || Error::input(path, format!("the factor `{}` is no number", excerpt(value)));
+            return Ok(Self::Scale { path: path.trim().to_owned(), factor: factor.ok_or_else(refusal)? });
+        }
+        // The path may have been typed on Windows.
+        let file =
+            |name: &str| folder.join(if cfg!(windows) { name.to_owned() } else { name.replace('\\', "/") });
+        if path == "weather" && !value.ends_with(')') {
+            return Ok(Self::Replace(Weather::from_file(&inputs::absolute(&file(value.trim_matches('"')))?)));
+        }
+        let find = |name: &str| std::path::absolute(file(name)).ok().filter(|file| file.is_file());
+        Ok(Self::Replace(Edit::new(path, value).with_files(find)))
+    }
+
+    pub fn replacement(&self) -> Option<Edit> {
+        if let Self::Replace(edit) = self { Some(edit.clone()) } else { None }
+    }
+
+    /// A mistake that the other changes do not make without it is laid at the line of the case.
+    pub(super) fn apply_all<'a>(base: &Scene, changes: impl Iterator<Item = &'a Self>) -> Result<Scene> {
+        let (mut all, mut others, mut case) = (Vec::new(), Vec::new(), None);
+        for change in changes {
+            match change {
+                Self::Case { place, changes } => {
+                    all.extend(changes);
+                    case = Some(place);
+                }
+                other => [&mut all, &mut others].into_iter().for_each(|list| list.push(other)),
+            }
+        }
+        Self::apply(base, &all).map_err(|error| match case {
+            Some(place) if Self::apply(base, &others).is_ok() => Error::input(place, error),
+            _ => error,
+        })
+    }
+
+    /// Factors act last, so that they scale the values of whichever species is chosen.
+    fn apply(base: &Scene, changes: &[&Self]) -> Result<Scene> {
+        let scene = base.edited(&Vec::from_iter(changes.iter().filter_map(|change| change.replacement())))?;
+        let scaling = |change: &&Self| {
+            let Self::Scale { path, factor } = change else { return None };
+            let refusal = || Error::input(path, "there is no number or curve of this name to scale");
+            Some(scaled(&scene, path, *factor).ok_or_else(refusal))
+        };
+        let edits = changes.iter().filter_map(scaling).collect::<Result<Vec<_>>>()?;
+        if edits.is_empty() { Ok(scene) } else { scene.edited(&edits) }
+    }
+}
+
+impl Factor {
+    pub(super) fn title(&self) -> &str {
+        short_path(&self.columns[0])
+    }
+
+    pub(super) fn names(&self) -> Vec<String> {
+        self.levels.iter().map(|level| level.cells[0].clone()).collect()
+    }
+}
+
+impl FromStr for Factor {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (path, values) = text
+            .split_once('=')
+            .map(|(path, values)| (path.trim(), Edit::split_list(values)))
+            .unwrap_or_default();
+        if values.is_empty() {
+            return Err("write PATH=A,B,…, such as co2_ppm=400,700".to_owned());
+        }
+        // A file that is named here is looked for from the working folder, as a shell completes it.
+        let level = |value: String| {
+            let change = Change::new(path, &value, ".".as_ref()).map_err(|error| error.to_string())?;
+            Ok(Level { cells: vec![value.trim_matches('"').to_owned()], changes: vec![change] })
+        };
+        Ok(Self {
+            columns: vec![path.to_owned()],
+            levels: values.into_iter().map(level).collect::<Result<_, String>>()?,
+        })
+    }
+}

@@ -1,0 +1,76 @@
+use std::{collections::BTreeMap, path::Path};
+
+use crownshy_base::error::Result;
+use crownshy_sim::{
+    day::DayFigures,
+    run::{self, Frame, ModelFormat},
+};
+
+use super::Scene;
+use crate::storage::saved_runs;
+
+/// A scene growing day by day. It has a Bevy `World` of its own, and can be sent to another thread.
+pub struct Simulation(run::Simulation);
+
+impl Simulation {
+    /// Starts on the eve of sowing.
+    pub fn new(scene: &Scene) -> Self {
+        Self(run::Simulation::new(&scene.0))
+    }
+
+    /// The last day grown: 0 at first, and 1 once the sowing date has ended.
+    pub fn day(&self) -> u32 {
+        self.0.day()
+    }
+
+    /// Grows one day and returns its figures, or `None` once the scene's last day has passed.
+    ///
+    /// It fails, from then on, if the plants reach a limit, an obstacle is placed on one, or an event would
+    /// come too late to act. The simulation then stands at the end of its last day, and can be read and saved.
+    pub fn step(&mut self) -> Result<Option<&DayFigures>> {
+        self.0.step()
+    }
+
+    /// Adds an event on the next day, as if the scene had listed it: `simulation.apply("Irrigate(mm: 25)")`.
+    /// After an error the run is as it was.
+    pub fn apply(&mut self, action: &str) -> Result<()> {
+        self.0.apply(action)
+    }
+
+    /// A copy that goes on by itself from this day. With `days`, it lasts until that day.
+    pub fn fork(&self, days: Option<u32>) -> Result<Self> {
+        self.0.fork(days).map(Self)
+    }
+
+    /// A copy of the plants as they stand at the end of the last day grown.
+    pub fn frame(&self) -> Frame {
+        self.0.frame()
+    }
+
+    /// The files that `crownshy grow` writes for the days grown so far, by their names in its folder:
+    /// the tables, `summary.json`, the resolved scene, and a model in each of `formats`.
+    pub fn results(&self, formats: &[ModelFormat]) -> Result<BTreeMap<String, Vec<u8>>> {
+        self.0.results(formats)
+    }
+
+    /// Writes the run as it stands, with its scene, weather and models. An earlier saved run at
+    /// `path` is replaced only once the new one is complete, and any other file is left alone.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        saved_runs::save(&self.0, path.as_ref())
+    }
+
+    /// Opens a saved run, to go on just as the unbroken run would. With `days`, it lasts until that day.
+    pub fn resume(path: impl AsRef<Path>, days: Option<u32>) -> Result<Self> {
+        saved_runs::resume(path.as_ref(), days).map(Self)
+    }
+
+    /// The run as it stands, with its scene, weather and models: the content of a saved run's file.
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        self.0.to_bytes()
+    }
+
+    /// Goes on from the content of a saved run's file, and reads no file. With `days`, it lasts until that day.
+    pub fn from_bytes(bytes: &[u8], days: Option<u32>) -> Result<Self> {
+        run::Simulation::from_bytes(bytes, days).map(Self)
+    }
+}

@@ -39,12 +39,19 @@ mod viewer;
 pub use cli::run_command_line;
 pub use crownshy_base::error::Error;
 pub use crownshy_sim::{
-    day::{DayFigures, LayerFigures, NitrogenFigures, PlantFigures, SoilFigures},
     plant::OrganKind,
+    process::{DayFigures, LayerFigures, NitrogenFigures, PlantFigures, SoilFigures},
     run::{Frame, ModelFormat, Organ},
 };
 pub use crownshy_space::geometry::Mesh;
 pub use library::{Scene, Simulation};
+
+/// Processes of your own, which run within each day, keep state that is saved, and add columns to the daily tables.
+///
+/// Start at [`Process`](process::Process), or at `examples/own_process.rs`.
+pub mod process {
+    pub use crownshy_sim::process::{OrganToday, PerOrgan, PerPlant, PerScene, Phase, Process, State, Today};
+}
 
 /// A hash of the sources of every crate, which `build.rs` makes.
 const FINGERPRINT: &str = env!("CROWNSHY_FINGERPRINT");

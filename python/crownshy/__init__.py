@@ -10,6 +10,7 @@ from ._models import Mesh, check, light
 from ._scene import Scene
 from ._simulation import Simulation
 from ._studies import Sweep, sweep
+from ._tables import columns
 
 __all__ = [
     "Error",
@@ -21,6 +22,7 @@ __all__ = [
     "Sweep",
     "__version__",
     "check",
+    "columns",
     "light",
     "sweep",
 ]

@@ -1,6 +1,7 @@
 from pathlib import Path
 
 __version__: str
+COLUMNS: list[tuple[str, list[tuple[str, str, str, str]]]]
 SUMMARY_NUMBERS: list[str]
 
 class Error(Exception): ...

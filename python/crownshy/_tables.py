@@ -10,22 +10,19 @@ import pandas as pd
 
 from . import _core
 
-# The columns of each table that are not floats. A whole number that may be missing is a float.
-_TYPES: dict[str, dict[str, type]] = {
-    "daily": {"day": int, "date": str, "stage": str, "organs_gave_way": int},
-    "soil": {"day": int, "date": str},
-    "profile": {},
-    "plants": {"stage": str}
-    | dict.fromkeys(["plant", "planting", "main_stem_nodes", "blades", "branches", "fruits"], int)
-    | dict.fromkeys(["organs_gave_way", "harvested_fruits"], int),
-    "organs": {"kind": str, "address": str, "drawn": bool, "dead": bool}
-    | dict.fromkeys(["id", "plant", "born_day", "axis_order", "rank"], int),
-}
+_CELLS: dict[str, type] = {"Flag": bool, "Whole": int, "Real": float, "Text": str, "Pair": list}
+_TYPES = {file.split(".")[0]: {name: _CELLS[cell] for name, cell, _, _ in own} for file, own in _core.COLUMNS}
 _DTYPES = {float: "float64", int: "int64", bool: "bool", str: "str"}
 # A leading zero makes a name, such as the maturity group 00.
 _NUMBER = re.compile(r"[+-]?((0|[1-9]\d*)(\.\d*)?|\.\d+)([eE][+-]?\d+)?")
 # What keeps a spreadsheet from running a name as a formula.
 _GUARD = re.compile(r"^'(?=\s*[=+@-])")
+
+
+def columns() -> pd.DataFrame:
+    """Every column of a run's tables and every key of its summary: `file`, `name`, `unit` and `meaning`."""
+    rows = [(file, name, unit, meaning) for file, own in _core.COLUMNS for name, _, unit, meaning in own]
+    return pd.DataFrame(rows, columns=["file", "name", "unit", "meaning"])
 
 
 def to_csv(table: pd.DataFrame) -> bytes:

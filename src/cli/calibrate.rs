@@ -6,6 +6,7 @@ use chrono::Days;
 use crownshy_base::error::{Error, Result};
 use crownshy_formats::measurements::{Measurements, Pick};
 use crownshy_native::Disk;
+use crownshy_sim::run::outputs::observables;
 use crownshy_studies::{
     calibration::{Calibration, Trial},
     search::Range,
@@ -81,7 +82,7 @@ pub(super) fn run(options: &Options) -> Result<()> {
         let sowing = scene.settings.sowing;
         let days = sowing..=sowing + Days::new(u64::from(scene.days()) - 1);
         let (observed, account) =
-            Measurements::observed(&Disk, observations, days, scene.start(None), &picks)?;
+            Measurements::observed(observables(), &Disk, observations, days, scene.start(None), &picks)?;
         eprintln!("{account}.");
         trials.push(Trial {
             name: path.display().to_string(),

@@ -66,7 +66,7 @@ pub(super) struct Effort {
 }
 
 fn parse_output(text: &str) -> Result<&'static str, String> {
-    let known = || Summary::NUMBERS.iter().copied();
+    let known = Summary::numbers;
     known()
         .find(|name| name.eq_ignore_ascii_case(text.trim()))
         .ok_or_else(|| Mistake::unknown("output", text, known()).problem)

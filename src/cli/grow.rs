@@ -7,6 +7,7 @@ use std::{
 };
 
 use crownshy_base::error::{Error, Result};
+use crownshy_config::wording::option_label;
 use crownshy_native::disk;
 use crownshy_sim::run::{ModelFormat, Simulation, results::Exports};
 
@@ -79,7 +80,7 @@ impl Options {
 
 fn start(options: &Options) -> Result<Simulation> {
     match (&options.resume, &options.scene) {
-        (Some(path), _) => saved_runs::resume(path, options.overrides.days),
+        (Some(path), _) => saved_runs::resume(path, options.overrides.days, &[]),
         (_, Some(path)) if saved_runs::is_saved_run(path) => {
             Err(Error::input(path.display(), "this is a saved run; give it to --resume"))
         }
@@ -188,7 +189,9 @@ fn report(simulation: &Simulation, folder: &Path) {
 fn report_timings(simulation: &Simulation, total: Duration) {
     let phases = &simulation.timings().phases;
     let files = total.saturating_sub(phases.iter().map(|phase| phase.1).sum());
-    for (phase, time) in phases.iter().chain(&[("files", files), ("total", total)]) {
+    let phases =
+        phases.iter().map(|(phase, time)| (option_label(&format!("{phase:?}")).to_lowercase(), *time));
+    for (phase, time) in phases.chain([("files".to_owned(), files), ("total".to_owned(), total)]) {
         eprintln!("{phase:<12}{:>9.3} s{:>5.0}%", time.as_secs_f64(), 100.0 * time.div_duration_f64(total));
     }
 }

@@ -72,6 +72,8 @@ enum Command {
     Light(light::Options),
     /// Print every parameter with its meaning, unit and valid range
     Parameters,
+    /// Print every column of the results with its meaning and unit, and the headings that tables may have
+    Columns,
 }
 
 /// Replacements for fields of a scene.
@@ -220,6 +222,7 @@ pub(crate) fn run(arguments: impl IntoIterator<Item = std::ffi::OsString>) -> u8
         Some(Command::Inspect(options)) => inspect::run(&options).map(done),
         Some(Command::Check(options)) => check::run(&options),
         Some(Command::Light(options)) => light::run(&options).map(done),
+        Some(Command::Columns) => print(&crownshy_sim::run::outputs::reference_page()).map(done),
         Some(Command::Parameters) => print(&reference_page()).map(done),
     };
     outcome.unwrap_or_else(|error| {

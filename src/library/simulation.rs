@@ -2,8 +2,9 @@ use std::{collections::BTreeMap, path::Path};
 
 use crownshy_base::error::Result;
 use crownshy_sim::{
-    day::DayFigures,
-    run::{self, Frame, ModelFormat},
+    process::{DayFigures, Process},
+    run,
+    run::{Frame, ModelFormat},
 };
 
 use super::Scene;
@@ -16,6 +17,11 @@ impl Simulation {
     /// Starts on the eve of sowing.
     pub fn new(scene: &Scene) -> Self {
         Self(run::Simulation::new(&scene.0))
+    }
+
+    /// The same, with processes of your own after the built-in ones. It fails if two share a name, a column or a state.
+    pub fn with_processes(scene: &Scene, processes: &[Process]) -> Result<Self> {
+        run::Simulation::with_processes(&scene.0, processes).map(Self)
     }
 
     /// The last day grown: 0 at first, and 1 once the sowing date has ended.
@@ -61,7 +67,12 @@ impl Simulation {
 
     /// Opens a saved run, to go on just as the unbroken run would. With `days`, it lasts until that day.
     pub fn resume(path: impl AsRef<Path>, days: Option<u32>) -> Result<Self> {
-        saved_runs::resume(path.as_ref(), days).map(Self)
+        Self::resume_with(path, days, &[])
+    }
+
+    /// The same with processes of your own, which must include all that the run was grown with.
+    pub fn resume_with(path: impl AsRef<Path>, days: Option<u32>, processes: &[Process]) -> Result<Self> {
+        saved_runs::resume(path.as_ref(), days, processes).map(Self)
     }
 
     /// The run as it stands, with its scene, weather and models: the content of a saved run's file.
@@ -71,6 +82,11 @@ impl Simulation {
 
     /// Goes on from the content of a saved run's file, and reads no file. With `days`, it lasts until that day.
     pub fn from_bytes(bytes: &[u8], days: Option<u32>) -> Result<Self> {
-        run::Simulation::from_bytes(bytes, days).map(Self)
+        Self::from_bytes_with(bytes, days, &[])
+    }
+
+    /// The same with processes of your own, which must include all that the run was grown with.
+    pub fn from_bytes_with(bytes: &[u8], days: Option<u32>, processes: &[Process]) -> Result<Self> {
+        run::Simulation::from_bytes(bytes, days, processes).map(Self)
     }
 }

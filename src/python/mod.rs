@@ -10,7 +10,10 @@ mod simulation;
 use clap::{Args, Command};
 use crownshy_base::{error, error::Result};
 use crownshy_config::{Edit, to_ron};
-use crownshy_sim::run::Summary;
+use crownshy_sim::{
+    output::Heading,
+    run::{Summary, outputs::headings},
+};
 use pyo3::{create_exception, exceptions::PyException, prelude::*};
 
 use crate::cli;
@@ -55,7 +58,12 @@ fn main(py: Python, arguments: Vec<std::ffi::OsString>) -> u8 {
 fn core(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("Error", module.py().get_type::<Error>())?;
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
-    module.add("SUMMARY_NUMBERS", Summary::NUMBERS)?;
+    module.add("SUMMARY_NUMBERS", Vec::from_iter(Summary::numbers()))?;
+    let described = |own: Heading| (own.name, format!("{:?}", own.cell_type), own.unit, own.meaning);
+    module.add(
+        "COLUMNS",
+        headings().map(|(file, all)| (file, Vec::from_iter(all.into_iter().map(described)))),
+    )?;
     module.add_class::<scene::Scene>()?;
     module.add_class::<simulation::Simulation>()?;
     module.add_function(wrap_pyfunction!(models::light, module)?)?;

@@ -70,7 +70,7 @@ impl Simulation {
 
     #[staticmethod]
     fn resume(py: Python, path: PathBuf, days: Option<u32>) -> PyResult<Self> {
-        detached(py, move || Self::of(saved_runs::resume(&path, days)?))
+        detached(py, move || Self::of(saved_runs::resume(&path, days, &[])?))
     }
 
     fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {

@@ -9,12 +9,12 @@ use crownshy_native::{
     folder::{Folder, Growing, RECORDS},
 };
 use crownshy_sim::{
-    day::DayFigures,
+    output,
+    process::DayFigures,
     run::{
         ModelFormat, Simulation, export,
         results::{Exports, RESOLVED, daily_names},
         tables,
-        tables::Column,
     },
 };
 
@@ -27,7 +27,7 @@ pub(crate) struct Output {
     exports: Exports,
     /// The files and folders that it will make at the top of the folder.
     top_names: Vec<String>,
-    columns: Vec<Column<DayFigures>>,
+    columns: Vec<output::Output<DayFigures>>,
     /// They grow day by day, so that a run that is killed leaves its days so far.
     daily: Vec<Growing>,
 }
@@ -107,7 +107,7 @@ impl Output {
         self.folder.remove(|name| name == SUMMARY)?;
         self.folder.remove(|name| snapshot_day(name).is_none_or(|day| day > shared_days))?;
         scene.write_resolved(&mut self.folder, &path.join(RESOLVED))?;
-        self.columns = tables::daily(simulation.extras());
+        self.columns = simulation.daily_columns();
         for (place, name) in daily_names(scene).enumerate() {
             let mut table = self.folder.start_growing(name)?;
             self.folder.append(&mut table, &simulation.daily_table(place, 1))?;
@@ -118,8 +118,10 @@ impl Output {
 
     pub fn add_day(&mut self, rows: &[DayFigures]) -> Result<()> {
         self.daily.iter_mut().zip(rows).try_for_each(|(table, row)| {
-            self.folder
-                .append(table, &tables::csv([self.columns.iter().map(|column| column.1(row)).collect()]))
+            self.folder.append(
+                table,
+                &tables::csv([self.columns.iter().map(|column| column.cell(row).text()).collect()]),
+            )
         })
     }
 

@@ -11,9 +11,12 @@ use crownshy_base::{
 };
 use crownshy_config::Scene;
 use crownshy_native::{Disk, host, replace};
-use crownshy_sim::run::{
-    Checkpoint, Simulation,
-    saved::{FIRST_LINE_BYTES, format_version},
+use crownshy_sim::{
+    process::Process,
+    run::{
+        Checkpoint, Simulation,
+        saved::{FIRST_LINE_BYTES, format_version},
+    },
 };
 
 /// A file's first bytes, and the rest of it.
@@ -51,16 +54,21 @@ pub(crate) fn check_destination(path: &Path) -> Result<()> {
 
 /// `days` replaces the length of the run.
 pub(crate) fn read(path: &Path, days: Option<u32>) -> Result<(Scene, Checkpoint)> {
-    read_among(&Disk, path, days)
+    read_among(&Disk, path, days, &[])
 }
 
-pub(crate) fn read_among(files: &dyn Files, path: &Path, days: Option<u32>) -> Result<(Scene, Checkpoint)> {
+pub(crate) fn read_among(
+    files: &dyn Files,
+    path: &Path,
+    days: Option<u32>,
+    added: &[Process],
+) -> Result<(Scene, Checkpoint)> {
     let (mut bytes, mut file) = open(files, path).map_err(Error::reading(path))?;
     // Any other file is refused by its start, however long it is.
     if format_version(&bytes).is_some() {
         file.read_to_end(&mut bytes).map_err(Error::reading(path))?;
     }
-    Checkpoint::from_bytes(&host(), path, &bytes, days)
+    Checkpoint::from_bytes(&host(), path, &bytes, days, added)
 }
 
 pub(crate) fn save(simulation: &Simulation, path: &Path) -> Result<()> {
@@ -68,6 +76,6 @@ pub(crate) fn save(simulation: &Simulation, path: &Path) -> Result<()> {
     replace(path, &simulation.to_bytes()?)
 }
 
-pub(crate) fn resume(path: &Path, days: Option<u32>) -> Result<Simulation> {
-    read(path, days).map(|(scene, checkpoint)| Simulation::at(&scene, &checkpoint))
+pub(crate) fn resume(path: &Path, days: Option<u32>, added: &[Process]) -> Result<Simulation> {
+    read_among(&Disk, path, days, added).map(|(scene, checkpoint)| Simulation::at(&scene, &checkpoint))
 }

@@ -1,17 +1,24 @@
 //! The app, on a desktop or in a browser. The panel edits a session, a worker grows it, and the view draws the
 //! pictures that come back.
 
+mod colouring;
 mod files;
 mod frame_cost;
 mod frame_timer;
 mod handout;
+mod history;
 #[cfg(not(target_family = "wasm"))]
 mod launch;
 mod model;
 mod painting;
 mod panel;
+#[cfg(not(target_family = "wasm"))]
+mod photographer;
 mod platform;
+mod plots;
+mod request;
 mod session;
+mod shell;
 mod view;
 mod window;
 mod worker;
@@ -26,12 +33,9 @@ use crownshy_base::error::{Error, Result};
 use session::Session;
 #[cfg(not(target_family = "wasm"))]
 pub(crate) use {
-    handout::{
-        animation::Animation,
-        photographer::{Photographer, Shot},
-        png,
-    },
+    handout::{animation::Animation, png},
     launch::{Opening, open},
+    photographer::{Photographer, Shot},
 };
 
 /// On a desktop it returns when the window closes.
@@ -62,7 +66,7 @@ fn run(mut session: Session) -> Result<()> {
         window::plugin,
         view::plugin,
         panel::plugin,
-        platform::plugin,
+        shell::plugin,
         frame_timer::plugin,
     ));
     match app.run() {

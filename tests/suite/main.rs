@@ -17,6 +17,7 @@ mod models;
 mod nothing_lost;
 mod obstacles;
 mod oracle;
+mod processes;
 mod promise;
 mod regression;
 mod responses;

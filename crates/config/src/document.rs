@@ -12,7 +12,6 @@ use crownshy_base::{
 use crownshy_formats::decoding;
 
 use super::{
-    events, layout,
     schema::{About, Mistake, Setting},
     soil,
     syntax::Node,
@@ -170,10 +169,7 @@ impl Document {
             self.splice(&mut root, edit)?;
             // Setting the density clears the spacing, and the other way round.
             let states = |path: &str| is_stated(Node::at(&self.text, root.clone()), path);
-            if let Some(rival) = layout::rival_path(&edit.path)
-                .or_else(|| events::rival_path(&edit.path))
-                .filter(|path| states(path) && states(&edit.path))
-            {
+            if let Some(rival) = rival_path(&edit.path).filter(|path| states(path) && states(&edit.path)) {
                 self.splice(&mut root, &Edit::new(&rival, "None"))?;
             }
         }
@@ -310,4 +306,16 @@ fn with_entry(node: Node, steps: &[&str], value: &str, margin: &str) -> Result<S
         if has_comma { "" } else { "," },
         entry.replace('\n', &margin)
     ))
+}
+
+/// The path of the field that says the same thing as the one at `path`, in another way.
+fn rival_path(path: &str) -> Option<String> {
+    let (group, name) = path.rsplit_once('.')?;
+    let rival = match name {
+        "plant_spacing_m" if group.ends_with(".layout") => "plants_per_m2",
+        "plants_per_m2" if group.ends_with(".layout") => "plant_spacing_m",
+        "day" if group.starts_with("events.") => "date",
+        _ => return None,
+    };
+    Some(format!("{group}.{rival}"))
 }

@@ -1,10 +1,10 @@
-//! A scene's values by their dotted paths, and how two scenes differ.
+//! Settings by their dotted paths.
 
 use std::collections::BTreeMap;
 
 use super::{
-    Edit, Scene,
-    schema::{Setting, Value},
+    Edit,
+    schema::{About, Around, Setting, Timing, Value},
     syntax::Node,
     to_ron,
 };
@@ -18,7 +18,7 @@ pub(super) fn child<'a>(setting: &'a dyn Setting, step: &str) -> Option<&'a dyn 
     }
 }
 
-fn list_values(setting: &dyn Setting, path: &str, values: &mut BTreeMap<String, String>) {
+pub(super) fn list_values(setting: &dyn Setting, path: &str, values: &mut BTreeMap<String, String>) {
     let is_group = |setting: &dyn Setting| matches!(setting.value(), Value::Group(_));
     match setting.value() {
         Value::Group(fields) => fields.into_iter().for_each(|(about, field)| {
@@ -38,68 +38,6 @@ fn list_values(setting: &dyn Setting, path: &str, values: &mut BTreeMap<String, 
     }
 }
 
-/// A field whose value is not the same in two scenes. A scene that lacks it has `None`.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Difference {
-    pub path: String,
-    pub ours: Option<String>,
-    pub theirs: Option<String>,
-}
-
-impl Scene {
-    /// The value that is in force, whether the scene, its species or a default gives it.
-    pub fn value_at(&self, path: &str) -> Option<&dyn Setting> {
-        let steps: Vec<&str> = path.split('.').collect();
-        let (root, steps): (&dyn Setting, _) = match &steps[..] {
-            ["plantings", index, "parameters", rest @ ..] => {
-                (&*self.crops.get(index.parse::<usize>().ok()?)?.species, rest)
-            }
-            all => (&self.settings, all),
-        };
-        let found = steps.iter().try_fold(root, |setting, step| child(setting, step))?;
-        Some(if let Value::Optional { value: Some(inner), .. } = found.value() { inner } else { found })
-    }
-
-    fn values(&self) -> BTreeMap<String, String> {
-        let mut values = BTreeMap::new();
-        list_values(&self.settings, "", &mut values);
-        for (index, crop) in self.crops.iter().enumerate() {
-            list_values(&*crop.species, &format!("plantings.{index}.parameters"), &mut values);
-        }
-        values
-    }
-
-    pub fn differences(&self, other: &Self) -> Vec<Difference> {
-        let (ours, mut theirs) = (self.values(), other.values());
-        let mut all: Vec<_> = ours
-            .into_iter()
-            .map(|(path, value)| Difference { theirs: theirs.remove(&path), ours: Some(value), path })
-            .collect();
-        all.extend(theirs.into_iter().map(|(path, value)| Difference {
-            path,
-            ours: None,
-            theirs: Some(value),
-        }));
-        all.retain(|difference| difference.ours != difference.theirs);
-        all
-    }
-}
-
-impl super::Species {
-    /// The paths of the parameters that both have, with another value.
-    pub fn differences(&self, other: &Self) -> Vec<String> {
-        let [ours, theirs] = [self, other].map(|species| {
-            let mut values = BTreeMap::new();
-            list_values(species, "", &mut values);
-            values
-        });
-        ours.into_iter()
-            .filter(|(path, value)| theirs.get(path).is_some_and(|theirs| theirs != value))
-            .map(|(path, _)| path)
-            .collect()
-    }
-}
-
 impl Edit {
     /// The values of `A,B,…`. A comma inside brackets or quotes parts nothing.
     pub fn split_list(text: &str) -> Vec<String> {
@@ -111,4 +49,44 @@ impl Edit {
             }
         }
     }
+}
+
+/// Visits the declaration of each step of a path, with the groups that it is in, as far as the path is known.
+fn walk(
+    setting: &dyn Setting,
+    steps: &[&str],
+    groups: &[&dyn Setting],
+    visit: &mut dyn FnMut(&About, &[&dyn Setting]),
+) {
+    let [step, rest @ ..] = steps else { return };
+    match setting.value() {
+        Value::Group(fields) => {
+            let Some((about, field)) = fields.into_iter().find(|field| field.0.name == *step) else { return };
+            let groups = [groups, &[setting]].concat();
+            visit(&about, &groups);
+            walk(field, rest, &groups, visit);
+        }
+        Value::Optional { value, blank } => walk(value.unwrap_or(&*blank), steps, groups, visit),
+        Value::Choice { content: Some(content), .. } => walk(content, steps, groups, visit),
+        Value::List { blank, .. } => walk(child(setting, step).unwrap_or(&*blank), rest, groups, visit),
+        _ => {}
+    }
+}
+
+/// The innermost that a declaration along the path states.
+pub(super) fn timing(root: &dyn Setting, path: &str) -> Option<Timing> {
+    let mut timing = None;
+    walk(root, &Vec::from_iter(path.split('.')), &[], &mut |about, _| timing = about.timing.or(timing));
+    timing
+}
+
+/// Whether every condition along the path holds.
+pub(super) fn acts(root: &dyn Setting, path: &str, has_soil: bool) -> bool {
+    let mut acts = true;
+    walk(root, &Vec::from_iter(path.split('.')), &[], &mut |about, groups| {
+        let is_off = |group: &&dyn Setting| matches!(group.value(), Value::Group(fields) if fields.iter().any(|field| field.0.is_switch && matches!(field.1.value(), Value::Whole(0))));
+        acts &= about.is_switch || !groups.last().is_some_and(is_off);
+        acts &= about.condition.is_none_or(|holds| holds(&Around { groups, has_soil }));
+    });
+    acts
 }

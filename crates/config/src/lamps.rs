@@ -1,12 +1,9 @@
 //! Lamps that add to the day's light, or lengthen it.
 
-use chrono::{Datelike, NaiveDate};
-use crownshy_formats::weather::DayWeather;
-use crownshy_space::light::{PHOTONS_UMOL_J, sun, tracer};
+use crownshy_space::light::{PHOTONS_UMOL_J, tracer};
 use glam::{Vec2, Vec3A};
 
 use super::{
-    Scene, SceneSettings,
     layout::EXTENT_M,
     schema::{Mistake, settings},
     stay::Stay,
@@ -40,32 +37,6 @@ impl Lamp {
     }
 }
 
-impl SceneSettings {
-    pub(super) fn check_lamps(&self) -> Result<(), Mistake> {
-        if self.lamps.len() > LAMP_LIMIT {
-            let problem = format!(
-                "there are {}, and the limit is {LAMP_LIMIT}; a Periodic tile repeats them",
-                self.lamps.len()
-            );
-            return Err(Mistake::new(problem).under("lamps"));
-        }
-        self.lamps.iter().enumerate().try_for_each(|(index, lamp)| {
-            let (field, problem) = match lamp {
-                _ if Vec3A::from(lamp.aim).try_normalize().is_none() => {
-                    ("aim", "give a direction, such as (0, -1, 0) for down")
-                }
-                _ if lamp.position_m[1] <= 0.0 => ("position_m", "a lamp must be above the ground"),
-                _ => return lamp.stay().check().map_err(|mistake| mistake.under(format!("lamps.{index}"))),
-            };
-            Err(Mistake::new(problem).under(format!("lamps.{index}.{field}")))
-        })
-    }
-
-    pub(super) fn lamps_on(&self, day: u32) -> Lamps {
-        Lamps(self.lamps.iter().filter(|lamp| lamp.stay().covers(day)).cloned().collect())
-    }
-}
-
 impl Lamps {
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
@@ -91,23 +62,20 @@ impl Lamps {
     }
 }
 
-impl Scene {
-    /// For how long the sun is up, or a chamber lit.
-    pub fn daytime_h(&self, date: NaiveDate, weather: DayWeather) -> f64 {
-        let sun_h = || sun::day_length_h(self.settings.site.latitude_deg, date.ordinal());
-        weather.room.map_or_else(sun_h, |room| room.lit_h)
+pub(crate) fn check_list(lamps: &[Lamp]) -> Result<(), Mistake> {
+    if lamps.len() > LAMP_LIMIT {
+        let problem =
+            format!("there are {}, and the limit is {LAMP_LIMIT}; a Periodic tile repeats them", lamps.len());
+        return Err(Mistake::new(problem).under("lamps"));
     }
-
-    /// For how long lamps burn on a day.
-    pub fn lamp_h(&self, date: NaiveDate, weather: DayWeather) -> f64 {
-        match self.lamps.is_empty() {
-            true => 0.0,
-            false => self.settings.lamp_hours.unwrap_or_else(|| self.daytime_h(date, weather)),
-        }
-    }
-
-    /// The PAR that they would give its ground that day if all of it fell there.
-    pub fn lamp_mj_m2(&self, date: NaiveDate, weather: DayWeather) -> f64 {
-        f64::from(self.lamps.par_w_m2(self.ground_m2)) * self.lamp_h(date, weather) * 3600e-6
-    }
+    lamps.iter().enumerate().try_for_each(|(index, lamp)| {
+        let (field, problem) = match lamp {
+            _ if Vec3A::from(lamp.aim).try_normalize().is_none() => {
+                ("aim", "give a direction, such as (0, -1, 0) for down")
+            }
+            _ if lamp.position_m[1] <= 0.0 => ("position_m", "a lamp must be above the ground"),
+            _ => return lamp.stay().check().map_err(|mistake| mistake.under(format!("lamps.{index}"))),
+        };
+        Err(Mistake::new(problem).under(format!("lamps.{index}.{field}")))
+    })
 }

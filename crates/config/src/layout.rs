@@ -47,15 +47,6 @@ settings! {
     }
 }
 
-/// The path of the field that says the same thing as the one at `path`, in another way.
-pub(super) fn rival_path(path: &str) -> Option<String> {
-    match path.rsplit_once(".layout.")? {
-        (planting, "plant_spacing_m") => Some(format!("{planting}.layout.plants_per_m2")),
-        (planting, "plants_per_m2") => Some(format!("{planting}.layout.plant_spacing_m")),
-        _ => None,
-    }
-}
-
 impl Rows {
     pub fn spacing_m(&self) -> Result<Vec2, Mistake> {
         let along_row = match (self.plant_spacing_m, self.plants_per_m2) {

@@ -3,19 +3,18 @@
 //! A scene is its RON text. Every edit is a `path = value` patch on that text, after which the
 //! text is read again, so comments survive and all edits meet the same checks.
 
-mod addresses;
 mod colour;
 mod curve;
 mod document;
 mod dotted_paths;
-mod events;
+pub mod events;
 mod lamps;
 mod layout;
 mod library;
 mod named_files;
 mod obstacles;
+pub mod organs;
 mod reference;
-pub mod rules;
 mod scene;
 mod scene_settings;
 pub mod schema;
@@ -31,18 +30,19 @@ mod tokens;
 mod trackers;
 mod values;
 mod weather;
+mod weather_columns;
 pub mod wording;
 mod writing;
 
 pub use colour::Colour;
 pub use curve::Curve;
 pub use document::{Document, Edit};
-pub use events::{Action, Event, can_change_in_season};
+pub use events::{Action, Event};
 pub use library::{built_in_scenes, built_in_species};
 pub use obstacles::{Obstacles, UpAxis};
 pub use reference::reference_page;
 pub use scene::{Alteration, Baseline, Contrast, Ground, Models, PackedFile, Parcel, Scene, Stand};
-pub use scene_settings::{Collisions, LightModel, Planting, SceneSettings};
+pub use scene_settings::{Collisions, LightModel, Planting, SceneSettings, can_change_in_season};
 pub use species::Species;
 pub use starters::{scene_starter, species_starter};
 pub use values::as_written;

@@ -5,16 +5,22 @@ use crownshy_space::collision::{CLEARANCE_M, Rules, Stages};
 use glam::Quat;
 
 use super::{
+    Species,
     document::FORMAT_VERSION,
-    events::Event,
-    lamps::Lamp,
+    dotted_paths::timing,
+    events::{Action, Event, Fertiliser, Irrigation},
+    lamps::{Lamp, Lamps},
     layout::{EXTENT_M, Layout},
     obstacles::Obstacle,
-    schema::{choices, settings},
-    soil::{Fertiliser, Irrigation, StatedSoil},
+    schema::{Mistake, Setting, Timing, Value, choices, settings},
+    soil::StatedSoil,
     values::Verbatim,
-    weather::{Weather, WeatherColumn},
+    weather::Weather,
+    weather_columns::WeatherColumn,
 };
+
+/// The lists whose items are events that go by date.
+pub(crate) const DATED_LISTS: [&str; 2] = ["irrigation", "fertiliser"];
 
 settings! {
     struct SceneSettings {
@@ -29,11 +35,11 @@ settings! {
         /// Where on Earth the plants grow.
         site: Site = Site::default(), required();
         /// Daily temperature and sunlight.
-        weather: Weather = Weather::default(), required();
+        weather: Weather = Weather::default(), required(), any_day();
         /// The columns of a weather table whose names or units are not recognised.
         weather_columns: Vec<WeatherColumn> = Vec::new(), file_only();
         /// Carbon dioxide in the air.
-        co2_ppm: f32 = 420.0, range(150.0, 2000.0), unit("ppm"), called("Carbon dioxide");
+        co2_ppm: f32 = 420.0, range(150.0, 2000.0), unit("ppm"), called("Carbon dioxide"), any_day();
         /// The soil, such as `Loam`. Without one, water and nitrogen never limit growth, and roots are not drawn.
         soil: Option<StatedSoil> = None;
         /// The water that is given to the soil.
@@ -41,11 +47,11 @@ settings! {
         /// The nitrogen that is given to it.
         fertiliser: Vec<Fertiliser> = Vec::new(), file_only();
         /// How the light on each leaf is found.
-        light: LightModel = LightModel::RayTracing, called("Light model");
+        light: LightModel = LightModel::RayTracing, called("Light model"), any_day();
         /// The rays that a unit of leaf area gets each day. More give less noise and take longer.
-        rays_per_leaf_cm2: f32 = 0.25, range(0.01, 100.0), unit("/cm²"), called("Rays for a leaf");
+        rays_per_leaf_cm2: f32 = 0.25, range(0.01, 100.0), unit("/cm²"), called("Rays for a leaf"), any_day();
         /// The share of PAR that the soil reflects.
-        soil_reflectance: f32 = 0.1, range(0.0, 0.9);
+        soil_reflectance: f32 = 0.1, range(0.0, 0.9), any_day();
         /// The compass bearing of the rows and of the -z axis: 0 is north and south, 90 is east and west.
         row_bearing_deg: f32 = 0.0, range(0.0, 360.0), unit("°");
         /// What lies beyond the plants. Without it, a scene is Periodic if it states `period_m`, or is one planting in rows with no obstacle or lamp.
@@ -53,11 +59,11 @@ settings! {
         /// The size in x and z of a periodic tile. One planting in rows needs none.
         period_m: Option<[f32; 2]> = None, range(0.02, EXTENT_M), unit("m"), called("Size of the tile");
         /// Which organ gives way when two would cross.
-        collisions: Collisions = Collisions::StemsPush, called("Collisions");
+        collisions: Collisions = Collisions::StemsPush, called("Collisions"), any_day();
         /// The step L between the planes of the key-point table. It can change speed and which free pose is found, but never lets organs cross.
         layer_step_m: f32 = 0.04, range(0.001, 1.0), unit("m"), called("Step between layers");
         /// A tree, or a plant that presses on its neighbours, changes its shape once in so many days, while its mass grows daily. 1 is smoothest and slowest.
-        crowded_step_days: u32 = 4, range(1.0, 4.0), unit("d");
+        crowded_step_days: u32 = 4, range(1.0, 4.0), unit("d"), any_day();
         /// What is sown, and where.
         plantings: Vec<Planting> = Vec::new(), required();
         /// Models that the plants must grow around.
@@ -65,7 +71,7 @@ settings! {
         /// Lamps, which add to the light and can lengthen the day.
         lamps: Vec<Lamp> = Vec::new();
         /// How long the lamps burn each day, around noon. Without it, from sunrise to sunset, or while a chamber is lit. More hours than that lengthen the day, which can keep a plant from flowering.
-        lamp_hours: Option<f64> = None, range(0.0, 24.0), unit("h"), called("Lamps burn for");
+        lamp_hours: Option<f64> = None, range(0.0, 24.0), unit("h"), called("Lamps burn for"), any_day();
         /// What is done during the run: changes, pruning and thinning.
         events: Vec<Event> = Vec::new(), file_only();
         /// The path of a table of measurements, which the app lays over its plots. It changes no run.
@@ -132,6 +138,15 @@ choices! {
 }
 
 impl SceneSettings {
+    /// The items of `irrigation` or `fertiliser`, as the events that they stand for.
+    pub(crate) fn dated_actions(&self, list: &str) -> Vec<(NaiveDate, Action)> {
+        match list {
+            "irrigation" => self.irrigation.iter().map(Irrigation::dated_action).collect(),
+            "fertiliser" => self.fertiliser.iter().map(Fertiliser::dated_action).collect(),
+            _ => Vec::new(),
+        }
+    }
+
     /// Rows stand for a field, unless something in the scene would be repeated with them unasked.
     pub(super) fn settle_boundary(&mut self) {
         let is_a_field = matches!(&self.plantings[..], [Planting { layout: Layout::Rows(_), .. }])
@@ -141,6 +156,17 @@ impl SceneSettings {
         self.boundary.get_or_insert(usual);
     }
 
+    /// The names of its own fields that can change while plants are growing.
+    pub(crate) fn changeable_fields() -> Vec<&'static str> {
+        let usual = Self::default();
+        let Value::Group(fields) = usual.value() else { return Vec::new() };
+        fields
+            .iter()
+            .filter(|field| field.0.timing == Some(Timing::AnyDay))
+            .map(|field| field.0.name)
+            .collect()
+    }
+
     /// Turns a direction with x east and z south into the scene's axes.
     pub fn scene_from_compass(&self) -> Quat {
         Quat::from_rotation_y(self.row_bearing_deg.to_radians())
@@ -148,5 +174,26 @@ impl SceneSettings {
 
     pub fn collision_rules(&self) -> Rules {
         Rules { clearance_m: CLEARANCE_M, layer_step_m: self.layer_step_m, stages: Stages::default() }
+    }
+
+    pub(crate) fn date_events(&mut self) -> Result<(), Mistake> {
+        let mut events = self.events.iter_mut().enumerate();
+        events.try_for_each(|(index, event)| {
+            event.settle(self.sowing).map_err(|mistake| mistake.under(format!("events.{index}")))
+        })
+    }
+
+    pub(crate) fn lamps_on(&self, day: u32) -> Lamps {
+        Lamps(self.lamps.iter().filter(|lamp| lamp.stay().covers(day)).cloned().collect())
+    }
+}
+
+/// Whether the field at a path can change while plants are growing.
+pub fn can_change_in_season(path: &str) -> bool {
+    match path.splitn(4, '.').collect::<Vec<_>>()[..] {
+        ["plantings", _, "parameters", parameter] => {
+            timing(&Species::default(), parameter) != Some(Timing::Fixed)
+        }
+        _ => timing(&SceneSettings::default(), path) == Some(Timing::AnyDay),
     }
 }

@@ -1,6 +1,8 @@
 //! The one declaration of each parameter, from which reading, validation, `--set`, the panel and
 //! the reference page all come.
 
+use std::any::Any;
+
 use crownshy_base::error::excerpt;
 
 use super::{Colour, Curve, syntax::Node};
@@ -16,6 +18,45 @@ pub struct About {
     pub range: Option<[f64; 2]>,
     pub required: bool,
     pub prominence: Prominence,
+    /// `None` leaves it to the group that it is in.
+    pub(crate) timing: Option<Timing>,
+    /// Whether it acts at all, given the values around it.
+    pub(crate) condition: Option<fn(&Around) -> bool>,
+    pub(crate) is_switch: bool,
+}
+
+/// Until when a change in mid-season can act.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Timing {
+    /// It cannot be changed once the run has started.
+    Fixed,
+    AnyDay,
+    Until(Milestone),
+}
+
+/// What a parameter settles once, after which it has nothing left to act on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Milestone {
+    Sowing,
+    Cotyledons,
+    JuvenileLeaves,
+    Flowering,
+}
+
+/// What a parameter's condition may look at.
+pub(crate) struct Around<'a> {
+    /// The groups that it is in, from the outermost.
+    pub groups: &'a [&'a dyn Setting],
+
+    pub has_soil: bool,
+}
+
+impl Around<'_> {
+    /// The innermost group of this type.
+    pub fn of<Group: Setting>(&self) -> &Group {
+        let found = self.groups.iter().rev().find_map(|&group| (group as &dyn Any).downcast_ref());
+        found.expect("a condition asks only for a group that its parameter is in")
+    }
 }
 
 /// Where the panel shows a parameter.
@@ -34,7 +75,18 @@ impl About {
     pub const NOTHING: Self = Self::new("", "");
 
     pub const fn new(name: &'static str, doc: &'static str) -> Self {
-        Self { name, doc, label: "", unit: "", range: None, required: false, prominence: Prominence::Normal }
+        Self {
+            name,
+            doc,
+            label: "",
+            unit: "",
+            range: None,
+            required: false,
+            prominence: Prominence::Normal,
+            timing: None,
+            condition: None,
+            is_switch: false,
+        }
     }
 
     pub const fn range(self, low: f64, high: f64) -> Self {
@@ -63,6 +115,31 @@ impl About {
 
     pub const fn file_only(self) -> Self {
         Self { prominence: Prominence::FileOnly, ..self }
+    }
+
+    /// It cannot change in mid-season, though its group can.
+    pub(crate) const fn fixed(self) -> Self {
+        Self { timing: Some(Timing::Fixed), ..self }
+    }
+
+    /// A change acts on any day of the season.
+    pub(crate) const fn any_day(self) -> Self {
+        Self { timing: Some(Timing::AnyDay), ..self }
+    }
+
+    /// A change comes too late once the plant has passed this.
+    pub(crate) const fn until(self, milestone: Milestone) -> Self {
+        Self { timing: Some(Timing::Until(milestone)), ..self }
+    }
+
+    /// While it is 0, nothing else in its group acts.
+    pub(crate) const fn switch(self) -> Self {
+        Self { is_switch: true, ..self }
+    }
+
+    /// The panel shows it only where it acts.
+    pub(crate) const fn only_if(self, condition: fn(&Around) -> bool) -> Self {
+        Self { condition: Some(condition), ..self }
     }
 
     pub fn meaning(&self) -> &'static str {
@@ -111,7 +188,7 @@ impl Mistake {
 }
 
 /// Anything that a RON file can state.
-pub trait Setting {
+pub trait Setting: Any {
     /// Takes what `node` states. A group keeps the fields that it leaves out.
     fn read(&mut self, node: Node, about: &About) -> Result<(), Mistake>;
 

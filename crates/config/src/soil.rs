@@ -76,20 +76,6 @@ settings! {
         /// Its nitrate and ammonium nitrogen at the start.
         nitrogen_g_m2: Option<f64> = None, range(0.0, 1000.0), unit("g/m²");
     }
-
-    struct Irrigation {
-        /// The date. It may lie up to 60 days before sowing, or from the soil's `measured_on`.
-        date: NaiveDate = NaiveDate::default(), required();
-        /// The water that reaches the soil.
-        mm: f64 = 25.0, range(0.0, 1000.0), unit("mm"), required(), called("Water");
-    }
-
-    struct Fertiliser {
-        /// The date. It may lie up to 60 days before sowing, or from the soil's `measured_on`.
-        date: NaiveDate = NaiveDate::default(), required();
-        /// The nitrogen in it. 1 g/m² is 10 kg/ha.
-        nitrogen_g_m2: f64 = 5.0, range(0.0, 200.0), unit("g/m²"), required();
-    }
 }
 
 choices! {

@@ -4,19 +4,17 @@ use std::{f64::consts::TAU, path::Path};
 
 use chrono::{Datelike, NaiveDate};
 use crownshy_base::maths::cos;
-use crownshy_formats::{
-    table::timeline::Part,
-    weather::{Content, DayWeather, NamedColumn, Quantity, Room},
-};
+use crownshy_formats::weather::{DayWeather, Optional, Room, Variable};
 use crownshy_space::light::{PAR_SHARE, PHOTONS_UMOL_J};
 
 use super::{
     Edit,
-    schema::{Mistake, choices, settings},
+    schema::{About, Mistake, Setting, Value, choices, read_group, settings},
+    syntax::Node,
 };
 
-const COLDEST_C: f64 = DayWeather::TEMPERATURES_C[0];
-const HOTTEST_C: f64 = DayWeather::TEMPERATURES_C[1];
+const COLDEST_C: f64 = Variable::Tmin.declared().range[0];
+const HOTTEST_C: f64 = Variable::Tmax.declared().range[1];
 /// The days of the year on which the northern summer's light and warmth peak.
 const BRIGHTEST_DAY: f64 = 172.0;
 const WARMEST_DAY: f64 = 202.0;
@@ -26,7 +24,7 @@ choices! {
     enum Weather {
         /// Every day is the same.
         Constant(day: TypicalDay) = "Constant(tmin_c: 17.0, tmax_c: 28.0, srad_mj_m2: 21.0, rain_mm: 3.0)",
-        /// Smooth winters and summers, from the climate's means for January and July.
+        /// Smooth winters and summers, from the climate's means for January and July. Rain comes as a shower every fifth day.
         Seasonal(normals: Normals) = "Seasonal(january: (tmin_c: -7, tmax_c: 1, srad_mj_m2: 6, rain_mm: 2), july: (tmin_c: 16, tmax_c: 28, srad_mj_m2: 22, rain_mm: 3))",
         /// The path of recorded weather: a daily or hourly table, a workbook, or a DSSAT, APSIM, CABO or EPW file.
         File(path: String) = "File(\"weather.csv\")",
@@ -34,46 +32,9 @@ choices! {
         Chamber(room: Chamber) = "Chamber(day_c: 27, night_c: 22, hours: 11, par_umol_m2_s: 600)",
     }
 
-    #[derive(Copy)]
-    enum Holds {
-        /// The date, perhaps with the time of day.
-        Date,
-        /// The time of day, or the hour.
-        Time,
-        /// The year, in full.
-        Year,
-        /// The month.
-        Month,
-        /// The day of the month.
-        Day,
-        /// The day of the year, from 1.
-        DayOfYear,
-        /// The lowest air temperature.
-        Tmin,
-        /// The highest air temperature.
-        Tmax,
-        /// The air temperature, in a table with a row every three hours or more often.
-        Temperature,
-        /// Sunlight on level ground.
-        Srad,
-        /// The duration of sunshine.
-        Sunshine,
-        /// Rain and melted snow.
-        Rain,
-    }
 }
 
 settings! {
-    struct TypicalDay {
-        /// The lowest air temperature of the day.
-        tmin_c: f64 = 17.0, range(COLDEST_C, HOTTEST_C), unit("°C"), required(), called("Night low");
-        /// The highest air temperature of the day.
-        tmax_c: f64 = 28.0, range(COLDEST_C, HOTTEST_C), unit("°C"), required(), called("Daytime high");
-        /// The day's total sunlight on level ground.
-        srad_mj_m2: f64 = 21.0, range(0.0, DayWeather::RADIATION_MJ_M2[1]), unit("MJ/m²"), required(), called("Sunlight a day");
-        /// The mean daily rain, which a soil needs. Seasonal weather gives it as a shower every fifth day.
-        rain_mm: Option<f64> = None, range(0.0, 200.0), unit("mm"), called("Rain a day");
-    }
 
     struct Chamber {
         /// The air temperature while the lamps are on.
@@ -93,41 +54,57 @@ settings! {
         july: TypicalDay = TypicalDay::default(), required(), minor();
     }
 
-    struct WeatherColumn {
-        /// The column's heading in the file.
-        name: String = String::new(), required();
-        /// What the column holds.
-        holds: Holds = Holds::Date, required();
-        /// Its unit, such as "°F" or "kWh/m2", or a date's format, such as "dd/mm/yyyy". It replaces the file's own.
-        unit: Option<String> = None;
+}
+
+/// It has a field for each variable of a day.
+#[derive(Clone, Debug, PartialEq)]
+pub struct TypicalDay {
+    pub tmin_c: f64,
+    pub tmax_c: f64,
+    pub srad_mj_m2: f64,
+    pub optional: Optional<Option<f64>>,
+}
+
+impl Default for TypicalDay {
+    fn default() -> Self {
+        Self { tmin_c: 17.0, tmax_c: 28.0, srad_mj_m2: 21.0, optional: Optional::default() }
     }
 }
 
-impl WeatherColumn {
-    pub(super) fn named(&self) -> Result<NamedColumn, Mistake> {
-        let content = match self.holds {
-            Holds::Date => Content::Time(Part::Date),
-            Holds::Time => Content::Time(Part::Time),
-            Holds::Year => Content::Time(Part::Year),
-            Holds::Month => Content::Time(Part::Month),
-            Holds::Day => Content::Time(Part::Day),
-            Holds::DayOfYear => Content::Time(Part::DayOfYear),
-            Holds::Tmin => Content::Values(Quantity::Tmin),
-            Holds::Tmax => Content::Values(Quantity::Tmax),
-            Holds::Temperature => Content::Values(Quantity::Temperature),
-            Holds::Srad => Content::Values(Quantity::Srad),
-            Holds::Sunshine => Content::Values(Quantity::Sunshine),
-            Holds::Rain => Content::Values(Quantity::Rain),
-        };
-        NamedColumn::new(&self.name, content, self.unit.as_deref())
-            .map_err(|problem| Mistake::new(problem).under("unit"))
+fn typical_fields() -> impl Iterator<Item = About> {
+    let about = |variable: Variable| {
+        let own = variable.declared();
+        About::new(own.name, own.meaning)
+            .range(own.range[0], own.most_typical.unwrap_or(own.range[1]))
+            .unit(own.unit)
+            .called(own.label)
+    };
+    Variable::NEEDED
+        .map(|variable| about(variable).required())
+        .into_iter()
+        .chain(Variable::OPTIONAL.iter().copied().map(about))
+}
+
+impl Setting for TypicalDay {
+    fn read(&mut self, node: Node, _: &About) -> Result<(), Mistake> {
+        let needed =
+            [&mut self.tmin_c, &mut self.tmax_c, &mut self.srad_mj_m2].map(|field| field as &mut dyn Setting);
+        let fields =
+            needed.into_iter().chain(self.optional.0.iter_mut().map(|field| field as &mut dyn Setting));
+        read_group(node, &mut Vec::from_iter(typical_fields().zip(fields)))
+    }
+
+    fn value(&self) -> Value<'_> {
+        let needed = [&self.tmin_c, &self.tmax_c, &self.srad_mj_m2].map(|field| field as &dyn Setting);
+        let fields = needed.into_iter().chain(self.optional.0.iter().map(|field| field as &dyn Setting));
+        Value::Group(typical_fields().zip(fields).collect())
     }
 }
 
 impl TypicalDay {
     pub(super) fn weather(&self) -> Result<DayWeather, Mistake> {
         DayWeather::new(self.tmin_c, self.tmax_c, self.srad_mj_m2)
-            .with_rain(self.rain_mm)
+            .with(self.optional)
             .check()
             .map_err(Mistake::new)
     }
@@ -140,7 +117,8 @@ impl Chamber {
         let srad_mj_m2 = par_umol_m2_s / f64::from(PHOTONS_UMOL_J) * hours * 3600e-6 / PAR_SHARE;
         DayWeather {
             room: Some(Room { day_c, night_c, lit_h: hours }),
-            ..DayWeather::new(day_c.min(night_c), day_c.max(night_c), srad_mj_m2).with_rain(Some(0.0))
+            ..DayWeather::new(day_c.min(night_c), day_c.max(night_c), srad_mj_m2)
+                .with(Optional::from_fn(|variable| variable.declared().in_chamber))
         }
     }
 }
@@ -162,10 +140,16 @@ impl Normals {
                 between(january.tmax_c, july.tmax_c, WARMEST_DAY, date).max(tmin_c),
                 between(january.srad_mj_m2, july.srad_mj_m2, BRIGHTEST_DAY, date).max(0.0),
             )
-            .with_rain(january.rain_mm.zip(july.rain_mm).map(|(january, july)| {
-                let days =
-                    if date.num_days_from_ce() % SHOWER_EVERY_DAYS == 0 { SHOWER_EVERY_DAYS } else { 0 };
-                f64::from(days) * between(january, july, WARMEST_DAY, date).max(0.0)
+            .with(Optional::from_fn(|variable| {
+                let (own, is_showery) =
+                    (variable.declared(), date.num_days_from_ce() % SHOWER_EVERY_DAYS == 0);
+                let mean = between(january.optional[variable]?, july.optional[variable]?, WARMEST_DAY, date)
+                    .clamp(own.range[0], own.range[1]);
+                Some(if own.is_total {
+                    f64::from(SHOWER_EVERY_DAYS * i32::from(is_showery)) * mean
+                } else {
+                    mean
+                })
             }))
         };
         Ok(first.iter_days().take(days).map(day).collect())
@@ -184,8 +168,10 @@ mod tests {
 
     #[test]
     fn seasons_keep_the_monthly_means_in_either_hemisphere() {
-        let (cold, warm) =
-            (TypicalDay { tmin_c: -7.0, tmax_c: 1.0, srad_mj_m2: 6.0, rain_mm: None }, TypicalDay::default());
+        let (cold, warm) = (
+            TypicalDay { tmin_c: -7.0, tmax_c: 1.0, srad_mj_m2: 6.0, ..TypicalDay::default() },
+            TypicalDay::default(),
+        );
         for (january, july) in [(cold.clone(), warm.clone()), (warm, cold)] {
             let normals = Normals { january, july };
             let year = normals.season(NaiveDate::from_yo_opt(2025, 1).unwrap(), 365).unwrap();

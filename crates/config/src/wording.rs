@@ -3,10 +3,9 @@
 use std::{collections::HashMap, path::Path, sync::LazyLock};
 
 use super::{
-    Action, Event, Scene, SceneSettings, Species, as_written,
+    Action, SceneSettings, Species, as_written,
     dotted_paths::child,
     schema::{About, Setting, Value},
-    stay::Stay,
     to_ron,
 };
 
@@ -134,19 +133,6 @@ fn details(choice: &dyn Setting) -> Vec<String> {
         .collect()
 }
 
-fn address_in_words(address: &str) -> String {
-    match address.split('/').collect::<Vec<_>>()[..] {
-        [rank] if rank.parse::<u32>().is_ok() => format!("the main stem from node {rank} up"),
-        [rank, "1"] => format!("the branch on node {rank}"),
-        [rank, "petiole" | "blade"] => format!("the leaf on node {rank}"),
-        [.., last] => {
-            let kind = last.split('.').next().filter(|name| name.starts_with(char::is_alphabetic));
-            format!("a {} ({address})", kind.unwrap_or("shoot"))
-        }
-        [] => String::new(),
-    }
-}
-
 /// The label of every parameter, by its name.
 static LABELS: LazyLock<HashMap<&str, String>> = LazyLock::new(|| {
     fn add(setting: &dyn Setting, labels: &mut HashMap<&str, String>) {
@@ -182,140 +168,6 @@ pub fn plainly(message: &str) -> String {
     message.replace('`', "").split_inclusive([' ', '(']).map(reworded).collect()
 }
 
-impl Scene {
-    /// What the declaration says of the field at a path.
-    pub fn about(&self, path: &str) -> Option<About> {
-        let (parent, name) = path.rsplit_once('.').unwrap_or(("", path));
-        let mut group = if parent.is_empty() { &self.settings } else { self.value_at(parent)? };
-        loop {
-            match group.value() {
-                Value::Group(fields) => {
-                    return fields.into_iter().map(|field| field.0).find(|about| about.name == name);
-                }
-                Value::Choice { content: Some(content), .. } => group = content,
-                _ => return self.about(parent),
-            }
-        }
-    }
-
-    /// "Soybean", or "Soybean 2" where several plantings have that species.
-    pub fn planting_name(&self, planting: usize) -> String {
-        let name = self.species_name(planting);
-        let is_shared =
-            (0..self.crops.len()).any(|other| other != planting && self.species_name(other) == name);
-        let name = capitalised(&name.replace('-', " "));
-        if is_shared { format!("{name} {planting}") } else { name }
-    }
-
-    /// The groups that lead to a field, such as "Soybean › Leaves › Blade".
-    pub fn place_in_words(&self, path: &str) -> String {
-        let step = |end: usize| match path[..end].split('.').collect::<Vec<_>>()[..] {
-            ["plantings"] | ["plantings", _, "parameters" | "layout"] => None,
-            ["plantings", index] => index
-                .parse()
-                .ok()
-                .filter(|&index| index < self.crops.len())
-                .map(|index| self.planting_name(index)),
-            [.., last] if last.parse::<u32>().is_ok() => Some(last.to_owned()),
-            _ => self.about(&path[..end]).map(|about| label(&about)),
-        };
-        Vec::from_iter(path.match_indices('.').filter_map(|dot| step(dot.0))).join(" › ")
-    }
-
-    pub fn event_in_words(&self, event: &Event) -> String {
-        let deed = match &event.action {
-            Action::Set(change) => {
-                let about = self.about(&change.path).unwrap_or(About::new("a value", ""));
-                let value = self.on_day(event.day).value_at(&change.path);
-                format!(
-                    "set {} to {}",
-                    label(&about).to_lowercase(),
-                    in_words(value.unwrap_or(&change.value), about.unit)
-                )
-            }
-            Action::Prune(cut) => {
-                let plant = cut.plant.map_or("every plant".to_owned(), |plant| format!("plant {plant}"));
-                format!("prune {} of {plant}", address_in_words(&cut.organ))
-            }
-            Action::Thin(thinning) => format!("pull up plant {}", thinning.plant),
-            Action::Irrigate(watering) => format!("irrigate with {} mm", watering.mm),
-            Action::Fertilise(feeding) => format!("give {} g/m² of nitrogen", feeding.nitrogen_g_m2),
-            action => match details(action).join(", ").replace("organs ", "") {
-                details if details.is_empty() => action.verb(),
-                details => format!("{} ({details})", action.verb()),
-            },
-        };
-        let every = event.every_days.map(|days| format!(", and every {}", count(days as usize, "day")));
-        let until = event.until_day.map(|day| format!(" until day {day}"));
-        format!("Day {}{}{}: {deed}", event.day, every.unwrap_or_default(), until.unwrap_or_default())
-    }
-
-    /// A line for each item of one of `LISTS`.
-    pub fn list_in_words(&self, list: &str) -> Vec<String> {
-        let settings = &self.settings;
-        let place = |[x_m, y_m, z_m]: [f32; 3]| {
-            format!(
-                "{x_m} m east, {z_m} m south{}",
-                if y_m == 0.0 { String::new() } else { format!(", {y_m} m up") }
-            )
-        };
-        let since = |day: u32| if day > 1 { format!(", from day {day}") } else { String::new() };
-        let during = |Stay { from_day, until_day }| {
-            since(from_day) + &until_day.map_or(String::new(), |day| format!(", until day {day}"))
-        };
-        match list {
-            "plantings" => self
-                .crops
-                .iter()
-                .enumerate()
-                .map(|(index, crop)| {
-                    format!(
-                        "{}: {}{}",
-                        self.planting_name(index),
-                        count(crop.seeds_m.len(), "plant"),
-                        since(crop.sowing_day)
-                    )
-                })
-                .collect(),
-            "obstacles" => settings
-                .obstacles
-                .iter()
-                .map(|own| {
-                    format!(
-                        "{} at {}{}",
-                        capitalised(&file_name(&own.model)),
-                        place(own.position_m),
-                        during(own.stay())
-                    )
-                })
-                .collect(),
-            "lamps" => settings
-                .lamps
-                .iter()
-                .map(|lamp| {
-                    format!(
-                        "Lamp of {} µmol/s at {}{}",
-                        lamp.par_umol_s,
-                        place(lamp.position_m),
-                        during(lamp.stay())
-                    )
-                })
-                .collect(),
-            "irrigation" => settings
-                .irrigation
-                .iter()
-                .map(|own| format!("{}: irrigate with {} mm", own.date, own.mm))
-                .collect(),
-            "fertiliser" => settings
-                .fertiliser
-                .iter()
-                .map(|own| format!("{}: give {} g/m² of nitrogen", own.date, own.nitrogen_g_m2))
-                .collect(),
-            _ => settings.events.iter().map(|event| self.event_in_words(event)).collect(),
-        }
-    }
-}
-
 /// A scene's lists of things and deeds, each with its heading.
 pub const LISTS: [(&str, &str); 6] = [
     ("events", "Events and rules"),
@@ -326,28 +178,29 @@ pub const LISTS: [(&str, &str); 6] = [
     ("plantings", "Plantings"),
 ];
 
+/// Such as "mow (height 0.05 m)".
+pub(crate) fn deed(action: &Action) -> String {
+    action.in_words().unwrap_or_else(|| match details(action).join(", ").replace("organs ", "") {
+        details if details.is_empty() => action.verb(),
+        details => format!("{} ({details})", action.verb()),
+    })
+}
+
+/// One warning for a whole kind, since a scene may have thousands of it.
+pub(crate) fn first_of(mut warnings: impl Iterator<Item = String>) -> Option<String> {
+    let first = warnings.next()?;
+    Some(match warnings.count() {
+        0 => first,
+        more => format!("{first} ({more} more like it)"),
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::built_in_scenes;
 
     #[test]
-    fn nothing_in_an_example_is_worded_as_in_a_file() {
+    fn no_label_is_worded_as_in_a_file() {
         assert!(LABELS.len() > 200 && LABELS.values().all(|label| !label.contains('_')));
-        for (name, _) in built_in_scenes() {
-            let scene = Scene::read(&crownshy_native::host(), Some(name.as_ref()), &[]).unwrap();
-            for line in LISTS.iter().flat_map(|list| scene.list_in_words(list.0)) {
-                assert!(!line.contains(['_', '"', '[']) && !line.contains("None"), "{name}: {line}");
-            }
-        }
-    }
-
-    #[test]
-    fn a_message_keeps_its_numbers_and_file_names() {
-        assert_eq!(
-            plainly("weather.tmin_c (17.5) must not be above `tmax_c`, in my_site.csv."),
-            "night low (17.5) must not be above daytime high, in my_site.csv."
-        );
-        assert_eq!([1, 1_002_030].map(|number| count(number, "organ")), ["1 organ", "1,002,030 organs"]);
     }
 }

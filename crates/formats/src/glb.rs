@@ -10,14 +10,16 @@ use crownshy_base::{
 };
 use crownshy_space::geometry::Mesh;
 use glam::{Vec2, Vec3};
-use serde_json::{Value, json};
+use gltf_json::{
+    self as gltf, Index,
+    accessor::{ComponentType, GenericComponentType, Type},
+    buffer::{Target, View},
+    material::AlphaMode,
+    mesh::{Mode, Semantic},
+    validation::Checked::Valid,
+};
 
 use super::{Material, Picture, Texture};
-
-const FLOAT: u32 = 5126;
-const UNSIGNED_INT: u32 = 5125;
-const VERTEX_BUFFER: u32 = 34962;
-const INDEX_BUFFER: u32 = 34963;
 
 pub struct Primitive {
     /// A place in the materials.
@@ -36,10 +38,9 @@ pub struct Node {
 
 #[derive(Default)]
 struct Document {
+    root: gltf::Root,
     binary: Vec<u8>,
-    views: Vec<Value>,
-    accessors: Vec<Value>,
-    images: Vec<Value>,
+    /// One for each texture.
     pictures: Vec<Arc<Picture>>,
 }
 
@@ -57,44 +58,24 @@ pub fn write(
     nodes: impl Iterator<Item = Node>,
 ) -> Result<()> {
     let mut document = Document::default();
-    let described: Vec<Value> = materials.iter().map(|material| document.material(material)).collect();
-    let (mut listed, mut meshes) = (Vec::new(), Vec::new());
-    for Node { name, origin_m, primitives } in nodes {
-        let mut node = json!({"name": name, "translation": origin_m.to_array()});
-        if !primitives.is_empty() {
-            node["mesh"] = meshes.len().into();
-            let primitives: Vec<Value> = primitives
-                .iter()
-                .map(|primitive| document.primitive(primitive, &materials[primitive.material]))
-                .collect();
-            meshes.push(json!({"name": name, "primitives": primitives}));
-        }
-        listed.push(node);
-    }
+    let mut scene =
+        gltf::Scene { nodes: Vec::new(), name: None, extensions: None, extras: Default::default() };
+    materials.iter().for_each(|material| document.add_material(material));
+    scene.nodes.extend(nodes.map(|node| document.add_node(node, materials)));
 
-    let Document { mut binary, views, accessors, images, .. } = document;
-    let mut root = json!({
-        "asset": {"version": "2.0", "generator": concat!("crownshy ", env!("CARGO_PKG_VERSION"))},
-        "scene": 0,
-        "scenes": [{"nodes": Vec::from_iter(0..listed.len())}],
-    });
-    let textures = (0..images.len()).map(|image| json!({"source": image})).collect();
-    let buffers = Vec::from_iter((!binary.is_empty()).then(|| json!({"byteLength": binary.len()})));
-    let lists = [
-        ("nodes", listed),
-        ("meshes", meshes),
-        ("materials", described),
-        ("textures", textures),
-        ("images", images),
-        ("accessors", accessors),
-        ("bufferViews", views),
-        ("buffers", buffers),
-    ];
-    // glTF forbids an empty list.
-    for (key, list) in lists.into_iter().filter(|(_, list)| !list.is_empty()) {
-        root[key] = list.into();
+    let Document { mut root, mut binary, .. } = document;
+    root.asset.generator = Some(concat!("crownshy ", env!("CARGO_PKG_VERSION")).to_owned());
+    root.scene = Some(root.push(scene));
+    if !binary.is_empty() {
+        root.push(gltf::Buffer {
+            byte_length: binary.len().into(),
+            name: None,
+            uri: None,
+            extensions: None,
+            extras: Default::default(),
+        });
     }
-    let mut text = root.to_string().into_bytes();
+    let mut text = root.to_vec().map_err(|cause| Error::writing(path)(cause.into()))?;
     text.resize(text.len().next_multiple_of(4), b' ');
     binary.resize(binary.len().next_multiple_of(4), 0);
 
@@ -114,88 +95,162 @@ pub fn write(
 }
 
 impl Document {
-    fn view(&mut self, bytes: impl IntoIterator<Item = u8>, target: Option<u32>) -> usize {
+    fn add_view(&mut self, bytes: impl IntoIterator<Item = u8>, target: Option<Target>) -> Index<View> {
         self.binary.resize(self.binary.len().next_multiple_of(4), 0);
         let start = self.binary.len();
         self.binary.extend(bytes);
-        let mut view = json!({"buffer": 0, "byteOffset": start, "byteLength": self.binary.len() - start});
-        if let Some(target) = target {
-            view["target"] = target.into();
-        }
-        self.views.push(view);
-        self.views.len() - 1
+        self.root.push(View {
+            buffer: Index::new(0),
+            byte_offset: Some(start.into()),
+            byte_length: (self.binary.len() - start).into(),
+            byte_stride: None,
+            target: target.map(Valid),
+            name: None,
+            extensions: None,
+            extras: Default::default(),
+        })
     }
 
-    fn attribute<const N: usize>(&mut self, values: impl ExactSizeIterator<Item = [f32; N]>) -> usize {
-        let (count, kind) = (values.len(), ["SCALAR", "VEC2", "VEC3"][N - 1]);
-        let view = self.view(values.flatten().flat_map(f32::to_le_bytes), Some(VERTEX_BUFFER));
-        self.accessors
-            .push(json!({"bufferView": view, "componentType": FLOAT, "count": count, "type": kind}));
-        self.accessors.len() - 1
+    fn add_accessor(
+        &mut self,
+        view: Index<View>,
+        count: usize,
+        shape: Type,
+        component: ComponentType,
+    ) -> Index<gltf::Accessor> {
+        self.root.push(gltf::Accessor {
+            buffer_view: Some(view),
+            byte_offset: None,
+            count: count.into(),
+            component_type: Valid(GenericComponentType(component)),
+            type_: Valid(shape),
+            min: None,
+            max: None,
+            normalized: false,
+            sparse: None,
+            name: None,
+            extensions: None,
+            extras: Default::default(),
+        })
     }
 
-    fn primitive(&mut self, Primitive { material, mesh, organ_ids }: &Primitive, look: &Material) -> Value {
-        let positions = self.attribute(mesh.positions_m.iter().copied());
-        let points = || mesh.positions_m.iter().copied().map(Vec3::from);
-        self.accessors[positions]["min"] = json!(points().fold(Vec3::MAX, Vec3::min).to_array());
-        self.accessors[positions]["max"] = json!(points().fold(Vec3::MIN, Vec3::max).to_array());
+    fn add_attribute<const N: usize>(
+        &mut self,
+        values: impl ExactSizeIterator<Item = [f32; N]>,
+    ) -> Index<gltf::Accessor> {
+        let count = values.len();
+        let view = self.add_view(values.flatten().flat_map(f32::to_le_bytes), Some(Target::ArrayBuffer));
+        self.add_accessor(view, count, [Type::Scalar, Type::Vec2, Type::Vec3][N - 1], ComponentType::F32)
+    }
+
+    fn add_node(
+        &mut self,
+        Node { name, origin_m, primitives }: Node,
+        materials: &[Material],
+    ) -> Index<gltf::Node> {
+        let primitives =
+            Vec::from_iter(primitives.iter().map(|own| self.primitive(own, &materials[own.material])));
+        let mesh = (!primitives.is_empty()).then(|| {
+            self.root.push(gltf::Mesh {
+                name: Some(name.clone()),
+                primitives,
+                weights: None,
+                extensions: None,
+                extras: Default::default(),
+            })
+        });
+        self.root.push(gltf::Node {
+            name: Some(name),
+            translation: Some(origin_m.into()),
+            mesh,
+            ..Default::default()
+        })
+    }
+
+    fn primitive(
+        &mut self,
+        Primitive { material, mesh, organ_ids }: &Primitive,
+        look: &Material,
+    ) -> gltf::mesh::Primitive {
+        let positions = self.add_attribute(mesh.positions_m.iter().copied());
+        let (points, accessor) =
+            (mesh.positions_m.iter().copied().map(Vec3::from), &mut self.root.accessors[positions.value()]);
+        accessor.min = Some(points.clone().fold(Vec3::MAX, Vec3::min).to_array()[..].into());
+        accessor.max = Some(points.fold(Vec3::MIN, Vec3::max).to_array()[..].into());
         // Scale and offset are baked in, so that no reader needs an extension.
         let (scale, offset) = look
             .diffuse_map
             .as_ref()
             .map_or((Vec2::ONE, Vec2::ZERO), |map| (map.scale, map.offset_from_top()));
-        let mut attributes = json!({
-            "POSITION": positions,
-            "NORMAL": self.attribute(mesh.normals.iter().copied()),
-            "TEXCOORD_0": self.attribute(mesh.uvs.iter().map(|&uv| (Vec2::from(uv) * scale + offset).to_array())),
-        });
+        let uvs = mesh.uvs.iter().map(|&uv| (Vec2::from(uv) * scale + offset).to_array());
+        let mut attributes = vec![
+            (Semantic::Positions, positions),
+            (Semantic::Normals, self.add_attribute(mesh.normals.iter().copied())),
+            (Semantic::TexCoords(0), self.add_attribute(uvs)),
+        ];
         if !mesh.colours.is_empty() {
-            attributes["COLOR_0"] =
-                self.attribute(mesh.colours.iter().map(|&colour| linear(colour).to_array())).into();
+            let colours = mesh.colours.iter().map(|&colour| linear(colour).to_array());
+            attributes.push((Semantic::Colors(0), self.add_attribute(colours)));
         }
         if !organ_ids.is_empty() {
             // glTF allows no 32-bit integer on a vertex. A float is exact up to 16 million, past our limit.
-            attributes["_ORGAN_ID"] = self.attribute(organ_ids.iter().map(|&id| [id as f32])).into();
+            let ids = organ_ids.iter().map(|&id| [id as f32]);
+            attributes.push((Semantic::Extras("ORGAN_ID".to_owned()), self.add_attribute(ids)));
         }
-        let view = self.view(
-            mesh.triangles.as_flattened().iter().flat_map(|index| index.to_le_bytes()),
-            Some(INDEX_BUFFER),
-        );
-        self.accessors.push(json!({"bufferView": view, "componentType": UNSIGNED_INT, "count": 3 * mesh.triangles.len(), "type": "SCALAR"}));
-        json!({"attributes": attributes, "indices": self.accessors.len() - 1, "material": material})
+        let corners = mesh.triangles.as_flattened();
+        let view = self
+            .add_view(corners.iter().flat_map(|index| index.to_le_bytes()), Some(Target::ElementArrayBuffer));
+        gltf::mesh::Primitive {
+            attributes: attributes
+                .into_iter()
+                .map(|(semantic, accessor)| (Valid(semantic), accessor))
+                .collect(),
+            indices: Some(self.add_accessor(view, corners.len(), Type::Scalar, ComponentType::U32)),
+            material: Some(Index::new(*material as u32)),
+            mode: Valid(Mode::Triangles),
+            targets: None,
+            extensions: None,
+            extras: Default::default(),
+        }
     }
 
-    fn texture(&mut self, picture: &Arc<Picture>) -> Option<usize> {
+    /// `None` if the picture cannot be read.
+    fn texture(&mut self, picture: &Arc<Picture>) -> Option<Index<gltf::Texture>> {
         if let Some(known) = self.pictures.iter().position(|known| known == picture) {
-            return Some(known);
+            return Some(Index::new(known as u32));
         }
         let embedded = if picture.suits_gltf() {
             &**picture
         } else {
             &Picture::png(&picture.decode()?, picture.has_alpha)
         };
-        let view = self.view(embedded.bytes.iter().copied(), None);
-        self.images.push(json!({"bufferView": view, "mimeType": embedded.format.to_mime_type()}));
+        let view = self.add_view(embedded.bytes.iter().copied(), None);
+        let source = self.root.push(gltf::Image {
+            buffer_view: Some(view),
+            mime_type: Some(gltf::image::MimeType(embedded.format.to_mime_type().to_owned())),
+            uri: None,
+            name: None,
+            extensions: None,
+            extras: Default::default(),
+        });
         self.pictures.push(picture.clone());
-        Some(self.images.len() - 1)
+        Some(self.root.push(gltf::Texture {
+            source,
+            sampler: None,
+            name: None,
+            extensions: None,
+            extras: Default::default(),
+        }))
     }
 
-    fn material(&mut self, material: &Material) -> Value {
-        let picture = material.diffuse_map.as_ref().map(|map| &map.picture);
-        let mut surface = json!({
-            "baseColorFactor": linear(material.base_colour()).extend(material.opacity).to_array(),
-            "metallicFactor": 0.0,
-            "roughnessFactor": material.roughness(),
-        });
-        if let Some(texture) = picture.and_then(|picture| self.texture(picture)) {
-            surface["baseColorTexture"] = json!({"index": texture});
-        }
-        let alpha_mode = match picture {
-            _ if material.opacity < 1.0 => "BLEND",
-            Some(picture) if picture.has_alpha => "MASK",
-            _ => "OPAQUE",
+    fn add_material(&mut self, material: &Material) {
+        use gltf::{
+            material::{NormalTexture, PbrBaseColorFactor, PbrMetallicRoughness, StrengthFactor},
+            texture::Info,
         };
-        let mut described = json!({"name": material.name, "doubleSided": true, "alphaMode": alpha_mode, "pbrMetallicRoughness": surface});
+
+        let picture = material.diffuse_map.as_ref().map(|map| &map.picture);
+        let colours = picture.and_then(|picture| self.texture(picture));
         // The vertices have one set of texture coordinates, which is laid out for the colours.
         let layout =
             |map: Option<&Texture>| map.map_or((Vec2::ONE, Vec2::ZERO), |map| (map.scale, map.offset));
@@ -203,9 +258,37 @@ impl Document {
             .normal_map
             .as_ref()
             .filter(|&map| layout(Some(map)) == layout(material.diffuse_map.as_ref()));
-        if let Some(texture) = normal_map.and_then(|map| self.texture(&map.picture)) {
-            described["normalTexture"] = json!({"index": texture});
-        }
-        described
+        let normals = normal_map.and_then(|map| self.texture(&map.picture));
+        self.root.push(gltf::Material {
+            name: Some(material.name.clone()),
+            double_sided: true,
+            alpha_mode: Valid(match picture {
+                _ if material.opacity < 1.0 => AlphaMode::Blend,
+                Some(picture) if picture.has_alpha => AlphaMode::Mask,
+                _ => AlphaMode::Opaque,
+            }),
+            pbr_metallic_roughness: PbrMetallicRoughness {
+                base_color_factor: PbrBaseColorFactor(
+                    linear(material.base_colour()).extend(material.opacity).into(),
+                ),
+                base_color_texture: colours.map(|index| Info {
+                    index,
+                    tex_coord: 0,
+                    extensions: None,
+                    extras: Default::default(),
+                }),
+                metallic_factor: StrengthFactor(0.0),
+                roughness_factor: StrengthFactor(material.roughness()),
+                ..Default::default()
+            },
+            normal_texture: normals.map(|index| NormalTexture {
+                index,
+                scale: 1.0,
+                tex_coord: 0,
+                extensions: None,
+                extras: Default::default(),
+            }),
+            ..Default::default()
+        });
     }
 }

@@ -8,7 +8,8 @@ use crownshy_base::{
     error::{Error, Result},
     maths::powi,
 };
-use crownshy_formats::measurements::{Measurements, Pick, Start, VARIABLES};
+use crownshy_formats::measurements::{Measurements, Pick, Start};
+use crownshy_sim::run::outputs::observables;
 use glam::DVec2;
 use serde::Serialize;
 
@@ -52,7 +53,7 @@ pub fn fits(simulated: &Measurements, observed: &Measurements, last: Option<Naiv
             (mean(&|observed, _| observed), mean(&|observed, simulated| powi(simulated - observed, 2)));
         let variance = mean(&|observed, _| powi(observed - observed_mean, 2));
         Some(Fit {
-            variable: VARIABLES[place].0,
+            variable: &observed.variables[place].name,
             samples: pairs.len(),
             observed_mean,
             bias: mean(&|observed, simulated| simulated - observed),
@@ -63,7 +64,7 @@ pub fn fits(simulated: &Measurements, observed: &Measurements, last: Option<Naiv
             pairs,
         })
     };
-    (0..VARIABLES.len()).filter_map(fit).collect()
+    (0..observed.variables.len()).filter_map(fit).collect()
 }
 
 /// The fits of a daily table to a table of observations, and an account of what was read.
@@ -75,9 +76,10 @@ pub fn of_tables(
     until: Option<NaiveDate>,
     only: &[Pick],
 ) -> Result<(Vec<Fit>, String)> {
-    let simulated = Measurements::read(files, daily)?;
+    let simulated = Measurements::read(observables(), files, daily)?;
     let (first, last) = simulated.span().into_inner();
     let (observed, account) = Measurements::observed(
+        observables(),
         files,
         observations,
         first..=until.map_or(last, |until| until.min(last)),
@@ -142,7 +144,7 @@ mod tests {
     #[test]
     fn errors_follow_their_definitions() {
         let lai = |points: &[(u32, f64)]| {
-            let mut measurements = Measurements::default();
+            let mut measurements = Measurements::from_fn(observables(), |_| Vec::new());
             measurements.series[0] =
                 points.iter().map(|&(day, lai)| (NaiveDate::from_yo_opt(2025, day).unwrap(), lai)).collect();
             measurements

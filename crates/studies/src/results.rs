@@ -4,10 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crownshy_base::error::{Error, Result};
 use crownshy_native::folder::Folder;
-use crownshy_sim::run::{
-    Summary,
-    tables::{csv, number},
-};
+use crownshy_sim::run::{Summary, tables::csv};
 
 use super::{report::Report, store::Run, warnings::Warnings};
 
@@ -89,33 +86,20 @@ impl Results {
 }
 
 fn table(labels: &[&str], rows: &[Row]) -> Vec<u8> {
-    let header = [
-        labels,
-        &["random_seed"],
-        Summary::NUMBERS,
-        &["flowering_date", "maturity_date", "frost_date", "error", "run", "closure_date"],
-    ]
-    .concat();
+    let outputs = Summary::numbers().chain(["flowering_date", "maturity_date", "frost_date"]);
+    let header =
+        [labels, &["random_seed"], &Vec::from_iter(outputs.clone()), &["error", "run", "closure_date"]]
+            .concat();
     let cells = |(labels, run): &Row| {
-        let numbers = run.summary.as_ref().map_or(vec![String::new(); Summary::NUMBERS.len()], |summary| {
-            summary
-                .numbers()
-                .into_iter()
-                .map(|value| if value.is_nan() { String::new() } else { number(value) })
-                .collect()
-        });
-        let Summary { flowering_date, maturity_date, frost_date, closure_date, .. } =
-            run.summary.clone().unwrap_or_default();
-        let texts = [
-            flowering_date,
-            maturity_date,
-            frost_date,
-            run.error.clone(),
-            Some(format!("r{}", run.key)),
-            closure_date,
-        ]
-        .map(Option::unwrap_or_default);
-        [labels, &[run.random_seed.to_string()][..], &numbers, &texts].concat()
+        let text = |name| run.summary.as_ref().map(|summary| summary.text(name)).unwrap_or_default();
+        let last = [run.error.clone().unwrap_or_default(), format!("r{}", run.key), text("closure_date")];
+        labels
+            .iter()
+            .cloned()
+            .chain([run.random_seed.to_string()])
+            .chain(outputs.clone().map(text))
+            .chain(last)
+            .collect()
     };
     csv([header.into_iter().map(str::to_owned).collect()].into_iter().chain(rows.iter().map(cells)))
 }

@@ -11,9 +11,15 @@ use std::{
 
 use crownshy_base::error::{Error, Result};
 use crownshy_config::{Edit, PackedFile, Scene};
-use crownshy_formats::measurements::{Measurements, VARIABLES};
+use crownshy_formats::measurements::Measurements;
 use crownshy_native::disk;
-use crownshy_sim::run::{Simulation, Summary, tables::observables};
+use crownshy_sim::{
+    process::DayFigures,
+    run::{
+        Simulation, Summary,
+        outputs::{observable, observables},
+    },
+};
 use indicatif::ProgressBar;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -33,7 +39,8 @@ pub struct Run {
     pub warnings: Vec<String>,
     /// The name and the hash of each file of its scene.
     files: Vec<(String, String)>,
-    days: Vec<[f32; VARIABLES.len()]>,
+    /// For each day, the outputs that can be observed.
+    days: Vec<Vec<Option<f32>>>,
 }
 
 impl Run {
@@ -53,10 +60,10 @@ impl Run {
                 .sowing
                 .iter_days()
                 .zip(&self.days)
-                .map(|(date, day)| (date, day[place].into()))
+                .filter_map(|(date, day)| Some((date, day[place]?.into())))
                 .collect()
         };
-        Measurements { series: std::array::from_fn(series), unread: Vec::new() }
+        Measurements::from_fn(observables(), series)
     }
 
     /// Drops what only calibration needs, since a sweep holds all its runs at once.
@@ -75,8 +82,11 @@ impl Run {
     /// Returns the daily table.
     fn grow(&mut self, scene: &Scene) -> Result<Vec<u8>> {
         let mut simulation = Simulation::new(scene).one_of(rayon::current_num_threads());
-        let mut steps = std::iter::from_fn(|| simulation.step().map(|day| day.map(observables)).transpose());
-        let grown = steps.try_for_each(|day| day.map(|day| self.days.push(day.map(|value| value as f32))));
+        let values = |day: &DayFigures| {
+            Vec::from_iter((0..observables().len()).map(|index| Some(observable(index, day)? as f32)))
+        };
+        let mut steps = std::iter::from_fn(|| simulation.step().map(|day| day.map(values)).transpose());
+        let grown = steps.try_for_each(|day| day.map(|day| self.days.push(day)));
         self.warnings = simulation.warnings().collect();
         grown?;
         self.summary = Some(Summary::of(&simulation.frame(), &simulation));

@@ -1,15 +1,14 @@
 //! What a file is for.
 
-use std::path::Path;
-
-use crownshy_config::{Document, Scene};
+use crownshy_config::Scene;
 use crownshy_formats::{
     measurements::Measurements,
     obj::{is_model_path, serves_a_model},
     soil, weather,
 };
+use crownshy_sim::run::outputs::observables;
 
-use super::Source;
+use super::{Source, source::ends_in};
 use crate::storage::saved_runs;
 
 const TABLE_ENDINGS: [&str; 6] = ["csv", "tsv", "txt", "xlsx", "xls", "ods"];
@@ -29,20 +28,14 @@ pub(in crate::viewer) enum Kind {
     Unknown,
 }
 
-pub(super) fn ends_in(path: &Path, endings: &[&str]) -> bool {
-    path.extension().is_some_and(|own| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
-}
-
 impl Kind {
     /// As far as a file's ending or its first words tell.
     pub fn by_form(source: &Source) -> Option<Self> {
         let (files, path) = (&*source.host().files, &source.path);
         Some(match () {
             () if saved_runs::is_among(files, path) => Self::SavedRun,
-            () if ends_in(path, &["ron"]) => match Document::read(files, path) {
-                Ok(document) if document.holds("Species") => Self::Species,
-                _ => Self::Scene,
-            },
+            () if source.is_a_species() => Self::Species,
+            () if ends_in(path, &["ron"]) => Self::Scene,
             () if is_model_path(path) => Self::Model,
             () if serves_a_model(path) => Self::Serving,
             () if ends_in(path, &["sol"]) => Self::Soil,
@@ -54,7 +47,7 @@ impl Kind {
     pub fn of(source: &Source, scene: &Scene) -> Self {
         let (files, path) = (&*source.host().files, &source.path);
         Self::by_form(source).unwrap_or_else(|| match () {
-            () if Measurements::are_in(files, path, scene.start(None)) => Self::Observations,
+            () if Measurements::are_in(observables(), files, path, scene.start(None)) => Self::Observations,
             () if weather::is_in(files, path) => Self::Weather,
             () if soil::read(files, path, None).is_ok() => Self::Soil,
             () if ends_in(path, &TABLE_ENDINGS) => Self::Observations,

@@ -9,11 +9,11 @@ use crownshy_base::{
     HeldFiles, Host,
     error::{Error, Result},
 };
-use crownshy_config::Scene;
+use crownshy_config::{Document, Scene};
 use crownshy_native::host;
 use crownshy_sim::run::Checkpoint;
 
-use super::{Kind, archive, kind::ends_in, lender};
+use super::{archive, lender};
 use crate::storage::{saved_runs, scenes};
 
 #[derive(Clone)]
@@ -91,7 +91,7 @@ impl Source {
     pub fn read(&self) -> Result<(Scene, Option<Checkpoint>)> {
         let own_host = self.host();
         if saved_runs::is_among(&*own_host.files, &self.path) {
-            let read = saved_runs::read_among(&*own_host.files, &self.path, None)?;
+            let read = saved_runs::read_among(&*own_host.files, &self.path, None, &[])?;
             return Ok((read.0, Some(read.1)));
         }
         let Some(given) = &self.given else {
@@ -118,11 +118,16 @@ impl Source {
                 "a scene on the disk cannot name a file in a zip; unpack the zip first",
             ));
         }
-        let files = match Kind::by_form(self) {
-            Some(Kind::Species) => self.completed(given)?.1,
-            _ => HeldFiles::clone(given),
+        let files = match self.is_a_species() {
+            true => self.completed(given)?.1,
+            false => HeldFiles::clone(given),
         };
         scene.holding_too(&files).map(|(scene, folder)| (scene, folder + &name))
+    }
+
+    pub(super) fn is_a_species(&self) -> bool {
+        ends_in(&self.path, &["ron"])
+            && Document::read(&*self.host().files, &self.path).is_ok_and(|document| document.holds("Species"))
     }
 
     /// The same model, with materials or pictures that have come after it.
@@ -132,4 +137,8 @@ impl Source {
         given.by_name.extend(files.by_name.iter().map(|(name, bytes)| (beside(name), bytes.clone())));
         Self { given: Some(Arc::new(given)), ..self.clone() }
     }
+}
+
+pub(super) fn ends_in(path: &Path, endings: &[&str]) -> bool {
+    path.extension().is_some_and(|own| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
 }

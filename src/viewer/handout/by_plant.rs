@@ -2,7 +2,7 @@
 //! nominal, and a small plot's plants reach far over its edge.
 
 use crownshy_config::Scene;
-use crownshy_sim::{day::DayFigures, run::tables::number};
+use crownshy_sim::{process::DayFigures, run::tables::number};
 
 type Column = (&'static str, fn(&Scene, &DayFigures) -> String);
 

@@ -1,11 +1,8 @@
-//! Figures to take away: pictures of the view, time-lapses and plots.
+//! Figures to take away: time-lapses, captions and figures for each plant.
 
 pub(super) mod animation;
 pub(super) mod by_plant;
-#[cfg(not(target_family = "wasm"))]
-pub(super) mod photographer;
-pub(super) mod plots;
-pub(super) mod printed_plot;
+
 pub(super) mod scale_bar;
 pub(super) mod stamp;
 

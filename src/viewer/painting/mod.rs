@@ -1,6 +1,5 @@
 //! A finished day, made ready to draw. On a desktop that is done off the window's thread.
 
-pub(super) mod colouring;
 pub(super) mod earth;
 pub(super) mod looks;
 mod plants;
@@ -22,8 +21,7 @@ use props::{Extras, Surroundings};
 use rayon::prelude::*;
 use slice::Slice;
 
-use super::worker::Request;
-use crate::viewer::worker::history::Day;
+use crate::viewer::{history::Day, request::Request};
 
 pub(super) const CUT_COLOUR: [u8; 3] = [190, 90, 255];
 /// More than this would only be a fog, and slow to draw.

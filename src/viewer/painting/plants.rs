@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
-use crownshy_sim::{plant::OrganKind, run::Organ, shapes::Skin};
+use crownshy_sim::{run::Organ, shapes::Skin};
 use crownshy_space::geometry::{Aabb, Mesh, Pose, Shape, rotation};
 use glam::{FloatExt, Vec3, Vec3A};
 
@@ -31,7 +31,7 @@ pub(super) struct DrawnPlant {
 
 /// The share of the sky's light that reaches an organ, as the eye would judge it.
 fn openness(organ: &Organ) -> f32 {
-    if organ.kind == OrganKind::Root {
+    if organ.kind.lives_below_ground() {
         1.0
     } else {
         (organ.light_share.clamp(0.0, 1.0).sqrt() * LIGHT_STEPS).ceil() / LIGHT_STEPS
@@ -43,7 +43,7 @@ fn share_light(organs: &mut [Organ]) {
     const BANDS: usize = 8;
     let top_m = organs.iter().map(|organ| organ.base_m[1]).fold(f32::MIN_POSITIVE, f32::max);
     let band = |organ: &Organ| ((organ.base_m[1] / top_m * BANDS as f32) as usize).min(BANDS - 1);
-    let is_lit = |organ: &Organ| organ.area_m2 > 0.0 && organ.light_share > 0.0;
+    let is_lit = |organ: &Organ| organ.kind.is_lamina() && organ.light_share > 0.0;
     let mut sums = [[0.0; 2]; BANDS];
     for organ in organs.iter().filter(|organ| is_lit(organ)) {
         let [lit_m2, all_m2] = &mut sums[band(organ)];
@@ -136,7 +136,7 @@ impl DrawnPlant {
             }
             include(&mesh);
             add(
-                (organ.skin.clone(), organ.kind == OrganKind::Blade),
+                (organ.skin.clone(), organ.kind.is_lamina()),
                 mesh,
                 [openness(organ), (organ.id % 1009) as f32 * 0.618 % 1.0],
             );
@@ -162,7 +162,7 @@ impl DrawnPlant {
 fn root_lines(organs: &[Organ]) -> Option<(Arc<Look>, bevy::mesh::Mesh)> {
     static LOOK: LazyLock<Arc<Look>> = LazyLock::new(|| Look::lines(0.75).into());
     let mut lines = Mesh::default();
-    for organ in organs.iter().filter(|organ| organ.kind == OrganKind::Root) {
+    for organ in organs.iter().filter(|organ| organ.kind.lives_below_ground()) {
         lines.positions_m.extend([organ.drawn.as_ref()?.1.position, tip_m(organ)?].map(<[f32; 3]>::from));
         lines.colours.extend([Vec3::from(organ.colour.map(f32::from)) / 255.0; 2]);
     }

@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{Align, RichText, ScrollArea, TextEdit, Ui};
 use crownshy_config::{built_in_scenes, wording::count};
-use crownshy_sim::{day::DayFigures, run::limiting::LEAST_SHARE};
+use crownshy_sim::{process::DayFigures, run::limiting::LEAST_SHARE};
 
 use super::{
     dialogs::{Dialogs, Purpose},

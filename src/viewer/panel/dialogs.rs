@@ -15,15 +15,15 @@ use crownshy_sim::run::ModelFormat;
 use super::{
     editors::whole_ui,
     figure_dialog::{Figure, waiting_ui},
-    fitting, gallery, keys, plots,
+    fitting, gallery,
     text_box::is_readable_ui,
     theme::{ERROR, heading, hint, main_button},
 };
 use crate::viewer::{
     files::{Kind, Source, free_stem},
-    handout::plots::{Choice, PLOTS},
     platform,
     platform::{Answer, Chooser, Wanted},
+    plots::{Choice, PLOTS},
     session::{Intent, Notice, Session},
 };
 
@@ -216,8 +216,13 @@ impl Dialogs {
         }
     }
 
-    pub fn show(&mut self, context: &Context, session: &mut Session) {
-        keys::list_ui(context, &mut self.shows_keys);
+    /// At most one dialog. `plot_export_ui` draws the one that saves a plot.
+    pub fn show(
+        &mut self,
+        context: &Context,
+        session: &mut Session,
+        plot_export_ui: fn(&Context, &mut Session, &mut Self),
+    ) {
         if let Some((purpose, mut chooser)) = self.file.take() {
             match chooser.show(context) {
                 Answer::Awaited => self.file = Some((purpose, chooser)),
@@ -241,7 +246,7 @@ impl Dialogs {
         } else if let Some(last_day) = session.shoot.as_ref().map(|shoot| shoot.last_day) {
             waiting_ui(context, session, last_day);
         } else if self.shows_plot_export {
-            plots::export_ui(context, session, self);
+            plot_export_ui(context, session, self);
         } else if self.figure.is_open && self.figure.show(context, session) {
             self.ask(Purpose::Figure, session);
         }

@@ -7,10 +7,7 @@ use bevy_egui::egui::{
 use crownshy_base::error::Error;
 use crownshy_config::{Scene, built_in_scenes, wording::plainly};
 
-use super::{
-    Dialogs,
-    theme::{Screen, heading, hint, main_button},
-};
+use super::theme::{Screen, heading, hint, main_button};
 use crate::{
     storage::scenes,
     viewer::{
@@ -57,7 +54,7 @@ pub(super) fn begin_scene(session: &mut Session) {
     session.show_tab(Tab::Scene);
 }
 
-pub(super) fn gallery_ui(ui: &mut Ui, session: &mut Session, dialogs: &mut Dialogs) {
+pub(super) fn gallery_ui(ui: &mut Ui, session: &mut Session, pictures: &mut Pictures) {
     ui.horizontal(|ui| {
         if main_button(ui, "Build a scene")
             .on_hover_text("Pick a species, a site, weather and a soil")
@@ -67,7 +64,7 @@ pub(super) fn gallery_ui(ui: &mut Ui, session: &mut Session, dialogs: &mut Dialo
         }
         hint(ui, "or start from an example.");
     });
-    let (texture, entries) = (dialogs.pictures.texture(ui.ctx()), Vec::from_iter(entries().enumerate()));
+    let (texture, entries) = (pictures.texture(ui.ctx()), Vec::from_iter(entries().enumerate()));
     let per_row = (ui.available_width() / 98.0).max(1.0) as usize;
     for group in entries.chunk_by(|a, b| a.1[0] == b.1[0]) {
         heading(ui, group[0].1[0]);

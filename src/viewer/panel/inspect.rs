@@ -6,14 +6,14 @@ use crownshy_config::{
     wording::{capitalised, count, grouped},
 };
 use crownshy_sim::{
-    day::PlantFigures,
-    plant::OrganKind,
+    process::PlantFigures,
     run::{Frame, Organ, limiting::CAUSES},
 };
 
 use super::theme::{self, AMBER, WEAK, heading, hint};
 use crate::viewer::{
-    painting::{Picture, colouring::absorbed_mj_m2},
+    colouring::absorbed_mj_m2,
+    painting::Picture,
     session::Session,
     view::marks::{CHOSEN, MET},
 };
@@ -255,7 +255,7 @@ fn organ_rows(organ: &Organ, frame: &Frame) -> Rows {
         ("Inclination", format!("{:.0}°", organ.inclination_deg)),
         ("Bend", format!("{:.0}°, to avoid others", organ.bend_deg)),
     ];
-    if organ.kind != OrganKind::Root {
+    if !organ.kind.lives_below_ground() {
         rows.push(("Light absorbed", format!("{:.1} MJ/m² today", absorbed_mj_m2(organ))));
         rows.push(("Light lately", format!("{:.0}% of that in the open", 100.0 * organ.light_share)));
     }
@@ -285,7 +285,9 @@ fn organ_ui(ui: &mut Ui, session: &mut Session, picture: &Picture, organ: &Organ
         );
         let limb = bases.last().filter(|_| bases.len() > 1);
         for (label, base) in [("Prune its branch…", bases.first()), ("Prune its limb…", limb)] {
-            if let Some(base) = base.filter(|_| organ.kind != OrganKind::Root && ui.button(label).clicked()) {
+            if let Some(base) =
+                base.filter(|_| !organ.kind.lives_below_ground() && ui.button(label).clicked())
+            {
                 begin(&prune(base));
             }
         }

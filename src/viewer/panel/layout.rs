@@ -65,7 +65,7 @@ fn page_ui(ui: &mut Ui, session: &mut Session, dialogs: &mut Dialogs) {
     );
     let before = double_click::Sight::of(session);
     fitting::scrolled(ui, ScrollArea::vertical().id_salt(page).auto_shrink(false), |ui| match session.tab {
-        Tab::Examples => gallery::gallery_ui(ui, session, dialogs),
+        Tab::Examples => gallery::gallery_ui(ui, session, &mut dialogs.pictures),
         Tab::Scene => scene_tab::scene_ui(ui, session, dialogs),
         Tab::Species => species_tab::species_ui(ui, session, dialogs),
         Tab::Work => work::work_ui(ui, session, dialogs),
@@ -137,7 +137,8 @@ pub(super) fn window_ui(ui: &mut Ui, session: &mut Session, dialogs: &mut Dialog
         if session.pinned.is_some() && session.model.is_none() { 0.5 } else { 0.0 },
     );
     over_view::over_view_ui(ui, [view, pinned], session);
-    dialogs.show(ui.ctx(), session);
+    super::keys::list_ui(ui.ctx(), &mut dialogs.shows_keys);
+    dialogs.show(ui.ctx(), session, super::plots::export_ui);
     held_change::question_ui(ui.ctx(), session);
     if !ui.input(|input| input.pointer.any_down()) {
         session.edits.gesture = None;

@@ -12,12 +12,11 @@ use super::{
     editors::whole_ui,
     gallery::begin_scene,
     keys::{next_seed, toggle_copies},
-    playback::{colour_ui, speed_ui},
+    playback::{colour_ui, speed_ui, viewpoints_ui},
     text_box::refusal,
     theme::{Screen, heading},
 };
 use crate::viewer::{
-    platform,
     platform::IS_BROWSER,
     session::{Intent, Notice, Session},
 };
@@ -123,9 +122,9 @@ fn file_ui(ui: &mut Ui, session: &mut Session, dialogs: &mut Dialogs) {
         }
     }
     ui.separator();
-    for (index, label) in platform::recent(session).into_iter().enumerate() {
+    for (index, label) in crate::viewer::shell::recent(session).into_iter().enumerate() {
         if item(ui, &label, "") {
-            platform::open_recent(session, index);
+            crate::viewer::shell::open_recent(session, index);
         }
     }
     if !IS_BROWSER && item(ui, "Quit", "") {
@@ -174,15 +173,6 @@ fn export_ui(ui: &mut Ui, session: &mut Session, dialogs: &mut Dialogs) {
         (Some(purpose), _) => dialogs.ask(purpose, session),
         (None, _) => {}
     }
-}
-
-pub(super) fn viewpoints_ui(ui: &mut Ui, session: &mut Session) {
-    for (number, (label, meaning, viewpoint)) in (1..).zip(Viewpoint::SIDES) {
-        if ui.button(label).on_hover_text(format!("{meaning} ({number})")).clicked() {
-            session.viewpoint = Some(viewpoint);
-        }
-    }
-    session.reframe |= ui.button("Frame").on_hover_text("Bring everything back into frame (F)").clicked();
 }
 
 pub(super) fn overlays_ui(ui: &mut Ui, session: &mut Session) {

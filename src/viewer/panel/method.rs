@@ -4,7 +4,6 @@ use bevy_egui::egui::{Key, Modifiers, Slider, Ui};
 use crownshy_config::wording::{count, file_name};
 use crownshy_sim::{
     giving_way::{Concession, Encounter, Fixture},
-    plant::OrganKind,
     run::Frame,
 };
 use crownshy_space::geometry::Aabb;
@@ -20,7 +19,7 @@ use super::{
 use crate::viewer::session::Session;
 
 fn met_in_words(session: &Session, encounter: &Encounter, frame: &Frame) -> String {
-    let is_root = frame.organ(encounter.organ).is_some_and(|organ| organ.kind == OrganKind::Root);
+    let is_root = frame.organ(encounter.organ).is_some_and(|organ| organ.kind.lives_below_ground());
     let obstacle = session.obstacle_met().zip(session.plants_on_show());
     match (encounter.met, encounter.fixture, obstacle) {
         (Some(id), ..) => name_of(frame, id),

@@ -1,6 +1,7 @@
 //! Everything that egui draws. Each part is a function of the session, and so is tested without a window.
 
 mod comparison;
+mod density;
 mod detection;
 mod dialogs;
 mod double_click;

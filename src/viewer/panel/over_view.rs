@@ -97,8 +97,8 @@ fn draft_handle_ui(ui: &Ui, view: Rect, session: &mut Session) -> Option<()> {
         let foot_m = place_m.with_y(0.0);
         session.move_draft(eye.meeting_m(handle_ui(ui, view, eye, (foot_m, "↔"))?, (foot_m, Vec3::Y))?.xz());
     } else {
-        let point_m =
-            Vec3::from(session.plants_on_show()?.bounds.centre()).with_y(draft.event()?.action.height_m()?);
+        let point_m = Vec3::from(session.plants_on_show()?.bounds.centre())
+            .with_y(draft.event()?.action.cut()?.height_m()?);
         let to_m = eye.meeting_m(
             handle_ui(ui, view, eye, (point_m, "↕"))?,
             (point_m, (eye.position_m - point_m).with_y(0.0)),

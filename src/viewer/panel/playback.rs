@@ -1,10 +1,11 @@
 //! The bar under the view: time, and how the plants are coloured.
 
 use bevy_egui::egui::{Align, Button, ComboBox, Layout, Ui};
+use crownshy_studies::imaging::framing::Viewpoint;
 
-use super::{Dialogs, menus::viewpoints_ui, theme::Screen, timeline::timeline_ui};
+use super::{Dialogs, theme::Screen, timeline::timeline_ui};
 use crate::viewer::{
-    painting::colouring::Colouring,
+    colouring::Colouring,
     session::{SPEEDS_DAYS_S, Session},
 };
 
@@ -66,4 +67,13 @@ pub(super) fn playback_ui(ui: &mut Ui, session: &mut Session, dialogs: &mut Dial
             timeline_ui(ui, session, screen);
         });
     });
+}
+
+pub(super) fn viewpoints_ui(ui: &mut Ui, session: &mut Session) {
+    for (number, (label, meaning, viewpoint)) in (1..).zip(Viewpoint::SIDES) {
+        if ui.button(label).on_hover_text(format!("{meaning} ({number})")).clicked() {
+            session.viewpoint = Some(viewpoint);
+        }
+    }
+    session.reframe |= ui.button("Frame").on_hover_text("Bring everything back into frame (F)").clicked();
 }

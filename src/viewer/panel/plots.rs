@@ -15,7 +15,7 @@ use super::{
     theme::{ERROR, WEAK, heading, hint},
 };
 use crate::viewer::{
-    handout::plots::{Choice, PLOTS, Stroke, day_label},
+    plots::{Choice, PLOTS, Stroke, day_label},
     session::Session,
 };
 
@@ -44,9 +44,7 @@ fn offered(session: &Session) -> Vec<usize> {
 
 fn curves_ui(ui: &mut Ui, choice: &mut Choice, plot: usize) {
     for (place, curve) in PLOTS[plot].curves.iter().enumerate().filter(|_| PLOTS[plot].curves.len() > 1) {
-        if ui.checkbox(&mut choice.shows(plot, place), curve.name).changed() {
-            choice.hidden_curves[plot] ^= 1 << place;
-        }
+        ui.checkbox(&mut choice.curves[plot][place], curve.name);
     }
 }
 
@@ -91,14 +89,14 @@ fn plot_ui(ui: &mut Ui, session: &mut Session, choice: &Choice, plot: usize) {
             .map(|curve| curve.1),
     );
     for fit in session.fits().into_iter().filter(|_| choice.planting_in(plot, session).is_none()) {
-        if let Some(curve) = columns.iter().find(|curve| curve.column == fit.variable) {
+        if let Some(curve) = columns.iter().find(|curve| curve.output.column.name() == fit.variable) {
             let share =
                 fit.normalised_rmse.map_or(String::new(), |share| format!(" ({:.0}%)", 100.0 * share));
             let text = format!(
                 "{}: RMSE {}{share}, bias {}, {}",
                 curve.name,
                 // That of the observations, also where the curves go by the plant.
-                format!("{} {}", figure(fit.rmse), PLOTS[plot].unit).trim_end(),
+                format!("{} {}", figure(fit.rmse), PLOTS[plot].declared.unit).trim_end(),
                 figure(fit.bias),
                 count(fit.samples, "sample")
             );

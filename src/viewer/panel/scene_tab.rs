@@ -2,14 +2,16 @@
 
 use bevy_egui::egui::{CollapsingHeader, Ui};
 use crownshy_config::{
-    Alteration, Edit, Stand, Weather, built_in_species,
-    schema::{About, Setting, Value},
+    Edit, Stand, Weather, built_in_species,
+    schema::{Setting, Value},
     sites::SITES,
     soil::Texture,
     wording::{capitalised, file_name, in_words, option_label},
 };
+use crownshy_formats::weather::Variable;
 
 use super::{
+    density::{density_ui, stand_asked},
     dialogs::{Dialogs, Purpose},
     editors::{choice_ui, moved_together, number_ui},
     form::{Asked, Form, answer},
@@ -18,8 +20,6 @@ use super::{
 };
 use crate::viewer::session::Session;
 
-/// Wider than any crop's, and narrow enough for a slider.
-const DENSITY: About = About::NOTHING.range(0.01, 2000.0).unit("plants/m²");
 /// Those that this tab or the Work tab shows in a place of their own.
 const SHOWN_ELSEWHERE: [&str; 9] =
     ["sowing", "days", "site", "weather", "soil", "collisions", "plantings", "obstacles", "lamps"];
@@ -45,32 +45,6 @@ pub(super) fn planting_ui(ui: &mut Ui, session: &mut Session) {
                 .unwrap_or(session.planting);
         });
     }
-}
-
-fn stand_asked(planting: usize, stand: Stand, density_m2: Option<f64>) -> Asked {
-    Asked::Alter(Alteration::Stand { planting, stand, density_m2 })
-}
-
-pub(super) fn density_ui(ui: &mut Ui, form: &mut Form, planting: usize) {
-    let scene = form.scene;
-    let paths =
-        ["", ".plants_per_m2", ".plant_spacing_m"].map(|field| format!("plantings.{planting}.layout{field}"));
-    form.custom_ui(
-        ui,
-        ["Density (plants/m²)", "For a lone plant, a density makes an endless field of it."],
-        &paths.each_ref().map(String::as_str),
-        |ui, label| {
-            let stand = match scene.stand(planting) {
-                Stand::Plot => Stand::Plot,
-                _ => Stand::EndlessField,
-            };
-            Some(match number_ui(ui, label, &DENSITY, scene.density_m2(planting), false)? {
-                Ok(None) => stand_asked(planting, Stand::OnePlant, None),
-                Ok(density_m2) => stand_asked(planting, stand, density_m2),
-                Err(reason) => Asked::Refused(format!("Density: {reason}")),
-            })
-        },
-    );
 }
 
 fn plants_ui(ui: &mut Ui, form: &mut Form, planting: usize) {
@@ -197,7 +171,7 @@ fn sections_ui(ui: &mut Ui, form: &mut Form, planting: usize) {
     form.path_ui(ui, "weather");
     if let Weather::Seasonal(normals) = &settings.weather {
         let (rains_mm, paths) = (
-            [&normals.january, &normals.july].map(|month| month.rain_mm),
+            [&normals.january, &normals.july].map(|month| month.optional[Variable::Rain]),
             ["weather.january.rain_mm", "weather.july.rain_mm"],
         );
         let words = ["Rain a day (mm)", "The mean of January and July. It scales both."];

@@ -97,7 +97,7 @@ impl Search {
             && has_all("density plants per square metre m2 population seeding rate spacing");
         for planting in (0..scene.crops.len()).filter(|_| is_density) {
             ui.strong(scene.planting_name(planting));
-            ui.push_id(planting, |ui| super::scene_tab::density_ui(ui, form, planting));
+            ui.push_id(planting, |ui| super::density::density_ui(ui, form, planting));
         }
         let place = |path: &str| {
             Some(scene.place_in_words(path)).filter(|place| !place.is_empty()).unwrap_or("Scene".to_owned())

@@ -6,7 +6,7 @@ use crownshy_config::{
     Scene,
     wording::{count, plainly},
 };
-use crownshy_sim::day::DayFigures;
+use crownshy_sim::process::DayFigures;
 
 use super::{
     inspect::{Stock, figure, limit_in_words},

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use bevy_egui::egui::{Button, CollapsingHeader, Key, Modifiers, RichText, ScrollArea, Ui};
 use crownshy_config::{
     Action, Edit, Event, built_in_species,
+    events::Cut,
     schema::{About, Setting, Value},
     wording::{LISTS, count, in_words, label, plainly, rounded},
 };
@@ -39,28 +40,24 @@ const MOST_LISTED: usize = 200;
 
 fn actions_ui(ui: &mut Ui, session: &mut Session) {
     let usual = Action::default();
-    let Value::Choice { mut options, .. } = usual.value() else { return };
-    options.sort_by_key(|option| option.about.name == "Clear");
+    let Value::Choice { options, .. } = usual.value() else { return };
+    let mut actions = Vec::from_iter(Action::all().into_iter().zip(options));
+    actions.sort_by_key(|(action, _)| action.cut().is_some_and(Cut::uproots));
     // A cut starts two thirds of the way up the plants, where it can be seen.
     let plants = session.plants_on_show().into_iter().flat_map(|picture| &picture.frame().plants);
     let height_m =
         (plants.map(|plant| plant.height_m).reduce(f64::max).unwrap_or(1.0) * 67.0).round() / 100.0;
-    for option in options {
-        let (name, needs_soil) = (option.about.name, ["Irrigate", "Fertilise"].contains(&option.about.name));
-        let action = match name {
-            // These come from an edit that applies from a day, and from a click on an organ.
-            "Set" | "Prune" | "Thin" => continue,
-            "Top" | "Mow" | "Hedge" => format!("{name}(height_m: {height_m:?})"),
-            "Remove" => "Remove(organs: Leaves)".to_owned(),
-            _ => option.example.to_owned(),
-        };
+    for (action, option) in actions {
+        // The others come from an edit that applies from a day, and from a click on an organ.
+        let Some(fields) = action.suggested_fields(height_m) else { continue };
+        let (name, needs_soil) = (option.about.name, action.application().is_some());
         let button = ui.add_enabled(!needs_soil || session.scene().ground.is_some(), Button::new(name));
         if button
             .on_hover_text(plainly(option.about.meaning()))
             .on_disabled_hover_text("Pick a soil in the Scene tab first")
             .clicked()
         {
-            session.begin_event(&action);
+            session.begin_event(&format!("{name}({fields})"));
         }
     }
 }
@@ -197,7 +194,7 @@ fn event_ui(ui: &mut Ui, form: &mut Form, path: &str, event: &Event) {
     } else {
         form.fields_ui(ui, &event.action, &format!("{path}.action"), &[]);
     }
-    if !matches!(event.action, Action::Tie(_) | Action::Thin(_) | Action::Clear(_)) {
+    if !event.action.lasts() {
         form.path_ui(ui, &format!("{path}.every_days"));
         event.every_days.into_iter().for_each(|_| form.path_ui(ui, &format!("{path}.until_day")));
     }
@@ -240,7 +237,7 @@ fn draft_ui(ui: &mut Ui, session: &Session, draft: &Draft) -> Option<Asked> {
     let (mut form, path) = (Form { scene: &draft.trial, session: None, asked: None }, draft.path());
     match (draft.event(), draft.list) {
         (Some(event), _) => {
-            if event.action.is_a_cut() {
+            if event.action.cut().is_some() {
                 preview_ui(ui, session, event);
             }
             event_ui(ui, &mut form, &path, event);

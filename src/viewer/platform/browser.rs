@@ -1,44 +1,35 @@
-//! The program in a page: how it starts, and how files come and go.
+//! The program in a page: how files come and go.
 
 use std::{
     path::{Path, PathBuf},
     sync::{Mutex, MutexGuard, PoisonError},
 };
 
-use bevy::prelude::*;
-use bevy_egui::{EguiContexts, egui::Context};
+use bevy_egui::egui::Context;
 use crownshy_base::{
     HeldFiles,
     error::{Error, Result},
 };
-use crownshy_config::Scene;
 use crownshy_formats::plain_name;
 use crownshy_native::browser;
 use wasm_bindgen::prelude::wasm_bindgen;
 
-use super::{Answer, Wanted, page, storage};
-use crate::{
-    storage::scenes,
-    viewer,
-    viewer::{
-        files::{Source, archive},
-        session::{Intent, Notice, Preferences, Session, Tab, Work, keeping::WORK},
-    },
-};
+use super::{Answer, Wanted, page};
+use crate::viewer::files::{Source, archive};
 
 /// What the page has told the program since the last frame.
-struct Inbox {
+pub(in crate::viewer) struct Inbox {
     /// Those that `put_file` has had, until the page says what they are.
-    files: Vec<(String, Vec<u8>)>,
+    pub files: Vec<(String, Vec<u8>)>,
     /// `Some` once a choice has ended, and empty if it was cancelled.
-    chosen: Option<Vec<Source>>,
-    dropped: Vec<Source>,
-    work: Option<HeldFiles>,
-    link: Option<String>,
-    problem: Option<String>,
+    pub chosen: Option<Vec<Source>>,
+    pub dropped: Vec<Source>,
+    pub work: Option<HeldFiles>,
+    pub link: Option<String>,
+    pub problem: Option<String>,
 }
 
-fn inbox() -> MutexGuard<'static, Inbox> {
+pub(in crate::viewer) fn inbox() -> MutexGuard<'static, Inbox> {
     static INBOX: Mutex<Inbox> = Mutex::new(Inbox {
         files: Vec::new(),
         chosen: None,
@@ -66,14 +57,6 @@ pub fn open_files(were_asked_for: bool) {
     if were_asked_for { inbox.chosen = Some(sources) } else { inbox.dropped = sources }
 }
 
-/// The browser had kept the files that were put.
-#[wasm_bindgen]
-pub fn open_kept(chief: &str) {
-    let mut inbox = inbox();
-    let files = HeldFiles::new(std::mem::take(&mut inbox.files));
-    if chief == WORK { inbox.work = Some(files) } else { inbox.dropped = vec![Source::among(files, chief)] }
-}
-
 /// What follows `#scene=` in an address.
 #[wasm_bindgen]
 pub fn open_link(content: String) {
@@ -91,53 +74,6 @@ pub fn tell(problem: String) {
 pub fn prepare(memory_mib: u32) {
     browser::set_memory(u64::from(memory_mib) << 20);
     std::panic::set_hook(Box::new(|panic| page::fail(&panic.to_string())));
-}
-
-/// `is_modest` says that the graphics are, until the user has said otherwise.
-#[wasm_bindgen]
-pub fn start(is_modest: bool) -> Result<(), String> {
-    let mut session = Session::new(scenes::default(), None);
-    session.preferences = Preferences::load_or(is_modest);
-    let work = inbox().work.take();
-    match work.as_ref().map(Work::kept_in) {
-        Some(Ok(work)) => session.start(work),
-        Some(Err(error)) => {
-            page::leave_work();
-            session.report(Err(error), None);
-        }
-        None => session.tab = Tab::Examples,
-    }
-    viewer::run(session).map_err(|error| error.to_string())
-}
-
-pub(in crate::viewer) fn plugin(app: &mut App) {
-    app.add_systems(PreUpdate, read_inbox).add_systems(Last, (storage::keep_work, name_page, follow_typing));
-}
-
-fn read_inbox(mut session: ResMut<Session>) {
-    let (dropped, work, link, problem) = {
-        let mut inbox = inbox();
-        (std::mem::take(&mut inbox.dropped), inbox.work.take(), inbox.link.take(), inbox.problem.take())
-    };
-    session.receive(dropped);
-    if let Some(files) = work {
-        let opened = Work::kept_in(&files).map(|work| session.intend(Intent::Ready(Box::new(work))));
-        session.report_failure(opened);
-    }
-    link.into_iter().for_each(|content| session.open_link(&content));
-    session.notice = problem.map(Notice::Failed).or(session.notice.take());
-}
-
-/// bevy_egui brings up a phone's keyboard only if a tap lasts longer than a frame.
-fn follow_typing(mut contexts: EguiContexts, mut was_typing: Local<bool>) {
-    let is_typing = contexts.ctx_mut().is_ok_and(|context| context.text_edit_focused());
-    if std::mem::replace(&mut *was_typing, is_typing) != is_typing {
-        page::set_typing(is_typing);
-    }
-}
-
-fn name_page(window: Single<&Window, Changed<Window>>) {
-    page::set_title(&window.title);
 }
 
 /// A page has no threads, so the work is done at once.
@@ -178,7 +114,7 @@ pub(in crate::viewer) fn hand_over(path: &Path) -> Result<()> {
 
 /// The browser draws it, which spares the download a renderer for SVG.
 pub(in crate::viewer) fn write_as_png(path: &Path, svg: &str) -> Result<()> {
-    page::download_as_png(&shown(path), svg, viewer::handout::printed_plot::PNG_SCALE);
+    page::download_as_png(&shown(path), svg, super::PNG_SCALE);
     Ok(())
 }
 

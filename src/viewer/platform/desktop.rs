@@ -8,10 +8,7 @@ use std::{
 };
 
 use bevy::prelude::*;
-use bevy_egui::{
-    EguiPrimaryContextPass,
-    egui::{Align2, Context},
-};
+use bevy_egui::egui::{Align2, Context};
 use crownshy_base::{
     HeldFiles,
     error::{Error, Result},
@@ -20,23 +17,9 @@ use crownshy_formats::decoding;
 use crownshy_native::{Disk, disk};
 use egui_file_dialog::{DialogState, FileDialog};
 
-use super::{Answer, Wanted, fonts};
-use crate::viewer::{handout::printed_plot, session::Session};
+use super::{Answer, Wanted};
 
 const PREFERENCES: &str = "preferences.json";
-
-pub(in crate::viewer) fn plugin(app: &mut App) {
-    app.add_systems(PreUpdate, open_dropped_files)
-        .add_systems(EguiPrimaryContextPass, fonts::add_for_chinese);
-}
-
-fn open_dropped_files(mut session: ResMut<Session>, mut drops: MessageReader<FileDragAndDrop>) {
-    let paths = drops.read().filter_map(|drop| match drop {
-        FileDragAndDrop::DroppedFile { path_buf, .. } => Some(path_buf.into()),
-        _ => None,
-    });
-    session.receive(paths.collect());
-}
 
 /// `panic` is what `catch_unwind` or `join` gave.
 pub(in crate::viewer) fn crash(panic: Box<dyn Any + Send>) -> Error {
@@ -78,7 +61,7 @@ pub(in crate::viewer) fn hand_over(_: &Path) -> Result<()> {
 }
 
 pub(in crate::viewer) fn write_as_png(path: &Path, svg: &str) -> Result<()> {
-    disk::replace(path, &printed_plot::png(svg)?)
+    disk::replace(path, &super::raster::png(svg)?)
 }
 
 fn settings_folder() -> Option<PathBuf> {
@@ -98,21 +81,6 @@ pub(in crate::viewer) fn store_preferences(content: &[u8]) {
 
 /// A desktop goes back to the files themselves.
 pub(in crate::viewer) fn keep_recent(_: &HeldFiles, _: &Path) {}
-
-/// Two of one name are told apart by their folders.
-pub(in crate::viewer) fn recent(session: &Session) -> Vec<String> {
-    let paths = &session.preferences.recent;
-    let label =
-        |path: &PathBuf| match paths.iter().filter(|other| other.file_name() == path.file_name()).count() {
-            1 => path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
-            _ => shown(path),
-        };
-    paths.iter().map(label).collect()
-}
-
-pub(in crate::viewer) fn open_recent(session: &mut Session, index: usize) {
-    session.open(&session.preferences.recent[index].clone());
-}
 
 pub(in crate::viewer) struct Chooser(Box<FileDialog>);
 

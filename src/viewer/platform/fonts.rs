@@ -33,7 +33,7 @@ fn find() -> Option<FontData> {
     fonts.with_face_data(face, |bytes, index| FontData { index, ..FontData::from_owned(bytes.to_vec()) })
 }
 
-pub(super) fn add_for_chinese(mut contexts: EguiContexts, mut has_looked: Local<bool>) -> Result {
+pub(in crate::viewer) fn add_for_chinese(mut contexts: EguiContexts, mut has_looked: Local<bool>) -> Result {
     if !*has_looked {
         let context = contexts.ctx_mut()?.clone();
         let families = [FontFamily::Proportional, FontFamily::Monospace]

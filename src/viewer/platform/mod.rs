@@ -5,9 +5,11 @@ mod browser;
 #[cfg(not(target_family = "wasm"))]
 mod desktop;
 #[cfg(not(target_family = "wasm"))]
-mod fonts;
+pub(super) mod fonts;
 #[cfg(target_family = "wasm")]
 pub(super) mod page;
+#[cfg(not(target_family = "wasm"))]
+mod raster;
 #[cfg(target_family = "wasm")]
 mod storage;
 
@@ -19,6 +21,9 @@ pub(super) use {browser::*, storage::*};
 use super::files::Source;
 
 pub(super) const IS_BROWSER: bool = cfg!(target_family = "wasm");
+
+/// A plot's PNG has so many pixels for each unit, which prints 16 cm wide at 300 dpi.
+const PNG_SCALE: f32 = 3.0;
 
 /// What a user is asked for.
 pub(super) enum Wanted {

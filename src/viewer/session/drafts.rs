@@ -69,7 +69,7 @@ impl Session {
     /// The draft's event while its day is on show, and its number if the run already holds it.
     pub(super) fn previewed(&self) -> Option<(&Event, Option<usize>)> {
         let draft = self.draft.as_ref()?;
-        let event = draft.event().filter(|event| event.day == self.day && event.action.is_a_cut())?;
+        let event = draft.event().filter(|event| event.day == self.day && event.action.cut().is_some())?;
         Some((event, (!draft.is_new).then_some(draft.index)))
     }
 

@@ -90,7 +90,8 @@ impl Work {
             Scene::from_parcel(&host(), parcel, bytes, earlier).map_err(refuse)
         };
         let origin = origin.zip(files.by_name.get(STORED_RUN)).map(|(parcel, bytes)| {
-            let checkpoint = Checkpoint::from_bytes(&host(), name.as_ref(), bytes, None).map_err(refuse)?.1;
+            let checkpoint =
+                Checkpoint::from_bytes(&host(), name.as_ref(), bytes, None, &[]).map_err(refuse)?.1;
             Result::<_>::Ok((Arc::new(scene(parcel, None)?), Arc::new(checkpoint)))
         });
         let origin = origin.transpose()?;

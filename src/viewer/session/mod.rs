@@ -39,12 +39,8 @@ use watch::Watch;
 pub(super) use weather_offer::WeatherOffer;
 use writing::Writing;
 
-use super::{
-    frame_cost::FrameCost,
-    model::ModelView,
-    painting::Picture,
-    worker::{Request, Style},
-};
+use super::{frame_cost::FrameCost, model::ModelView, painting::Picture};
+use crate::viewer::request::{Request, Style};
 
 pub(super) const SPEEDS_DAYS_S: [f32; 7] = [1.0, 2.0, 5.0, 10.0, 20.0, 50.0, 100.0];
 /// Good news goes by itself after this.

@@ -8,11 +8,12 @@ use std::{
 use chrono::{Days, NaiveDate};
 use crownshy_base::{HeldFiles, Host, error::Result};
 use crownshy_config::{Edit, Scene};
-use crownshy_formats::measurements::{Measurements, Start, VARIABLES};
+use crownshy_formats::measurements::{Measurements, Start};
+use crownshy_sim::run::outputs::{observable, observables};
 use crownshy_studies::comparison::{Fit, fits};
 
 use super::{Notice, Session};
-use crate::viewer::{files::Source, handout::plots::PLOTS};
+use crate::viewer::files::Source;
 
 #[derive(Default)]
 pub(in crate::viewer) struct Observations {
@@ -26,6 +27,7 @@ pub(in crate::viewer) struct Observations {
 fn read(scene: &Scene, host: &Host, path: &Path) -> Result<(Measurements, String)> {
     let sowing = scene.settings.sowing;
     Measurements::observed(
+        observables(),
         &*host.files,
         path,
         sowing..=sowing + Days::new(u64::from(scene.days()) - 1),
@@ -67,18 +69,13 @@ impl Session {
         self.change(None, |scene| scene.set("observations", "None"));
     }
 
-    /// For each plotted variable that was observed on the days that have been grown.
+    /// For each variable that was observed on the days that have been grown.
     pub fn fits(&self) -> Vec<Fit> {
-        let (Some(observed), mut simulated) = (self.observations.found(), Measurements::default()) else {
-            return Vec::new();
-        };
-        for curve in PLOTS.iter().flat_map(|plot| plot.curves) {
-            if let Some(place) = VARIABLES.iter().position(|known| known.0 == curve.column) {
-                let days = self.scene().settings.sowing.iter_days().zip(&self.run.progress.past);
-                simulated.series[place] =
-                    days.filter_map(|(date, rows)| Some((date, (curve.value)(&rows[0])?))).collect();
-            }
-        }
+        let Some(observed) = self.observations.found() else { return Vec::new() };
+        let simulated = Measurements::from_fn(observables(), |index| {
+            let days = self.scene().settings.sowing.iter_days().zip(&self.run.progress.past);
+            days.filter_map(|(date, rows)| Some((date, observable(index, &rows[0])?))).collect()
+        });
         fits(&simulated, observed, None)
     }
 }

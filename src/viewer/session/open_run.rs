@@ -3,12 +3,13 @@
 use std::{collections::VecDeque, path::PathBuf, sync::Arc};
 
 use crownshy_config::Scene;
-use crownshy_sim::day::DayFigures;
+use crownshy_sim::process::DayFigures;
 
 use crate::viewer::{
     painting::Picture,
     platform::discard,
-    worker::{Order, Origin, Progress, Request, Worker},
+    request::{Origin, Request},
+    worker::{Order, Progress, Worker},
 };
 
 /// A scene that is being grown: the one that the user edits, or one that they have pinned.

@@ -15,7 +15,7 @@ use crate::viewer::{
     files::{Kind, Source},
     model::ModelView,
     platform,
-    worker::Origin,
+    request::Origin,
 };
 
 pub(super) const UNTITLED: &str = "untitled";

@@ -189,8 +189,7 @@ impl Session {
                 .filter(|line| bounds.inflated(reach_rad * self.eye.distance_m).meets_line(line[0], line[1]));
             near.filter_map(|line| measure(line[0], line[1])).min_by(|a, b| a.1.total_cmp(&b.1))
         };
-        let is_seen =
-            |hit: &(&Organ, f32)| picture.is_cut_away || hit.0.kind != crownshy_sim::plant::OrganKind::Root;
+        let is_seen = |hit: &(&Organ, f32)| picture.is_cut_away || !hit.0.kind.lives_below_ground();
         let hit =
             least(&|from, to| frame.first_on_line(from, to).filter(is_seen).map(|hit| (hit.0.id, hit.1)));
         let obstacles = &picture.request.scene.on_day(frame.figures.day).obstacles;

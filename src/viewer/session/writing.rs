@@ -8,7 +8,10 @@ use std::{
 use crownshy_base::error::{Error, Result};
 use crownshy_config::Scene;
 use crownshy_native::{inputs, replace};
-use crownshy_sim::run::{DayRows, ModelFormat, export::Subject, tables};
+use crownshy_sim::{
+    process::DailyOutput,
+    run::{DayRows, ModelFormat, export::Subject, outputs::DAILY, tables},
+};
 
 use super::{Notice, OpenRun, Session};
 use crate::{
@@ -17,7 +20,7 @@ use crate::{
         handout::by_plant,
         platform,
         platform::Task,
-        worker::{Request, Style},
+        request::{Request, Style},
     },
 };
 
@@ -44,19 +47,17 @@ fn season_of(run: &OpenRun) -> Option<Season> {
 }
 
 fn write_table(path: &Path, seasons: Vec<(String, Season)>) -> Result<()> {
-    let first_days = seasons.iter().filter_map(|(_, (days, ..))| days.first());
-    let columns = tables::daily(
-        first_days
-            .map(|rows| tables::Extras::of(&rows[0]))
-            .fold(tables::Extras::default(), tables::Extras::or),
-    );
+    let is_in_any = |output: &&&DailyOutput| {
+        seasons.iter().any(|(_, (days, _, scene))| output.is_in(scene, days.first().map(|rows| &rows[0])))
+    };
+    let columns = Vec::from_iter(DAILY.iter().filter(is_in_any).map(|output| &output.column));
     let by_plant = by_plant::columns(seasons.iter().map(|(_, (.., scene))| &**scene));
-    let header = ["run"].into_iter().chain(columns.iter().map(|column| column.0)).chain(["name"]);
+    let header = ["run"].into_iter().chain(columns.iter().map(|column| column.name())).chain(["name"]);
     let header = header.chain(by_plant.iter().map(|column| column.0));
     let (mut rows, mut stops) = (vec![header.map(str::to_owned).collect()], Vec::new());
     for ((name, (days, stop, scene)), key) in seasons.into_iter().zip(["current", "pinned"]) {
         rows.extend(days.iter().map(|day| {
-            let cells = columns.iter().map(|column| column.1(&day[0]));
+            let cells = columns.iter().map(|column| column.cell(&day[0]).text());
             let each = by_plant.iter().map(|column| column.1(&scene, &day[0]));
             [key.to_owned()].into_iter().chain(cells).chain([name.clone()]).chain(each).collect()
         }));

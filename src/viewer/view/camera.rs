@@ -7,8 +7,11 @@ use bevy_panorbit_camera::{ActiveCameraData, PanOrbitCamera};
 use crownshy_base::maths::sin;
 use crownshy_studies::imaging::{framing, framing::Viewpoint};
 
-use super::setting::{self, Focus};
-use crate::viewer::session::{Eye, Session};
+use super::setting;
+use crate::viewer::{
+    session::{Eye, Session},
+    view::focus::Focus,
+};
 
 /// The part of the window that the panels leave free.
 #[derive(Resource)]

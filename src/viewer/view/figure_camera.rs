@@ -11,13 +11,8 @@ use bevy::{
 };
 use crownshy_studies::imaging::framing::{FIELD_OF_VIEW_RAD, distance_m};
 
-use super::{
-    ViewArea,
-    drawings::Shown,
-    redrawing::IsCompiling,
-    setting::{self, Focus},
-};
-use crate::viewer::session::Session;
+use super::{ViewArea, drawings::Shown, redrawing::IsCompiling, setting};
+use crate::viewer::{session::Session, view::focus::Focus};
 
 /// New meshes and cameras take some frames to reach a picture.
 const SETTLING_FRAMES: u32 = 4;

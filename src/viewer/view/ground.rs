@@ -13,9 +13,9 @@ use bevy::{
     shader::ShaderRef,
 };
 use crownshy_base::maths::exp;
-use crownshy_sim::day::LayerFigures;
+use crownshy_sim::process::LayerFigures;
 
-use super::{GROUND_LAYERS, setting::Focus};
+use super::GROUND_LAYERS;
 use crate::viewer::{
     painting::{
         Picture,
@@ -23,6 +23,7 @@ use crate::viewer::{
         looks::texture,
     },
     session::Session,
+    view::focus::Focus,
 };
 
 pub(super) const SIDE_M: f32 = 600.0;

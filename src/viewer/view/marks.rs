@@ -61,7 +61,7 @@ fn draw_draft(gizmos: &mut Gizmos, draft: &Draft, plants: Aabb) {
         let place_m = Vec3::from(lamp.position_m);
         gizmos.arrow(place_m, place_m + 4.0 * ring_m * Vec3::from(lamp.aim).normalize(), colour(GHOST));
     }
-    if let Some(height_m) = draft.event().and_then(|event| event.action.height_m()) {
+    if let Some(height_m) = draft.event().and_then(|event| event.action.cut()?.height_m()) {
         gizmos.rect(
             level(Vec3::from(plants.centre()).with_y(height_m)),
             size_m.xz() + 0.04,

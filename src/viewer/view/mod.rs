@@ -3,6 +3,7 @@
 mod camera;
 mod drawings;
 mod figure_camera;
+pub(super) mod focus;
 mod ground;
 pub(super) mod marks;
 mod overlays;

@@ -14,12 +14,11 @@ use bevy::{
     },
 };
 
-use super::{
-    ViewArea,
-    drawings::Shown,
-    setting::{Focus, Twin},
+use super::{ViewArea, drawings::Shown, setting::Twin};
+use crate::viewer::{
+    session::{Session, Tab},
+    view::focus::Focus,
 };
-use crate::viewer::session::{Session, Tab};
 
 /// A change takes some frames to reach the picture.
 const SETTLING_FRAMES: u32 = 3;

@@ -12,19 +12,12 @@ use chrono::{Datelike, Days};
 use crownshy_space::light::sun;
 use crownshy_studies::imaging::framing::FIELD_OF_VIEW_RAD;
 
-use super::{GROUND_LAYERS, MARK_LAYER, PLANT_LAYERS, SKY_LAYER, ground};
+use super::{GROUND_LAYERS, MARK_LAYER, PLANT_LAYERS, SKY_LAYER, focus::Focus, ground};
 use crate::viewer::{platform::IS_BROWSER, session::Session};
 const SUN_LUX: f32 = 8500.0;
 const SKY_CD_M2: f32 = 760.0;
 /// Keeps the plants visible at night.
 const NIGHT_LIGHT_SHARE: f32 = 0.25;
-
-/// What a camera looks at, and in which light.
-#[derive(Component, Default)]
-pub(in crate::viewer) struct Focus {
-    pub distance_m: f32,
-    pub(super) towards_sun: Vec3,
-}
 
 /// The pinned run's camera or sun.
 #[derive(Component)]

@@ -12,8 +12,7 @@ use bevy::{
 use crownshy_base::maths::{exp, powf, powi};
 use crownshy_sim::run::textures::noise;
 
-use super::setting::Focus;
-use crate::viewer::session::Session;
+use crate::viewer::{session::Session, view::focus::Focus};
 
 const RADIUS_M: f32 = 900.0;
 /// At the zenith and at the horizon.

@@ -2,11 +2,8 @@
 
 use bevy::{camera::RenderTarget, light::CascadeShadowConfig, pbr::DistanceFog, prelude::*};
 
-use super::{
-    ViewArea,
-    setting::{self, Focus, Twin},
-};
-use crate::viewer::session::Session;
+use super::{ViewArea, setting, setting::Twin};
+use crate::viewer::{session::Session, view::focus::Focus};
 
 type Eye<'a> = (&'a Transform, &'a DistanceFog, &'a EnvironmentMapLight, &'a Msaa);
 type Sun<'a> = (&'a Transform, &'a DirectionalLight, &'a CascadeShadowConfig);

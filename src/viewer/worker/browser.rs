@@ -8,11 +8,11 @@ use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 
 use super::{
-    News, Order, Request,
+    News, Order,
     grower::{Grower, Report},
     wire::Wire,
 };
-use crate::viewer::{painting::Painter, platform::page};
+use crate::viewer::{painting::Painter, platform::page, request::Request};
 
 const ADVICE: &str = "A browser has less memory than the desktop app: sow fewer plants, grow a small tile as an endless field, or open the scene in the desktop app";
 

@@ -5,8 +5,10 @@ use std::{collections::VecDeque, sync::Arc};
 use crownshy_base::error::Result;
 use crownshy_sim::run::{DayRows, Simulation};
 
-use super::Request;
-use crate::viewer::worker::history::{Day, History};
+use crate::viewer::{
+    history::{Day, History},
+    request::Request,
+};
 
 pub(in crate::viewer) enum Order {
     /// It replaces any that is not yet finished.

@@ -3,8 +3,6 @@
 #[cfg(target_family = "wasm")]
 pub(super) mod browser;
 mod grower;
-pub(in crate::viewer) mod history;
-mod request;
 #[cfg(not(target_family = "wasm"))]
 mod thread;
 #[cfg(any(test, target_family = "wasm"))]
@@ -14,11 +12,11 @@ mod wire;
 pub(super) use browser::Worker;
 use grower::Report;
 pub(super) use grower::{Order, Progress};
-pub(super) use request::{Origin, Request, Style};
 #[cfg(not(target_family = "wasm"))]
 pub(super) use thread::Worker;
 
 use super::painting::{Painter, Picture};
+use crate::viewer::request::Request;
 
 /// What a worker has to tell since it was last asked.
 #[derive(Default)]

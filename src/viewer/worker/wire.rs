@@ -13,7 +13,7 @@ use crownshy_base::{
 };
 use crownshy_config::{Parcel, Scene};
 use crownshy_sim::{
-    day::DayFigures,
+    process::DayFigures,
     run::{Checkpoint, DayRows},
     shapes::Skin,
 };
@@ -25,8 +25,11 @@ use glam::Vec3A;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
-use super::{Order, Progress, Request, Style, grower::Report};
-use crate::viewer::worker::history::Day;
+use super::{Order, Progress, grower::Report};
+use crate::viewer::{
+    history::Day,
+    request::{Request, Style},
+};
 
 /// A file is left out if the scene that was ordered last has it.
 type SentScene = Parcel<Option<ByteBuf>>;
@@ -168,7 +171,7 @@ impl Wire {
             Some(None) => (None, None),
             Some(Some((parcel, bytes))) => {
                 let scene = unwrapped(parcel, None)?;
-                let checkpoint = Checkpoint::from_bytes(host, "saved run".as_ref(), &bytes, None)?.1;
+                let checkpoint = Checkpoint::from_bytes(host, "saved run".as_ref(), &bytes, None, &[])?.1;
                 (Some((scene.clone(), Arc::new(checkpoint))), Some(scene))
             }
         };
@@ -269,7 +272,7 @@ mod tests {
         let [Report::Saved(Ok(bytes))] = &ask(Order::Save(request.clone()))[..] else {
             panic!("nothing was saved")
         };
-        let (scene, checkpoint) = Checkpoint::from_bytes(&host(), "run".as_ref(), bytes, None).unwrap();
+        let (scene, checkpoint) = Checkpoint::from_bytes(&host(), "run".as_ref(), bytes, None, &[]).unwrap();
         let scene = Arc::new(scene);
         request = Request { origin: Some((scene.clone(), Arc::new(checkpoint))), scene, day: 33, ..request };
         let reports = ask(Order::Show(request.clone()));

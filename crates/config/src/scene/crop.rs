@@ -4,7 +4,12 @@ use crownshy_space::geometry::Aabb;
 use glam::{Vec2, Vec3A, Vec3Swizzles};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
-use crate::{Action, Obstacles, Planting, SceneSettings, Species, layout::EXTENT_M, schema::Mistake};
+use crate::{
+    Obstacles, Planting, SceneSettings, Species,
+    events::{Cut, Target},
+    layout::EXTENT_M,
+    schema::Mistake,
+};
 
 /// Plants this near an open side get much of their light from beside the plot.
 const EDGE_M: f32 = 0.75;
@@ -112,10 +117,10 @@ pub(super) fn refuse_shared_places(
     period_m: Option<Vec2>,
 ) -> Result<(), Mistake> {
     let (mut cleared_days, mut thinned_days) = (HashMap::new(), HashMap::new());
-    for event in &scene.events {
-        let day = match &event.action {
-            Action::Clear(clearing) => cleared_days.entry(clearing.planting as usize),
-            Action::Thin(thinning) => thinned_days.entry(thinning.plant as usize),
+    for event in scene.events.iter().filter(|event| event.action.cut().is_some_and(Cut::uproots)) {
+        let day = match event.action.target() {
+            Target::Planting(Some(planting)) => cleared_days.entry(planting as usize),
+            Target::Plant(Some(plant)) => thinned_days.entry(plant as usize),
             _ => continue,
         };
         day.and_modify(|day: &mut u32| *day = event.day.min(*day)).or_insert(event.day);

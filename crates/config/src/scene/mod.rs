@@ -1,32 +1,26 @@
 //! A scene with everything that it refers to, checked and ready to grow.
 
-mod agreement;
-mod altering;
 mod appending;
-mod baseline;
-mod building;
 mod changes;
-mod contrasts;
 mod crop;
 mod dates;
 mod editing;
-mod from_a_day;
 mod ground;
-mod holding;
-mod items;
+mod lamp_hours;
 mod loading;
 mod models;
 mod packing;
 mod parcel;
-mod renumbering;
 mod revisions;
 mod saving;
 mod schedule;
 mod soil_file;
 #[cfg(test)]
 mod tests;
+mod values;
 mod warnings;
 mod weather;
+mod wording;
 
 use std::{
     collections::BTreeSet,
@@ -34,16 +28,13 @@ use std::{
     sync::Arc,
 };
 
-pub use altering::Alteration;
 use appending::EventsEnd;
-pub use baseline::Baseline;
-pub use building::Stand;
 use chrono::{Datelike, NaiveDate};
-pub use contrasts::Contrast;
 use crop::Crop;
 use crownshy_base::{HeldFiles, Host, error::Result};
 use crownshy_formats::{measurements::Start, obj::Model, weather::DayWeather};
 use crownshy_space::light::sun;
+pub use editing::{Alteration, Baseline, Contrast, Stand};
 use glam::{DAffine3, Vec2, Vec3A};
 pub use ground::Ground;
 use loading::Loader;
@@ -55,7 +46,7 @@ use revisions::Revision;
 use super::{
     Edit, Obstacles, SceneSettings,
     document::Document,
-    lamps::Lamps,
+    lamps::{self, Lamps},
     library, obstacles,
     scene_settings::Boundary,
     schema::{About, Mistake, Setting},
@@ -328,7 +319,7 @@ fn read_settings(root: Node) -> Result<SceneSettings, Mistake> {
     let mut settings = SceneSettings::default();
     settings.read(root, &About::NOTHING)?;
     obstacles::check_list(&settings.obstacles)?;
-    settings.check_lamps()?;
+    lamps::check_list(&settings.lamps)?;
     settings.date_events()?;
     settings.settle_boundary();
     let plants: u64 = settings.plantings.iter().map(|planting| planting.layout.plant_count()).sum();

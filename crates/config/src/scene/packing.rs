@@ -9,8 +9,8 @@ use crownshy_base::{
 };
 use crownshy_formats::{measurements, plain_name, weather::DayWeather};
 
-use super::{Origin, Scene, warnings::first_of};
-use crate::{Edit, addresses, document::Document, syntax::Node};
+use super::{Origin, Scene};
+use crate::{Edit, document::Document, organs::address, syntax::Node, wording::first_of};
 
 pub struct PackedFile {
     pub name: String,
@@ -28,7 +28,7 @@ pub(super) fn holding(host: &Host, files: HeldFiles) -> Host {
 fn without_void_cuts(mut document: Document) -> (Document, Option<String>) {
     let void = |(index, event): (usize, Node)| {
         let address: String = event.child("action")?.child("organ")?.value()?;
-        addresses::check(&address).is_err().then_some((index, address))
+        address::check(&address).is_err().then_some((index, address))
     };
     let events = document.node("events").and_then(Node::items).unwrap_or_default();
     let cuts: Vec<_> = events.into_iter().enumerate().filter_map(void).collect();

@@ -13,9 +13,7 @@ use super::{
     changes::{self, Conditions},
     weather,
 };
-use crate::{
-    Action, Edit, Obstacles, SceneSettings, addresses, can_change_in_season, events::Event, schema::Mistake,
-};
+use crate::{Action, Edit, Obstacles, SceneSettings, can_change_in_season, events::Event, schema::Mistake};
 
 const EVENT_LIMIT: usize = 5000;
 /// Each day with a change lists all obstacles anew, so the limit is on the two counts multiplied.
@@ -195,32 +193,18 @@ impl Scene {
                 Err(Mistake::new(format!("there is no {what} {number}; {known}")))
             }
         };
-        within("planting", event.action.planting().unwrap_or(0), self.crops.len())?;
-        let in_action = |mistake: Mistake| mistake.under("action");
-        match &event.action {
-            Action::Set(change) if can_change_in_season(&change.path) => Ok(()),
-            Action::Set(_) => Err(Mistake::new(
-                "only weather, co2_ppm, light, rays_per_leaf_cm2, soil_reflectance, collisions, crowded_step_days, lamp_hours and a planting's parameters can change in mid-season",
-            )),
-            Action::Prune(cut) => {
-                addresses::check(&cut.organ).map_err(|mistake| mistake.under("action.organ"))?;
-                within("plant", cut.plant.unwrap_or(0), self.plant_count())
-            }
-            Action::Thin(thinning) => within("plant", thinning.plant, self.plant_count()),
-            Action::Remove(removal) => removal.check().map_err(in_action),
-            Action::Top(topping) => topping.check().map_err(in_action),
-            Action::Hedge(hedging) => hedging.check().map_err(in_action),
-            Action::Tie(tying) => {
-                tying.check().map_err(in_action)?;
-                tying
-                    .obstacle
-                    .map_or(Ok(()), |number| within("obstacle", number, self.settings.obstacles.len()))
-            }
-            Action::Clear(_)
-            | Action::Irrigate(_)
-            | Action::Fertilise(_)
-            | Action::Harvest(_)
-            | Action::Mow(_) => Ok(()),
+        let (action, target) = (&event.action, event.action.target());
+        within("planting", target.planting().unwrap_or(0), self.crops.len())?;
+        action.check().map_err(|mistake| mistake.under("action"))?;
+        if let Action::Set(change) = action
+            && !can_change_in_season(&change.path)
+        {
+            let fields = SceneSettings::changeable_fields().join(", ");
+            return Err(Mistake::new(format!(
+                "only {fields} and a planting's parameters can change in mid-season"
+            )));
         }
+        target.plant().map_or(Ok(()), |number| within("plant", number, self.plant_count()))?;
+        action.obstacle().map_or(Ok(()), |number| within("obstacle", number, self.settings.obstacles.len()))
     }
 }

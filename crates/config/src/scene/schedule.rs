@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use chrono::{Days, NaiveDate};
 use crownshy_soil::Application;
 
-use super::{Scene, warnings::first_of};
-use crate::{Action, SceneSettings};
+use super::Scene;
+use crate::{SceneSettings, scene_settings::DATED_LISTS, wording::first_of};
 
 /// What is given up to this long before sowing is still in the soil. A date as far past the run's end is likely a slip.
 const NEAR_DAYS: u64 = 60;
@@ -22,37 +22,27 @@ pub(super) struct Dose {
     pub given: Application,
 }
 
-fn water(water_mm: f64) -> Application {
-    Application { water_mm, ..Application::default() }
-}
-
-fn nitrogen(nitrogen_g_m2: f64) -> Application {
-    Application { nitrogen_g_m2, ..Application::default() }
-}
-
 fn date_of(settings: &SceneSettings, day: u32) -> NaiveDate {
     settings.sowing + Days::new((day - 1).into())
 }
 
 fn listed(settings: &SceneSettings) -> impl Iterator<Item = Dose> {
-    let watered = settings.irrigation.iter().map(|item| ("irrigation", item.date, water(item.mm)));
-    let fed = settings.fertiliser.iter().map(|item| ("fertiliser", item.date, nitrogen(item.nitrogen_g_m2)));
-    (watered.enumerate().chain(fed.enumerate())).map(|(index, (list, date, given))| Dose {
-        list,
-        index,
-        date,
-        given,
+    DATED_LISTS.into_iter().flat_map(|list| {
+        let actions = settings.dated_actions(list).into_iter().enumerate();
+        actions.filter_map(move |(index, (date, action))| {
+            Some(Dose { list, index, date, given: action.application()? })
+        })
     })
 }
 
 fn of_events(settings: &SceneSettings) -> impl Iterator<Item = Dose> {
     settings.events.iter().enumerate().filter_map(|(index, event)| {
-        let given = match &event.action {
-            Action::Irrigate(watering) => water(watering.mm),
-            Action::Fertilise(feeding) => nitrogen(feeding.nitrogen_g_m2),
-            _ => return None,
-        };
-        Some(Dose { list: "events", index, date: date_of(settings, event.day), given })
+        Some(Dose {
+            list: "events",
+            index,
+            date: date_of(settings, event.day),
+            given: event.action.application()?,
+        })
     })
 }
 

@@ -4,19 +4,10 @@ use crownshy_space::geometry::Aabb;
 use glam::Vec3A;
 
 use super::{Scene, crop, schedule};
-use crate::Action;
+use crate::{Action, events::Target, wording::first_of};
 
 /// A branch may find a support this much further off than its plant's base would.
 const CROWN_M: f32 = 2.0;
-
-/// One warning for a whole kind, since a scene may have thousands of it.
-pub(super) fn first_of(mut warnings: impl Iterator<Item = String>) -> Option<String> {
-    let first = warnings.next()?;
-    Some(match warnings.count() {
-        0 => first,
-        more => format!("{first} ({more} more like it)"),
-    })
-}
 
 impl Scene {
     pub(super) fn doubts(&self) -> impl Iterator<Item = String> + use<> {
@@ -51,14 +42,11 @@ impl Scene {
             self.crops.iter().flat_map(|crop| crop.seeds_m.iter().map(|_| crop.sowing_day)).collect();
         let earliest = *of_plant.iter().min()?;
         first_of(self.settings.events.iter().enumerate().filter_map(|(index, event)| {
-            let sown = match &event.action {
-                Action::Set(_) | Action::Irrigate(_) | Action::Fertilise(_) => return None,
-                Action::Prune(cut) => cut.plant.map_or(earliest, |plant| of_plant[plant as usize]),
-                Action::Thin(thinning) => of_plant[thinning.plant as usize],
-                Action::Tie(_) => return None,
-                action => {
-                    action.planting().map_or(earliest, |planting| self.crops[planting as usize].sowing_day)
-                }
+            event.action.cut()?;
+            let sown = match event.action.target() {
+                Target::Plant(Some(plant)) => of_plant[plant as usize],
+                Target::Planting(Some(planting)) => self.crops[planting as usize].sowing_day,
+                _ => earliest,
             };
             (event.day < sown).then(|| {
                 format!(

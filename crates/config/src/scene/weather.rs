@@ -7,7 +7,7 @@ use crownshy_base::{
     error::{Error, Result},
     files,
 };
-use crownshy_formats::weather::{DayWeather, RAIN_LEFT_OUT, Request, doubts, read_season, to_csv};
+use crownshy_formats::weather::{DayWeather, Request, Variable, doubts, read_season, to_csv};
 
 use crate::{SceneSettings, Weather, document::Document, schema::Mistake};
 
@@ -38,10 +38,10 @@ pub(super) fn read(
     };
     if settings.soil.is_some()
         && let Some((date, day)) =
-            first.iter_days().zip(&weather[..days]).find(|(_, day)| day.rain_mm.is_none())
+            first.iter_days().zip(&weather[..days]).find(|(_, day)| day.optional[Variable::Rain].is_none())
     {
-        let lack = match warnings.iter().find(|warning| warning.contains(RAIN_LEFT_OUT)) {
-            _ if day.has_rain => format!("{date} has none"),
+        let lack = match warnings.iter().find(|warning| warning.contains(&Variable::Rain.left_out())) {
+            _ if day.is_recorded[Variable::Rain] => format!("{date} has none"),
             Some(cause) => format!("it has none: {cause}"),
             None => "it has none; add `rain_mm`".to_owned(),
         };

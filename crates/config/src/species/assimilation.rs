@@ -2,7 +2,7 @@
 
 use crownshy_space::light::tracer::Optics;
 
-use crate::schema::{Mistake, choices, settings};
+use crate::schema::{Milestone, Mistake, choices, settings};
 
 settings! {
     struct Photosynthesis {
@@ -34,7 +34,7 @@ settings! {
 
     struct Assimilation {
         /// The dry mass of the sown seed, or a whip's store, which feeds the first growth.
-        sown_seed_g: f64 = 0.1, range(0.0001, 1000.0), unit("g");
+        sown_seed_g: f64 = 0.1, range(0.0001, 1000.0), unit("g"), until(Milestone::Sowing);
         /// The dry mass that a gram of sugar builds. The rest is growth respiration.
         conversion_share: f64 = 0.7, range(0.1, 1.0);
         /// The same for seeds, which is less where they are rich in oil or protein.
@@ -44,7 +44,7 @@ settings! {
         /// The same for wood, seeds and roots.
         store_maintenance_g_g: f64 = 0.004, range(0.0, 0.2), unit("g/g");
         /// The share of a seedling's growth that goes to roots.
-        seedling_root_share: f64 = 0.3, range(0.0, 0.9);
+        seedling_root_share: f64 = 0.3, range(0.0, 0.9), until(Milestone::Flowering);
         /// The share of growth that goes to roots at flowering. In an annual it then falls to nothing.
         adult_root_share: f64 = 0.1, range(0.0, 0.9);
         /// A full reserve, as a share of the mass of leaves and stems. What it cannot hold goes to the roots.
@@ -54,7 +54,7 @@ settings! {
         /// What the reserve cannot hold goes to the roots, until they have this multiple of the leaf and stem mass. Then photosynthesis slows.
         most_root_factor: f64 = 0.6, range(0.0, 100.0);
         /// How fast the mass of a seedling that is raised for transplanting grows, as a share of itself.
-        nursery_growth_per_cd: f64 = 0.008, range(0.0, 0.05), unit("/°Cd");
+        nursery_growth_per_cd: f64 = 0.008, range(0.0, 0.05), unit("/°Cd"), until(Milestone::Sowing);
         /// The share of the reserve that can be spent in one day.
         reserve_use_share: f64 = 0.25, range(0.01, 1.0);
         /// The share of a leaf's mass that returns to the reserve as it yellows.

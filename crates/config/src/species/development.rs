@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     Curve,
-    schema::{Mistake, choices, settings},
+    schema::{Milestone, Mistake, choices, settings},
 };
 
 settings! {
@@ -32,17 +32,17 @@ settings! {
         /// Makes flowering wait for a cold spell, as in a winter cereal.
         vernalisation: Option<Vernalisation> = None;
         /// How deep the seed lies, unless the planting says otherwise.
-        sowing_depth_m: f64 = 0.04, range(0.0, 0.3), unit("m");
+        sowing_depth_m: f64 = 0.04, range(0.0, 0.3), unit("m"), until(Milestone::Sowing);
         /// Thermal time from sowing until a seed on the surface would come up.
-        germination_cd: f64 = 60.0, range(0.0, 2000.0), unit("°Cd");
+        germination_cd: f64 = 60.0, range(0.0, 2000.0), unit("°Cd"), until(Milestone::Sowing);
         /// The further thermal time that a seedling needs for each centimetre of depth.
-        emergence_cd_cm: f64 = 10.0, range(0.0, 100.0), unit("°Cd/cm");
+        emergence_cd_cm: f64 = 10.0, range(0.0, 100.0), unit("°Cd/cm"), until(Milestone::Sowing);
         /// Thermal time from one node to the next, by the rank of the new one.
         phyllochron_cd: Curve = Curve::flat(60.0), range(5.0, 1000.0), unit("°Cd");
         /// How many nodes above the cotyledons bear juvenile leaves.
-        juvenile_nodes: u32 = 0, range(0.0, 20.0);
+        juvenile_nodes: u32 = 0, range(0.0, 20.0), until(Milestone::JuvenileLeaves);
         /// Thermal time from emergence or bud burst to the first flower, under the most favourable day length.
-        flowering_cd: f64 = 700.0, range(50.0, LONGEST_CD), unit("°Cd"), basic("Time to flowering");
+        flowering_cd: f64 = 700.0, range(50.0, LONGEST_CD), unit("°Cd"), basic("Time to flowering"), until(Milestone::Flowering);
         /// Thermal time after the first flower for which the main stem adds nodes. It is short for a determinate stem.
         shoot_growth_after_flowering_cd: f64 = 300.0, range(0.0, LONGEST_CD), unit("°Cd");
         /// The same for branches, if it is another.
@@ -82,9 +82,9 @@ settings! {
 
     struct Perennial {
         /// The height of the bare whip that is planted.
-        whip_height_m: f32 = 0.9, range(0.05, 3.0), unit("m");
+        whip_height_m: f32 = 0.9, range(0.05, 3.0), unit("m"), until(Milestone::Sowing);
         /// The whip's radius at the ground.
-        whip_radius_m: f32 = 0.007, range(0.001, 0.05), unit("m");
+        whip_radius_m: f32 = 0.007, range(0.001, 0.05), unit("m"), until(Milestone::Sowing);
         /// Leaves start to fall once the days shorten and a week's mean temperature is below this.
         leaf_fall_c: f64 = 10.0, range(-5.0, 25.0), unit("°C");
         /// Once its fruits are ripe and days are under 11 hours, they fall in weather that is this much warmer.

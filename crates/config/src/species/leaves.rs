@@ -9,41 +9,41 @@ use crate::{
 settings! {
     struct Leaf {
         /// Leaves at each node: 1 alternate, 2 opposite, more for a whorl.
-        per_node: u32 = 1, range(0.0, 12.0);
+        per_node: u32 = 1, range(0.0, 12.0), switch();
         /// How the leaf joins the stem.
         attachment: Attachment = Attachment::Petiole;
         /// Pairs of side leaflets below the end one: 0 for a simple leaf, 1 for a trifoliate.
-        leaflet_pairs: u32 = 0, range(0.0, 20.0);
+        leaflet_pairs: u32 = 0, range(0.0, 20.0), only_if(|around| matches!(around.of::<Leaf>().attachment, Attachment::Petiole | Attachment::Spray));
         /// The length of a side leaflet, as a share of the end leaflet's.
-        side_leaflet_share: f32 = 0.9, range(0.1, 2.0);
+        side_leaflet_share: f32 = 0.9, range(0.1, 2.0), only_if(|around| around.of::<Leaf>().is_compound());
         /// The angle between a side leaflet and the leaf's axis, seen from above.
-        side_leaflet_angle_deg: f32 = 80.0, range(20.0, 140.0), unit("°");
+        side_leaflet_angle_deg: f32 = 80.0, range(20.0, 140.0), unit("°"), only_if(|around| around.of::<Leaf>().is_compound() || around.of::<Leaf>().attachment == Attachment::Needles);
         /// The stalk beyond each pair of leaflets, as a share of the end leaflet's length.
-        rachis_share: f32 = 0.35, range(0.05, 2.0);
+        rachis_share: f32 = 0.35, range(0.05, 2.0), only_if(|around| around.of::<Leaf>().is_compound());
         /// How much more each stretch of that stalk hangs than the one before.
-        rachis_droop_deg: f32 = 0.0, range(-30.0, 45.0), unit("°");
+        rachis_droop_deg: f32 = 0.0, range(-30.0, 45.0), unit("°"), only_if(|around| around.of::<Leaf>().is_compound());
         /// Thermal time from a leaf's birth to its death in good light, by rank.
         lifespan_cd: Curve = Curve::flat(900.0), range(10.0, LONGEST_CD), unit("°Cd");
         /// Below this share of a 20 MJ day's light, at 25 °C, a full-grown leaf costs more than it makes and ages faster.
-        shade_light_share: f32 = 0.1, range(0.001, 1.0);
+        shade_light_share: f32 = 0.1, range(0.001, 1.0), any_day();
         /// How many times faster it ages in the dark.
-        shade_ageing_factor: f32 = 2.0, range(1.0, 20.0);
+        shade_ageing_factor: f32 = 2.0, range(1.0, 20.0), any_day();
         /// Thermal time for which a dead leaf hangs on before it falls.
-        hangs_dead_cd: f64 = 0.0, range(0.0, LONGEST_CD), unit("°Cd");
+        hangs_dead_cd: f64 = 0.0, range(0.0, LONGEST_CD), unit("°Cd"), any_day();
         /// The leaf stalk.
-        petiole: Petiole = Petiole::default();
+        petiole: Petiole = Petiole::default(), only_if(|around| around.of::<Leaf>().attachment == Attachment::Petiole);
         /// The blade of a simple leaf, or the end leaflet of a compound one.
         blade: Blade = Blade::default();
         /// The needles on a metre of shoot. They stand at the angle of side leaflets.
-        needles_per_m: f32 = 1200.0, range(10.0, 20_000.0), unit("/m");
+        needles_per_m: f32 = 1200.0, range(10.0, 20_000.0), unit("/m"), only_if(|around| around.of::<Leaf>().attachment == Attachment::Needles);
         /// The radius of the stalk beyond the first pair of leaflets, as a share of the petiole's.
-        rachis_radius_share: f32 = 0.62, range(0.1, 1.0);
+        rachis_radius_share: f32 = 0.62, range(0.1, 1.0), only_if(|around| around.of::<Leaf>().is_compound());
         /// Young side leaflets point forward, at this share of their final angle.
-        young_spread_share: f32 = 0.7, range(0.1, 1.0);
+        young_spread_share: f32 = 0.7, range(0.1, 1.0), only_if(|around| around.of::<Leaf>().is_compound());
         /// The angle between the stem and a young blade on a sheath.
-        whorl_angle_deg: f32 = 9.0, range(0.0, 45.0), unit("°");
+        whorl_angle_deg: f32 = 9.0, range(0.0, 45.0), unit("°"), only_if(|around| around.of::<Leaf>().attachment != Attachment::Petiole);
         /// A full-grown blade on a sheath stands at least this far from the stem.
-        least_collar_angle_deg: f32 = 12.0, range(0.0, 90.0), unit("°");
+        least_collar_angle_deg: f32 = 12.0, range(0.0, 90.0), unit("°"), only_if(|around| around.of::<Leaf>().attachment != Attachment::Petiole);
     }
 
     struct BladeSurface {
@@ -71,11 +71,11 @@ settings! {
         /// Young's modulus. Lower values let the leaf sag more.
         stiffness_mpa: f32 = 600.0, range(1.0, 50_000.0), unit("MPa");
         /// The most that a petiole or rachis bends at its base to give way.
-        max_bend_deg: f32 = 50.0, range(0.0, 90.0), unit("°");
+        max_bend_deg: f32 = 50.0, range(0.0, 90.0), unit("°"), any_day();
         /// How a petiole grows.
         sink: Sink = Sink::default();
         /// The colour of a living petiole.
-        colour: Colour = Colour::hex(0x7FA548);
+        colour: Colour = Colour::hex(0x7FA548), any_day();
         /// A young petiole stands closer to its stem, at this share of its final angle.
         young_angle_share: f32 = 0.65, range(0.1, 1.0);
         /// How far it curves from base to tip without a load.
@@ -122,21 +122,21 @@ settings! {
         /// Area per dry mass, by rank.
         specific_area_cm2_g: Curve = Curve::flat(300.0), range(10.0, 2000.0), unit("cm²/g");
         /// The most that a blade turns at its base to give way.
-        max_bend_deg: f32 = 60.0, range(0.0, 90.0), unit("°");
+        max_bend_deg: f32 = 60.0, range(0.0, 90.0), unit("°"), any_day();
         /// The most that each of the four joints along its midrib bends to give way. 0 makes the blade rigid.
         max_joint_deg: f32 = 45.0, range(0.0, 90.0), unit("°");
         /// An OBJ file to use as the blade's shape, with its origin at the base. It replaces the outline, fold and arch.
-        model: Option<String> = None;
+        model: Option<String> = None, fixed();
         /// How a blade grows.
         sink: Sink = Sink::default();
         /// The colour of a blade that has just appeared.
-        young_colour: Colour = Colour::hex(0x86B23E);
+        young_colour: Colour = Colour::hex(0x86B23E), any_day();
         /// The colour of a full-grown blade.
-        colour: Colour = Colour::hex(0x3F7A2A);
+        colour: Colour = Colour::hex(0x3F7A2A), any_day();
         /// The colour of a dying blade.
-        old_colour: Colour = Colour::hex(0xD2B53A);
+        old_colour: Colour = Colour::hex(0xD2B53A), any_day();
         /// The colour of a dead blade that hangs on.
-        dead_colour: Colour = Colour::hex(0xB79E6B);
+        dead_colour: Colour = Colour::hex(0xB79E6B), any_day();
     }
 }
 
@@ -162,5 +162,11 @@ choices! {
         Palmate,
         /// Veins run from base to tip.
         Parallel,
+    }
+}
+
+impl Leaf {
+    fn is_compound(&self) -> bool {
+        self.leaflet_pairs > 0 && self.attachment != Attachment::Sheath
     }
 }

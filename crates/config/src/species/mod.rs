@@ -6,10 +6,12 @@ mod climbing;
 mod development;
 mod leaves;
 mod maturity;
-mod relevance;
+
 mod reproduction;
 mod roots;
 mod shoots;
+
+use std::collections::BTreeMap;
 
 pub use assimilation::{Assimilation, Pathway, Photosynthesis, Sink};
 use climate::{Frost, Heat};
@@ -26,6 +28,10 @@ use super::{
     schema::{About, Mistake, Setting, settings},
     syntax::Node,
 };
+use crate::{
+    dotted_paths::{acts, list_values, timing},
+    schema::{Milestone, Timing},
+};
 
 const MOST_NODES: f64 = 1000.0;
 const LONGEST_CD: f64 = 100_000.0;
@@ -37,7 +43,7 @@ settings! {
         /// The built-in species or .ron file to start from. Then list only what differs.
         extends: Option<String> = None, file_only();
         /// A soybean's maturity group, from 000 to IX, or a maize's relative maturity in days. It replaces the values in its row of the table.
-        maturity_group: Option<Rating> = None, range(-2.0, 400.0);
+        maturity_group: Option<Rating> = None, range(-2.0, 400.0), only_if(|around| !around.of::<Species>().maturity_groups.is_empty());
         /// That table.
         maturity_groups: Vec<MaturityGroup> = Vec::new(), file_only();
         /// The pace of life, in thermal time.
@@ -55,9 +61,9 @@ settings! {
         /// Shoots that grow from the buds in leaf axils.
         branches: Branches = Branches::default();
         /// The seed leaves, at rank 0 of the main stem.
-        cotyledons: Leaf = Leaf::default(), minor();
+        cotyledons: Leaf = Leaf::default(), minor(), until(Milestone::Cotyledons);
         /// The leaves of the main stem's first nodes.
-        juvenile_leaves: Leaf = Leaf::default(), minor();
+        juvenile_leaves: Leaf = Leaf::default(), minor(), until(Milestone::JuvenileLeaves), only_if(|around| around.of::<Species>().development.juvenile_nodes > 0);
         /// All other leaves.
         leaves: Leaf = Leaf::default();
         /// How every blade looks. It changes no figure.
@@ -73,11 +79,11 @@ settings! {
         /// Threads that take hold of a support.
         tendrils: Option<Tendrils> = None;
         /// The roots, in a scene with a soil.
-        roots: Roots = Roots::default();
+        roots: Roots = Roots::default(), only_if(|around| around.has_soil);
         /// Its use of a soil's water.
-        water: WaterUse = WaterUse::default();
+        water: WaterUse = WaterUse::default(), only_if(|around| around.has_soil);
         /// Its use of a soil's nitrogen.
-        nitrogen: NitrogenUse = NitrogenUse::default();
+        nitrogen: NitrogenUse = NitrogenUse::default(), only_if(|around| around.has_soil);
         /// How much one organ differs from the next by chance.
         variation: Variation = Variation::default();
     }
@@ -176,5 +182,28 @@ impl Species {
         }
         self.take_maturity_group_beside(node)?;
         self.check()
+    }
+
+    /// The paths of the parameters that both have, with another value.
+    pub fn differences(&self, other: &Self) -> Vec<String> {
+        let [ours, theirs] = [self, other].map(|species| {
+            let mut values = BTreeMap::new();
+            list_values(species, "", &mut values);
+            values
+        });
+        ours.into_iter()
+            .filter(|(path, value)| theirs.get(path).is_some_and(|theirs| theirs != value))
+            .map(|(path, _)| path)
+            .collect()
+    }
+
+    /// Whether the parameter at a path acts on it.
+    pub fn uses(&self, path: &str, has_soil: bool) -> bool {
+        acts(self, path, has_soil)
+    }
+
+    /// What leaves the parameter at a path with nothing to act on, if anything does.
+    pub fn settled_by(&self, path: &str) -> Option<Milestone> {
+        if let Some(Timing::Until(milestone)) = timing(self, path) { Some(milestone) } else { None }
     }
 }

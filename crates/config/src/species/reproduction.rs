@@ -21,7 +21,7 @@ settings! {
         /// The highest node of a shoot that flowers.
         last_rank: u32 = 1000, range(0.0, MOST_NODES);
         /// With Sympodial, the nodes from one truss to the next.
-        sympodium_nodes: u32 = 3, range(1.0, 20.0);
+        sympodium_nodes: u32 = 3, range(1.0, 20.0), only_if(|around| around.of::<Flowers>().is_sympodial());
         /// The chance that a place which can flower does.
         chance: f32 = 1.0, range(0.0, 1.0);
         /// How old a node must be to flower.
@@ -57,7 +57,7 @@ settings! {
         /// The most that a peduncle, flower or fruit bends at its base to give way.
         max_bend_deg: f32 = 70.0, range(0.0, 90.0), unit("°");
         /// An OBJ file to use as the flower's shape, with its origin at the base.
-        model: Option<String> = None;
+        model: Option<String> = None, fixed();
         /// How a flower and its stalk grow.
         sink: Sink = Sink { duration_cd: 60.0, strength: 2.0, ..Sink::default() };
         /// How the stalk grows, if it does so otherwise.
@@ -84,9 +84,9 @@ settings! {
         /// How far a pod or a ripe panicle curves from base to tip.
         arch_deg: f32 = 0.0, range(-120.0, 120.0), unit("°");
         /// A panicle's branches.
-        branches: u32 = 11, range(1.0, 80.0);
+        branches: u32 = 11, range(1.0, 80.0), only_if(|around| matches!(around.of::<Fruits>().shape, FruitShape::Panicle | FruitShape::Bunch));
         /// The share of a spike's length that is awns.
-        awn_share: f32 = 0.4, range(0.02, 0.8);
+        awn_share: f32 = 0.4, range(0.02, 0.8), only_if(|around| around.of::<Fruits>().shape == FruitShape::Spike);
         /// Its slope from base to tip when full-grown: 0 is level and below 0 hangs.
         inclination_deg: f32 = -40.0, range(-85.0, 85.0), unit("°");
         /// The dry mass of the fruit without its seeds.
@@ -106,7 +106,7 @@ settings! {
         /// Thermal time from a fruit's setting until it is ripe, if it does not ripen with the plant.
         ripening_cd: Option<f64> = None, range(10.0, LONGEST_CD), unit("°Cd");
         /// An OBJ file to use as the fruit's shape, with its origin at the base. It replaces width, thickness and arch.
-        model: Option<String> = None;
+        model: Option<String> = None, fixed();
         /// How the fruit's wall grows.
         sink: Sink = Sink::default();
         /// How the seeds fill. The delay counts from setting, or from the flowering of an ear or head.
@@ -210,5 +210,11 @@ impl Fruits {
 
     pub fn is_inflorescence(&self) -> bool {
         self.growth() == FruitGrowth::Inflorescence
+    }
+}
+
+impl Flowers {
+    pub(super) fn is_sympodial(&self) -> bool {
+        self.place == FlowerPlace::Sympodial
     }
 }

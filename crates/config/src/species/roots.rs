@@ -1,16 +1,19 @@
 //! Roots, and what the plant does when they bring too little. All of it acts only in a scene with a soil.
 
 use super::LONGEST_CD;
-use crate::{Colour, schema::settings};
+use crate::{
+    Colour,
+    schema::{Milestone, settings},
+};
 
 settings! {
     struct Roots {
         /// The first root, straight down from the seed: a taproot, if it is stout and bears long laterals.
-        primary: RootAxes = RootAxes { length_m: 1.6, radius_m: 0.002, angle_deg: 0.0, gravitropism: 0.6, laterals_per_m: 25.0, ..RootAxes::default() };
+        primary: RootAxes = RootAxes { length_m: 1.6, radius_m: 0.002, angle_deg: 0.0, gravitropism: 0.6, laterals_per_m: 25.0, ..RootAxes::default() }, until(Milestone::Cotyledons);
         /// The roots that follow from the seed.
-        seminal: RootAxes = RootAxes { count: 0, ..RootAxes::default() };
+        seminal: RootAxes = RootAxes { count: 0, ..RootAxes::default() }, until(Milestone::Cotyledons);
         /// The roots that come from the base of the stem, one after another.
-        crown: RootAxes = RootAxes { count: 0, first_cd: 200.0, interval_cd: 50.0, ..RootAxes::default() };
+        crown: RootAxes = RootAxes { count: 0, first_cd: 200.0, interval_cd: 50.0, ..RootAxes::default() }, until(Milestone::Cotyledons);
         /// The roots that branch from all those.
         laterals: Laterals = Laterals::default();
         /// The start that the primary root has when the seedling comes up.

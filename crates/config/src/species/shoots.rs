@@ -38,7 +38,7 @@ settings! {
         /// Their colour at maturity, or that of the bark.
         ripe_colour: Colour = Colour::hex(0x9C8054);
         /// The bark of a perennial's thick wood, if it has another colour.
-        old_bark: Option<OldBark> = None;
+        old_bark: Option<OldBark> = None, only_if(|around| around.of::<super::Species>().is_perennial());
         /// An internode's length follows its supply with this power: at 0 only its girth does.
         supply_power: f32 = 0.08, range(0.0, 1.0);
         /// Keeps the shoots short and leafy until flowering is near, as in a cereal.
@@ -48,9 +48,9 @@ settings! {
         /// About how long an internode takes to reach the girth that its leaves need.
         thickening_cd: f64 = 80.0, range(1.0, 5000.0), unit("°Cd");
         /// The radius with which a sheath or a twining segment starts, as a share of its full radius.
-        young_sheath_share: f32 = 0.7, range(0.0, 1.0);
+        young_sheath_share: f32 = 0.7, range(0.0, 1.0), only_if(|around| around.of::<super::Species>().is_sheathed());
         /// How much further the internode that takes over from a truss leans away from it.
-        sympodial_kink_deg: f32 = 14.0, range(0.0, 60.0), unit("°");
+        sympodial_kink_deg: f32 = 14.0, range(0.0, 60.0), unit("°"), only_if(|around| around.of::<super::Species>().flowers.is_sympodial());
         /// The most that an internode tips under its load.
         max_sag_deg: f32 = 12.0, range(0.0, 60.0), unit("°");
         /// Fresh mass over dry mass, for all organs but fruits.

@@ -4,23 +4,20 @@ use std::ops::RangeInclusive;
 
 use chrono::NaiveDate;
 
-use super::{Measurements, Start, VARIABLES};
-use crate::table::{listed, timeline::Part};
+use super::{Measurements, Observable, Start};
+use crate::table::{listed, timeline::Part, units::Dimension};
 
-/// For each of `VARIABLES`, what hardly any crop passes, and the likely cause.
-const BEYOND_BELIEF: [(f64, &str); VARIABLES.len()] = [
-    (20.0, "if it is a leaf area, divide it by the ground's"),
-    (10_000.0, IF_IN_KG_HA),
-    (2000.0, IF_IN_KG_HA),
-    (10_000.0, IF_IN_KG_HA),
-    (4000.0, IF_IN_KG_HA),
-    (3000.0, IF_IN_KG_HA),
-    (200.0, "if it is per m2, divide it by the plants"),
-    (20.0, "if it is in cm or mm, say so in its heading"),
-    (4000.0, IF_IN_KG_HA),
-    (1.0, "if it is in %, say so in its heading"),
-];
-const IF_IN_KG_HA: &str = "if it is in kg/ha, say so in its heading";
+/// The likely cause of a value that hardly any crop reaches.
+fn advice(dimension: Dimension) -> &'static str {
+    match dimension {
+        Dimension::AreaRatio => "if it is a leaf area, divide it by the ground's",
+        Dimension::MassPerArea => "if it is in kg/ha, say so in its heading",
+        Dimension::Count => "if it is per m2, divide it by the plants",
+        Dimension::Length => "if it is in cm or mm, say so in its heading",
+        Dimension::Share => "if it is in %, say so in its heading",
+        _ => "if it is in another unit, say so in its heading",
+    }
+}
 
 /// What reading has done that the measurements do not show.
 #[derive(Debug, Default)]
@@ -62,10 +59,12 @@ impl Account {
     ) -> Result<String, String> {
         let (first, last) = (days.start(), days.end());
         let counting = self.counting(start, *first);
-        let inside = observed
-            .series
-            .each_ref()
-            .map(|series| series.iter().filter(|point| days.contains(&point.0)).count());
+        let inside = Vec::from_iter(
+            observed
+                .series
+                .iter()
+                .map(|series| series.iter().filter(|point| days.contains(&point.0)).count()),
+        );
         let (used, all): (usize, usize) = (inside.iter().sum(), observed.series.iter().map(Vec::len).sum());
         if used == 0 {
             let (from, to) = observed.span().into_inner();
@@ -73,8 +72,13 @@ impl Account {
                 "nothing was observed in the run, from {first} to {last}; the observations are from {from} to {to}{counting}"
             ));
         }
-        let names: Vec<&str> =
-            VARIABLES.iter().zip(inside).filter(|used| used.1 > 0).map(|used| used.0.0).collect();
+        let names: Vec<&str> = observed
+            .variables
+            .iter()
+            .zip(inside)
+            .filter(|used| used.1 > 0)
+            .map(|used| &*used.0.name)
+            .collect();
         let mut line = format!(
             "used {} in {} ({})",
             counted(used, "point"),
@@ -85,10 +89,11 @@ impl Account {
             line += &format!("; converted {}", self.conversions.join(", "));
         }
         line += &counting;
-        for (((name, _), (most, advice)), series) in VARIABLES.iter().zip(BEYOND_BELIEF).zip(&observed.series)
+        for (&Observable { ref name, dimension, most, .. }, series) in
+            observed.variables.iter().zip(&observed.series)
         {
             if series.iter().any(|point| point.1 > most) {
-                line += &format!("; {name} passes {most}, so {advice}");
+                line += &format!("; {name} passes {most}, so {}", advice(dimension));
             }
         }
         let unread = listed(observed.unread.iter().map(String::as_str));

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use crownshy_base::error::{Error, Result, excerpt};
 
 use super::{
-    Part, Sample, VARIABLES,
-    labels::{Labels, is_stated},
+    Observable, Part, Sample,
+    labels::{Labels, is_stated, is_statistic},
 };
 use crate::{
     delimited::{Row, is_blank, number},
@@ -30,8 +30,6 @@ const PLOTS: &str = "plot id no";
 /// Other columns that may differ between replicates.
 const SAMPLES: &str = "subplot plant pot sample subsample quadrat row note notes comment comments remark remarks \
     observer operator weather stage growthstage";
-const STATISTICS: &str = "mean means avg average median se sem stderr standarderror sd std stdev stddev \
-    standarddeviation lsd cv ci min max total sum";
 
 /// `Plot no.` and `SimulationName` are a plot and a simulation.
 fn is_among(names: &str, text: &str) -> bool {
@@ -46,11 +44,6 @@ fn is_named(names: &str, heading: &Heading) -> bool {
 
 fn tells_replicates(heading: &Heading) -> bool {
     [BLOCKS, PLOTS, SAMPLES].iter().any(|names| is_named(names, heading))
-}
-
-pub(super) fn is_statistic(text: &str) -> bool {
-    let text = plain(text);
-    STATISTICS.split_whitespace().any(|name| name == text)
 }
 
 /// Takes out the means and errors that stand among replicates, and counts them.
@@ -169,8 +162,12 @@ fn check_sections(part: &Part) -> Result<()> {
 }
 
 /// Tables may add variables, or later dates. Two that give a variable over the same time must say that they agree.
-fn check_tables(parts: &[Part], says_its_treatment: impl Fn(&Part) -> bool) -> Result<()> {
-    for (variable, (name, _)) in VARIABLES.into_iter().enumerate() {
+fn check_tables(
+    variables: &[Observable],
+    parts: &[Part],
+    says_its_treatment: impl Fn(&Part) -> bool,
+) -> Result<()> {
+    for (variable, Observable { name, .. }) in variables.iter().enumerate() {
         let span = |(index, part): (usize, &Part)| {
             let samples =
                 part.samples.iter().filter(|sample| sample.values.iter().any(|value| value.0 == variable));
@@ -197,7 +194,11 @@ fn check_tables(parts: &[Part], says_its_treatment: impl Fn(&Part) -> bool) -> R
 }
 
 /// Tables that were picked by name are pooled as the user asked.
-pub(super) fn check_one_treatment(parts: &[Part], are_tables_picked: bool) -> Result<()> {
+pub(super) fn check_one_treatment(
+    variables: &[Observable],
+    parts: &[Part],
+    are_tables_picked: bool,
+) -> Result<()> {
     let mut in_all_tables = BTreeMap::<String, BTreeSet<String>>::new();
     for part in parts {
         // A factor says more of what is wrong than the plots that it is laid out in.
@@ -221,5 +222,5 @@ pub(super) fn check_one_treatment(parts: &[Part], are_tables_picked: bool) -> Re
     let says_its_treatment = |part: &Part| {
         part.table.headings.iter().any(|heading| is_named("treatment trt trno simulation", heading))
     };
-    if are_tables_picked { Ok(()) } else { check_tables(parts, says_its_treatment) }
+    if are_tables_picked { Ok(()) } else { check_tables(variables, parts, says_its_treatment) }
 }

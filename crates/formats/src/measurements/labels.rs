@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use chrono::NaiveDate;
 
-use super::{Part, Sample, groups::is_statistic};
+use super::{Part, Sample};
 use crate::{
     delimited::{Row, is_blank, is_missing_mark, number},
-    table::timeline::Timeline,
+    table::{plain, timeline::Timeline},
 };
 
 /// Each dated row's label in a column. One that is written once stands for the rows below, as a merged cell does.
@@ -96,4 +96,12 @@ impl<'a> Labels<'a> {
         spans.sort_unstable();
         spans.windows(2).any(|pair| pair[1].0 < pair[0].1)
     }
+}
+
+const STATISTICS: &str = "mean means avg average median se sem stderr standarderror sd std stdev stddev \
+    standarddeviation lsd cv ci min max total sum";
+
+pub(super) fn is_statistic(text: &str) -> bool {
+    let text = plain(text);
+    STATISTICS.split_whitespace().any(|name| name == text)
 }

@@ -11,6 +11,7 @@ use std::{ops::RangeInclusive, path::Path};
 
 use account::Account;
 use chrono::{Days, NaiveDate};
+use columns::Known;
 use crownshy_base::{
     Files,
     error::{Error, Result},
@@ -20,7 +21,7 @@ pub use picks::Pick;
 use super::{
     delimited::Row,
     table::{
-        Table,
+        Names, Table,
         timeline::{Hints, Timeline, part_of},
         units::Dimension,
     },
@@ -29,26 +30,27 @@ use crate::decoding;
 
 pub const FILE_LIMIT_MIB: u64 = 64;
 
-/// What can be observed, by its column in `daily.csv`.
-pub const VARIABLES: [(&str, Dimension); 10] = [
-    ("lai", Dimension::AreaRatio),
-    ("shoot_g_m2", Dimension::MassPerArea),
-    ("leaf_g_m2", Dimension::MassPerArea),
-    ("stem_g_m2", Dimension::MassPerArea),
-    ("fruit_g_m2", Dimension::MassPerArea),
-    ("seed_g_m2", Dimension::MassPerArea),
-    ("main_stem_nodes", Dimension::Count),
-    ("height_m", Dimension::Length),
-    ("root_g_m2", Dimension::MassPerArea),
-    ("intercepted_share", Dimension::Share),
-];
+/// An output that users may have measured.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Observable {
+    /// Its column in `daily.csv`.
+    pub name: String,
+    pub dimension: Dimension,
+    /// As `Vocabulary::meaning` spells them.
+    pub headings: Names,
+    /// What follows the crop in APSIM's names for it, and APSIM's unit.
+    pub apsim: (&'static str, &'static str),
+    /// What hardly any crop passes.
+    pub most: f64,
+}
 
 pub type Series = Vec<(NaiveDate, f64)>;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Measurements {
-    /// For each of `VARIABLES`, in order of date. Replicates share a date.
-    pub series: [Series; VARIABLES.len()],
+    pub variables: &'static [Observable],
+    /// For each variable, in order of date. Replicates share a date.
+    pub series: Vec<Series>,
     /// The file's other columns.
     pub unread: Vec<String>,
 }
@@ -93,17 +95,17 @@ struct Part<'a> {
 impl<'a> Part<'a> {
     fn read(
         (label, table): (String, &'a Table),
-        hints: &Hints,
+        (known, hints): (&Known, &Hints),
         picks: &[Pick],
         account: &mut Account,
     ) -> Result<Self> {
         let timeline = Timeline::of(table, hints)?;
         let (read, mut unread) =
-            columns::of(table, &timeline.places).map_err(|problem| table.refuse(problem))?;
+            known.columns_of(table, &timeline.places).map_err(|problem| table.refuse(problem))?;
         unread.retain(|&place| picks.iter().all(|pick| table.place(&pick.column) != Some(place)));
         for row in &timeline.undated {
             let has_values = read.iter().any(|column| column.value(row).is_ok_and(|value| value.is_some()));
-            if has_values && row.cell(timeline.places[0]).is_empty() && !row.cells().any(groups::is_statistic)
+            if has_values && row.cell(timeline.places[0]).is_empty() && !row.cells().any(labels::is_statistic)
             {
                 return Err(Error::at_line(&table.path, row.line, "the row has values and no date"));
             }
@@ -131,21 +133,27 @@ impl<'a> Part<'a> {
 }
 
 impl Measurements {
+    /// `series` gives that of a variable, by its index.
+    pub fn from_fn(variables: &'static [Observable], series: impl FnMut(usize) -> Series) -> Self {
+        Self { variables, series: (0..variables.len()).map(series).collect(), unread: Vec::new() }
+    }
+
     /// A table that has its own dates and one treatment, such as a run's.
-    pub fn read(files: &dyn Files, path: &Path) -> Result<Self> {
-        Ok(Self::parse(path, &decoding::read_bytes(files, path, FILE_LIMIT_MIB)?, None, &[])?.0)
+    pub fn read(variables: &'static [Observable], files: &dyn Files, path: &Path) -> Result<Self> {
+        Ok(Self::parse(variables, path, &decoding::read_bytes(files, path, FILE_LIMIT_MIB)?, None, &[])?.0)
     }
 
     /// Whether a file has any, on whatever days.
-    pub fn are_in(files: &dyn Files, path: &Path, start: Start) -> bool {
+    pub fn are_in(variables: &'static [Observable], files: &dyn Files, path: &Path, start: Start) -> bool {
         let parsed = decoding::read_bytes(files, path, FILE_LIMIT_MIB)
-            .and_then(|bytes| Self::parse(path, &bytes, Some(start), &[]));
+            .and_then(|bytes| Self::parse(variables, path, &bytes, Some(start), &[]));
         parsed.is_ok_and(|(found, _)| found.series.iter().any(|series| !series.is_empty()))
     }
 
     /// The observations of a run over `days`, and one line that says
     /// what was used and what was left out. A file with nothing on those days is refused.
     pub fn observed(
+        variables: &'static [Observable],
         files: &dyn Files,
         path: &Path,
         days: RangeInclusive<NaiveDate>,
@@ -153,7 +161,7 @@ impl Measurements {
         picks: &[Pick],
     ) -> Result<(Self, String)> {
         let bytes = decoding::read_bytes(files, path, FILE_LIMIT_MIB)?;
-        let (observed, account) = Self::parse(path, &bytes, Some(start), picks)?;
+        let (observed, account) = Self::parse(variables, path, &bytes, Some(start), picks)?;
         let line =
             account.line(&observed, &days, start).map_err(|problem| Error::input(path.display(), problem))?;
         Ok((observed, format!("{}: {line}", path.display())))
@@ -165,17 +173,23 @@ impl Measurements {
         dates().min().unwrap_or_default()..=dates().max().unwrap_or_default()
     }
 
-    fn parse(path: &Path, bytes: &[u8], start: Option<Start>, picks: &[Pick]) -> Result<(Self, Account)> {
+    fn parse(
+        variables: &'static [Observable],
+        path: &Path,
+        bytes: &[u8],
+        start: Option<Start>,
+        picks: &[Pick],
+    ) -> Result<(Self, Account)> {
         let planting = start.map(|start| start.planting);
         let hints = Hints { sowing: start.map(Start::sowing), planting, near: planting, ..Hints::default() };
-        let tables = Table::all(path, bytes, &columns::score)?;
-        let is_usable = |table: &&Table| Timeline::is_in(table, &hints) && columns::names_a_variable(table);
+        let known = Known::new(variables);
+        let tables = Table::all(path, bytes, &|cells| known.score(cells))?;
+        let is_usable = |table: &&Table| Timeline::is_in(table, &hints) && known.names_a_variable(table);
         let usable: Vec<&Table> = tables.iter().filter(is_usable).collect();
         if usable.is_empty() {
-            let likeliest =
-                tables.iter().find(|table| columns::names_a_variable(table)).unwrap_or(&tables[0]);
+            let likeliest = tables.iter().find(|table| known.names_a_variable(table)).unwrap_or(&tables[0]);
             return Err(match Timeline::is_in(likeliest, &hints) {
-                true => likeliest.refuse(columns::nothing_found(likeliest)),
+                true => likeliest.refuse(known.nothing_found(likeliest)),
                 false => likeliest.refuse(format!(
                     "no column is named date, DAS (days after sowing), or year with doy; the table has {}",
                     likeliest.names()
@@ -183,30 +197,27 @@ impl Measurements {
             });
         }
 
-        let (mut measurements, mut account) = (Self::default(), Account::default());
+        let (mut measurements, mut account) =
+            (Self::from_fn(variables, |_| Series::new()), Account::default());
         let (chosen, for_rows) = picks::choose_tables(path, &usable, picks)?;
         account.other_tables = usable.len() - chosen.len();
-        let parts = chosen.into_iter().map(|table| Part::read(table, &hints, &for_rows, &mut account));
+        let parts =
+            chosen.into_iter().map(|table| Part::read(table, (&known, &hints), &for_rows, &mut account));
         let parts = parts.collect::<Result<Vec<_>>>()?;
         picks::check_found(&parts, &for_rows)?;
-        groups::check_one_treatment(&parts, for_rows.len() < picks.len())?;
+        groups::check_one_treatment(variables, &parts, for_rows.len() < picks.len())?;
         for part in &parts {
             for Sample { date, values, .. } in &part.samples {
                 values
                     .iter()
                     .for_each(|&(variable, value)| measurements.series[variable].push((*date, value)));
             }
-            measurements
-                .unread
-                .extend(part.unread.iter().map(|&place| columns::why_unread(part.table, place)));
+            measurements.unread.extend(part.unread.iter().map(|&place| known.why_unread(part.table, place)));
         }
         if measurements.series.iter().all(Vec::is_empty) {
-            return Err(usable[0].refuse(columns::nothing_found(usable[0])));
+            return Err(usable[0].refuse(known.nothing_found(usable[0])));
         }
         measurements.series.iter_mut().for_each(|series| series.sort_by_key(|point| point.0));
         Ok((measurements, account))
     }
 }
-
-#[cfg(test)]
-mod tests;

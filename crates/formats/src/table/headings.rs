@@ -56,13 +56,15 @@ impl Heading {
 }
 
 /// The names that a reader knows for its quantities `Q`.
-pub struct Vocabulary<Q: 'static> {
-    /// A quantity, its names, and the unit that they imply, if any. Earlier names are preferred.
-    pub terms: &'static [(Q, &'static str, &'static str)],
+pub struct Vocabulary<Q> {
+    /// A name, with its quantity and the unit that it implies, if any. Earlier names are preferred.
+    terms: Vec<(&'static str, Q, Dimension, &'static str)>,
     /// Words that a heading may have anywhere.
-    pub fillers: &'static [&'static str],
-    pub dimension: fn(Q) -> Dimension,
+    fillers: &'static [&'static str],
 }
+
+/// Names between spaces, and the unit that they imply.
+pub type Names = &'static [(&'static str, &'static str)];
 
 pub struct Meaning<Q> {
     pub quantity: Q,
@@ -73,6 +75,19 @@ pub struct Meaning<Q> {
 }
 
 impl<Q: Copy> Vocabulary<Q> {
+    pub fn new(
+        fillers: &'static [&'static str],
+        quantities: impl Iterator<Item = (Q, Dimension, Names)>,
+    ) -> Self {
+        let mut terms = Vec::new();
+        for (quantity, dimension, groups) in quantities {
+            for (names, unit) in groups {
+                terms.extend(names.split(' ').map(|name| (name, quantity, dimension, *unit)));
+            }
+        }
+        Self { terms, fillers }
+    }
+
     /// A name may end in a unit, and have `min` or `max` anywhere: `AirT_C_Max` is `maxairt` in `c`.
     pub fn meaning(&self, heading: &Heading) -> Option<Meaning<Q>> {
         let shortened = [("temperature", "temp"), ("minimum", "min"), ("maximum", "max")];
@@ -82,13 +97,12 @@ impl<Q: Copy> Vocabulary<Q> {
         words.sort_by_key(|word| word != "min" && word != "max");
         let spelling = words.concat();
 
-        let names = self.terms.iter().flat_map(|term| term.1.split(' ').map(move |name| (term, name)));
-        let matches = names.enumerate().filter_map(|(rank, (term, name))| {
+        let matches = self.terms.iter().enumerate().filter_map(|(rank, term @ &(name, _, dimension, _))| {
             let ending = spelling.strip_prefix(name)?;
-            let is_unit = || Unit::parse(ending, (self.dimension)(term.0)).is_some();
+            let is_unit = || Unit::parse(ending, dimension).is_some();
             (ending.is_empty() || is_unit()).then_some((ending, rank, term))
         });
-        let (ending, rank, &(quantity, _, implied_unit)) = matches.min_by_key(|found| found.0.len())?;
+        let (ending, rank, &(_, quantity, _, implied_unit)) = matches.min_by_key(|found| found.0.len())?;
         let mut stated_units = heading.stated_units();
         stated_units.insert(0, ending.to_owned());
         stated_units.retain(|unit| !unit.is_empty() && !self.fillers.contains(&unit.to_lowercase().as_str()));

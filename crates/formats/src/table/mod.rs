@@ -15,7 +15,7 @@ use std::{
 };
 
 use crownshy_base::error::{Error, Result, excerpt};
-pub use headings::{Heading, Meaning, Vocabulary};
+pub use headings::{Heading, Meaning, Names, Vocabulary};
 pub use spelling::plain;
 pub use workbook::is_workbook;
 

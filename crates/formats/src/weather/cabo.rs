@@ -8,14 +8,13 @@ use std::{
 use crownshy_base::error::{Error, Result};
 
 use super::{
-    Record, Recording,
-    readings::{Angstrom, Values, rain, value},
+    Optional, Record, Recording, Variable,
+    readings::{Angstrom, DAY_S, Layout, Values, value},
 };
 use crate::dates;
 
 /// A line with this station number holds the quality codes of a day.
 const STATUS_STATION: f64 = -999.0;
-const MJ_PER_KJ: f64 = 1e-3;
 
 fn data_lines(text: &str) -> impl Iterator<Item = (usize, Vec<&str>)> {
     let lines = (1..).zip(text.lines()).map(|(line, content)| {
@@ -47,7 +46,9 @@ fn looks_like_codes(words: &[&str]) -> bool {
 pub(super) fn read(path: &Rc<Path>, text: &str, [_, latitude_deg, _, a, b]: [f64; 5]) -> Result<Recording> {
     // Positive coefficients mean that the irradiation's column holds hours of sunshine.
     let angstrom = (a > 0.0 && b > 0.0).then_some(Angstrom { latitude_deg, a, b });
-    let (mut records, mut has_rain, mut last_was_codes) = (Vec::<Record>::new(), false, false);
+    let (mut records, mut is_recorded, mut last_was_codes) =
+        (Vec::<Record>::new(), Optional::default(), false);
+    let layout = Layout::new(|variable| variable.cabo);
     for (line, words) in data_lines(text).skip(1).filter(|(_, words)| words[0].parse() != Ok(STATUS_STATION))
     {
         let cell = |place: usize| words.get(place).copied().unwrap_or_default();
@@ -62,22 +63,26 @@ pub(super) fn read(path: &Rc<Path>, text: &str, [_, latitude_deg, _, a, b]: [f64
             }
             records.pop();
         }
+        let optional = layout.optional(cell, DAY_S);
         let values = || {
-            let sunlight = value(cell(3), "srad_mj_m2")?;
+            let stated = |variable| value(cell(layout.of(variable).0), variable.name());
+            let ours =
+                |variable| stated(variable).map(|value| layout.of(variable).1.convert(value, DAY_S as f64));
+            let sunlight = stated(Variable::Srad)?;
             Ok(Values {
-                tmin_c: value(cell(4), "tmin_c")?,
-                tmax_c: value(cell(5), "tmax_c")?,
-                srad_mj_m2: angstrom
-                    .map_or(Ok(sunlight * MJ_PER_KJ), |rule| rule.srad_mj_m2(date, sunlight))?,
-                rain_mm: rain(cell(8)),
+                tmin_c: ours(Variable::Tmin)?,
+                tmax_c: ours(Variable::Tmax)?,
+                srad_mj_m2: angstrom.map_or(ours(Variable::Srad), |rule| rule.srad_mj_m2(date, sunlight))?,
+                optional,
             })
         };
         records.push(Record::new(path, line, date, values()));
-        (has_rain, last_was_codes) = (has_rain || rain(cell(8)).is_some(), is_codes);
+        is_recorded = Optional::from_fn(|variable| is_recorded[variable] || optional[variable].is_some());
+        last_was_codes = is_codes;
     }
     Ok(Recording {
         records,
-        has_rain,
+        is_recorded,
         latitude_deg: Some(latitude_deg),
         other_years: Some(files_for),
         ..Recording::default()

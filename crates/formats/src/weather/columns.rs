@@ -3,7 +3,8 @@
 use crownshy_base::error::excerpt;
 
 use super::{
-    names::{CUSTOMS, NAMES, OF_THE_AIR, Quantity},
+    Variable,
+    names::{CUSTOMS, NAMES, OF_THE_AIR},
     preamble, readings,
 };
 use crate::{
@@ -26,7 +27,7 @@ const COLDEST_K: f64 = 180.0;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Content {
     Time(Part),
-    Values(Quantity),
+    Values(Variable),
 }
 
 /// A column as a scene describes it.
@@ -58,9 +59,10 @@ impl NamedColumn {
 pub(super) fn advice(name: Option<&str>, content: Content) -> String {
     let (holds, unit) = match content {
         Content::Time(_) => ("Date".to_owned(), "dd/mm/yyyy"),
-        Content::Values(quantity) => {
-            (format!("{quantity:?}"), quantity.dimension().examples().split(',').next().unwrap_or_default())
-        }
+        Content::Values(quantity) => (
+            quantity.choice().to_owned(),
+            quantity.dimension().examples().split(',').next().unwrap_or_default(),
+        ),
     };
     format!("(name: {:?}, holds: {holds}, unit: \"{unit}\")", name.map_or("…".to_owned(), excerpt))
 }
@@ -87,7 +89,7 @@ enum Source {
 pub(super) struct Column {
     pub name: String,
     source: Source,
-    meaning: Meaning<Quantity>,
+    meaning: Meaning<Variable>,
     /// 0 if the scene names it, 1 if its heading does, 2 if it is empty, and 3 for a constant.
     standing: u8,
     /// Whether it is a temperature whose name leaves open what was measured, as a logger's `Temp_C` does.
@@ -128,7 +130,7 @@ impl Column {
     /// Of two probes, the more usual name is no more likely to be in the air.
     fn is_as_good_as(&self, other: &Self) -> bool {
         let is_probe = |column: &Self| {
-            column.may_be_a_probe && column.meaning.quantity == Quantity::Temperature && column.standing == 1
+            column.may_be_a_probe && column.meaning.quantity == Variable::Temperature && column.standing == 1
         };
         self.preference() == other.preference()
             || is_probe(self) && is_probe(other) && self.unit().is_ok_and(|unit| other.unit() == Ok(unit))
@@ -164,7 +166,7 @@ impl Columns {
                 meaning.stated_units.retain(|unit| plain(unit) != SUNLIGHT_OR_SUNSHINE);
                 if has_sunshine && spellings[place] == "irrad" && by_scene.is_none() {
                     meaning = Meaning {
-                        quantity: Quantity::Sunshine,
+                        quantity: Variable::Sunshine,
                         stated_units: Vec::new(),
                         implied_unit: "h",
                         ..meaning
@@ -216,18 +218,18 @@ impl Columns {
         Self(columns)
     }
 
-    pub fn has(&self, quantity: Quantity) -> bool {
+    pub fn has(&self, quantity: Variable) -> bool {
         self.0.iter().any(|column| column.meaning.quantity == quantity)
     }
 
     /// Whether the best column for one temperature is surely the air's, and that for the other is not.
-    pub fn is_surer(&self, one: Quantity, other: Quantity) -> bool {
+    pub fn is_surer(&self, one: Variable, other: Variable) -> bool {
         let best = |quantity| self.0.iter().find(|column| column.meaning.quantity == quantity);
         best(one).zip(best(other)).is_some_and(|(one, other)| !one.may_be_a_probe && other.may_be_a_probe)
     }
 
     /// The best column for a quantity, unless two are as good.
-    pub fn get(&self, quantity: Quantity) -> Result<Option<&Column>, String> {
+    pub fn get(&self, quantity: Variable) -> Result<Option<&Column>, String> {
         let mut found = self.0.iter().filter(|column| column.meaning.quantity == quantity);
         match (found.next(), found.next()) {
             (Some(best), Some(next)) if best.is_as_good_as(next) => Err(format!(
@@ -244,7 +246,7 @@ impl Columns {
         let standing = |quantity| {
             self.0.iter().find(|column| column.meaning.quantity == quantity).map(|column| column.standing)
         };
-        standing(Quantity::Sunshine)
-            .is_some_and(|sunshine| standing(Quantity::Srad).is_none_or(|srad| sunshine < srad))
+        standing(Variable::Sunshine)
+            .is_some_and(|sunshine| standing(Variable::Srad).is_none_or(|srad| sunshine < srad))
     }
 }

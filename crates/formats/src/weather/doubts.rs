@@ -3,7 +3,7 @@
 use chrono::{Datelike, NaiveDate};
 use crownshy_space::light::sun;
 
-use super::DayWeather;
+use super::{DayWeather, Variable};
 
 /// Twilight gives a little even where the sun does not rise.
 const TWILIGHT_MJ_M2: f64 = 0.3;
@@ -33,10 +33,12 @@ pub fn doubts(first: NaiveDate, days: &[DayWeather], latitude_deg: f64) -> Vec<S
     let zeros = first_of(&|_, day| [day.tmin_c, day.tmax_c, day.srad_mj_m2] == [0.0; 3]).map(|(date, _, others)| {
         format!("on {date}{others} tmin_c, tmax_c and srad_mj_m2 are all 0, as in a gap that was filled with zeros")
     });
-    let no_rain = first_of(&|_, day| day.has_rain && day.rain_mm.is_none()).map(|(date, _, others)| {
-        format!("on {date}{others} rain_mm is missing or impossible, and is left empty")
+    let gaps = Variable::OPTIONAL.iter().map(|&variable| {
+        let (date, _, others) =
+            first_of(&|_, day| day.is_recorded[variable] && day.optional[variable].is_none())?;
+        Some(format!("on {date}{others} {} is missing or impossible, and is left empty", variable.name()))
     });
-    [too_bright, zeros, no_rain].into_iter().flatten().collect()
+    [too_bright, zeros].into_iter().chain(gaps).flatten().collect()
 }
 
 pub(super) fn other_hemisphere(file_deg: f64, scene_deg: f64) -> Option<String> {

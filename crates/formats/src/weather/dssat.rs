@@ -9,18 +9,17 @@ use std::{
 use crownshy_base::error::{Error, Result};
 
 use super::{
-    Record, Recording,
-    readings::{Values, rain, value},
+    Optional, Record, Recording, Variable,
+    readings::{DAY_S, Layout, Values, value},
 };
 use crate::{dates, delimited::is_blank};
 
-const NEEDED: [&str; 3] = ["TMIN", "TMAX", "SRAD"];
 const HEADER_WITHIN_LINES: usize = 500;
 const COLUMN_WIDTH: usize = 6;
 const COLUMN_LIMIT: usize = 100;
 
 fn is_used(name: &str) -> bool {
-    NEEDED.contains(&name) || name == "RAIN"
+    Variable::ALL.iter().any(|variable| variable.declared().dssat.is_some_and(|column| column.0 == name))
 }
 
 fn is_header(line: &str) -> bool {
@@ -128,6 +127,8 @@ impl Header {
 /// A year of two digits is the one nearest to `near_year`.
 pub(super) fn read(path: &Rc<Path>, text: &str, near_year: i32) -> Result<Recording> {
     let mut recording = Recording { other_years: Some(files_for), ..Recording::default() };
+    let layout = Layout::new(|variable| variable.dssat);
+    let needed = Variable::NEEDED.map(|variable| layout.of(variable).0);
     let lines = || (1..).zip(text.lines().map(|line| line.split('!').next().unwrap_or_default()));
     let is_row = |line: &str| line.trim_start().starts_with(|c: char| c.is_ascii_digit());
     let rows = lines().filter(|(_, line)| is_row(line));
@@ -143,10 +144,12 @@ pub(super) fn read(path: &Rc<Path>, text: &str, near_year: i32) -> Result<Record
         }
         if is_header(content) {
             let header = Header::new(content);
-            if let Some(missing) = NEEDED.iter().find(|name| header.place(name).is_none()) {
+            if let Some(missing) = needed.iter().find(|name| header.place(name).is_none()) {
                 return Err(refuse(format!("there is no {missing} column")));
             }
-            recording.has_rain |= header.place("RAIN").is_some();
+            let has = |variable| layout.has(variable, |name| header.place(name).is_some());
+            recording.is_recorded =
+                Optional::from_fn(|variable| recording.is_recorded[variable] || has(variable));
             days = Some(header);
         } else if content.trim_start().starts_with(['@', '*', '$']) {
             (days, site) = (None, content.trim_start().starts_with('@').then(|| Header::new(content)));
@@ -164,8 +167,13 @@ pub(super) fn read(path: &Rc<Path>, text: &str, near_year: i32) -> Result<Record
             let cells = header.cells(content, usual).ok_or("a value is not under its heading")?;
             let cell =
                 |name| header.place(name).and_then(|place| cells.get(place).copied()).unwrap_or_default();
-            let [tmin, tmax, srad] = NEEDED.map(|name| value(cell(name), name));
-            Ok(Values { tmin_c: tmin?, tmax_c: tmax?, srad_mj_m2: srad?, rain_mm: rain(cell("RAIN")) })
+            let [tmin, tmax, srad] = needed.map(|name| value(cell(name), name));
+            Ok(Values {
+                tmin_c: tmin?,
+                tmax_c: tmax?,
+                srad_mj_m2: srad?,
+                optional: layout.optional(cell, DAY_S),
+            })
         };
         recording.records.push(Record::new(path, line, date, values()));
     }

@@ -6,8 +6,8 @@ use chrono::{Datelike, NaiveTime, TimeDelta};
 use crownshy_base::error::{Error, Result};
 
 use super::{
-    RAIN_LEFT_OUT, Record, Recording, Request,
-    readings::{Reading, Values, check_flux, into_days, rain, value},
+    Record, Recording, Request, Variable,
+    readings::{Layout, Reading, Values, check_flux, into_days, value},
 };
 use crate::{
     dates,
@@ -15,10 +15,9 @@ use crate::{
 };
 
 const HEADER_LINES: usize = 8;
-/// The place of each field that is read, and its mark for a missing value.
-const DRY_BULB_C: (usize, f64) = (6, 99.9);
-const GLOBAL_HORIZONTAL_W_M2: (usize, f64) = (13, 9999.0);
-const RAIN_MM: usize = 33;
+/// What stands for a missing value.
+const NO_TEMPERATURE: f64 = 99.9;
+const NO_RADIATION: f64 = 9999.0;
 /// The sources that the LOCATION line names for typical years.
 const TYPICAL_SOURCES: [&str; 7] = ["TMY", "IWEC", "CWEC", "TRY", "CSWD", "SWERA", "RMY"];
 /// A typical year is read as this one, which has room for 29 February.
@@ -54,7 +53,9 @@ pub(super) fn read(path: &Rc<Path>, text: &str, request: &Request) -> Result<Rec
     let is_typical = TYPICAL_SOURCES.iter().any(|name| source.contains(name))
         || months.windows(2).any(|pair| pair[1].0 != pair[0].0 + i64::from(pair[1].1 == 1));
 
-    let mut readings = Vec::new();
+    let (layout, mut readings) = (Layout::new(|variable| variable.epw), Vec::new());
+    let [(air, _), (sun, sun_unit)] =
+        [Variable::Temperature, Variable::Srad].map(|variable| layout.of(variable));
     for row in hours() {
         let refuse = |problem: String| Error::at_line(path, row.line, problem);
         let year = if is_typical { LEAP_YEAR } else { row.cell(0) };
@@ -66,10 +67,15 @@ pub(super) fn read(path: &Rc<Path>, text: &str, request: &Request) -> Result<Rec
             return Err(refuse("the hour must be from 1 to 24, and the minute from 0 to 60".to_owned()));
         }
         let values = || {
-            let air_c = field(&row, DRY_BULB_C, "the dry bulb temperature")?;
-            let w_m2 = field(&row, GLOBAL_HORIZONTAL_W_M2, "the global horizontal radiation (srad_mj_m2)")?;
-            let srad_mj_m2 = check_flux(w_m2 * 1e-6 * step_s as f64, step_s)?;
-            Ok(Values { tmin_c: air_c, tmax_c: air_c, srad_mj_m2, rain_mm: rain(row.cell(RAIN_MM)) })
+            let air_c = field(&row, (air, NO_TEMPERATURE), "the dry bulb temperature")?;
+            let w_m2 = field(&row, (sun, NO_RADIATION), "the global horizontal radiation (srad_mj_m2)")?;
+            let srad_mj_m2 = check_flux(sun_unit.convert(w_m2, step_s as f64), step_s)?;
+            Ok(Values {
+                tmin_c: air_c,
+                tmax_c: air_c,
+                srad_mj_m2,
+                optional: layout.optional(|column| row.cell(column), step_s),
+            })
         };
         let minute = if per_hour == 1 { 0 } else { (minute + 59) % 60 };
         let time = date.and_time(NaiveTime::MIN) + TimeDelta::minutes((hour - 1) * 60 + minute);
@@ -80,12 +86,20 @@ pub(super) fn read(path: &Rc<Path>, text: &str, request: &Request) -> Result<Rec
         latitude_deg: location.and_then(|row| row.cell(6).parse().ok()),
         ..Recording::default()
     };
-    let rain_mm = || recording.records.iter().filter_map(|record| record.values.as_ref().ok()?.rain_mm);
-    recording.has_rain = rain_mm().any(|mm| mm > 0.0);
-    if !recording.has_rain && rain_mm().next().is_some() {
-        recording
-            .warnings
-            .push(format!("{RAIN_LEFT_OUT}, since it is 0 in every hour, as where none was recorded"));
+    for &variable in Variable::OPTIONAL {
+        let mut values = recording
+            .records
+            .iter()
+            .filter_map(|record| record.values.as_ref().ok()?.optional[variable])
+            .peekable();
+        let has_any = values.peek().is_some();
+        recording.is_recorded[variable] = values.any(|value| value != 0.0);
+        if has_any && !recording.is_recorded[variable] {
+            recording.warnings.push(format!(
+                "{}, since it is 0 in every hour, as where none was recorded",
+                variable.left_out()
+            ));
+        }
     }
     if is_typical {
         recording.records = every_year(&recording.records, request);

@@ -2,6 +2,7 @@
 
 mod cabo;
 mod columns;
+mod day;
 mod doubts;
 mod dssat;
 mod epw;
@@ -10,6 +11,7 @@ mod preamble;
 mod readings;
 mod summer_time;
 mod table;
+mod variables;
 
 use std::{
     collections::BTreeMap,
@@ -25,9 +27,10 @@ use crownshy_base::{
     Files,
     error::{Error, Result},
 };
+pub use day::{DayWeather, Room};
 pub use doubts::doubts;
-pub use names::Quantity;
 use readings::Values;
+pub use variables::{Optional, Variable};
 
 use super::{delimited::with_plain_line_ends, table::is_workbook};
 use crate::decoding;
@@ -35,57 +38,6 @@ use crate::decoding;
 const FILE_LIMIT_MIB: u64 = 64;
 /// With these, a saved run can be made longer.
 const SPARE_DAYS: usize = 7500;
-/// How a warning starts that says why a file's rain is not used.
-pub const RAIN_LEFT_OUT: &str = "the rain is left out";
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct DayWeather {
-    pub tmin_c: f64,
-    pub tmax_c: f64,
-    pub srad_mj_m2: f64,
-    pub rain_mm: Option<f64>,
-    /// Whether the source records rain at all, though this day's may be missing.
-    pub has_rain: bool,
-    pub room: Option<Room>,
-}
-
-/// A growth room's day, which is one step of light and warmth around noon.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Room {
-    pub day_c: f64,
-    pub night_c: f64,
-    pub lit_h: f64,
-}
-
-impl DayWeather {
-    pub const TEMPERATURES_C: [f64; 2] = [-70.0, 60.0];
-    pub const RADIATION_MJ_M2: [f64; 2] = [0.0, 50.0];
-
-    /// A day from a source that says nothing of rain.
-    pub fn new(tmin_c: f64, tmax_c: f64, srad_mj_m2: f64) -> Self {
-        Self { tmin_c, tmax_c, srad_mj_m2, rain_mm: None, has_rain: false, room: None }
-    }
-
-    pub fn with_rain(self, rain_mm: Option<f64>) -> Self {
-        Self { rain_mm, has_rain: rain_mm.is_some(), ..self }
-    }
-
-    pub fn check(self) -> Result<Self, String> {
-        for (name, value, [low, high], unit) in [
-            ("tmin_c", self.tmin_c, Self::TEMPERATURES_C, "°C"),
-            ("tmax_c", self.tmax_c, Self::TEMPERATURES_C, "°C"),
-            ("srad_mj_m2", self.srad_mj_m2, Self::RADIATION_MJ_M2, "MJ/m²"),
-        ] {
-            if !(low..=high).contains(&value) {
-                return Err(format!("{name} is {value}; it must be from {low} to {high} {unit}"));
-            }
-        }
-        if self.tmin_c > self.tmax_c {
-            return Err(format!("tmin_c ({}) must not be above tmax_c ({})", self.tmin_c, self.tmax_c));
-        }
-        Ok(self)
-    }
-}
 
 /// What a scene asks of a weather file.
 pub struct Request<'a> {
@@ -127,7 +79,7 @@ impl Record {
 #[derive(Default)]
 struct Recording {
     records: Vec<Record>,
-    has_rain: bool,
+    is_recorded: Optional<bool>,
     latitude_deg: Option<f64>,
     warnings: Vec<String>,
     /// For a format with a file to a year: the names that another year's file may have.
@@ -169,7 +121,7 @@ impl Recording {
                     false => format!("{}, line {line},", earlier.path.display()),
                 };
                 record.values = match (&earlier.values, record.values) {
-                    (Ok(a), Ok(b)) if a.but_rain() == b.but_rain() => Ok(b.but_rain()),
+                    (Ok(a), Ok(b)) if a.needed() == b.needed() => Ok(a.agreed_with(b)),
                     _ => Err(format!("{place} gives other values for the same date")),
                 };
             }
@@ -239,7 +191,7 @@ pub fn read_season(
             .ok_or_else(|| refuse(format!("{date} is missing; the run needs every day")))?;
         let fault = |problem| Error::at_line(&record.path, record.line, format!("{date}: {problem}"));
         let advice = if recording.is_table { columns::IF_IN_ANOTHER_UNIT } else { "" };
-        let weather = record.values.clone().map_err(fault)?.day(recording.has_rain);
+        let weather = record.values.clone().map_err(fault)?.day(recording.is_recorded);
         weather.check().map_err(|problem| fault(problem + advice))
     };
     let spare = request.dates().skip(request.days).map(&day).take_while(Result::is_ok);
@@ -279,17 +231,25 @@ pub fn survey(files: &dyn Files, path: &Path, request: &Request) -> Result<Surve
         .min()
         .zip(dates().max())
         .ok_or_else(|| Error::input(path.display(), "it has no sound day of weather"))?;
-    Ok(Survey { days: first..=last, latitude_deg: recording.latitude_deg, has_rain: recording.has_rain })
+    Ok(Survey {
+        days: first..=last,
+        latitude_deg: recording.latitude_deg,
+        has_rain: recording.is_recorded[Variable::Rain],
+    })
 }
 
 /// The plainest file that reads back as `season`.
 pub fn to_csv(first: NaiveDate, season: &[DayWeather]) -> String {
-    let has_rain = season.iter().any(|day| day.has_rain);
-    let mut text = format!("date,tmin_c,tmax_c,srad_mj_m2{}\n", if has_rain { ",rain_mm" } else { "" });
+    let is_recorded = |&variable: &Variable| season.iter().any(|day| day.is_recorded[variable]);
+    let columns = Vec::from_iter(
+        Variable::NEEDED.into_iter().chain(Variable::OPTIONAL.iter().copied().filter(is_recorded)),
+    );
+    let mut text = format!("date,{}\n", Vec::from_iter(columns.iter().map(|column| column.name())).join(","));
     for (date, day) in first.iter_days().zip(season) {
-        let rain = day.rain_mm.map(|mm| mm.to_string()).unwrap_or_default();
-        let comma = if has_rain { "," } else { "" };
-        let _ = writeln!(text, "{date},{},{},{}{comma}{rain}", day.tmin_c, day.tmax_c, day.srad_mj_m2);
+        let cells = columns
+            .iter()
+            .map(|&column| day.value(column).map(|value| value.to_string()).unwrap_or_default());
+        let _ = writeln!(text, "{date},{}", Vec::from_iter(cells).join(","));
     }
     text
 }

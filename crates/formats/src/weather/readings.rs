@@ -5,14 +5,13 @@ use std::{path::Path, rc::Rc};
 use chrono::{Datelike, NaiveDate, NaiveDateTime};
 use crownshy_space::light::sun;
 
-use super::{DayWeather, Record, summer_time};
-use crate::delimited::number;
+use super::{DayWeather, Optional, Record, Variable, summer_time, variables::Declaration};
+use crate::{delimited::number, table::units::Unit};
 
 /// Covers the marks of every format: -99, -99.9, -999 and a logger's -7999.
 const MISSING_AT_OR_BELOW: f64 = -99.0;
-const MISSING_RAIN_MARKS: [f64; 3] = [999.0, 999.9, 999.99];
-/// Above the most that any gauge has caught in a day.
-const MOST_RAIN_MM: f64 = 2000.0;
+/// No optional variable has these values, though others can.
+const MISSING_MARKS: [f64; 3] = [999.0, 999.9, 999.99];
 /// Well above the sun's own 1361 W/m², which the edge of a cloud can add to for a moment.
 const MOST_FLUX_MJ_M2_S: f64 = 2000e-6;
 /// Near the poles, refraction shows the sun for this much longer than geometry does.
@@ -25,17 +24,43 @@ pub(super) struct Values {
     pub tmin_c: f64,
     pub tmax_c: f64,
     pub srad_mj_m2: f64,
-    pub rain_mm: Option<f64>,
+    pub optional: Optional<Option<f64>>,
 }
 
 impl Values {
-    pub fn day(self, has_rain: bool) -> DayWeather {
-        let rain_mm = self.rain_mm.filter(|mm| has_rain && (0.0..MOST_RAIN_MM).contains(mm));
-        DayWeather { rain_mm, has_rain, ..DayWeather::new(self.tmin_c, self.tmax_c, self.srad_mj_m2) }
+    pub fn day(self, is_recorded: Optional<bool>) -> DayWeather {
+        let optional = Optional::from_fn(|variable| {
+            let [low, high] = variable.declared().range;
+            self.optional[variable].filter(|value| is_recorded[variable] && (low..=high).contains(value))
+        });
+        DayWeather { optional, is_recorded, ..DayWeather::new(self.tmin_c, self.tmax_c, self.srad_mj_m2) }
     }
 
-    pub fn but_rain(self) -> Self {
-        Self { rain_mm: None, ..self }
+    pub fn needed(self) -> [f64; 3] {
+        [self.tmin_c, self.tmax_c, self.srad_mj_m2]
+    }
+
+    /// Without the optional values in which two rows of one date differ.
+    pub fn agreed_with(self, other: Self) -> Self {
+        let agreed = |variable| self.optional[variable].filter(|&own| other.optional[variable] == Some(own));
+        Self { optional: Optional::from_fn(agreed), ..self }
+    }
+
+    /// For a day that a calendar lacks, on which nothing falls.
+    pub fn repeated(self) -> Self {
+        let repeated = |variable: Variable| {
+            if variable.declared().is_total { Some(0.0) } else { self.optional[variable] }
+        };
+        Self { optional: Optional::from_fn(repeated), ..self }
+    }
+
+    /// From the sum of so many readings to their day.
+    fn over(self, readings: usize) -> Self {
+        let parts = |variable: Variable| if variable.declared().is_total { 1.0 } else { readings as f64 };
+        Self {
+            optional: Optional::from_fn(|variable| Some(self.optional[variable]? / parts(variable))),
+            ..self
+        }
     }
 
     fn and(self, later: Self) -> Self {
@@ -43,7 +68,9 @@ impl Values {
             tmin_c: self.tmin_c.min(later.tmin_c),
             tmax_c: self.tmax_c.max(later.tmax_c),
             srad_mj_m2: self.srad_mj_m2 + later.srad_mj_m2,
-            rain_mm: self.rain_mm.zip(later.rain_mm).map(|(a, b)| a + b),
+            optional: Optional::from_fn(|variable| {
+                Some(self.optional[variable]? + later.optional[variable]?)
+            }),
         }
     }
 }
@@ -56,10 +83,40 @@ pub(super) fn value(cell: &str, name: &str) -> Result<f64, String> {
     }
 }
 
-/// No run needs rain, so a faulty value is only a missing one. `T` is a trace.
-pub(super) fn rain(cell: &str) -> Option<f64> {
-    let amount = if cell == "T" { 0.0 } else { value(cell, "").ok()? };
-    (amount >= 0.0 && !MISSING_RAIN_MARKS.contains(&amount)).then_some(amount)
+/// An optional variable's cell, in our unit. `T` is a trace.
+pub(super) fn optional(variable: Variable, cell: &str, unit: Unit, duration_s: f64) -> Option<f64> {
+    let stated = if cell == "T" { 0.0 } else { value(cell, "").ok()? };
+    let value = unit.convert(stated, duration_s);
+    (value >= variable.declared().range[0] && !MISSING_MARKS.contains(&stated)).then_some(value)
+}
+
+/// Where a fixed format keeps each variable, and in which unit.
+pub(super) struct Layout<Column>(Vec<Option<(Column, Unit)>>);
+
+impl<Column: Copy> Layout<Column> {
+    pub fn new(of: fn(&Declaration) -> Option<(Column, &'static str)>) -> Self {
+        let column = |variable: &Variable| {
+            let (column, unit) = of(variable.declared())?;
+            Some((column, Unit::parse(unit, variable.dimension()).expect("a declared unit is known")))
+        };
+        Self(Variable::ALL.iter().map(column).collect())
+    }
+
+    /// For a variable that the format is declared to have.
+    pub fn of(&self, variable: Variable) -> (Column, Unit) {
+        self.0[variable as usize].expect("the format has this variable")
+    }
+
+    pub fn has(&self, variable: Variable, is_there: impl Fn(Column) -> bool) -> bool {
+        self.0[variable as usize].is_some_and(|(column, _)| is_there(column))
+    }
+
+    pub fn optional<'a>(&self, cell: impl Fn(Column) -> &'a str, duration_s: i64) -> Optional<Option<f64>> {
+        Optional::from_fn(|variable| {
+            let (column, unit) = self.0[variable as usize]?;
+            optional(variable, cell(column), unit, duration_s as f64)
+        })
+    }
 }
 
 /// Ångström's formula, as equation 35 of FAO 56 has it.
@@ -128,7 +185,10 @@ pub(super) fn into_days(path: &Rc<Path>, mut readings: Vec<Reading>, step_s: i64
         let filling = is_short
             .then_some("has 23 hours, and is taken as the day on which summer time starts")
             .or(is_long.then_some("has 25 hours, and is taken as the day on which summer time ends"));
-        Record { filling, ..Record::new(path, line, day[0].time.date(), total) }
+        Record {
+            filling,
+            ..Record::new(path, line, day[0].time.date(), total.map(|sum| sum.over(day.len())))
+        }
     };
     readings.chunk_by(|a, b| a.time.date() == b.time.date()).map(day).collect()
 }

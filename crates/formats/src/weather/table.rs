@@ -7,9 +7,9 @@ use crownshy_base::error::{Result, excerpt};
 use crownshy_space::light::sun;
 
 use super::{
-    DayWeather, RAIN_LEFT_OUT, Record, Recording, Request,
+    Optional, Record, Recording, Request,
+    Variable::{self, DayLength, Srad, Sunshine, Temperature, Tmax, Tmin},
     columns::{self, Column, Columns, Content},
-    names::Quantity::{self, DayLength, Rain, Srad, Sunshine, Temperature, Tmax, Tmin},
     preamble::{fact, mentions},
     readings::{self, Angstrom, DAY_S, Reading, Values},
 };
@@ -45,7 +45,9 @@ pub(super) fn read(path: &Path, bytes: &[u8], request: &Request) -> Result<Recor
         let part = layout.read()?;
         whole.records.extend(part.records);
         whole.warnings.extend(part.warnings);
-        (whole.has_rain, whole.latitude_deg) = (whole.has_rain || part.has_rain, part.latitude_deg);
+        whole.is_recorded =
+            Optional::from_fn(|variable| whole.is_recorded[variable] || part.is_recorded[variable]);
+        whole.latitude_deg = part.latitude_deg;
     }
     whole.warnings.dedup();
     Ok(whole)
@@ -54,7 +56,7 @@ pub(super) fn read(path: &Path, bytes: &[u8], request: &Request) -> Result<Recor
 pub(super) fn names_weather(path: &Path, bytes: &[u8]) -> bool {
     let tables = Table::all(path, bytes, &|cells| columns::score(cells, &[])).unwrap_or_default();
     let mut all = tables.iter().map(|table| Columns::of(table, &[]));
-    all.any(|columns| [Tmin, Tmax, Temperature, Srad, Sunshine, Rain].into_iter().any(|own| columns.has(own)))
+    all.any(|columns| Variable::ALL.iter().any(|&own| own != DayLength && columns.has(own)))
 }
 
 struct Layout<'a> {
@@ -141,7 +143,7 @@ impl<'a> Layout<'a> {
         self.recording(&timeline).map_err(|problem| self.table.refuse(problem))
     }
 
-    fn with_unit(&self, quantity: Quantity) -> Result<Option<(&Column, Unit)>, String> {
+    fn with_unit(&self, quantity: Variable) -> Result<Option<(&Column, Unit)>, String> {
         self.columns.get(quantity)?.map(|column| Ok((column, column.known_unit()?))).transpose()
     }
 
@@ -201,11 +203,13 @@ impl<'a> Layout<'a> {
             )?),
             false => None,
         };
-        let rain = self.with_unit(Rain).unwrap_or_else(|problem| {
-            recording.warnings.push(format!("{RAIN_LEFT_OUT}, since {problem}"));
-            None
+        let optional = Optional::from_fn(|variable| {
+            self.with_unit(variable).unwrap_or_else(|problem| {
+                recording.warnings.push(format!("{}, since {problem}", variable.left_out()));
+                None
+            })
         });
-        recording.has_rain = rain.is_some();
+        recording.is_recorded = Optional::from_fn(|variable| optional[variable].is_some());
 
         let values = |row: &Row| {
             self.table.check_width(row)?;
@@ -219,11 +223,7 @@ impl<'a> Layout<'a> {
             let (step, unit) = (step_s as f64, light_unit.unwrap_or(Unit::OURS));
             let lit_s = day_length
                 .map_or(Ok(step), |column| read(column, "dayl", step).map(|hours| hours * 3600.0))?;
-            check_comma(
-                light.cell(row),
-                "srad_mj_m2",
-                DayWeather::RADIATION_MJ_M2[1] / unit.convert(1.0, lit_s),
-            )?;
+            check_comma(light.cell(row), "srad_mj_m2", Srad.declared().range[1] / unit.convert(1.0, lit_s))?;
             let sunlight =
                 read((light, unit), if is_sunshine { "the sunshine" } else { "srad_mj_m2" }, lit_s)?;
             let is_checked_later = is_daily || is_sunshine || light_unit.is_none();
@@ -231,9 +231,10 @@ impl<'a> Layout<'a> {
                 tmin_c: air_c(tmin, "tmin_c")?,
                 tmax_c: air_c(tmax, "tmax_c")?,
                 srad_mj_m2: if is_checked_later { sunlight } else { readings::check_flux(sunlight, step_s)? },
-                rain_mm: rain.and_then(|(column, unit)| {
-                    let (cell, unit) = unit.or_own(column.cell(row), Dimension::Rain);
-                    Some(unit.convert(readings::rain(cell)?, step))
+                optional: Optional::from_fn(|variable| {
+                    let (column, unit) = optional[variable]?;
+                    let (cell, unit) = unit.or_own(column.cell(row), variable.dimension());
+                    readings::optional(variable, cell, unit, step)
                 }),
             })
         };
@@ -324,7 +325,7 @@ fn fill_leap_years(records: &mut Vec<Record>) {
         records.iter().filter(|record| is_day(record, 365) && !whole_years.contains(&record.date.year()));
     let filled = |eve: &Record| Record {
         date: eve.date + TimeDelta::days(1),
-        values: eve.values.clone().map(|day| Values { rain_mm: Some(0.0), ..day }),
+        values: eve.values.clone().map(Values::repeated),
         filling: Some("is not in Daymet's calendar, and repeats 30 December without its rain"),
         ..eve.clone()
     };

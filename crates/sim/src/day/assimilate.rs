@@ -2,14 +2,19 @@
 
 use bevy_ecs::system::{Query, Res};
 
-use super::{Season, light::DayBalance, queries::Each};
+use super::light::DayBalance;
 use crate::{
     physiology::{organ_types::OrganTypes, photosynthesis, sharing, sharing::Claim, transplant::is_checked},
     plant::{
-        Ageing, Biomass, BorneOn, Clock, Economy, Expansion, Form, Identity, Lighting, Offer, Organs, Plant,
-        Plants, Pools, parent_places,
+        Ageing, Biomass, BorneOn, Clock, Each, Economy, Expansion, Form, Identity, Lighting, Offer, Organs,
+        Plant, Plants, Pools, parent_places,
     },
+    process::{Phase, Process, Season},
 };
+
+pub(super) fn process() -> Process {
+    Process::built_in("carbon balance").system(Phase::Assimilate, make_and_share_sugar)
+}
 
 type Earner<'a> = (&'a Plant, &'a OrganTypes, Option<&'a Organs>, &'a Clock, &'a Pools, &'a mut Economy);
 type Claimant<'a> =
@@ -39,7 +44,7 @@ pub(super) fn make_and_share_sugar(
             organs.into_iter().zip(parents)
         {
             let green_share = 1.0 - ageing.old_share;
-            if let Some(exposure) = lighting.exposure.filter(|_| size.area_m2 > 0.0) {
+            if let Some(exposure) = lighting.exposure.filter(|_| organ.kind.is_lamina()) {
                 let per_m2 = balance.0.apply(&exposure).uptake_umol_m2(
                     &daylight,
                     leaves.optics().absorptance(),
@@ -49,7 +54,7 @@ pub(super) fn make_and_share_sugar(
                     per_m2 * (size.area_m2 * types[organ.organ_type].mesher.opaque_share()) * green_share,
                 );
             }
-            green_mj[usize::from(size.area_m2 == 0.0)] += lighting.absorbed_par_mj * green_share;
+            green_mj[usize::from(!organ.kind.is_lamina())] += lighting.absorbed_par_mj * green_share;
             living_g += mass.expanded_g * f64::from(green_share);
             stored_g += mass.filled_g;
             claims.push(Claim {

@@ -6,14 +6,18 @@ use bevy_ecs::{
 };
 
 use super::{
-    queries::Each,
     shed::{Living, Structure, drop_meristems, tree},
     shoot_light::ShootLight,
 };
 use crate::{
     physiology::senescence,
-    plant::{Ageing, Economy, Form, Identity, Lighting, Meristems, Organs, Plants, Rest, subtrees},
+    plant::{Ageing, Each, Economy, Form, Identity, Lighting, Meristems, Organs, Plants, Rest, subtrees},
+    process::{Phase, Process},
 };
+
+pub(super) fn process() -> Process {
+    Process::built_in("self-pruning").system(Phase::Shed, thin_branches).system(Phase::Shed, shed_limbs)
+}
 
 type Blades<'w, 's> = Query<'w, 's, (&'static Identity, &'static Form, &'static Lighting)>;
 

@@ -2,12 +2,18 @@
 
 use bevy_ecs::system::{Query, Res};
 
-use super::queries::Each;
 use crate::{
     giving_way::Solver,
     physiology::{organ_types::OrganTypes, sharing::Spending},
-    plant::{Ageing, Biomass, Clock, Economy, Expansion, Identity, Offer, Organs, Plant, Plants, Pools},
+    plant::{
+        Ageing, Biomass, Clock, Each, Economy, Expansion, Identity, Offer, Organs, Plant, Plants, Pools,
+    },
+    process::{Phase, Process},
 };
+
+pub(super) fn process() -> Process {
+    Process::built_in("growth").system(Phase::Commit, pay_for_growth)
+}
 
 type Payer<'a> = (&'a Plant, &'a OrganTypes, Option<&'a Organs>, &'a Clock, &'a mut Economy, &'a mut Pools);
 

@@ -1,22 +1,22 @@
 //! Harvests, pruning and thinning, at the end of their day.
 
 use bevy_ecs::system::{Commands, Query, Res, ResMut};
-use crownshy_base::error::excerpt;
-use crownshy_config::{Action, Event};
-
-use super::{
-    Record, Season,
-    queries::Each,
-    shed::{Structure, despawn, drop_meristems, tree},
+use crownshy_config::{
+    Event,
+    events::{Part, Standing},
 };
+
+use super::shed::{Structure, despawn, drop_meristems, tree};
 use crate::{
     giving_way::Solver,
-    physiology::{
-        cuts::{Part, Standing},
-        regrowth::regrow,
-    },
-    plant::{Ageing, Biomass, Clock, Meristems, Organs, Plant, Plants, Pools, subtrees},
+    physiology::regrowth::regrow,
+    plant::{Ageing, Biomass, Clock, Each, Identity, Meristems, Organs, Plant, Plants, Pools, subtrees},
+    process::{Phase, Process, Record, Season},
 };
+
+pub(super) fn process() -> Process {
+    Process::built_in("cuts").system(Phase::Commit, make_cuts)
+}
 
 type Cuttable<'a> = (&'a Plant, Option<&'a Organs>, &'a mut Clock, &'a mut Pools, &'a mut Meristems);
 
@@ -33,22 +33,29 @@ pub(super) fn make_cuts(
         let (plant, organs, mut clock, mut pools, mut meristems) = plants.one_mut(entity);
         // Each cut finds the plant as the last has left it.
         let mut organs = Organs::of(organs).to_vec();
-        for ((_, event), was_found) in events
-            .iter()
-            .zip(&mut was_found)
-            .filter(|event| event.0.1.action.cuts(plant.index, plant.planting))
-        {
+        for ((_, event), was_found) in events.iter().zip(&mut was_found) {
+            let Some(operation) = event.action.cut_of(plant.index, plant.planting) else { continue };
             let ((identities, parents), states) = (tree(&structure, &organs), states.each(&organs));
-            let part = |place: usize| Part {
-                organ: identities[place],
-                parent: parents[place],
-                body: solver.body(identities[place].id),
-                mass_g: states[place].0.total_g(),
-                old_share: states[place].1.old_share,
+            let part = |index: usize| {
+                let (&Identity { id, kind, axis_order, rank, born_day, shoot, .. }, (mass, ageing)) =
+                    (identities[index], states[index]);
+                let (parent, body, mass_g) = (parents[index], solver.body(id), mass.total_g());
+                Part {
+                    id,
+                    parent,
+                    kind,
+                    axis_order,
+                    rank,
+                    born_day,
+                    shoot,
+                    body,
+                    mass_g,
+                    ripeness: ageing.old_share,
+                }
             };
             let parts: Vec<Part> = (0..organs.len()).map(part).collect();
             let taken =
-                Standing { base_m: plant.position_m, parts: &parts, day: season.day }.taken_by(&event.action);
+                operation.takes(&Standing { base_m: plant.position_m, parts: &parts, day: season.day });
             if taken.is_empty() {
                 continue;
             }
@@ -56,7 +63,7 @@ pub(super) fn make_cuts(
 
             let cut = subtrees(&parents, &taken);
             let cut_g = drop_as_litter(states.iter().map(|state| state.0), &cut, &mut pools);
-            if matches!(event.action, Action::Harvest(_)) {
+            if operation.is_harvest() {
                 pools.harvest.fruits += taken.len() as u32;
                 pools.harvest.dry_g += cut_g;
                 pools.harvest.fresh_g += cut_g * f64::from(plant.species.fruits.fresh_factor);
@@ -65,7 +72,7 @@ pub(super) fn make_cuts(
                     pools.harvest.season_seeds += mass.seeds;
                 }
             }
-            regrow(&plant.species, &clock, (&parts, &cut), &mut meristems);
+            regrow(&plant.species, &clock, (&identities, &parents), &cut, &mut meristems);
             drop_meristems(&mut meristems, &identities, &cut);
             if taken[0] == 0 {
                 meristems.apices.clear();
@@ -103,17 +110,10 @@ fn warn_if_in_vain(
     (day, was_found): (u32, bool),
     warnings: &mut Vec<String>,
 ) {
-    let warning = match &event.action {
-        Action::Set(_)
-        | Action::Irrigate(_)
-        | Action::Fertilise(_)
-        | Action::Thin(_)
-        | Action::Clear(_)
-        | Action::Tie(_) => return,
-        Action::Prune(cut) if event.every_days.is_none() => {
-            format!("on day {day} there was no organ {} to prune", excerpt(&cut.organ))
-        }
-        action => format!("events.{index} has found nothing to {}", action.verb()),
+    let Some(operation) = event.action.cut().filter(|operation| !operation.uproots()) else { return };
+    let warning = match operation.missed().filter(|_| event.every_days.is_none()) {
+        Some(missed) => format!("on day {day} there was no {missed}"),
+        None => format!("events.{index} has found nothing to {}", event.action.verb()),
     };
     if was_found && day > event.day {
         warnings.retain(|earlier| *earlier != warning);

@@ -4,14 +4,12 @@ use std::cell::LazyCell;
 
 use bevy_ecs::{
     entity::Entity,
-    resource::Resource,
     system::{Commands, Query, Res, ResMut, SystemParam},
 };
 
 use super::{
-    MemoryBudget, Season, StopReason,
+    MemoryBudget, StopReason,
     limits::{Census, OVERSHOOT_FACTOR},
-    queries::Each,
     shoot_light::ShootLight,
 };
 use crate::{
@@ -26,15 +24,21 @@ use crate::{
         transplant,
     },
     plant::{
-        Ageing, Biomass, BorneOn, Clock, Contact, Economy, Form, Identity, Lighting, Meristems, Offer,
-        OrganId, OrganOf, Organs, Placement, Plant, Plants, Pools, Seat,
+        Ageing, Biomass, BorneOn, Clock, Contact, Each, Economy, Form, Identity, Lighting, Meristems, NextId,
+        Offer, OrganId, OrganOf, Organs, Placement, Plant, Plants, Pools, Seat,
     },
+    process::{Phase, Process, Season},
     shapes::OrganMesher,
 };
 
-/// Ids are handed out in order of birth, and never again.
-#[derive(Resource, Default)]
-pub(super) struct NextId(pub OrganId);
+pub(super) fn process() -> Process {
+    Process::built_in("organogenesis")
+        .scratch(|_| NextId::default())
+        .system(Phase::Develop, add_phytomers)
+        .system(Phase::Develop, add_roots)
+        .system(Phase::Develop, add_flowers_and_fruits)
+        .system(Phase::Develop, set_seeds)
+}
 
 /// Turns what a plant forms into entities.
 #[derive(SystemParam)]

@@ -8,15 +8,30 @@ use bevy_ecs::{
     world::World,
 };
 
-use super::{Season, queries::Each, shape::Requests};
+use super::shape::Requests;
 use crate::{
     giving_way::{Encounter, OrganState, Solver},
     physiology::organ_types::OrganTypes,
     plant::{
-        BorneOn, Contact, ContactCounts, Form, Identity, Offer, Organs, Placement, Plants, Purpose, Seat,
+        BorneOn, Contact, ContactCounts, Each, Form, Identity, Offer, Organs, Placement, Plants, Purpose,
+        Seat,
     },
+    process::{Phase, Process, Season},
     shapes::OrganMesher,
 };
+
+pub(super) fn process() -> Process {
+    // The solver hears of the organs that have come and fallen before the light meets them.
+    Process::built_in("giving way")
+        .scratch(Solver::new)
+        .scratch(|_| Encounters::default())
+        .system(Phase::Shed, update_solver)
+        .system(Phase::GiveWay, find_room)
+}
+
+pub(super) fn after_cuts() -> Process {
+    Process::built_in("giving way after cuts").system(Phase::Commit, update_solver)
+}
 
 /// Who gave way to whom on the last day.
 #[derive(Resource, Default)]
@@ -80,7 +95,7 @@ pub(super) fn find_room(
             (*form, *placement, *contact) = (*new_form, new_placement, *new_contact);
             // An organ that is still in its bud made no request, and needs no room.
             let is_between_steps =
-                keeps_shape[plant as usize] && organ.kind.grows_with_the_shoot() && offer.expansion_g > 0.0;
+                keeps_shape[plant as usize] && !organ.kind.lives_below_ground() && offer.expansion_g > 0.0;
             offer.taken_share =
                 if is_between_steps { solver.share_between_steps(&contact).into() } else { 1.0 };
         }

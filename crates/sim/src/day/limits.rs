@@ -5,11 +5,18 @@ use bevy_ecs::{
     system::{Query, Res, ResMut},
 };
 
-use super::{Season, develop::NextId, queries::Each};
 use crate::{
     giving_way::Solver,
-    plant::{Organs, Plants},
+    plant::{Each, NextId, Organs, Plants},
+    process::{Phase, Process, Season},
 };
+
+pub(super) fn process() -> Process {
+    Process::built_in("limits")
+        .scratch(|_| MemoryBudget::default())
+        .scratch(|_| StopReason::default())
+        .system(Phase::Prepare, stop_at_limits)
+}
 
 const ORGANS_PER_PLANT_LIMIT: usize = 50_000;
 pub(super) const ORGANS_PER_RUN_LIMIT: u32 = 10_000_000;

@@ -2,10 +2,11 @@
 
 use bevy_ecs::{
     entity::Entity,
-    resource::Resource,
     system::{Query, Res, ResMut},
+    world::World,
 };
 use crownshy_base::maths::atan2;
+use crownshy_config::organs::Compartment;
 use crownshy_space::{
     collision::Body,
     geometry::{Aabb, Triangle},
@@ -13,10 +14,7 @@ use crownshy_space::{
 use glam::Vec3A;
 use rayon::prelude::*;
 
-use super::{
-    DayFigures, PlantFigures, Season, SoilFigures, light::GroundLight, queries::Each, season::conditions,
-    uptake::Soil,
-};
+use super::{light::GroundLight, uptake::Soil};
 use crate::{
     giving_way::Solver,
     physiology::{
@@ -25,24 +23,24 @@ use crate::{
         waiting,
     },
     plant::{
-        Ageing, Biomass, Clock, ContactCounts, Economy, Form, Identity, OrganKind, Organs, Plant, Plants,
-        Pools,
+        Ageing, Biomass, Clock, ContactCounts, Each, Economy, Form, Identity, Organs, Plant, Plants, Pools,
+    },
+    process::{
+        Counted, DayFigures, PerScene, Phase, PlantFigures, Process, Processes, Record, Season, SoilFigures,
+        season::conditions,
     },
 };
 
+pub(super) fn process() -> Process {
+    Process::built_in("record")
+        .scratch(|_| Record::default())
+        .scratch(|_| Counted::default())
+        .system(Phase::Record, take_figures)
+        .outputs(super::crop_outputs::all())
+}
+
 /// A scene's leaf angle is taken from about as many triangles as so many blades have, and at least one blade's to a plant.
 const SAMPLED_BLADES: usize = 40;
-
-/// The state at the end of the last day.
-#[derive(Resource, Default)]
-pub struct Record {
-    pub plants: Vec<PlantFigures>,
-    pub scene: DayFigures,
-    /// Empty if the scene has only one planting.
-    pub plantings: Vec<DayFigures>,
-    /// The events so far that came to nothing.
-    pub warnings: Vec<String>,
-}
 
 type Measured<'a> = (&'a Identity, &'a Biomass, &'a Form, &'a Ageing);
 
@@ -58,16 +56,16 @@ fn measure<'a>(
     let (mut top_unrolled_rank, mut shoot, mut blades) = (None, Aabb::around([plant.position_m]), Vec::new());
     for (organ, mass, form, ageing) in organs {
         let kind = organ.kind;
-        match kind {
-            OrganKind::Blade => figures.leaf_g += mass.total_g(),
-            OrganKind::Flower | OrganKind::Fruit => figures.fruit_g += mass.total_g(),
-            OrganKind::Root => figures.root_g += mass.total_g(),
-            _ => figures.stem_g += mass.total_g(),
-        }
-        if kind == OrganKind::Flower {
+        *match kind.compartment() {
+            Compartment::Leaf => &mut figures.leaf_g,
+            Compartment::Stem => &mut figures.stem_g,
+            Compartment::Fruit => &mut figures.fruit_g,
+            Compartment::Root => &mut figures.root_g,
+        } += mass.total_g();
+        if kind.blooms() {
             figures.flower_g += mass.total_g();
         }
-        if kind == OrganKind::Fruit {
+        if kind.is_harvested() {
             figures.fruits += 1;
             figures.seed_g += mass.filled_g;
             figures.seeds += if mass.filled_g > 0.0 { mass.seeds } else { 0.0 };
@@ -79,19 +77,19 @@ fn measure<'a>(
         figures.organs += 1;
         let Some(body) = solver.body(organ.id) else { continue };
         figures.height_m = figures.height_m.max((body.bounds.max.y - plant.position_m.y).into());
-        if kind == OrganKind::Root {
+        if kind.lives_below_ground() {
             figures.root_depth_m = figures.root_depth_m.max((plant.position_m.y - body.bounds.min.y).into());
         } else {
             shoot = shoot.union(body.bounds);
         }
-        if kind == OrganKind::Fruit {
+        if kind.is_harvested() {
             let height_m = f64::from(body.bounds.min.y - plant.position_m.y);
             figures.lowest_fruit_m =
                 Some(figures.lowest_fruit_m.map_or(height_m, |lowest_m| lowest_m.min(height_m)));
         }
-        blades.extend((kind == OrganKind::Blade && !ageing.is_dead()).then_some(body));
+        blades.extend((kind.is_lamina() && !ageing.is_dead()).then_some(body));
         figures.leaf_area_m2 += if ageing.is_dead() { 0.0 } else { form.size.area_m2.into() };
-        figures.blades += u32::from(kind == OrganKind::Blade);
+        figures.blades += u32::from(kind.is_lamina());
         let counts = (kind.is_stem() && organ.rank == 0)
             || types[organ.organ_type].shows_node_at_share.is_some_and(|share| ageing.grown_share >= share);
         if counts && organ.axis_order == 0 {
@@ -124,7 +122,7 @@ type Recorded<'a> =
 
 pub(super) fn take_figures(
     (season, order, solver, mut record): (Res<Season>, Res<Plants>, Res<Solver>, ResMut<Record>),
-    (soil, ground_light, plants): (Res<Soil>, Res<GroundLight>, Query<Recorded>),
+    (soil, ground_light, plants): (PerScene<Soil>, Res<GroundLight>, Query<Recorded>),
     all_organs: Query<Measured>,
 ) {
     let day_length_h = conditions(&season.scene, season.day.max(1)).day_length_h;
@@ -201,5 +199,25 @@ pub(super) fn take_figures(
     if season.scene.crops.len() > 1 {
         let plantings = record.plants.chunk_by(|a, b| a.planting == b.planting);
         record.plantings = plantings.map(|plants| of(plants, &record.plants)).collect();
+    }
+}
+
+/// Takes the outputs that processes measure: for the scene, and for each planting of several.
+pub(super) fn measure_outputs(world: &mut World) {
+    let (processes, plantings) =
+        (world.resource::<Processes>().clone(), world.resource::<Record>().plantings.len());
+    for output in processes.iter().flat_map(|process| &process.outputs) {
+        let Some(measure) =
+            output.measure.as_ref().filter(|_| output.is_in(&world.resource::<Season>().plan, None))
+        else {
+            continue;
+        };
+        for planting in (0..plantings).map(Some).chain([None]) {
+            world.insert_resource(Counted(planting));
+            let value = Some(measure(world)).filter(|value| value.is_finite());
+            let record = world.resource_mut::<Record>().into_inner();
+            let figures = planting.map_or(&mut record.scene, |planting| &mut record.plantings[planting]);
+            figures.measured.insert(output.column.name().to_owned(), value);
+        }
     }
 }

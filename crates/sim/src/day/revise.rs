@@ -7,12 +7,20 @@ use bevy_ecs::{
     world::World,
 };
 
-use super::{Season, Stop, StopReason, light::Backdrop, queries::Each};
+use super::{Stop, StopReason, light::Backdrop};
 use crate::{
     giving_way::Solver,
-    physiology::{changes::Milestone, organ_types::OrganTypes},
-    plant::{Clock, Expansion, Identity, Meristems, Organs, Plant, Plants},
+    physiology::{changes, organ_types::OrganTypes},
+    plant::{Clock, Each, Expansion, Identity, Meristems, Organs, Plant, Plants},
+    process::{Phase, Process, Season},
 };
+
+pub(super) fn process() -> Process {
+    Process::built_in("changes")
+        .system(Phase::Prepare, stop_at_late_changes)
+        .system(Phase::Prepare, revise_scene)
+        .system(Phase::Prepare, revise_plants)
+}
 
 /// Names a change of the coming day that is too late to act on any plant of its planting.
 fn late_change(season: Res<Season>, order: Res<Plants>, plants: Query<(&Plant, &Clock)>) -> Option<String> {
@@ -27,9 +35,10 @@ fn late_change(season: Res<Season>, order: Res<Plants>, plants: Query<(&Plant, &
     revised.chunk_by(|a, b| a.0.planting == b.0.planting).find_map(|plants| {
         let Plant { species, planting, .. } = plants[0].0;
         species.differences(&crops[*planting].species).into_iter().find_map(|path| {
-            let milestone = Milestone::of(&path)?;
-            let passed =
-                plants.iter().map(|(plant, clock)| milestone.passed(species, clock, plant.emergence_cd));
+            let milestone = species.settled_by(&path)?;
+            let passed = plants
+                .iter()
+                .map(|(plant, clock)| changes::passed(milestone, species, clock, plant.emergence_cd));
             let passed = passed.reduce(Option::and)??;
             Some(format!(
                 "{path} cannot act from day {day}, since planting {planting} has {passed} by then; \

@@ -5,10 +5,9 @@ use bevy_ecs::{
     resource::Resource,
     system::{Query, Res, ResMut},
 };
-use crownshy_config::{Action, rules::Tying};
+use crownshy_config::{Action, events::Tying};
 use rayon::prelude::*;
 
-use super::{Season, queries::Each};
 use crate::{
     giving_way::{Request, Solver},
     physiology::{
@@ -17,10 +16,15 @@ use crate::{
         wanted_form::{Shaped, Shaping, Shown},
     },
     plant::{
-        Ageing, Biomass, BorneOn, Clock, Economy, Expansion, Form, Identity, Offer, Organs, Plant, Plants,
-        Seat, parent_places,
+        Ageing, Biomass, BorneOn, Clock, Each, Economy, Expansion, Form, Identity, Offer, Organs, Plant,
+        Plants, Seat, parent_places,
     },
+    process::{Phase, Process, Season},
 };
+
+pub(super) fn process() -> Process {
+    Process::built_in("morphogenesis").scratch(|_| Requests::default()).system(Phase::Shape, make_requests)
+}
 
 /// For each plant, whether its shoot keeps its shape today, and its requests in the order in which they are tried.
 #[derive(Resource, Default)]

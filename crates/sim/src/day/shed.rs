@@ -6,7 +6,6 @@ use bevy_ecs::{
     system::{Commands, Query, Res},
 };
 
-use super::{Season, queries::Each};
 use crate::{
     physiology::{
         organ_types::OrganTypes,
@@ -14,10 +13,21 @@ use crate::{
         senescence::{Elder, Senescence},
     },
     plant::{
-        Ageing, Bears, Biomass, BorneOn, Clock, Economy, Expansion, Form, Identity, Lighting, Meristems,
-        Organs, Plant, Plants, Pools, parent_places,
+        Ageing, Bears, Biomass, BorneOn, Clock, Each, Economy, Expansion, Form, Identity, Lighting,
+        Meristems, Organs, Plant, Plants, Pools, parent_places,
     },
+    process::{Phase, Process, Season},
 };
+
+pub(super) fn process() -> Process {
+    Process::built_in("senescence")
+        .system(Phase::Shed, age_shaded_leaves)
+        .system(Phase::Shed, doom_stressed_leaves)
+}
+
+pub(super) fn abscission() -> Process {
+    Process::built_in("abscission").system(Phase::Shed, drop_dead_organs)
+}
 
 /// A smaller share of the leaf area in a day is only the fading memory of a drought.
 const NOTABLE_LOSS_SHARE: f64 = 1e-5;

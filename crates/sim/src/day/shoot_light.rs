@@ -13,7 +13,7 @@ impl ShootLight {
     ) -> Self {
         let mut areas_m2 = BTreeMap::<OrganId, [f32; 2]>::new();
         for ((organ, Form { size, .. }, lighting), ageing) in organs {
-            if size.area_m2 > 0.0 && lighting.exposure.is_some() && !ageing.is_dead() {
+            if organ.kind.is_lamina() && lighting.exposure.is_some() && !ageing.is_dead() {
                 let [lit_m2, all_m2] = areas_m2.entry(organ.shoot).or_default();
                 *lit_m2 += size.area_m2 * lighting.light_share;
                 *all_m2 += size.area_m2;

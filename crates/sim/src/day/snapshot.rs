@@ -1,106 +1,109 @@
 //! A copy of all the components of a run between two days, from which it can go on exactly.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    any::Any,
+    collections::{BTreeMap, HashMap},
+    sync::Arc,
+};
 
-use bevy_ecs::{entity::Entity, system::RunSystemOnce, world::World};
+use bevy_ecs::{
+    entity::Entity,
+    system::RunSystemOnce,
+    world::{EntityRef, World},
+};
 use crownshy_config::Scene;
 
-use super::{
-    Record, Season, develop::NextId, limits::ORGANS_PER_RUN_LIMIT, rebuild_solver, record,
-    sowing::sow_on_day, uptake::Soil,
-};
+use super::{limits::ORGANS_PER_RUN_LIMIT, rebuild_solver, record, sowing::sow_on_day, uptake::Soil};
 use crate::{
     physiology::organ_types::OrganTypes,
     plant::{
         Ageing, Biomass, BorneOn, Clock, Contact, ContactCounts, Economy, Expansion, Form, Identity,
-        Lighting, Meristems, Offer, OrganId, OrganOf, Organs, Placement, Plant, Plants, Pools, Seat,
+        Lighting, Meristems, NextId, Offer, OrganId, OrganOf, Organs, Placement, Plant, Plants, Pools, Seat,
     },
+    process::{Copied, Processes, Record, Season},
     shapes::OrganMesher,
 };
 
 #[derive(Clone)]
 pub struct Snapshot {
     pub day: u32,
-    pub next_id: OrganId,
-    pub plants: Vec<PlantSnapshot>,
-    pub warnings: Vec<String>,
-    pub soil: Option<crownshy_soil::State>,
+    pub(crate) next_id: OrganId,
+    pub(crate) plants: Vec<PlantSnapshot>,
+    pub(crate) warnings: Vec<String>,
+    pub(crate) processes: Processes,
+    /// The processes' state, by its key. One that is missing starts blank.
+    pub(crate) stored: BTreeMap<String, Arc<dyn Copied>>,
 }
 
-#[derive(Clone)]
-pub struct PlantSnapshot {
-    pub clock: Clock,
-    pub pools: Pools,
-    pub economy: Economy,
-    pub meristems: Meristems,
-    pub contact: ContactCounts,
-    pub organs: Vec<OrganSnapshot>,
+/// Declares the copy of an entity, from the components that all processes share, and one field more.
+macro_rules! copy_of {
+    ($name:ident { $($field:ident: $component:ty,)* } $other:ident: $type:ty) => {
+        #[derive(Clone)]
+        pub(crate) struct $name {
+            $(pub $field: $component,)*
+            pub $other: $type,
+        }
+
+        impl $name {
+            fn of(entity: EntityRef, $other: $type) -> Self {
+                let ($($field,)*) = entity.components::<($(&$component,)*)>();
+                Self { $($field: $field.to_owned(),)* $other }
+            }
+
+            fn components(&self) -> ($($component,)*) {
+                ($(self.$field.to_owned(),)*)
+            }
+        }
+    };
 }
 
-#[derive(Clone)]
-pub struct OrganSnapshot {
-    pub identity: Identity,
-    pub parent: Option<OrganId>,
-    pub seat: Seat,
-    pub expansion: Expansion,
-    pub mass: Biomass,
-    pub ageing: Ageing,
-    pub lighting: Lighting,
-    pub form: Form,
-    pub placement: Placement,
-    pub contact: Contact,
-}
+copy_of!(PlantSnapshot {
+    clock: Clock,
+    pools: Pools,
+    economy: Economy,
+    meristems: Meristems,
+    contact: ContactCounts,
+} organs: Vec<OrganSnapshot>);
+
+copy_of!(OrganSnapshot {
+    identity: Identity,
+    seat: Seat,
+    expansion: Expansion,
+    mass: Biomass,
+    ageing: Ageing,
+    lighting: Lighting,
+    form: Form,
+    placement: Placement,
+    contact: Contact,
+} parent: Option<OrganId>);
 
 impl Snapshot {
-    pub fn of(world: &World) -> Self {
-        let organ = |&entity: &Entity| {
-            let (identity, parent, &seat, expansion, mass, ageing, lighting, &form, &placement, &contact) =
-                world.entity(entity).components::<(
-                    &Identity,
-                    Option<&BorneOn>,
-                    &Seat,
-                    &Expansion,
-                    &Biomass,
-                    &Ageing,
-                    &Lighting,
-                    &Form,
-                    &Placement,
-                    &Contact,
-                )>();
-            OrganSnapshot {
-                identity: identity.clone(),
-                parent: parent.map(|parent| parent.id),
-                seat,
-                expansion: expansion.clone(),
-                mass: mass.clone(),
-                ageing: ageing.clone(),
-                lighting: lighting.clone(),
-                form,
-                placement,
-                contact,
-            }
+    pub(crate) fn of(world: &World) -> Self {
+        let organ = |&organ: &Entity| {
+            OrganSnapshot::of(world.entity(organ), world.get::<BorneOn>(organ).map(|parent| parent.id))
         };
-        let plant = |&entity: &Entity| {
-            let (organs, clock, pools, economy, meristems, &contact) =
-                world
-                    .entity(entity)
-                    .components::<(Option<&Organs>, &Clock, &Pools, &Economy, &Meristems, &ContactCounts)>();
-            PlantSnapshot {
-                clock: clock.clone(),
-                pools: pools.clone(),
-                economy: economy.clone(),
-                meristems: meristems.clone(),
-                contact,
-                organs: Organs::of(organs).iter().map(organ).collect(),
-            }
+        let plant = |&plant: &Entity| {
+            PlantSnapshot::of(world.entity(plant), Organs::of(world.get(plant)).iter().map(organ).collect())
         };
+        let processes = world.resource::<Processes>();
         Self {
             day: world.resource::<Season>().day,
             next_id: world.resource::<NextId>().0,
             plants: world.resource::<Plants>().0.iter().map(plant).collect(),
             warnings: world.resource::<Record>().warnings.clone(),
-            soil: world.resource::<Soil>().0.clone(),
+            processes: processes.clone(),
+            stored: processes.stores().map(|store| (store.key.clone(), (store.copy)(world))).collect(),
         }
+    }
+
+    /// Its plants and its organs.
+    pub(crate) fn counts(&self) -> [usize; 2] {
+        [self.plants.len(), self.plants.iter().map(|plant| plant.organs.len()).sum()]
+    }
+
+    /// `None` in a scene without one.
+    pub(crate) fn soil(&self) -> Option<&crownshy_soil::State> {
+        (&**self.stored.get(Soil::KEY)? as &dyn Any).downcast_ref::<Soil>()?.0.as_ref()
     }
 
     pub fn bytes(&self) -> usize {
@@ -111,6 +114,7 @@ impl Snapshot {
                     + size_of_val(&plant.organs[..])
                     + size_of_val(&plant.meristems.apices[..])
             })
+            .chain(self.processes.stores().map(|store| (store.bytes)(self.counts())))
             .sum()
     }
 
@@ -130,7 +134,7 @@ impl Snapshot {
                     .chain(flower_buds.iter().map(|bud| bud.node))
                     .all(has)
         };
-        self.soil.is_some() == scene.ground.is_some()
+        self.soil().is_some() == scene.ground.is_some()
             && self.day <= scene.days()
             && self.next_id <= 2 * ORGANS_PER_RUN_LIMIT
             && self.plants.len() == scene.plant_count()
@@ -139,50 +143,24 @@ impl Snapshot {
 
     /// The scene may differ from the one that grew this snapshot, but only after its day.
     pub fn world(&self, scene: &Scene) -> World {
-        let (mut world, mut types_of) = (sow_on_day(scene, self.day), HashMap::new());
-        for (snapshot, plant) in self.plants.iter().cloned().zip(world.resource::<Plants>().0.clone()) {
-            let PlantSnapshot { clock, pools, economy, meristems, contact, organs } = snapshot;
+        let (mut world, mut types_of) = (sow_on_day(scene, self.day, &self.processes), HashMap::new());
+        for (snapshot, plant) in self.plants.iter().zip(world.resource::<Plants>().0.clone()) {
             let mut entity = world.entity_mut(plant);
-            let &Plant { planting, sowing_day, .. } =
-                entity.insert((pools, economy, contact)).components::<&Plant>();
+            let (&Plant { planting, sowing_day, .. }, clock, meristems) =
+                entity.components::<(&Plant, &Clock, &Meristems)>();
             // A seed that is not yet sown starts from the parameters of its day, which an event may have changed.
-            if sowing_day <= self.day {
-                entity.insert((clock, meristems));
-            }
+            let unsown = (sowing_day > self.day).then(|| (clock.clone(), meristems.clone()));
+            entity.insert(snapshot.components());
+            unsown.into_iter().for_each(|start| _ = entity.insert(start));
             let mut spawned: Vec<(OrganId, Entity)> = Vec::new();
-            for OrganSnapshot {
-                identity,
-                parent,
-                seat,
-                expansion,
-                mass,
-                ageing,
-                lighting,
-                form,
-                placement,
-                contact,
-            } in organs
-            {
+            for copy @ OrganSnapshot { identity, parent, .. } in &snapshot.organs {
                 let species = &scene.on_day(identity.born_day).crops[planting].species;
                 let types = types_of
                     .entry(Arc::as_ptr(species))
                     .or_insert_with(|| OrganTypes::new(species, &scene.models));
                 let (id, mesher) = (identity.id, OrganMesher(types[identity.organ_type].mesher.clone()));
-                let mut organ = world.spawn((
-                    OrganOf(plant),
-                    identity,
-                    seat,
-                    mesher,
-                    expansion,
-                    mass,
-                    ageing,
-                    lighting,
-                    form,
-                    placement,
-                    contact,
-                    Offer::default(),
-                ));
-                if let Some(id) = parent {
+                let mut organ = world.spawn((OrganOf(plant), mesher, copy.components(), Offer::default()));
+                if let Some(id) = *parent {
                     organ.insert(BorneOn {
                         id,
                         entity: spawned[spawned.partition_point(|organ| organ.0 < id)].1,
@@ -193,7 +171,12 @@ impl Snapshot {
         }
         world.flush();
         world.insert_resource(NextId(self.next_id));
-        world.insert_resource(Soil(self.soil.clone()));
+        for store in self.processes.stores() {
+            self.stored
+                .get(&store.key)
+                .into_iter()
+                .for_each(|copy| (store.put_back)(&**copy as &dyn Any, &mut world));
+        }
         world.resource_mut::<Record>().warnings.clone_from(&self.warnings);
         rebuild_solver(&mut world);
         if self.day > 0 {

@@ -6,43 +6,29 @@ use bevy_ecs::{bundle::Bundle, world::World};
 use crownshy_config::Scene;
 use glam::Vec3;
 
-use super::{
-    Encounters, MemoryBudget, Record, Season, StopReason, Timings,
-    develop::NextId,
-    light::{Backdrop, DayBalance, GroundLight, SoilLight},
-    shape::Requests,
-    uptake::Soil,
-};
+use super::Timings;
 use crate::{
-    giving_way::Solver,
     physiology::{organ_types::OrganTypes, phenology::emergence_cd},
     plant::{Apex, Clock, ContactCounts, Economy, Key, Lineage, Meristems, Plant, Plants, Pools},
+    process::{Processes, Season},
 };
 
-pub fn sow(scene: &Scene) -> World {
-    let mut world = sow_on_day(scene, 0);
-    world.insert_resource(Soil::before_sowing(scene, world.resource()));
+pub(crate) fn sow(scene: &Scene, processes: &Processes) -> World {
+    let mut world = sow_on_day(scene, 0, processes);
+    processes.iter().flat_map(|process| &process.at_sowing).for_each(|start| start(&mut world));
     world
 }
 
-/// Without a soil, and with the scene and the species as they are at the end of a day.
-pub(super) fn sow_on_day(plan: &Scene, day: u32) -> World {
-    let (mut world, scene) = (World::new(), plan.on_day(day));
+/// With blank state, and with the scene and the species as they are at the end of a day.
+pub(super) fn sow_on_day(plan: &Scene, day: u32, processes: &Processes) -> World {
+    let mut world = World::new();
+    world.insert_resource(Season { scene: plan.on_day(day).clone(), plan: plan.clone(), day });
+    world.insert_resource(processes.clone());
+    world.init_resource::<Timings>();
+    processes.iter().flat_map(|process| &process.setups).for_each(|set_up| set_up(&mut world));
+    processes.stores().for_each(|store| (store.prepare)(&mut world));
     let plants = seeds(plan, day).into_iter().map(|seed| world.spawn(seed).id()).collect();
     world.insert_resource(Plants(plants));
-    world.insert_resource(Season { scene: scene.clone(), plan: plan.clone(), day });
-    world.insert_resource(Solver::new(scene));
-    world.insert_resource(Backdrop::new(scene));
-    world.init_resource::<DayBalance>();
-    world.init_resource::<Encounters>();
-    world.init_resource::<GroundLight>();
-    world.init_resource::<MemoryBudget>();
-    world.init_resource::<NextId>();
-    world.init_resource::<Record>();
-    world.init_resource::<Requests>();
-    world.init_resource::<SoilLight>();
-    world.init_resource::<StopReason>();
-    world.init_resource::<Timings>();
     world
 }
 

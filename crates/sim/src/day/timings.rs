@@ -5,18 +5,19 @@ use std::time::Duration;
 use bevy_ecs::{resource::Resource, system::ResMut};
 use crownshy_space::collision::Stopwatch;
 
+use crate::process::Phase;
+
 #[derive(Resource, Default)]
 pub struct Timings {
     /// Nothing is timed until the caller lends one.
     pub stopwatch: Option<Stopwatch>,
     /// What each phase has taken so far.
-    pub phases: Vec<(&'static str, Duration)>,
+    pub phases: Vec<(Phase, Duration)>,
     lap_start: Duration,
 }
 
 /// A system that books the time since the last lap to `phase`.
-pub(super) fn lap(phase: impl Into<Option<&'static str>>) -> impl FnMut(ResMut<Timings>) {
-    let phase = phase.into();
+pub(super) fn lap(phase: Option<Phase>) -> impl FnMut(ResMut<Timings>) {
     move |mut timings| {
         let Some(now) = timings.stopwatch.map(|read| read()) else { return };
         let time = now - std::mem::replace(&mut timings.lap_start, now);

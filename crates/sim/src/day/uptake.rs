@@ -1,33 +1,43 @@
 //! The soil's day, and what the roots take from it.
 
-use bevy_ecs::{
-    resource::Resource,
-    system::{Query, Res, ResMut},
-};
+use bevy_ecs::system::{Query, Res};
 use chrono::NaiveDate;
 use crownshy_config::{Ground, Scene};
 use crownshy_soil::{RootSystem, State};
 use glam::Vec3A;
 
-use super::{
-    Season,
-    light::{Backdrop, SoilLight, soil_light_share},
-    queries::Each,
-    season::{conditions, daylight, with_lamps},
-};
+use super::light::{Backdrop, SoilLight, soil_light_share};
 use crate::{
     physiology::{nitrogen::Masses, rooting, rooting::Segment, water},
     plant::{
-        Ageing, Biomass, Clock, Economy, Form, Identity, Lighting, Meristems, Nitrogen, OrganKind, Organs,
+        Ageing, Biomass, Clock, Each, Economy, Form, Identity, Lighting, Meristems, Nitrogen, Organs,
         Placement, Plant, Plants, Pools,
+    },
+    process::{
+        OfScene, PerScene, Phase, Process, Season,
+        season::{conditions, daylight, with_lamps},
     },
 };
 
+pub(super) fn process() -> Process {
+    Process::built_in(Soil::KEY)
+        .per_scene::<Soil>()
+        .at_sowing(|world| {
+            let soil = Soil::before_sowing(&world.resource::<Season>().plan, world.resource());
+            world.insert_resource(OfScene(soil));
+        })
+        .system(Phase::Uptake, take_water_and_nitrogen)
+        .outputs(super::soil_outputs::all())
+}
+
 /// `None` in a scene without one.
-#[derive(Resource)]
-pub(super) struct Soil(pub Option<State>);
+#[derive(Clone, Default)]
+pub(crate) struct Soil(pub Option<State>);
 
 impl Soil {
+    /// Of its state in a saved run, which is its process's name.
+    pub const KEY: &str = "soil";
+
     /// On the eve of sowing, after its bare days under what stands there on day 1.
     pub fn before_sowing(scene: &Scene, backdrop: &Backdrop) -> Self {
         Self(scene.ground.as_deref().map(|ground| {
@@ -78,7 +88,7 @@ fn survey(
         (Vec::new(), Vec::new(), 0.0, f32::MIN_POSITIVE);
     for &entity in Organs::of(organs) {
         let (organ, Form { size, .. }, placement, ageing, lighting, mass) = all_organs.one(entity);
-        if organ.kind != OrganKind::Root {
+        if !organ.kind.takes_up_water() {
             masses.shoot_g += mass.total_g();
             masses.seed_g += mass.seed_g();
             // Bark and dead leaves give off no water.
@@ -114,7 +124,7 @@ fn survey(
 }
 
 pub(super) fn take_water_and_nitrogen(
-    (season, order, light, mut soil): (Res<Season>, Res<Plants>, Res<SoilLight>, ResMut<Soil>),
+    (season, order, light, mut soil): (Res<Season>, Res<Plants>, Res<SoilLight>, PerScene<Soil>),
     mut plants: Query<Rooted>,
     mut all_organs: Query<Parts>,
 ) {

@@ -1,12 +1,19 @@
 //! Temperature and day length move each plant's clocks.
 
-use bevy_ecs::system::{Query, ResMut};
+use bevy_ecs::system::{Query, Res, ResMut};
+use crownshy_formats::weather::Variable;
 
-use super::{Season, season::conditions};
 use crate::{
     physiology::{phenology::Health, transplant::is_checked},
     plant::{Clock, Economy, Plant, Pools},
+    process::{Condition, DailyOutput, Phase, Process, Season, daily, measured, season::conditions},
 };
+
+pub(super) fn process() -> Process {
+    Process::built_in("weather")
+        .system(Phase::Develop, advance_clocks)
+        .outputs(Variable::OPTIONAL.iter().copied().map(column))
+}
 
 pub fn advance_clocks(
     mut season: ResMut<Season>,
@@ -37,4 +44,20 @@ pub fn advance_clocks(
             Health { is_checked: is_checked || is_dry_seed, wilt_share: economy.stress.wilt_share },
         );
     }
+}
+
+fn column(variable: Variable) -> DailyOutput {
+    let own = variable.declared();
+    let output = match variable {
+        // The library's users and saved runs know it as a field.
+        Variable::Rain => daily(own.name, own.unit, own.meaning, |day| day.rain_mm),
+        _ => measured(own.name, own.unit, own.meaning, move |season: Res<Season>| {
+            season.weather().optional[variable].unwrap_or(f64::NAN)
+        }),
+    };
+    output.only_with(&Condition::new(
+        "weather that has it",
+        move |plan| plan.on_day(1).weather[0].is_recorded[variable],
+        |day| day.has_rain,
+    ))
 }

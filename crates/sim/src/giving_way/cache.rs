@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crownshy_space::collision::Body;
 use glam::{Vec3, Vec3A};
 
-use super::{Solver, transaction::Mark};
+use super::Solver;
 use crate::{
     plant::{Contact, Flex, Form, OrganId, OrganKind, Placement, Seat},
     shapes::Mesher,
@@ -122,9 +122,11 @@ impl Solver {
             seat,
             mesher: mesher.clone(),
             max_bend_rad: organ.max_bend_deg.to_radians(),
-            surface_m: (kind == OrganKind::Root).then(|| match self.organs.groups[plant as usize][0].seat {
-                Seat::Ground(base_m) => base_m.y,
-                _ => 0.0,
+            surface_m: (kind.lives_below_ground()).then(|| {
+                match self.organs.groups[plant as usize][0].seat {
+                    Seat::Ground(base_m) => base_m.y,
+                    _ => 0.0,
+                }
             }),
             form: *form,
             contact: *organ.contact,
@@ -163,4 +165,15 @@ pub(super) struct Load {
     standing: usize,
     fallen: usize,
     bytes: u64,
+}
+
+/// What the running transaction has noted on an organ. An older number means nothing.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Mark {
+    pub transaction: u64,
+    /// Organs that moved as one rigid piece share this, and cannot have come into contact.
+    pub piece: OrganId,
+    /// The changing internode that moved it, if one did.
+    pub stem: Option<OrganId>,
+    pub tested: bool,
 }

@@ -6,9 +6,19 @@ use crownshy_space::collision::Neighbour;
 use super::{
     Encounter, Solver,
     contacts::{Blocker, carries},
-    transaction::Remedies,
 };
-use crate::plant::{OrganId, OrganKind};
+use crate::plant::OrganId;
+
+/// What may be done about a conflict.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub(super) enum Remedies {
+    /// Nothing: the change stops at contact.
+    None,
+    /// Later organs dodge, and the moving ones flex.
+    Dodge,
+    /// Also, the changing stem bends for what it carries, and may push where the policy allows.
+    Insist,
+}
 
 /// How a joint may end a conflict, in the order in which they are tried.
 #[derive(Clone, Copy, PartialEq)]
@@ -54,7 +64,7 @@ impl Solver {
         };
         let theirs = || other.into_iter().flat_map(|other| joints_of(other.id));
         let is_kin = other.is_some_and(|other| self.organ(other.id).unit == self.organ(id).unit);
-        let is_swelling_fruit = remedies == Remedies::Insist && self.organ(id).kind == OrganKind::Fruit;
+        let is_swelling_fruit = remedies == Remedies::Insist && self.organ(id).kind.is_harvested();
         let may_push = self.policy == Collisions::StemsPush
             && (stem.is_some() || is_swelling_fruit)
             && other.is_some_and(|other| !self.organ(other.id).is_stem());

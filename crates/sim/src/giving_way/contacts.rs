@@ -6,7 +6,7 @@ use crownshy_space::{
 };
 
 use super::{CachedOrgan, Fixture, Solver};
-use crate::plant::{OrganId, OrganKind};
+use crate::plant::OrganId;
 
 /// We use a little less than the promised reach, so that rounding in an export cannot matter.
 const JOINT_SAFETY: f32 = 0.97;
@@ -86,9 +86,7 @@ pub(super) fn joints(
     (neighbour, their_pose): (&Neighbour, &Pose),
 ) -> Joints {
     let (ours, theirs) = (&organs[id], &organs[neighbour.id]);
-    if ours.plant != theirs.plant
-        || neighbour.is_copy()
-        || (ours.kind == OrganKind::Blade && theirs.kind == OrganKind::Blade)
+    if ours.plant != theirs.plant || neighbour.is_copy() || (ours.kind.is_lamina() && theirs.kind.is_lamina())
     {
         return Joints::default();
     }

@@ -11,10 +11,8 @@ use glam::Vec3;
 use rayon::prelude::*;
 
 use super::{
-    Concession, Encounter, Solver,
-    cache::CachedOrgan,
-    contacts::Blocker,
-    transaction::{Change, Remedies},
+    Concession, Encounter, Solver, cache::CachedOrgan, conflict::Remedies, contacts::Blocker,
+    transaction::Change,
 };
 use crate::plant::{Form, OrganId, Purpose, Sleep};
 

@@ -3,10 +3,7 @@
 use crownshy_testing::Dice;
 use glam::{Quat, Vec3, Vec3A};
 
-use super::{
-    transaction::{Change, Remedies},
-    *,
-};
+use super::{conflict::Remedies, transaction::Change, *};
 use crate::{
     plant::{Contact, OrganKind, Placement, Seat, Size},
     shapes::{BladeMesher, Mesher, SpindleMesher},

@@ -8,35 +8,18 @@ use crownshy_space::{
     geometry::{Pose, Shape},
 };
 
-use super::{CachedOrgan, Encounter, Solver, conflict::Means, contacts::Blocker};
+use super::{
+    CachedOrgan, Encounter, Solver,
+    cache::Mark,
+    conflict::{Means, Remedies},
+    contacts::Blocker,
+};
 use crate::plant::{Form, OrganId};
 
 pub(super) struct Change {
     pub id: OrganId,
     pub form: Form,
     pub shape: Arc<Shape>,
-}
-
-/// What may be done about a conflict.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub(super) enum Remedies {
-    /// Nothing: the change stops at contact.
-    None,
-    /// Later organs dodge, and the moving ones flex.
-    Dodge,
-    /// Also, the changing stem bends for what it carries, and may push where the policy allows.
-    Insist,
-}
-
-/// What the running transaction has noted on an organ. An older number means nothing.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Mark {
-    transaction: u64,
-    /// Organs that moved as one rigid piece share this, and cannot have come into contact.
-    piece: OrganId,
-    /// The changing internode that moved it, if one did.
-    pub stem: Option<OrganId>,
-    tested: bool,
 }
 
 #[derive(Default)]

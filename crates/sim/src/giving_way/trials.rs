@@ -10,7 +10,7 @@ use super::{
     Solver,
     contacts::{joints, touches},
 };
-use crate::plant::{Form, OrganId, OrganKind, Seat};
+use crate::plant::{Form, OrganId, Seat};
 
 /// A joint that carries more organs than this is too stiff to dodge.
 const MOST_CARRIED: usize = 120;
@@ -63,7 +63,7 @@ impl Solver {
         let mut place = 0;
         while let Some(&Rider { id, pose }) = riders.get(place) {
             let organ = self.organ(id);
-            if organ.kind == OrganKind::Blade {
+            if organ.kind.is_lamina() {
                 facings.push((pose.rotation * Vec3::Z, (self.body(id)?.pose.rotation * Vec3::Z).y.min(0.0)));
             }
             for child in organ

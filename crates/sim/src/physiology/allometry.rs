@@ -5,7 +5,7 @@ use std::f32::consts::PI;
 use crownshy_base::maths::powf;
 use crownshy_config::{Curve, Species, species::Sink};
 
-use super::steering::Course;
+use super::course::Course;
 use crate::plant::{Biomass, Expansion, Size};
 
 const CM3_PER_M3: f32 = 1e6;

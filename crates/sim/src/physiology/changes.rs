@@ -1,49 +1,28 @@
 //! A species' parameters that change in mid-season. Each acts from its day, or the run stops there.
 
-use crownshy_config::{Species, species::Sink};
+use crownshy_config::{Species, schema::Milestone, species::Sink};
 
 use crate::plant::{Clock, Expansion, Meristems};
 
-/// What a parameter settles once, after which it has nothing left to act on.
-#[derive(Clone, Copy)]
-pub enum Milestone {
-    Sowing,
-    Cotyledons,
-    JuvenileLeaves,
-    Flowering,
-}
-
-impl Milestone {
-    pub fn of(path: &str) -> Option<Self> {
-        let acts_for_life =
-            ["colour", "shade_light_share", "shade_ageing_factor", "hangs_dead_cd", "max_bend_deg"];
-        match path.split('.').collect::<Vec<_>>()[..] {
-            ["development", "sowing_depth_m" | "germination_cd" | "emergence_cd_cm"]
-            | ["development", "perennial", "whip_height_m" | "whip_radius_m"]
-            | ["assimilation", "sown_seed_g" | "nursery_growth_per_cd"] => Some(Self::Sowing),
-            _ if acts_for_life.iter().any(|name| path.ends_with(name)) => None,
-            ["cotyledons", ..] | ["roots", "primary" | "seminal" | "crown", ..] => Some(Self::Cotyledons),
-            ["juvenile_leaves", ..] | ["development", "juvenile_nodes"] => Some(Self::JuvenileLeaves),
-            ["development", "flowering_cd"] | ["assimilation", "seedling_root_share"] => {
-                Some(Self::Flowering)
-            }
-            _ => None,
+/// Why it is too late, for a sown plant that comes up at `emergence_cd`.
+pub fn passed(
+    milestone: Milestone,
+    species: &Species,
+    clock: &Clock,
+    emergence_cd: f64,
+) -> Option<&'static str> {
+    let development = &species.development;
+    let juvenile_cd: f32 =
+        (1..=development.juvenile_nodes).map(|rank| development.phyllochron_cd.at(rank)).sum();
+    let emerged_cd = clock.thermal.now_cd - emergence_cd;
+    match milestone {
+        Milestone::Sowing => Some("been sown"),
+        Milestone::Cotyledons => (emerged_cd > 0.0).then_some("formed its cotyledons and its first roots"),
+        Milestone::JuvenileLeaves => {
+            (emerged_cd > juvenile_cd.into()).then_some("formed its juvenile leaves")
         }
-    }
-
-    /// Why it is too late, for a sown plant that comes up at `emergence_cd`.
-    pub fn passed(self, species: &Species, clock: &Clock, emergence_cd: f64) -> Option<&'static str> {
-        let development = &species.development;
-        let juvenile_cd: f32 =
-            (1..=development.juvenile_nodes).map(|rank| development.phyllochron_cd.at(rank)).sum();
-        let emerged_cd = clock.thermal.now_cd - emergence_cd;
-        match self {
-            Self::Sowing => Some("been sown"),
-            Self::Cotyledons => (emerged_cd > 0.0).then_some("formed its cotyledons and its first roots"),
-            Self::JuvenileLeaves => (emerged_cd > juvenile_cd.into()).then_some("formed its juvenile leaves"),
-            Self::Flowering => {
-                (!species.is_perennial() && clock.since_flowering_cd() > 0.0).then_some("flowered")
-            }
+        Milestone::Flowering => {
+            (!species.is_perennial() && clock.since_flowering_cd() > 0.0).then_some("flowered")
         }
     }
 }

@@ -5,7 +5,7 @@ use std::f32::consts::FRAC_PI_8;
 
 use crownshy_base::maths::{asin, cos, sin, sin_cos};
 use crownshy_config::{
-    rules::Tying,
+    events::Tying,
     species::{Tendrils, Twining},
 };
 use crownshy_space::{
@@ -14,7 +14,7 @@ use crownshy_space::{
 };
 use glam::{Mat3, Quat, Vec3, Vec3A};
 
-use super::posture::facing;
+use super::{course::Grip, posture::facing};
 
 /// A support runs on in a direction if a probe this long finds this share of its length.
 const PROBE_M: f32 = 0.08;
@@ -44,14 +44,6 @@ struct Spot {
     point_m: Vec3A,
     outward: Vec3A,
     distance_m: f32,
-}
-
-/// How a tendril takes hold: its rotation in the world, the length of its stalk and the radius of its coil.
-#[derive(Clone, Copy)]
-pub struct Grip {
-    pub rotation: Quat,
-    pub stalk_m: f32,
-    pub coil_m: f32,
 }
 
 /// A shoot that follows a support at a distance.

@@ -7,7 +7,7 @@ use super::{
     organ_types::{OrganType, Store},
     organogenesis::{Node, Organogenesis},
 };
-use crate::plant::{Ageing, Clock, Economy, Identity, Key, Meristems, OrganId, OrganKind, Seat};
+use crate::plant::{Ageing, Clock, Economy, Identity, Key, Meristems, OrganId, Seat};
 
 /// By the rule of `set_fruits`, it takes so many to set nine tenths of the fruits that a plant can fill.
 const FLOWERS_PER_FRUIT: f64 = 1.5;
@@ -83,7 +83,7 @@ pub fn open_buds(
     clock: &Clock,
     economy: &Economy,
 ) {
-    let stalks = sites.iter().filter(|site| site.organ.kind == OrganKind::Peduncle).count();
+    let stalks = sites.iter().filter(|site| site.organ.kind.bears_cluster()).count();
     let flowers =
         flowers_per_stalk(&maker.plant.species, economy, clock, stalks + meristems.flower_buds.len());
     let time = clock.flowering;

@@ -4,7 +4,8 @@ pub mod allometry;
 pub mod buds;
 pub mod changes;
 pub mod climbing;
-pub mod cuts;
+mod course;
+
 pub mod fruit_set;
 pub mod nitrogen;
 pub mod organ_types;

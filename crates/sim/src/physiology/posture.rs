@@ -7,7 +7,7 @@ use crownshy_config::Species;
 use crownshy_space::geometry::{Pose, rotation};
 use glam::{FloatExt, Mat3, Quat, Vec3, Vec3A};
 
-use super::{allometry::smoothstep, steering::Course};
+use super::{allometry::smoothstep, course::Course};
 use crate::plant::{Habit, Identity, Size};
 
 const NEWTONS_PER_G: f32 = 9.81e-3;

@@ -5,42 +5,42 @@ use std::{collections::HashSet, f32::consts::TAU};
 use crownshy_base::maths::powi;
 use crownshy_config::Species;
 
-use super::cuts::Part;
 use crate::plant::{Apex, Clock, Identity, Key, Meristems};
 
 /// A woken bud starts after this share of the usual wait.
 const WOKEN_DELAY_SHARE: f64 = 0.25;
 
-/// `cut` marks the parts that go. The apices on those are still in `meristems`.
-pub fn regrow(species: &Species, clock: &Clock, (parts, cut): (&[Part], &[bool]), meristems: &mut Meristems) {
+/// `cut` marks the organs that go. The apices on those are still in `meristems`.
+pub fn regrow(
+    species: &Species,
+    clock: &Clock,
+    (organs, parents): (&[&Identity], &[Option<usize>]),
+    cut: &[bool],
+    meristems: &mut Meristems,
+) {
     let stays = |place: &usize| !cut[*place];
-    let branched: HashSet<usize> = (1..parts.len())
+    let branched: HashSet<usize> = (1..organs.len())
         .filter(|place| {
-            stays(place)
-                && parts[*place].organ.kind.is_stem()
-                && parts[*place].organ.id == parts[*place].organ.shoot
+            stays(place) && organs[*place].kind.is_stem() && organs[*place].id == organs[*place].shoot
         })
-        .filter_map(|place| parts[place].parent)
+        .filter_map(|place| parents[place])
         .collect();
-    let below = |&place: &usize| {
-        parts[place].parent.filter(|&parent| parts[parent].organ.shoot == parts[place].organ.shoot)
-    };
-    for place in (0..parts.len()).filter(|&place| cut[place] && parts[place].organ.kind.is_stem()) {
+    let below = |&place: &usize| parents[place].filter(|&parent| organs[parent].shoot == organs[place].shoot);
+    for place in (0..organs.len()).filter(|&place| cut[place] && organs[place].kind.is_stem()) {
         let Some(stub) = below(&place).filter(stays) else { continue };
-        let first_cut = parts[place].organ;
+        let first_cut = organs[place];
         if species.is_perennial() {
             for apex in meristems.apices.iter_mut().filter(|apex| apex.shoot == Some(first_cut.shoot)) {
-                (apex.below, apex.next_rank) = (Some(parts[stub].organ.id), first_cut.rank);
+                (apex.below, apex.next_rank) = (Some(organs[stub].id), first_cut.rank);
                 (apex.segment, apex.is_resting) = (0, true);
             }
         }
         // A node is at the top of the last segment of its rank.
         let downwards: Vec<usize> = std::iter::successors(Some(place), below).collect();
-        let nodes =
-            downwards.windows(2).filter(|pair| parts[pair[0]].organ.rank != parts[pair[1]].organ.rank);
+        let nodes = downwards.windows(2).filter(|pair| organs[pair[0]].rank != organs[pair[1]].rank);
         for node in nodes.map(|pair| pair[1]).take(species.branches.woken_buds as usize) {
             if !branched.contains(&node) {
-                wake(parts[node].organ, species, clock, meristems);
+                wake(organs[node], species, clock, meristems);
             }
         }
     }

@@ -23,7 +23,9 @@ pub fn leaf_bases(parents: &[Option<usize>], kind: impl Fn(usize) -> OrganKind) 
     let mut bases: Vec<usize> = Vec::with_capacity(parents.len());
     for (place, parent) in parents.iter().enumerate() {
         bases.push(
-            parent.filter(|&parent| kind(parent) == OrganKind::Petiole).map_or(place, |stalk| bases[stalk]),
+            parent
+                .filter(|&parent| kind(parent).is_foliar() && kind(parent).is_stalk())
+                .map_or(place, |stalk| bases[stalk]),
         );
     }
     bases

@@ -1,27 +1,18 @@
 //! Which of a plant's organs a support leads or holds, and where to.
 
 use crownshy_space::geometry::Pose;
-use glam::{Quat, Vec3, Vec3A};
+use glam::{Vec3, Vec3A};
 
 use super::{
-    climbing::{Grip, Lead, Supports, sprawl, tendril_lead, tie_lead},
+    climbing::{Lead, Supports, sprawl, tendril_lead, tie_lead},
+    course::Course,
     organ_types::Steering,
     wanted_form::{Shaped, Shaping},
 };
-use crate::plant::{Form, OrganKind};
+use crate::plant::Form;
 
 /// A stem is held by a support that is within so many of its gaps, or of a twiner's segments.
 const HELD_GAPS: f32 = 2.0;
-
-/// Where an organ must go, in the world, in place of where its habit would take it.
-#[derive(Clone, Copy, Default)]
-pub enum Course {
-    #[default]
-    Free,
-    Heading(Vec3),
-    Rotation(Quat),
-    Grip(Grip),
-}
 
 impl Shaping<'_> {
     fn tie(&self, shaped: &Shaped) -> Option<Lead> {
@@ -74,11 +65,11 @@ impl Shaping<'_> {
                 Supports { obstacle: tie.obstacle, ..self.supports }
                     .is_within(tip_m, (HELD_GAPS * tie.gap_m).max(0.05))
             };
-            held[place] |= match shaped.organ.kind {
-                OrganKind::Tendril => shown.form.size.openness > 0.0 && shown.form.bend_rad == Vec3::ZERO,
+            held[place] |= match shaped.organ_type.steering {
+                Steering::Grasps => shown.form.size.openness > 0.0 && shown.form.bend_rad == Vec3::ZERO,
                 // It bears itself, or the support or the ground does.
-                _ if shaped.organ_type.steering == Steering::Twines => true,
-                kind => kind.is_stem() && self.tie(shaped).is_some_and(is_tied),
+                Steering::Twines => true,
+                _ => shaped.organ.kind.is_stem() && self.tie(shaped).is_some_and(is_tied),
             };
             if let Some(parent) = shaped.parent.filter(|_| held[place] && !shaped.organ.kind.is_stem()) {
                 held[parent] = true;

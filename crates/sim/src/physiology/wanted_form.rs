@@ -1,6 +1,6 @@
 //! The form that each organ would take today if nothing were in its way.
 
-use crownshy_config::{Species, rules::Tying};
+use crownshy_config::{Species, events::Tying};
 use crownshy_space::geometry::{Pose, rotation};
 use glam::{Vec3, Vec3A};
 
@@ -71,8 +71,9 @@ impl Shaping<'_> {
         let mut hoped: Vec<(Pose, Form)> = Vec::with_capacity(organs.len());
         let mut forms = Vec::new();
         for (place, shaped) in organs.iter().enumerate() {
+            // A root changes its shape daily, since a tip goes on only from a segment that is in place.
             let Some(ahead_days) =
-                (if shaped.organ.kind.grows_with_the_shoot() { self.ahead_days } else { Some(0.0) })
+                (if shaped.organ.kind.lives_below_ground() { Some(0.0) } else { self.ahead_days })
             else {
                 hoped.push(
                     shaped.shown.map_or((Pose::IDENTITY, Form::default()), |shown| (shown.pose, *shown.form)),
@@ -81,7 +82,7 @@ impl Shaping<'_> {
             };
             // Nothing moves what the soil bears, once it has grown.
             let is_set = |shown: &Shown| {
-                shaped.organ_type.fresh_factor == 0.0
+                shaped.organ.kind.lives_below_ground()
                     && shaped.offer.expansion_g == 0.0
                     && shown.form.size.radius_m * (1.0 + LEAST_THICKENING_SHARE)
                         > shaped.expansion.full_size.radius_m
@@ -131,7 +132,7 @@ impl Shaping<'_> {
 fn loads(organs: &[Shaped], held: &[bool]) -> Vec<Load> {
     let mut loads = vec![Load::default(); organs.len()];
     for (place, shaped) in organs.iter().enumerate().rev() {
-        let Some(Shown { centre_m, .. }) = shaped.shown.filter(|_| shaped.organ_type.fresh_factor > 0.0)
+        let Some(Shown { centre_m, .. }) = shaped.shown.filter(|_| !shaped.organ.kind.lives_below_ground())
         else {
             continue;
         };
@@ -205,7 +206,7 @@ fn wanted(
     size.radius_m = size.radius_m.max(now.size.radius_m);
     size.length_m = size.length_m.max(now.size.length_m);
     let is_bough = species.is_perennial() && ageing.old_share >= 1.0 && load.organs > BOUGH_ORGANS;
-    let least_share = if organ_type.fresh_factor == 0.0 {
+    let least_share = if organ_type.kind.lives_below_ground() {
         LEAST_ROOT_THICKENING_SHARE
     } else if is_bough {
         LEAST_BOUGH_THICKENING_SHARE
@@ -214,7 +215,7 @@ fn wanted(
     };
     let swells = size.radius_m > now.size.radius_m * (1.0 + least_share)
         // Needles make room for their shoot.
-        || size.area_m2 > 0.0 && size.tip_radius_m > now.size.tip_radius_m * (1.0 + LEAST_THICKENING_SHARE)
+        || organ_type.kind.is_lamina() && size.tip_radius_m > now.size.tip_radius_m * (1.0 + LEAST_THICKENING_SHARE)
         || size.openness > now.size.openness + LEAST_SWELLING
         || size.tip_radius_m.min(size.radius_m)
             > now.size.tip_radius_m.max(0.7 * now.size.radius_m)

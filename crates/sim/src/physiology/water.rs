@@ -2,7 +2,7 @@
 
 use crownshy_base::maths::powf;
 use crownshy_config::{Species, species::Pathway};
-use crownshy_formats::weather::DayWeather;
+use crownshy_formats::weather::{DayWeather, Variable};
 use crownshy_soil::Sky;
 
 use super::photosynthesis::REFERENCE_PPM;
@@ -56,6 +56,6 @@ impl Stress {
 }
 
 /// The day's weather as the soil meets it. A scene with a soil has rain for every day.
-pub fn sky(DayWeather { tmin_c, tmax_c, srad_mj_m2, rain_mm, .. }: DayWeather) -> Sky {
-    Sky { tmin_c, tmax_c, srad_mj_m2, rain_mm: rain_mm.unwrap_or_default() }
+pub fn sky(DayWeather { tmin_c, tmax_c, srad_mj_m2, optional, .. }: DayWeather) -> Sky {
+    Sky { tmin_c, tmax_c, srad_mj_m2, rain_mm: optional[Variable::Rain].unwrap_or_default() }
 }

@@ -1,12 +1,16 @@
 //! The components of an organ.
 
-use bevy_ecs::component::Component;
+use bevy_ecs::{component::Component, resource::Resource};
 use crownshy_space::light::Exposure;
 
 use super::{Lineage, OrganKind, Size};
 
 /// Ids are handed out in order of birth, so the lower of two is the earlier organ.
 pub type OrganId = u32;
+
+/// Ids are handed out in order of birth, and never again.
+#[derive(Resource, Default)]
+pub struct NextId(pub OrganId);
 
 /// An entry in the table of `physiology/organ_types`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]

@@ -19,9 +19,9 @@ use crownshy_space::{
 use glam::{DAffine3, DVec2, DVec3};
 
 use super::{Organ, tables, unit_scale::UnitScale};
+use crate::plant::OrganKind;
 
 const FILE_LIMIT_MIB: u64 = 2048;
-const STALKS: [&str; 6] = ["internode", "petiole", "peduncle", "sheath", "root", "tendril"];
 const COLUMNS: [&str; 8] = ["base_x_m", "base_y_m", "base_z_m", "radius_m", "id", "plant", "parent", "kind"];
 
 struct Row {
@@ -42,8 +42,9 @@ pub struct OrganTable {
 
 /// The columns of `organs.csv` that an `OrganTable` needs.
 pub(super) fn table_of(organs: impl Iterator<Item = Organ>) -> Vec<u8> {
-    let columns = tables::ORGANS.iter().filter(|column| COLUMNS.contains(&column.0));
-    tables::in_memory(&Vec::from_iter(columns.copied()), organs)
+    let columns =
+        super::outputs::rows::organs().into_iter().filter(|column| COLUMNS.contains(&column.name()));
+    tables::in_memory(&Vec::from_iter(columns), organs)
 }
 
 impl OrganTable {
@@ -89,7 +90,11 @@ impl OrganTable {
                     .then(|| by_id.get(parent).copied().ok_or_else(unknown_parent))
                     .transpose()?,
                 base_m: DVec3::new(x, y, z),
-                radius_m: if STALKS.contains(&kind.as_str()) { radius_m } else { 0.0 },
+                radius_m: if OrganKind::named(&kind).is_some_and(OrganKind::is_stalk) {
+                    radius_m
+                } else {
+                    0.0
+                },
                 kind,
             });
         }
@@ -117,8 +122,10 @@ impl OrganTable {
             _ => return Some(Joints::default()),
         };
         let rows = places.map(|place| &self.rows[place]);
-        let count = |kind: &str| rows.iter().filter(|row| row.kind == kind).count();
-        if rows[0].plant != rows[1].plant || count("blade") == 2 {
+        let count = |property: fn(OrganKind) -> bool| {
+            rows.iter().filter(|row| OrganKind::named(&row.kind).is_some_and(property)).count()
+        };
+        if rows[0].plant != rows[1].plant || count(OrganKind::is_lamina) == 2 {
             return Some(Joints::default());
         }
         let joint = |row: &Row| Sphere {
@@ -130,7 +137,7 @@ impl OrganTable {
         let ancestors = |side: usize| {
             std::iter::successors(rows[side].parent, |&row| self.rows[row].parent).take(self.rows.len())
         };
-        let is_wrapped = count("sheath") > 0 && count("blade") == 0;
+        let is_wrapped = count(OrganKind::wraps) > 0 && count(OrganKind::is_lamina) == 0;
         (!is_wrapped).then(|| {
             Joints::between(rows.map(joint), |side| ancestors(side).any(|row| row == places[1 - side]))
         })

@@ -3,8 +3,8 @@
 use crownshy_config::Collisions;
 
 use crate::{
-    day::Record,
     plant::{Losses, Obstruction, OrganKind},
+    process::Record,
 };
 
 /// A run says so when contact has cost more than this share of its growth.
@@ -13,24 +13,14 @@ const NOTABLE_LOSS_SHARE: f64 = 0.1;
 const NOTABLE_CAUSE_SHARE: f64 = 0.3;
 const MOST_CAUSES: usize = 3;
 
-fn bend_parameter(kind: OrganKind) -> &'static str {
-    match kind {
-        OrganKind::Internode | OrganKind::Sheath => "stem.max_bend_deg",
-        OrganKind::Root => "roots.max_bend_deg",
-        OrganKind::Petiole | OrganKind::Tendril => "leaves.petiole.max_bend_deg",
-        OrganKind::Blade => "leaves.blade.max_bend_deg",
-        OrganKind::Peduncle | OrganKind::Flower | OrganKind::Fruit => "flowers.max_bend_deg",
-    }
-}
-
 fn remedy(kind: OrganKind, obstruction: Obstruction, policy: Collisions) -> String {
-    let could_push = policy == Collisions::Strict && (kind.is_stem() || kind == OrganKind::Fruit);
+    let could_push = policy == Collisions::Strict && (kind.is_stem() || kind.is_harvested());
     match obstruction {
         Obstruction::OwnPlant(other) | Obstruction::Neighbour(other) if could_push && !other.is_stem() => {
             "set `collisions: StemsPush`".to_owned()
         }
         Obstruction::Neighbour(_) => "sow more widely".to_owned(),
-        Obstruction::OwnPlant(_) => format!("raise {}", bend_parameter(kind)),
+        Obstruction::OwnPlant(_) => format!("raise {}", kind.bend_parameter()),
         Obstruction::Obstacle => "move the obstacles".to_owned(),
         Obstruction::Ground => "let the lowest organs stand higher or steeper".to_owned(),
     }

@@ -1,45 +1,36 @@
 //! What a grower's action would take of a finished day.
 
-use crownshy_config::Action;
+use crownshy_config::{
+    Action,
+    events::{Part, Standing},
+};
 use crownshy_space::collision::Body;
 use glam::Vec3A;
 
 use super::{Frame, Organ};
-use crate::{
-    physiology::cuts::{Part, Standing},
-    plant::{Habit, Identity, Lineage, subtrees},
-};
-
-impl Organ {
-    /// As far as a cut asks.
-    fn identity(&self) -> Identity {
-        let &Self { id, organ_type, kind, axis_order, rank, born_day, shoot, .. } = self;
-        let (born_cd, lineage, habit) = (0.0, Lineage(0), Habit::default());
-        Identity { id, organ_type, kind, axis_order, rank, born_day, shoot, born_cd, lineage, habit }
-    }
-}
+use crate::plant::subtrees;
 
 impl Frame {
     /// The organs that would go, by the very rules that a run cuts by.
     #[doc(hidden)]
     pub fn taken_by(&self, action: &Action) -> Vec<&Organ> {
         let mut taken = Vec::new();
-        for plant in self.plants.iter().filter(|plant| action.cuts(plant.plant, plant.planting)) {
+        for plant in &self.plants {
+            let Some(operation) = action.cut_of(plant.plant, plant.planting) else { continue };
             let organs = self.organs_of(plant.plant);
             let place_of = |id: u32| organs.partition_point(|elder| elder.id < id);
             let parents = Vec::from_iter(organs.iter().map(|organ| organ.parent.map(place_of)));
             let body = |organ: &Organ| organ.drawn.clone().map(|(shape, pose)| Body::new(shape, pose));
-            let own = Vec::from_iter(organs.iter().map(|organ| (organ.identity(), body(organ))));
-            let parts = Vec::from_iter((0..organs.len()).map(|place| Part {
-                organ: &own[place].0,
-                parent: parents[place],
-                body: own[place].1.as_ref(),
-                mass_g: organs[place].mass_g,
-                old_share: organs[place].ripeness.unwrap_or_default(),
+            let bodies = Vec::from_iter(organs.iter().map(body));
+            let parts = Vec::from_iter(organs.iter().enumerate().map(|(index, organ)| {
+                let &Organ { id, kind, axis_order, rank, born_day, shoot, mass_g, .. } = organ;
+                let (parent, body, ripeness) =
+                    (parents[index], bodies[index].as_ref(), organ.ripeness.unwrap_or_default());
+                Part { id, parent, kind, axis_order, rank, born_day, shoot, body, mass_g, ripeness }
             }));
             if !parts.is_empty() {
                 let base_m = Vec3A::new(plant.x_m, plant.y_m, plant.z_m);
-                let cuts = Standing { base_m, parts: &parts, day: self.figures.day }.taken_by(action);
+                let cuts = operation.takes(&Standing { base_m, parts: &parts, day: self.figures.day });
                 let is_cut = subtrees(&parents, &cuts);
                 taken.extend(organs.iter().zip(is_cut).filter(|organ| organ.1).map(|organ| organ.0));
             }

@@ -4,7 +4,10 @@ use std::sync::Arc;
 
 use bevy_ecs::world::World;
 use crownshy_base::maths::{asin, atan2};
-use crownshy_config::Scene;
+use crownshy_config::{
+    Scene,
+    organs::{Kin, addresses},
+};
 use crownshy_space::{
     collision::{Body, Space},
     geometry::{Mesh, Pose, Shape},
@@ -12,13 +15,14 @@ use crownshy_space::{
 use glam::{Vec3, Vec3A};
 
 use crate::{
-    day::{DayFigures, Encounters, PlantFigures, Record, Season},
+    day::Encounters,
     giving_way::{Encounter, Solver},
     physiology::{organ_types::OrganTypes, tint::tinted},
     plant::{
-        Ageing, Biomass, BorneOn, Contact, Economy, Form, Identity, Kin, Lighting, OrganKind, OrganTypeId,
-        Organs, Plant, Plants, addresses,
+        Ageing, Biomass, BorneOn, Contact, Economy, Form, Identity, Lighting, OrganKind, OrganTypeId, Organs,
+        Plant, Plants,
     },
+    process::{DayFigures, PlantFigures, Record, Season},
     shapes::{OrganMesher, Skin},
 };
 
@@ -111,7 +115,7 @@ impl Organ {
     pub fn continues(&self, parent: &Self) -> bool {
         self.extends_axis
             && self.axis_order == parent.axis_order
-            && (self.kind != OrganKind::Root || self.rank > 0)
+            && (!self.kind.takes_up_water() || self.rank > 0)
     }
 
     /// `None` while the organ is in its bud, or waits for a free place.
@@ -226,7 +230,7 @@ impl Frame {
                         _ => colour.0,
                     },
                     shoot: organ.shoot,
-                    ripeness: (organ.kind == OrganKind::Fruit).then_some(ageing.old_share),
+                    ripeness: (organ.kind.is_harvested()).then_some(ageing.old_share),
                     address: None,
                     gave_way_to: contact.gave_way_to,
                     absorbed_par_mj: lighting.absorbed_par_mj,

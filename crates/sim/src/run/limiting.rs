@@ -4,11 +4,11 @@ use crownshy_config::Scene;
 
 use super::{DayRows, Frame};
 use crate::{
-    day::PlantFigures,
     physiology::{
         photosynthesis,
         temperature::{air_c, dome},
     },
+    process::PlantFigures,
 };
 
 /// A smaller shortage is not worth naming.

@@ -9,13 +9,14 @@ pub mod export;
 mod frame;
 pub mod lighting;
 pub mod limiting;
+pub mod outputs;
 mod pointing;
 mod profile;
 pub mod results;
 pub mod saved;
 mod seasons;
 mod simulation;
-mod summary;
+
 pub mod tables;
 #[cfg(test)]
 mod tests;
@@ -26,5 +27,5 @@ mod warnings;
 
 pub use export::ModelFormat;
 pub use frame::{Frame, Organ};
+pub use outputs::Summary;
 pub use simulation::{Checkpoint, DayRows, Simulation};
-pub use summary::Summary;

@@ -1,7 +1,6 @@
 //! Living leaf area and its light, by height.
 
 use super::Frame;
-use crate::plant::OrganKind;
 
 const STRATUM_M: f64 = 0.05;
 
@@ -25,7 +24,7 @@ impl Stratum {
 /// From the ground up. A blade is shared out by its triangles.
 pub(super) fn profile(frame: &Frame, ground_m2: f64) -> Vec<Stratum> {
     let mut strata: Vec<Stratum> = Vec::new();
-    for blade in frame.organs.iter().filter(|organ| organ.kind == OrganKind::Blade && !organ.is_dead) {
+    for blade in frame.organs.iter().filter(|organ| organ.kind.is_lamina() && !organ.is_dead) {
         let Some((shape, pose)) = &blade.drawn else { continue };
         for triangle in shape.topology.triangles_of(&shape.points) {
             let index =

@@ -8,9 +8,11 @@ use crownshy_config::Scene;
 use super::{
     Frame, ModelFormat, Simulation, Summary,
     export::Subject,
+    outputs::rows,
     profile::profile,
-    tables::{self, Column, Table},
+    tables::{self, Table},
 };
+use crate::output::Output;
 
 /// The folder of the scene as it was grown.
 pub const RESOLVED: &str = "resolved";
@@ -58,14 +60,19 @@ impl Exports {
         let (subject, stem) = (Subject::new(frame, scene, self.only_plant)?, self.stem());
         let mut outcomes = vec![
             write_organs(files, &folder.join("organs.csv"), frame),
-            write_table(files, &folder.join("profile.csv"), tables::PROFILE, profile(frame, scene.ground_m2)),
+            write_table(
+                files,
+                &folder.join("profile.csv"),
+                &rows::profile(),
+                profile(frame, scene.ground_m2),
+            ),
         ];
         if let Some(plant) = self.only_plant {
             let organs = frame.addressed(plant).map(|organ| subject.placed(&organ));
             outcomes.push(write_table(
                 files,
                 &folder.join(format!("{stem}_organs.csv")),
-                tables::ORGANS,
+                &rows::organs(),
                 organs,
             ));
         }
@@ -87,13 +94,13 @@ impl Exports {
         simulation: &Simulation,
     ) -> Result<()> {
         let frame = simulation.frame();
-        let plants = write_table(files, &folder.join("plants.csv"), tables::PLANTS, &frame.plants);
+        let plants = write_table(files, &folder.join("plants.csv"), &rows::plants(), &frame.plants);
         let layers = simulation.past().iter().flat_map(|rows| {
             let layers = rows[0].soil.iter().flat_map(|soil| &soil.layers);
             layers.map(|&layer| (rows[0].day, rows[0].date.clone(), layer))
         });
-        let soil = match simulation.extras().water {
-            true => write_table(files, &folder.join("soil.csv"), tables::SOIL, layers),
+        let soil = match simulation.plan().ground.is_some() {
+            true => write_table(files, &folder.join("soil.csv"), &rows::soil(), layers),
             false => Ok(()),
         };
         let organs = self.write_snapshot(files, folder, &frame, simulation.scene());
@@ -109,7 +116,7 @@ pub fn write_organs(files: &mut dyn Files, path: &Path, frame: &Frame) -> Result
     write_table(
         files,
         path,
-        tables::ORGANS,
+        &rows::organs(),
         frame.plants.iter().flat_map(|plant| frame.addressed(plant.plant)),
     )
 }
@@ -117,7 +124,7 @@ pub fn write_organs(files: &mut dyn Files, path: &Path, frame: &Frame) -> Result
 fn write_table<Row>(
     files: &mut dyn Files,
     path: &Path,
-    columns: &[Column<Row>],
+    columns: &[Output<Row>],
     rows: impl IntoIterator<Item = impl Borrow<Row>>,
 ) -> Result<()> {
     files::write_with(files, path, |out| Table::start(out, columns)?.add(rows))
@@ -128,7 +135,7 @@ impl Simulation {
     pub fn daily_table(&self, place: usize, from_day: u32) -> Vec<u8> {
         let days =
             self.past().iter().skip(from_day.saturating_sub(1) as usize).filter_map(|rows| rows.get(place));
-        tables::in_memory(&tables::daily(self.extras()), days)
+        tables::in_memory(&self.daily_columns(), days)
     }
 
     /// The files that `crownshy grow` writes for the days grown so far, by their names in its folder:

@@ -12,7 +12,7 @@ use std::{
 
 use crownshy_base::{
     HeldFiles, Host,
-    error::{Error, Result},
+    error::{Error, Result, excerpt},
     interrupt::Interruptible,
 };
 use crownshy_config::{Edit, PackedFile, Scene};
@@ -22,7 +22,10 @@ use mirror::Mirror;
 use serde::de::DeserializeOwned;
 
 use super::{Checkpoint, Simulation};
-use crate::day::{DayFigures, Snapshot};
+use crate::{
+    day::{BUILT_IN, Snapshot, Soil},
+    process::{ADDED_MARK, Copied, DayFigures, Process, Processes},
+};
 
 const SIGNATURE: &str = "crownshy saved run, format ";
 pub const FIRST_LINE_BYTES: usize = 64;
@@ -33,9 +36,9 @@ const UNPACKED_LIMIT_GIB: u64 = 8;
 
 /// Reads a format whose state is `Stored`, and migrates it.
 fn decode<Stored: DeserializeOwned + Into<State>>(stream: impl Read) -> Option<Content<State>> {
-    let Content::<Stored> { crownshy_version, files, state, days, soil_bottoms_m } =
+    let Content::<Stored> { crownshy_version, files, state, days, soil_bottoms_m, processes } =
         ciborium::from_reader(stream).ok()?;
-    Some(Content { crownshy_version, files, state: state.into(), days, soil_bottoms_m })
+    Some(Content { crownshy_version, files, state: state.into(), days, soil_bottoms_m, processes })
 }
 
 /// The format version that a file's first line states, and the rest of the file.
@@ -78,10 +81,58 @@ fn on_its_grid(
     let bottoms_m = match (bottoms_m, past.last()) {
         (Some(bottoms_m), _) => bottoms_m,
         (None, Some(rows)) => rows[0].soil.as_ref()?.layers.iter().map(|layer| layer.bottom_m).collect(),
-        (None, None) => return Some(Simulation::new(scene).checkpoint().state),
+        (None, None) => return Some(Simulation::of_processes(scene, &state.processes).checkpoint().state),
     };
-    state.soil = Some(state.soil?.regridded(&bottoms_m, &ground.profile)?);
+    let soil = state.soil()?.clone().regridded(&bottoms_m, &ground.profile)?;
+    state.stored.insert(Soil::KEY.to_owned(), Arc::new(Soil(Some(soil))));
     Some(state)
+}
+
+impl State {
+    fn of(own: &Snapshot) -> Result<Self> {
+        let encode = |(key, copy): (&String, &Arc<dyn Copied>)| {
+            let refuse = |cause| {
+                Error::input(NAMELESS, format!("the state `{}` cannot be stored: {cause}", excerpt(key)))
+            };
+            Ok((key.clone(), copy.encode().map_err(refuse)?))
+        };
+        let stored = own.stored.iter().map(encode).collect::<Result<_>>()?;
+        Ok(Self {
+            day: own.day,
+            next_id: own.next_id,
+            plants: Mirror::of(&own.plants),
+            warnings: own.warnings.clone(),
+            stored,
+        })
+    }
+
+    /// `None` if it holds plants that this program does not know.
+    fn restore(self, processes: Processes) -> Result<Option<Snapshot>, String> {
+        let Self { day, next_id, plants, warnings, stored } = self;
+        let Some(plants) = plants.restore() else { return Ok(None) };
+        let mut own = Snapshot {
+            day,
+            next_id,
+            plants,
+            warnings,
+            processes: processes.clone(),
+            stored: Default::default(),
+        };
+        if let Some(key) = stored
+            .keys()
+            .find(|key| key.starts_with(ADDED_MARK) && processes.stores().all(|store| store.key != **key))
+        {
+            return Err(format!("no process keeps the saved state `{}`, which would be lost", excerpt(key)));
+        }
+        for store in processes.stores() {
+            let Some(value) = stored.get(&store.key) else { continue };
+            let unfit = || {
+                format!("the saved state `{}` is not of the type that its process keeps", excerpt(&store.key))
+            };
+            own.stored.insert(store.key.clone(), (store.decode)(value, own.counts()).ok_or_else(unfit)?);
+        }
+        Ok(Some(own))
+    }
 }
 
 impl Checkpoint {
@@ -89,7 +140,8 @@ impl Checkpoint {
         let content = Content {
             crownshy_version: env!("CARGO_PKG_VERSION").to_owned(),
             files: scene.pack()?.into_iter().map(Into::into).collect(),
-            state: State::of(&self.state),
+            state: State::of(&self.state)?,
+            processes: self.state.processes.added_names().cloned().collect(),
             days: self.past.iter().map(|rows| rows.iter().map(Mirror::of).collect()).collect(),
             soil_bottoms_m: scene.ground.as_ref().map(|ground| ground.profile.bottoms_m()),
         };
@@ -107,7 +159,14 @@ impl Checkpoint {
     }
 
     /// `path` is for messages, and `days` replaces the length of the run.
-    pub fn from_bytes(host: &Host, path: &Path, bytes: &[u8], days: Option<u32>) -> Result<(Scene, Self)> {
+    pub fn from_bytes(
+        host: &Host,
+        path: &Path,
+        bytes: &[u8],
+        days: Option<u32>,
+        added: &[Process],
+    ) -> Result<(Scene, Self)> {
+        let processes = BUILT_IN.with(added)?;
         let refuse = |problem: String| Error::input(path.display(), problem);
         let (version, packed) = match split(bytes) {
             Some(known @ (1..=FORMAT_VERSION, _)) => known,
@@ -132,6 +191,14 @@ impl Checkpoint {
         let content = content
             .filter(|_| matches!(stream.read(&mut [0]), Ok(0)))
             .ok_or_else(|| refuse(fault_in(&bytes[..bytes.len() - packed.len()], packed)))?;
+        if let Some(name) =
+            content.processes.iter().find(|name| processes.added_names().all(|own| own != *name))
+        {
+            return Err(refuse(format!(
+                "the run was grown with the process `{}`, which a program added; resume it from a program that has it",
+                excerpt(name)
+            )));
+        }
         let day = content.state.day;
         if let Some(days) = days.filter(|&days| days < day) {
             return Err(refuse(format!("the run was saved on day {day}, so it cannot end on day {days}")));
@@ -148,7 +215,7 @@ impl Checkpoint {
         let past = content.days.restore().filter(|days: &Vec<Vec<DayFigures>>| {
             days.len() == day as usize && !days.iter().any(Vec::is_empty)
         });
-        let state = content.state.restore().filter(|state| state.fits(&scene));
+        let state = content.state.restore(processes).map_err(refuse)?.filter(|state| state.fits(&scene));
         let (state, past) = state
             .zip(past)
             .and_then(|(state, past)| {
@@ -166,8 +233,8 @@ impl Simulation {
     }
 
     /// Goes on from the content of a saved run's file, and reads no file. With `days`, it lasts until that day.
-    pub fn from_bytes(bytes: &[u8], days: Option<u32>) -> Result<Self> {
-        Checkpoint::from_bytes(&Host::holding(HeldFiles::default()), NAMELESS.as_ref(), bytes, days)
+    pub fn from_bytes(bytes: &[u8], days: Option<u32>, added: &[Process]) -> Result<Self> {
+        Checkpoint::from_bytes(&Host::holding(HeldFiles::default()), NAMELESS.as_ref(), bytes, days, added)
             .map(|(scene, checkpoint)| Self::at(&scene, &checkpoint))
     }
 }

@@ -6,8 +6,8 @@ use crownshy_config::species::{FruitGrowth, Fruits};
 
 use super::Simulation;
 use crate::{
-    day::DayFigures,
     physiology::stage::{DORMANT, REMOVED},
+    process::DayFigures,
 };
 
 pub(super) struct CropSeason<'a> {

@@ -8,11 +8,13 @@ use crownshy_base::error::{Error, Result, excerpt};
 use crownshy_config::{Action, Edit, Scene};
 use crownshy_space::collision::Stopwatch;
 
-use super::{Frame, tables::Extras};
+use super::Frame;
 use crate::{
     day,
-    day::{DayFigures, MemoryBudget, Record, Season, Snapshot, Stop, StopReason, Timings},
+    day::{MemoryBudget, Snapshot, Stop, StopReason, Timings},
     giving_way::Solver,
+    output::Output,
+    process::{DayFigures, Process, Processes, Record, Season},
 };
 
 /// A scene growing day by day. It has a Bevy `World` of its own, and can be sent to another thread.
@@ -35,7 +37,16 @@ pub struct Checkpoint {
 impl Simulation {
     /// Starts on the eve of sowing.
     pub fn new(scene: &Scene) -> Self {
-        Self::of(day::sow(scene), Vec::new())
+        Self::of_processes(scene, &day::BUILT_IN)
+    }
+
+    /// With a program's own processes after the built-in ones.
+    pub fn with_processes(scene: &Scene, added: &[Process]) -> Result<Self> {
+        Ok(Self::of_processes(scene, &day::BUILT_IN.with(added)?))
+    }
+
+    pub(super) fn of_processes(scene: &Scene, processes: &Processes) -> Self {
+        Self::of(day::sow(scene, processes), Vec::new())
     }
 
     /// The scene may differ from the one that grew the checkpoint, but only after its day.
@@ -43,13 +54,18 @@ impl Simulation {
         let mut world = checkpoint.state.world(scene);
         // The plants' state does not tell all of the day's figures, such as the light on the ground.
         if let Some(rows) = checkpoint.past.last() {
-            world.resource_mut::<Record>().scene.ground_light_share = rows[0].ground_light_share;
+            let record = world.resource_mut::<Record>().into_inner();
+            record.scene.ground_light_share = rows[0].ground_light_share;
+            for (figures, row) in [&mut record.scene].into_iter().chain(&mut record.plantings).zip(&rows[..])
+            {
+                figures.measured.clone_from(&row.measured);
+            }
         }
         Self::of(world, checkpoint.past.clone())
     }
 
     fn of(mut world: World, past: Vec<DayRows>) -> Self {
-        let mut day = day::schedule();
+        let mut day = day::schedule(world.resource());
         // This registers every component, without which a world that has no organs yet cannot be read.
         day.initialize(&mut world).expect("a day's systems have one order");
         Self { world, day, past }.one_of(1)
@@ -71,20 +87,18 @@ impl Simulation {
         &self.past
     }
 
-    /// Which columns the daily tables have. Their first day settles whether rain is one.
-    pub fn extras(&self) -> Extras {
-        let ground = self.plan().ground.as_ref();
-        Extras {
-            rain: self
-                .past
-                .first()
-                .map_or_else(|| self.plan().on_day(1).weather[0].has_rain, |rows| rows[0].has_rain),
-            ground_light: self.past.first().map_or(!self.plan().settings.obstacles.is_empty(), |rows| {
-                rows[0].ground_light_share.is_some()
-            }),
-            water: ground.is_some(),
-            nitrogen: ground.is_some_and(|ground| ground.soil.nitrogen_limits),
-        }
+    pub(super) fn processes(&self) -> &Processes {
+        self.world.resource()
+    }
+
+    /// Those that its daily tables have.
+    pub fn daily_columns(&self) -> Vec<Output<DayFigures>> {
+        let (outputs, first_day) = (self.processes().outputs(), self.past.first().map(|rows| &rows[0]));
+        outputs
+            .into_iter()
+            .filter(|own| own.is_in(self.plan(), first_day))
+            .map(|own| own.column.clone())
+            .collect()
     }
 
     /// The scene with all its events.

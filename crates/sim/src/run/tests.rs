@@ -95,8 +95,9 @@ fn files_are_given_up_only_while_a_raised_interrupt_is_current() {
     let (run, interrupt) =
         (Simulation::new(&Scene::default_on(&crownshy_native::host())), Interrupt::armed());
     let saved = run.to_bytes().unwrap();
-    let outcomes =
-        || [run.results(&[]).is_ok(), run.to_bytes().is_ok(), Simulation::from_bytes(&saved, None).is_ok()];
+    let outcomes = || {
+        [run.results(&[]).is_ok(), run.to_bytes().is_ok(), Simulation::from_bytes(&saved, None, &[]).is_ok()]
+    };
     assert_eq!(interrupt.during(outcomes), [true; 3]);
     interrupt.raise();
     assert_eq!((interrupt.during(outcomes), outcomes()), ([false; 3], [true; 3]));

@@ -30,7 +30,7 @@ impl Simulation {
         let deficits =
             self.past().iter().flat_map(|rows| &rows[..]).filter_map(|row| row.soil.as_ref()?.nitrogen);
         let is_short = || deficits.into_iter().any(|nitrogen| nitrogen.stress_share > NOTABLE_DEFICIT_SHARE);
-        (self.extras().nitrogen && !self.plan().is_fertilised() && is_short()).then(|| {
+        ( !self.plan().is_fertilised() && is_short()).then(|| {
             "the plants ran short of nitrogen, and the scene gives no fertiliser; give some, or give the soil \
              `nitrogen_limits: false` for a crop that never lacks it"
                 .to_owned()

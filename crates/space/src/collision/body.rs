@@ -2,8 +2,17 @@ use std::sync::{Arc, OnceLock};
 
 use glam::Vec3A;
 
-use super::{Rules, key_points::Entry, outline::Outline};
-use crate::geometry::{Aabb, Pose, Shape, Topology, Triangle};
+use super::{
+    Rules,
+    key_points::{Entry, KeyPoint, layer_of},
+    outline::Outline,
+};
+use crate::geometry::{Aabb, Obb, Patch, Pose, Shape, Topology, Triangle, set_bits};
+
+/// A solid no thicker than this, or much longer than it is thick, has its key points along its axis.
+const THIN_M: f32 = 0.005;
+const SLENDER_RATIO: f32 = 2.5;
+const LEAST_SPACING_M: f32 = 0.008;
 
 /// A shape in its place. A body never changes: a move makes a new one.
 ///
@@ -71,16 +80,69 @@ impl Body {
     }
 
     /// The key points in the layers that hold these heights.
-    pub fn key_points_between(&self, low_m: f32, high_m: f32, rules: &Rules) -> &[super::KeyPoint] {
+    pub fn key_points_between(&self, low_m: f32, high_m: f32, rules: &Rules) -> &[KeyPoint] {
         self.key_points(rules).between(low_m, high_m, rules)
     }
 
     /// Built on first use, so a body serves one set of rules only.
     pub(super) fn key_points(&self, rules: &Rules) -> &Entry {
-        self.key_points.get_or_init(|| Entry::new(self, rules))
+        self.key_points.get_or_init(|| {
+            let mut points = Vec::with_capacity(self.shape.points.len());
+            self.for_each_key_point(|point| points.push(point));
+            Entry::new(points, rules)
+        })
     }
 
     pub(super) fn outline(&self, rules: &Rules) -> &Outline {
-        self.outline.get_or_init(|| Outline::new(self, rules))
+        self.outline.get_or_init(|| Outline::new(&self.shape, &self.pose, &self.bounds, rules))
+    }
+
+    pub fn for_each_key_point(&self, mut take: impl FnMut(KeyPoint)) {
+        if !self.topology().closed {
+            return self.points().for_each(|point| take(KeyPoint::new(point, 0.0)));
+        }
+        let boxes = self
+            .shape
+            .patch_boxes()
+            .iter()
+            .flat_map(|quad| set_bits(quad.filled()).map(|lane| quad.lane(lane)));
+        for (obb, patch) in boxes.zip(&self.topology().patches) {
+            self.key_points_of_solid(&obb, patch, &mut take);
+        }
+    }
+
+    fn key_points_of_solid(&self, obb: &Obb, patch: &Patch, take: &mut impl FnMut(KeyPoint)) {
+        let axis = obb.half_size.max_position();
+        let (half_length_m, radius_m) =
+            (obb.half_size[axis], obb.half_size[(axis + 1) % 3].max(obb.half_size[(axis + 2) % 3]));
+        if radius_m > THIN_M && half_length_m < SLENDER_RATIO * radius_m {
+            return patch.vertices.iter().for_each(|&vertex| take(KeyPoint::new(self.placer()(vertex), 0.0)));
+        }
+        let count = (2.0 * half_length_m / LEAST_SPACING_M.max(radius_m)) as u32 + 1;
+        let (centre, step) = (
+            self.pose.point(obb.centre),
+            self.pose.rotation * obb.axes.col(axis) * (2.0 * half_length_m / count as f32),
+        );
+        (0..count).for_each(|ball| {
+            take(KeyPoint::new(centre + step * (ball as f32 - 0.5 * (count - 1) as f32), radius_m))
+        });
+    }
+
+    /// The body's key points in the layer at a height, and its intervals there as a level box.
+    pub fn layer_at(&self, height_m: f32, rules: &Rules) -> (Vec<Vec3A>, Vec<Aabb>) {
+        let points =
+            self.key_points(rules).between(height_m, height_m, rules).iter().map(|point| point.position());
+        (points.collect(), Vec::from_iter(self.outline(rules).level_box(layer_of(height_m, rules))))
+    }
+
+    /// The points at which the body's edges cross the planes, for drawing.
+    pub fn plane_crossings(&self, layer_step_m: f32) -> impl Iterator<Item = Vec3A> {
+        let edges = self.topology().patches.iter().flat_map(|patch| &patch.edges);
+        edges.flat_map(move |edge| {
+            let [a, b] = edge.map(self.placer());
+            let below = |y: f32| (y / layer_step_m).floor() as i32;
+            (below(a.y.min(b.y)) + 1..=below(a.y.max(b.y)))
+                .map(move |plane| a.lerp(b, (plane as f32 * layer_step_m - a.y) / (b.y - a.y)))
+        })
     }
 }

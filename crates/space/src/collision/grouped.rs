@@ -3,7 +3,8 @@ use std::{
     sync::Arc,
 };
 
-use super::BodyId;
+/// Ids index an array, so they should be small numbers.
+pub type BodyId = u32;
 
 /// Items that are found by id and stored by group, so that whole groups can be lent to another thread.
 #[derive(Debug)]

@@ -6,13 +6,7 @@
 
 use glam::{Vec3A, Vec4};
 
-use super::{Body, Rules};
-use crate::geometry::{Aabb, Obb, Patch, set_bits};
-
-/// A solid no thicker than this, or much longer than it is thick, has its key points along its axis.
-const THIN_M: f32 = 0.005;
-const SLENDER_RATIO: f32 = 2.5;
-const LEAST_SPACING_M: f32 = 0.008;
+use super::Rules;
 
 /// A point of a sheet or a stout solid, or the centre of a ball in a slender solid.
 #[derive(Clone, Copy, Debug)]
@@ -51,9 +45,7 @@ pub(super) fn layer_of(height_m: f32, rules: &Rules) -> i32 {
 }
 
 impl Entry {
-    pub fn new(body: &Body, rules: &Rules) -> Self {
-        let mut points = Vec::with_capacity(body.shape.points.len());
-        body.for_each_key_point(|point| points.push(point));
+    pub fn new(points: Vec<KeyPoint>, rules: &Rules) -> Self {
         let layer = |point: &KeyPoint| layer_of(point.0.y, rules);
         let (first_layer, last_layer) = points
             .iter()
@@ -80,56 +72,5 @@ impl Entry {
             Err(_) => 0,
         };
         &self.points[end(layer_of(low_m, rules) - 1)..end(layer_of(high_m, rules))]
-    }
-}
-
-impl Body {
-    pub fn for_each_key_point(&self, mut take: impl FnMut(KeyPoint)) {
-        if !self.topology().closed {
-            return self.points().for_each(|point| take(KeyPoint::new(point, 0.0)));
-        }
-        let boxes = self
-            .shape
-            .patch_boxes()
-            .iter()
-            .flat_map(|quad| set_bits(quad.filled()).map(|lane| quad.lane(lane)));
-        for (obb, patch) in boxes.zip(&self.topology().patches) {
-            self.key_points_of_solid(&obb, patch, &mut take);
-        }
-    }
-
-    fn key_points_of_solid(&self, obb: &Obb, patch: &Patch, take: &mut impl FnMut(KeyPoint)) {
-        let axis = obb.half_size.max_position();
-        let (half_length_m, radius_m) =
-            (obb.half_size[axis], obb.half_size[(axis + 1) % 3].max(obb.half_size[(axis + 2) % 3]));
-        if radius_m > THIN_M && half_length_m < SLENDER_RATIO * radius_m {
-            return patch.vertices.iter().for_each(|&vertex| take(KeyPoint::new(self.placer()(vertex), 0.0)));
-        }
-        let count = (2.0 * half_length_m / LEAST_SPACING_M.max(radius_m)) as u32 + 1;
-        let (centre, step) = (
-            self.pose.point(obb.centre),
-            self.pose.rotation * obb.axes.col(axis) * (2.0 * half_length_m / count as f32),
-        );
-        (0..count).for_each(|ball| {
-            take(KeyPoint::new(centre + step * (ball as f32 - 0.5 * (count - 1) as f32), radius_m))
-        });
-    }
-
-    /// The body's key points in the layer at a height, and its intervals there as a level box.
-    pub fn layer_at(&self, height_m: f32, rules: &Rules) -> (Vec<Vec3A>, Vec<Aabb>) {
-        let points =
-            self.key_points(rules).between(height_m, height_m, rules).iter().map(|point| point.position());
-        (points.collect(), Vec::from_iter(self.outline(rules).level_box(layer_of(height_m, rules))))
-    }
-
-    /// The points at which the body's edges cross the planes, for drawing.
-    pub fn plane_crossings(&self, layer_step_m: f32) -> impl Iterator<Item = Vec3A> {
-        let edges = self.topology().patches.iter().flat_map(|patch| &patch.edges);
-        edges.flat_map(move |edge| {
-            let [a, b] = edge.map(self.placer());
-            let below = |y: f32| (y / layer_step_m).floor() as i32;
-            (below(a.y.min(b.y)) + 1..=below(a.y.max(b.y)))
-                .map(move |plane| a.lerp(b, (plane as f32 * layer_step_m - a.y) / (b.y - a.y)))
-        })
     }
 }

@@ -21,14 +21,14 @@ mod surfaces;
 mod tests;
 
 pub use body::Body;
-pub use grouped::Grouped;
+pub use grouped::{BodyId, Grouped};
 pub use joints::{Joints, joint_reach_m};
 pub use key_points::KeyPoint;
 pub use octree::Octree;
 pub use pair::Probe;
 pub use patch_boxes::cores_cross;
 pub use room::{KeyQuad, Movers, Room};
-pub use space::{BodyId, Neighbour, Space, tile_shifts};
+pub use space::{Neighbour, Space, tile_shifts};
 pub use stages::{Funnel, Stage, Stages, Stopwatch};
 pub use surfaces::Surfaces;
 

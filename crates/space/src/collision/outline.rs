@@ -4,8 +4,8 @@
 
 use glam::{Mat3A, Mat4, Vec3A, Vec3Swizzles, Vec4};
 
-use super::{Body, Rules, key_points::layer_of};
-use crate::geometry::{Aabb, set_bits};
+use super::{Rules, key_points::layer_of};
+use crate::geometry::{Aabb, Pose, Shape, set_bits};
 
 /// For each layer, a body's intervals along x, z and both diagonals.
 #[derive(Debug)]
@@ -20,19 +20,19 @@ fn along_directions(point: Vec3A) -> Vec4 {
 }
 
 impl Outline {
-    pub fn new(body: &Body, rules: &Rules) -> Self {
+    pub fn new(shape: &Shape, pose: &Pose, bounds: &Aabb, rules: &Rules) -> Self {
         // Slabs overlap by the margin, so that two points within it always share one.
         let overlap_m = 0.5 * rules.margin_m();
         let layers = |low_m: f32, high_m: f32| {
             [low_m - overlap_m, high_m + overlap_m].map(|height_m| layer_of(height_m, rules))
         };
-        let [first_layer, last_layer] = layers(body.bounds.min.y, body.bounds.max.y);
+        let [first_layer, last_layer] = layers(bounds.min.y, bounds.max.y);
         let mut intervals =
             vec![[Vec4::INFINITY, Vec4::NEG_INFINITY]; (last_layer - first_layer + 1) as usize];
         // A patch counts by its oriented box, which is sooner placed than its vertices are.
         let (Mat3A { x_axis: x, y_axis: up, z_axis: z }, base) =
-            (Mat3A::from_quat(body.pose.rotation.inverse()), body.pose.position);
-        for boxes in body.shape.patch_boxes() {
+            (Mat3A::from_quat(pose.rotation.inverse()), pose.position);
+        for boxes in shape.patch_boxes() {
             let spans = [x, z, x + z, x - z].map(|direction| boxes.spans(direction));
             let [lows, highs] = [0, 1].map(|end| {
                 Mat4::from_cols(spans[0][end], spans[1][end], spans[2][end], spans[3][end]).transpose()

@@ -3,11 +3,8 @@
 use glam::{Vec2, Vec3A};
 use rayon::prelude::*;
 
-use super::{Body, Funnel, Grouped, Octree, Rules, Stage};
+use super::{Body, BodyId, Funnel, Grouped, Octree, Rules, Stage};
 use crate::geometry::{Aabb, Sphere};
-
-/// Ids index an array, so they should be small numbers.
-pub type BodyId = u32;
 
 /// A body, or one of its copies in a periodic space.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -15,7 +15,7 @@ use rayon::prelude::*;
 
 use super::{
     Scenery,
-    scenery::{KINDS, Label, Spot},
+    scenery::{Label, Spot, classes},
 };
 
 /// Of a cloud's points, and of a scan's rays.
@@ -40,7 +40,7 @@ fn ply(records: &[Record]) -> Vec<u8> {
         .flat_map(|(number, names)| names.split(' ').map(move |name| format!("property {number} {name}\n")));
     let header = format!(
         "ply\nformat binary_little_endian 1.0\ncomment metres, y up; kinds from 0: {}\nelement vertex {}\n{}end_header\n",
-        KINDS.join(" "),
+        Vec::from_iter(classes()).join(" "),
         records.len(),
         lines.collect::<String>()
     );

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::{
     Masks,
-    scenery::{KINDS, Label},
+    scenery::{Label, SURROUNDINGS, classes},
 };
 
 /// What counts as one object.
@@ -120,9 +120,7 @@ impl<Out: Write> Annotations<Out> {
     /// What makes a whole file of the annotations so far.
     pub fn write_ending(&self, out: &mut impl Write) -> io::Result<()> {
         let named: Vec<(usize, &str)> = match self.objects {
-            Objects::Organs => {
-                KINDS.into_iter().enumerate().skip_while(|kind| kind.1 != "internode").collect()
-            }
+            Objects::Organs => classes().enumerate().skip(SURROUNDINGS.len()).collect(),
             Objects::Plants => vec![(1, "plant")],
         };
         let categories =

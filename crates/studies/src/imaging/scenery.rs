@@ -18,21 +18,14 @@ use glam::{Vec2, Vec3, Vec3A, Vec3Swizzles};
 use image::RgbaImage;
 use rayon::prelude::*;
 
-/// A kind's number in masks and clouds is its place here, so new ones go at the end.
-pub(super) const KINDS: [&str; 12] = [
-    "sky",
-    "soil",
-    "obstacle",
-    "internode",
-    "sheath",
-    "petiole",
-    "peduncle",
-    "blade",
-    "flower",
-    "fruit",
-    "root",
-    "tendril",
-];
+/// What masks and clouds number before the kinds of organ.
+pub(super) const SURROUNDINGS: [&str; 3] = ["sky", "soil", "obstacle"];
+
+/// The classes of masks and clouds, in the order of their numbers.
+pub(super) fn classes() -> impl Iterator<Item = &'static str> {
+    SURROUNDINGS.into_iter().chain(OrganKind::ALL.iter().map(|kind| kind.name()))
+}
+
 /// Cameras and scanners see through an obstacle that is this clear.
 const SEE_THROUGH_SHARE: f32 = 0.5;
 const SOIL_COLOURS: [Vec3; 2] = [Vec3::new(0.33, 0.25, 0.18), Vec3::new(0.56, 0.45, 0.34)];
@@ -85,17 +78,13 @@ impl Scenery {
         let materials = Subject::new(frame, scene, None)?.each_mesh(|owner, material, mesh| {
             let label = match owner {
                 Ok(organ) => {
-                    let kind = KINDS
-                        .iter()
-                        .position(|name| *name == organ.kind.name())
-                        .expect("every kind is listed");
+                    let kind = SURROUNDINGS.len() + organ.kind as usize;
                     Label { kind: kind as u8, plant: organ.plant as i32, organ: organ.id as i32 }
                 }
                 Err(index) if scene.settings.obstacles[index].clear_share >= SEE_THROUGH_SHARE => return,
                 Err(_) => Label::OBSTACLE,
             };
-            let is_translucent =
-                owner.is_ok_and(|organ| matches!(organ.kind, OrganKind::Blade | OrganKind::Flower));
+            let is_translucent = owner.is_ok_and(|organ| organ.kind.is_translucent());
             pieces.push(Piece { label, is_translucent, material, mesh });
         });
         let decoded = |material: Material| {
@@ -105,9 +94,10 @@ impl Scenery {
         let of_piece = |(number, piece): (u32, &Piece)| {
             (0..piece.mesh.triangles.len() as u32).map(move |place| (number, place))
         };
-        let shoots = pieces
-            .iter()
-            .filter(|piece| piece.label.plant >= 0 && KINDS[piece.label.kind as usize] != "root");
+        let shoots = pieces.iter().filter(|piece| {
+            let kind = usize::from(piece.label.kind).checked_sub(SURROUNDINGS.len());
+            kind.is_some_and(|index| !OrganKind::ALL[index].lives_below_ground())
+        });
         let seeds_m = scene.crops.iter().flat_map(|crop| crop.seeds_m.iter().copied());
         let settings = &scene.settings;
         let day_of_year = chrono::Datelike::ordinal(&frame.figures.date.parse().unwrap_or(settings.sowing));

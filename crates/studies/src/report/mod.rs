@@ -114,7 +114,7 @@ impl Report {
 
     /// Two runs side by side at one scale, on the day when the first had most leaf.
     pub fn portraits(&mut self, store: &Store, runs: [(&Scene, &Run); 2], names: [&str; 2]) -> Result<()> {
-        let day = runs[0].1.summary.as_ref().map_or(1, |summary| summary.peak_lai_day);
+        let day = runs[0].1.number("peak_lai_day").max(1.0) as u32;
         let png = store.keep(&format!("{}_{}.png", runs[0].1.key, runs[1].1.key), || {
             portrait::png(runs.map(|run| run.0), day)
         })?;

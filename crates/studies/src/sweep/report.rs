@@ -69,6 +69,7 @@ impl Sweep {
             x_label: self.factors[along].title().to_owned(),
             x_names: if numbers.is_some() { Vec::new() } else { names },
             marks,
+            ..Panel::default()
         }
     }
 

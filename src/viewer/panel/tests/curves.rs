@@ -4,7 +4,7 @@ use super::{
     comparing::{LOAM, scene_with},
     *,
 };
-use crate::viewer::handout::plots::{Choice, Stroke};
+use crate::viewer::plots::{Choice, Stroke};
 
 const LEAVES: usize = 0;
 const SOIL_WATER: usize = 5;

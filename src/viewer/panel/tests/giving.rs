@@ -215,7 +215,10 @@ fn what_is_written_during_regrowth_is_of_the_scene_as_edited() {
         answer(&mut app, export.clone(), path);
         notice_after_writing(&mut app);
     }
-    assert_eq!(crate::storage::saved_runs::resume(&run, None).unwrap().frame().figures, figures(&mut app));
+    assert_eq!(
+        crate::storage::saved_runs::resume(&run, None, &[]).unwrap().frame().figures,
+        figures(&mut app)
+    );
     assert!(fs::read(early).unwrap() == fs::read(late).unwrap());
 }
 

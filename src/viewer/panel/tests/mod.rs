@@ -23,7 +23,7 @@ use egui_kittest::{Harness, kittest::Queryable};
 use super::{dialogs::Purpose, *};
 use crate::{
     storage::scenes,
-    viewer::{painting::colouring::Colouring, session::Notice},
+    viewer::{colouring::Colouring, session::Notice},
 };
 
 type App = Harness<'static, (Session, Dialogs)>;

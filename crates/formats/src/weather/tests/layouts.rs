@@ -2,7 +2,7 @@
 
 use crownshy_testing::workbook::{with_zip64_size, workbook};
 
-use super::{Content, NamedColumn, Outcome, Quantity, read, read_text};
+use super::{Content, NamedColumn, Outcome, Variable, read, read_text};
 use crate::table::timeline::Part;
 
 const DATE: &str = "2023-05-06";
@@ -11,7 +11,7 @@ const DATE: &str = "2023-05-06";
 #[track_caller]
 fn assert_is_the_day(outcome: Outcome, what: &str) {
     let day = outcome.unwrap_or_else(|error| panic!("{error}\n{what}")).0[0];
-    let read = [day.tmin_c, day.tmax_c, day.srad_mj_m2, day.rain_mm.unwrap_or(-1.0)];
+    let read = [day.tmin_c, day.tmax_c, day.srad_mj_m2, day.optional[Variable::Rain].unwrap_or(-1.0)];
     assert!(read.iter().zip([10.0, 25.0, 18.0, 12.7]).all(|(a, b)| (a - b).abs() < 0.01), "{read:?}\n{what}");
 }
 
@@ -128,16 +128,16 @@ fn a_scene_names_the_columns_of_an_unknown_layout() {
     assert!(message.contains("Día, Mín") && message.contains("weather_columns: [(name:"), "{message}");
     let columns = [
         ("día", Content::Time(Part::Date), Some("dd/mm/yyyy")),
-        ("Mín", Content::Values(Quantity::Tmin), Some("°F")),
-        ("Máx", Content::Values(Quantity::Tmax), Some("F")),
-        ("Luz", Content::Values(Quantity::Srad), Some("kWh/m2")),
-        ("Lluvia", Content::Values(Quantity::Rain), None),
+        ("Mín", Content::Values(Variable::Tmin), Some("°F")),
+        ("Máx", Content::Values(Variable::Tmax), Some("F")),
+        ("Luz", Content::Values(Variable::Srad), Some("kWh/m2")),
+        ("Lluvia", Content::Values(Variable::Rain), None),
     ];
     let columns = columns.map(|(name, content, unit)| NamedColumn::new(name, content, unit).unwrap());
     let named = |text: &str| read(&[("site.csv", text.as_bytes())], DATE, 1, &columns);
     assert_is_the_day(named(text), text);
     assert!(named(&text.replace("Lluvia", "Nieve")).unwrap_err().contains("`weather_columns` names Lluvia"));
-    assert!(NamedColumn::new("Luz", Content::Values(Quantity::Srad), Some("°F")).is_err());
+    assert!(NamedColumn::new("Luz", Content::Values(Variable::Srad), Some("°F")).is_err());
 }
 
 #[test]
@@ -190,7 +190,10 @@ fn hours_add_up_to_the_day() {
         let message = read_text(&text, DATE, 1).unwrap_err();
         assert!(message.contains(words), "{message}");
     }
-    assert_eq!(read_text(&epw.replace(",12.7,", ",999,"), DATE, 1).unwrap().0[0].rain_mm, None);
+    assert_eq!(
+        read_text(&epw.replace(",12.7,", ",999,"), DATE, 1).unwrap().0[0].optional[Variable::Rain],
+        None
+    );
     let (days, warnings) = read_text(&epw.replace(",12.7,", ",0,"), DATE, 1).unwrap();
-    assert!(!days[0].has_rain && warnings.concat().contains("0 in every hour"));
+    assert!(!days[0].is_recorded[Variable::Rain] && warnings.concat().contains("0 in every hour"));
 }

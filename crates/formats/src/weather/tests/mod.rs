@@ -150,7 +150,10 @@ fn sunshine_becomes_sunlight() {
 #[test]
 fn missing_rain_stops_nothing_and_survives_a_copy() {
     let (days, _) = read_text(&CLEAN.replace("20.25,0", "20.25,wet"), "1988-05-11", 3).unwrap();
-    assert_eq!(Vec::from_iter(days.iter().map(|day| day.rain_mm)), [None, Some(3.0), Some(0.0)]);
+    assert_eq!(
+        Vec::from_iter(days.iter().map(|day| day.optional[Variable::Rain])),
+        [None, Some(3.0), Some(0.0)]
+    );
     let first = "1988-05-11".parse().unwrap();
     for length in [1, 3] {
         assert_eq!(read_text(&to_csv(first, &days[..length]), "1988-05-11", 1).unwrap().0, days[..length]);
@@ -158,7 +161,7 @@ fn missing_rain_stops_nothing_and_survives_a_copy() {
     assert!(doubts(first, &days, 40.8).concat().contains("on 1988-05-11 rain_mm is missing"));
 
     let (days, warnings) = read_text(&CLEAN.replace("rain_mm", "rain (tips)"), "1988-05-11", 3).unwrap();
-    assert!(!days[0].has_rain && warnings.concat().contains("tips"));
+    assert!(!days[0].is_recorded[Variable::Rain] && warnings.concat().contains("tips"));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Weather that goes on into other files and other years.
 
 use super::{read, read_text};
+use crate::weather::Variable;
 
 #[test]
 fn yearly_files_follow_on_past_the_end_of_the_run() {
@@ -26,7 +27,7 @@ fn yearly_files_follow_on_past_the_end_of_the_run() {
 fn only_daymet_has_the_end_of_a_leap_year_filled() {
     let text = "year,yday,dayl (s),prcp (mm/day),srad (W/m^2),tmax (deg c),tmin (deg c)\n2024,365,30000,4,200,9,1\n2025,1,30000,2,100,7,0";
     let (days, warnings) = read_text(text, "2024-12-30", 3).unwrap();
-    assert_eq!((days[1].tmax_c, days[1].rain_mm, days[2].tmax_c), (9.0, Some(0.0), 7.0));
+    assert_eq!((days[1].tmax_c, days[1].optional[Variable::Rain], days[2].tmax_c), (9.0, Some(0.0), 7.0));
     assert!(warnings.concat().contains("2024-12-31 is not in Daymet's calendar"));
     assert_eq!(read_text(text, "2025-01-01", 1).unwrap().1, [""; 0]);
     assert!(read_text(&text.replace("dayl (s)", "vp"), "2025-01-01", 1).unwrap_err().contains("dayl"));
@@ -82,7 +83,7 @@ fn the_days_on_which_the_clocks_change_have_23_and_25_hours() {
             [("2025-03-30", 2, 0), ("2025-10-26", 2, 2), ("2025-11-02", 1, 2), ("2025-10-05", 2, 0)]
         {
             let ((day, warning), hours) = (day(date, per_hour, hour, rounds).unwrap(), 23.0 + rounds as f64);
-            assert_eq!((day.srad_mj_m2, day.rain_mm), (0.5 * hours, Some(hours)));
+            assert_eq!((day.srad_mj_m2, day.optional[Variable::Rain]), (0.5 * hours, Some(hours)));
             assert_eq!(day.tmin_c, if rounds == 2 { 8.0 } else { 9.0 });
             assert!(warning.contains(&format!("{date} has {hours} hours")), "{warning}");
         }

@@ -11,7 +11,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use super::{Foliage, Light, Lit, Parts};
 use crate::{
     giving_way::Solver,
-    plant::{Form, OrganKind, Plant},
+    plant::{Form, Plant},
 };
 
 /// Light also comes in from the side, so a crown draws on ground beyond its edge, by this share of its depth.
@@ -29,9 +29,8 @@ fn blades<'a>(
     let has_green_stalks = plant.species.photosynthesis.other_organs_share > 0.0;
     parts.iter().map(move |(organ, Form { size, .. }, _, mesher)| {
         let area_m2 = match organ.kind {
-            OrganKind::Blade => size.area_m2 * mesher.0.opaque_share(),
-            OrganKind::Root | OrganKind::Flower => return None,
-            _ => has_green_stalks.then_some(PI * size.radius_m * size.length_m)?,
+            kind if kind.is_lamina() => size.area_m2 * mesher.0.opaque_share(),
+            kind => (has_green_stalks && kind.is_green()).then_some(PI * size.radius_m * size.length_m)?,
         };
         Some((area_m2, solver.body(organ.id)?.bounds))
     })

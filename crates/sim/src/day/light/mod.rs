@@ -17,12 +17,30 @@ use crownshy_space::light::{Balance, Catch, Daylight, Exposure};
 use glam::{FloatExt, Vec3, Vec3A};
 use rayon::prelude::*;
 
-use super::{Season, queries::Each};
 use crate::{
     giving_way::Solver,
-    plant::{Ageing, Clock, Economy, Form, Identity, Lighting, OrganKind, Organs, Plant, Plants},
+    plant::{Ageing, Clock, Each, Economy, Form, Identity, Lighting, Organs, Plant, Plants},
+    process::{Condition, Phase, Process, Season, daily},
     shapes::OrganMesher,
 };
+
+pub(super) fn process() -> Process {
+    let obstacles = Condition::new(
+        "obstacles",
+        |plan| !plan.settings.obstacles.is_empty(),
+        |day| day.ground_light_share.is_some(),
+    );
+    let meaning = "The share of the day's light that the obstacles would leave on bare ground.";
+    Process::built_in("light")
+        .scratch(Backdrop::new)
+        .scratch(|_| DayBalance::default())
+        .scratch(|_| GroundLight::default())
+        .scratch(|_| SoilLight::default())
+        .system(Phase::Light, light_organs)
+        .outputs([
+            daily("ground_light_share", "", meaning, |day| day.ground_light_share).only_with(&obstacles)
+        ])
+}
 
 /// Few rays reach each organ, so its diffuse light is a running mean in which today has this share.
 const DIFFUSE_MEMORY_SHARE: f32 = 0.4;
@@ -95,7 +113,7 @@ impl Lighting {
 
 fn absorptance(plant: &Plant, organ: &Identity) -> f32 {
     let optics = plant.species.photosynthesis.optics();
-    if organ.kind == OrganKind::Blade { optics.absorptance() } else { 1.0 - optics.reflectance }
+    if organ.kind.is_lamina() { optics.absorptance() } else { 1.0 - optics.reflectance }
 }
 
 pub fn light_organs(
@@ -165,7 +183,7 @@ pub fn light_organs(
             let Some(exposure) = lighting.exposure.map(|exposure| balance.0.apply(&exposure)) else {
                 continue;
             };
-            let is_blade = organ.kind == OrganKind::Blade;
+            let is_blade = organ.kind.is_lamina();
             lighting.absorbed_par_mj =
                 area_m2 * exposure.incident(&daylight) * absorptance(plant, organ) * par_mj_m2;
             intercepted_m2 += area_m2 * exposure.intercepted(&daylight);

@@ -8,11 +8,7 @@ use glam::Vec3A;
 use rayon::prelude::*;
 
 use super::{Foliage, Light, Lit, Parts, turns::Turns};
-use crate::{
-    day::Season,
-    giving_way::Solver,
-    plant::{Key, OrganKind},
-};
+use crate::{giving_way::Solver, plant::Key, process::Season};
 
 /// From the sky, to find what an endless field takes as a whole.
 const SKY_RAYS: u32 = 500;
@@ -30,7 +26,7 @@ impl Shade {
     fn of((_, parts, _): &Foliage, solver: &Solver) -> Self {
         let mut triangles = Vec::new();
         let mut add = |(organ, form, _, mesher): &Parts| {
-            if let Some(body) = solver.body(organ.id).filter(|_| organ.kind != OrganKind::Root) {
+            if let Some(body) = solver.body(organ.id).filter(|_| !organ.kind.lives_below_ground()) {
                 mesher.0.add_shade(body, &form.size, &mut triangles);
             }
             triangles.len()
@@ -55,7 +51,7 @@ pub(super) fn light(foliage: &[Foliage], solver: &Solver, season: &Season, bare:
         foliage.par_iter().filter(|_| is_traced).map(|plant| Shade::of(plant, solver)).collect();
     let triangles = foliage.iter().zip(&shades).flat_map(|((plant, parts, _), shade)| {
         parts.iter().enumerate().flat_map(|(place, part)| {
-            let surface = 2 * plant.planting as u32 + u32::from(part.0.kind != OrganKind::Blade);
+            let surface = 2 * plant.planting as u32 + u32::from(!part.0.kind.is_lamina());
             shade.of_organ(place).iter().map(move |&triangle| (triangle, surface))
         })
     });
@@ -68,7 +64,7 @@ pub(super) fn light(foliage: &[Foliage], solver: &Solver, season: &Season, bare:
 
     let of_plant = |((plant, parts, _), turns): (&Foliage, &Turns)| {
         let lit = |(place, part @ (organ, form, _, mesher)): (usize, &Parts)| {
-            let body = solver.body(organ.id).filter(|_| organ.kind != OrganKind::Root)?;
+            let body = solver.body(organ.id).filter(|_| !organ.kind.lives_below_ground())?;
             let area_m2 = mesher.0.shade_area_m2(body, &form.size);
             let turn = turns.of(part, area_m2);
             let exposure = turn.is_due.then(|| {
@@ -107,7 +103,7 @@ fn unscreened_share(
     day: u32,
 ) -> f32 {
     let speck = |(organ, form, ..): &Parts| {
-        let centre_m = solver.body(organ.id).filter(|_| form.size.area_m2 > 0.0)?.bounds.centre();
+        let centre_m = solver.body(organ.id).filter(|_| organ.kind.is_lamina())?.bounds.centre();
         let side_m = SPECK_SHARE * form.size.area_m2.sqrt();
         Some(Triangle([centre_m, centre_m + Vec3A::Z * side_m, centre_m + Vec3A::X * side_m]))
     };

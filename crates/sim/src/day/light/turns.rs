@@ -2,7 +2,7 @@
 //! since it is a share of the day's light.
 
 use super::{Foliage, Lately, Parts};
-use crate::{physiology::allometry::CM2_PER_M2, plant::OrganKind};
+use crate::physiology::allometry::CM2_PER_M2;
 
 /// What one round of `Surroundings::exposure` costs, roughly.
 const RAYS_PER_ROUND: f32 = 9.0;
@@ -44,7 +44,7 @@ pub(super) struct Turn {
 
 impl Turns {
     pub fn new((plant, parts, is_dormant): &Foliage, rays_per_leaf_cm2: f32, day: u32) -> Self {
-        let is_active = !is_dormant && parts.iter().any(|part| part.0.kind == OrganKind::Blade);
+        let is_active = !is_dormant && parts.iter().any(|part| part.0.kind.is_lamina());
         let leaf_m2: f32 = parts.iter().map(|(_, form, ..)| form.size.area_m2).sum();
         let rounds_per_m2 = rays_per_leaf_cm2 * CM2_PER_M2 / RAYS_PER_ROUND;
         let every_days = match is_active {
@@ -66,7 +66,7 @@ impl Turns {
     }
 
     pub fn of(&self, &(organ, _, lately, _): &Parts, area_m2: f32) -> Turn {
-        let is_blade = organ.kind == OrganKind::Blade;
+        let is_blade = organ.kind.is_lamina();
         let share_of_least = if is_blade { area_m2 / self.leaf_m2.max(f32::MIN_POSITIVE) } else { 0.0 };
         let daily_rounds = (self.rounds_per_m2 * area_m2).max(LEAST_ROUNDS_PER_PLANT * share_of_least);
         let [fewest_days, most_days] = OTHER_ORGANS_EVERY_DAYS;

@@ -27,8 +27,7 @@ pub(super) fn root(species: &Species, _: &Models) -> OrganType {
         full_mass: FullMass::Cylinder { density_g_cm3: roots.density_g_cm3 },
         colours: Colours::new(roots.colour, roots.colour.mix(species.stem.ripe_colour, 0.5)),
         max_bend_deg: roots.max_bend_deg,
-        // The soil bears it.
-        fresh_factor: 0.0,
+
         store: Some(Store::FineRoots),
         turning: Turning::WhileGrowing,
         extends_axis: true,

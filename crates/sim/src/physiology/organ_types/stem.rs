@@ -8,8 +8,8 @@ use super::traits::{Colours, Look, OrganType, Ripening, Rules, Sag, Steering, St
 use crate::{
     physiology::{
         allometry::Growth,
+        course::Course,
         posture::{Stance, leaning},
-        steering::Course,
     },
     plant::{Habit, OrganKind, Size},
     shapes::{Mesher, Skin, SpindleMesher},

@@ -5,7 +5,7 @@ use glam::Quat;
 
 use super::traits::{OrganType, Rules, Steering, Turning};
 use crate::{
-    physiology::{allometry::Growth, posture::Stance, steering::Course},
+    physiology::{allometry::Growth, course::Course, posture::Stance},
     plant::{OrganKind, Size},
     shapes::{Mesher, TendrilMesher},
 };

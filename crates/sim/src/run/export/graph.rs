@@ -10,47 +10,42 @@ use crownshy_formats::{
 
 use super::Subject;
 use crate::{
+    output::CellType,
     plant::OrganKind,
-    run::{Organ, tables},
+    run::{Organ, outputs::rows},
 };
 
-const CLASSES: [(char, OrganKind); 9] = [
-    ('T', OrganKind::Tendril),
-    ('R', OrganKind::Root),
-    ('I', OrganKind::Internode),
-    ('H', OrganKind::Sheath),
-    ('S', OrganKind::Petiole),
-    ('D', OrganKind::Peduncle),
-    ('B', OrganKind::Blade),
-    ('W', OrganKind::Flower),
-    ('F', OrganKind::Fruit),
-];
-const WHOLE_FEATURES: [&str; 3] = ["born_day", "axis_order", "rank"];
-/// The graph itself says these, or they are not numbers.
-const IMPLIED_COLUMNS: [&str; 8] = ["id", "plant", "parent", "kind", "drawn", "dead", "address", "ripeness"];
+/// The order in which the header lists its classes. Any others come first.
+const CLASS_ORDER: &str = "TRIHSDBWF";
+/// The graph itself says these, or not every organ has them.
+const IMPLIED_COLUMNS: [&str; 4] = ["id", "plant", "parent", "ripeness"];
 
 pub(super) fn write(files: &mut dyn Files, path: &Path, subject: &Subject) -> Result<()> {
-    let columns = || tables::ORGANS.iter().filter(|column| !IMPLIED_COLUMNS.contains(&column.0));
-    let features: Vec<_> = columns()
-        .map(|&(name, _)| (name, if WHOLE_FEATURES.contains(&name) { "INT" } else { "REAL" }))
-        .collect();
+    let mut columns = rows::organs();
+    columns.retain(|own| {
+        matches!(own.heading.cell_type, CellType::Whole | CellType::Real)
+            && !IMPLIED_COLUMNS.contains(&own.name())
+    });
+    let features = Vec::from_iter(
+        columns
+            .iter()
+            .map(|own| (own.name(), if own.heading.cell_type == CellType::Whole { "INT" } else { "REAL" })),
+    );
     let vertex = |organs: &[Organ], organ: &Organ| {
         let parent = organ.parent.and_then(|id| organs.binary_search_by_key(&id, |other| other.id).ok());
         let placed = subject.placed(organ);
         Vertex {
-            label: (
-                CLASSES.iter().find(|class| class.1 == organ.kind).map_or('X', |class| class.0),
-                organ.id,
-            ),
+            label: (organ.kind.letter(), organ.id),
             parent,
             continues: parent.is_some_and(|parent| organ.continues(&organs[parent])),
-            values: columns().map(|column| column.1(&placed)).collect(),
+            values: columns.iter().map(|column| column.cell(&placed).text()).collect(),
         }
     };
     let plants = subject.plants.iter().map(|&(plant, organs)| Plant {
         index: plant.plant,
         organs: organs.iter().map(|organ| vertex(organs, organ)).collect(),
     });
-    let classes = CLASSES.map(|(letter, kind)| (letter, kind.name()));
+    let mut classes = Vec::from_iter(OrganKind::ALL.iter().map(|kind| (kind.letter(), kind.name())));
+    classes.sort_by_key(|class| CLASS_ORDER.find(class.0));
     files::write_with(files, path, |out| mtg::write(out, &classes, &features, &plants.collect::<Vec<_>>()))
 }

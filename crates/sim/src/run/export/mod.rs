@@ -21,7 +21,7 @@ use glam::Vec3;
 use palette::Palette;
 
 use super::{Frame, Organ, audit};
-use crate::day::PlantFigures;
+use crate::process::PlantFigures;
 
 /// A kind of file that plants can be exported to.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -8,8 +8,8 @@ use glam::{DAffine3, Vec3};
 
 use super::Subject;
 use crate::{
-    day::PlantFigures,
     plant::OrganTypeId,
+    process::PlantFigures,
     run::{Organ, textures::LAMINA_SHADE},
     shapes::Skin,
 };

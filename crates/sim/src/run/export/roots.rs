@@ -10,7 +10,7 @@ use crownshy_formats::{
 use glam::{Vec3, Vec3A};
 
 use super::Subject;
-use crate::{plant::OrganKind, run::Organ};
+use crate::run::Organ;
 
 /// Laterals that start closer together than this share a point of their parent.
 const SAME_POINT_M: f32 = 1e-5;
@@ -55,8 +55,7 @@ fn root(
 
 pub(super) fn write(files: &mut dyn Files, path: &Path, subject: &Subject) -> Result<()> {
     let plants = subject.plants.iter().filter_map(|&(plant, organs)| {
-        let segments =
-            || organs.iter().filter(|organ| organ.kind == OrganKind::Root && organ.drawn.is_some());
+        let segments = || organs.iter().filter(|organ| organ.kind.takes_up_water() && organ.drawn.is_some());
         let mut children = HashMap::<u32, Vec<&Organ>>::new();
         segments().for_each(|segment| {
             children.entry(segment.parent.unwrap_or_default()).or_default().push(segment)

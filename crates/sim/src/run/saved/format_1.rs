@@ -83,18 +83,18 @@ enum Leaf {
 impl Role {
     fn type_and_kind(self) -> (String, Kind) {
         let (leaf, name, kind) = match self {
-            Self::Hypocotyl => (Leaf::Adult, "hypocotyl", Kind::Internode),
-            Self::Internode => (Leaf::Adult, "internode", Kind::Internode),
-            Self::Sheath => (Leaf::Adult, "sheath", Kind::Sheath),
-            Self::Petiole(leaf) => (leaf, "petiole", Kind::Petiole),
-            Self::Rachis(leaf) => (leaf, "rachis", Kind::Petiole),
-            Self::Blade(leaf) => (leaf, "blade", Kind::Blade),
-            Self::Peduncle => (Leaf::Adult, "peduncle", Kind::Peduncle),
-            Self::Flower => (Leaf::Adult, "flower", Kind::Flower),
-            Self::Tassel => (Leaf::Adult, "tassel", Kind::Flower),
-            Self::Fruit => (Leaf::Adult, "fruit", Kind::Fruit),
+            Self::Hypocotyl => (Leaf::Adult, "hypocotyl", "Internode"),
+            Self::Internode => (Leaf::Adult, "internode", "Internode"),
+            Self::Sheath => (Leaf::Adult, "sheath", "Sheath"),
+            Self::Petiole(leaf) => (leaf, "petiole", "Petiole"),
+            Self::Rachis(leaf) => (leaf, "rachis", "Petiole"),
+            Self::Blade(leaf) => (leaf, "blade", "Blade"),
+            Self::Peduncle => (Leaf::Adult, "peduncle", "Peduncle"),
+            Self::Flower => (Leaf::Adult, "flower", "Flower"),
+            Self::Tassel => (Leaf::Adult, "tassel", "Flower"),
+            Self::Fruit => (Leaf::Adult, "fruit", "Fruit"),
         };
-        (format!("{}{name}", ["cotyledon ", "juvenile ", ""][leaf as usize]), kind)
+        (format!("{}{name}", ["cotyledon ", "juvenile ", ""][leaf as usize]), Kind(kind.to_owned()))
     }
 }
 
@@ -108,7 +108,13 @@ impl From<State> for new::State {
             contact,
             organs: organs.into_iter().map(new::Organ::from).collect(),
         };
-        Self { day, next_id, plants: plants.into_iter().map(plant).collect(), warnings, soil: None }
+        Self {
+            day,
+            next_id,
+            plants: plants.into_iter().map(plant).collect(),
+            warnings,
+            stored: Default::default(),
+        }
     }
 }
 

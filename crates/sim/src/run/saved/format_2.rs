@@ -1,13 +1,15 @@
 //! What a saved run holds. Once a release has written these types, only a field with a default may
 //! be added. Any other change is a new format, with a migration and a file in `tests/saved_runs/`.
 
+use std::collections::BTreeMap;
+
 use chrono::NaiveDate;
 use crownshy_space::{geometry, light};
 use glam::{Quat, Vec3, Vec3A};
 use serde::{Deserialize, Serialize};
 
 use super::mirror::{Mirror, mirrors};
-use crate::{day, plant};
+use crate::{day, plant, process};
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Content<State> {
@@ -18,6 +20,32 @@ pub(super) struct Content<State> {
     pub days: Vec<Vec<DayFigures>>,
     /// Of the layers that the soil's state is in.
     pub soil_bottoms_m: Option<Vec<f64>>,
+    /// The names of those that a program has added.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub processes: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct State {
+    pub day: u32,
+    pub next_id: u32,
+    pub plants: Vec<Plant>,
+    pub warnings: Vec<String>,
+    /// Each process's own, under its key.
+    #[serde(flatten)]
+    pub stored: BTreeMap<String, ciborium::Value>,
+}
+
+impl Serialize for day::Soil {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Option::<SoilState>::of(&self.0).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for day::Soil {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Ok(Self(Option::<SoilState>::deserialize(deserializer)?.and_then(Mirror::restore)))
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -40,13 +68,6 @@ impl From<File> for crownshy_config::PackedFile {
 }
 
 mirrors! {
-    struct State for day::Snapshot {
-        day: u32,
-        next_id: u32,
-        plants: Vec<Plant>,
-        warnings: Vec<String>,
-        soil: Option<SoilState>,
-    }
 
     struct SoilState for crownshy_soil::State {
         water_mm: Vec<f64>,
@@ -340,7 +361,7 @@ mirrors! {
         position: Vec3A,
     }
 
-    struct DayFigures for day::DayFigures {
+    struct DayFigures for process::DayFigures {
         day: u32,
         date: String,
         tmin_c: f64,
@@ -392,9 +413,11 @@ mirrors! {
         seeds_m2: Option<f64>,
         lowest_fruit_m: Option<f64>,
         standing_plants: Option<u32>,
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        measured: BTreeMap<String, Option<f64>>,
     }
 
-    struct SoilFigures for day::SoilFigures {
+    struct SoilFigures for process::SoilFigures {
         irrigation_mm: f64,
         transpiration_mm: f64,
         evaporation_mm: f64,
@@ -407,7 +430,7 @@ mirrors! {
         layers: Vec<LayerFigures>,
     }
 
-    struct NitrogenFigures for day::NitrogenFigures {
+    struct NitrogenFigures for process::NitrogenFigures {
         soil_g_m2: f64,
         plant_g_m2: f64,
         seed_g_m2: f64,
@@ -416,7 +439,7 @@ mirrors! {
         stress_share: f64,
     }
 
-    struct LayerFigures for day::LayerFigures {
+    struct LayerFigures for process::LayerFigures {
         top_m: f64,
         bottom_m: f64,
         water: f64,
@@ -441,17 +464,6 @@ mirrors! {
         Side { along: f32, outward: Vec3A },
     }
 
-    enum Kind for plant::OrganKind {
-        Internode,
-        Sheath,
-        Petiole,
-        Peduncle,
-        Blade,
-        Flower,
-        Fruit,
-        Root,
-        Tendril,
-    }
 
     enum Obstruction for plant::Obstruction {
         Ground,
@@ -464,6 +476,20 @@ mirrors! {
 /// For what an earlier format did not have.
 fn blank<Own: Default, Stored: Mirror<Own>>() -> Stored {
     Stored::of(&Own::default())
+}
+
+/// The name of its variant, which the library's users rely on too.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Kind(pub String);
+
+impl Mirror<plant::OrganKind> for Kind {
+    fn of(own: &plant::OrganKind) -> Self {
+        Self(format!("{own:?}"))
+    }
+
+    fn restore(self) -> Option<plant::OrganKind> {
+        plant::OrganKind::named(&self.0.to_lowercase())
+    }
 }
 
 /// Its name in the table of organ types.

@@ -39,7 +39,8 @@ stored_as_they_are!(
     Vec3,
     Vec3A,
     [f32; 5],
-    (u32, u32)
+    (u32, u32),
+    std::collections::BTreeMap<String, Option<f64>>
 );
 
 impl<Own, Stored: Mirror<Own>> Mirror<Option<Own>> for Option<Stored> {

@@ -1,0 +1,18 @@
+//! Changing a scene by what a user means, and not by its paths, and saying how two scenes differ.
+
+mod agreement;
+mod altering;
+mod baseline;
+mod building;
+mod companions;
+mod contrasts;
+mod from_a_day;
+mod holding;
+mod items;
+mod previews;
+mod renumbering;
+
+pub use altering::Alteration;
+pub use baseline::Baseline;
+pub use building::Stand;
+pub use contrasts::Contrast;

@@ -1,0 +1,148 @@
+//! A column of `daily.csv`, with its plot, its other names and its place in the summary.
+
+use std::sync::Arc;
+
+use bevy_ecs::{
+    system::{IntoSystem, RunSystemOnce},
+    world::World,
+};
+use crownshy_config::Scene;
+use crownshy_formats::{
+    measurements::Observable,
+    table::{Names, units::Dimension},
+};
+
+use super::{DayFigures, plots::Plot};
+use crate::output::{IntoCell, Output, output};
+
+type Test<Of> = Arc<dyn Fn(&Of) -> bool + Send + Sync>;
+type Measure = Arc<dyn Fn(&mut World) -> f64 + Send + Sync>;
+
+#[derive(Clone)]
+pub struct DailyOutput {
+    pub column: Output<DayFigures>,
+    /// For one that is no field of the figures.
+    pub(crate) measure: Option<Measure>,
+    pub(crate) condition: Option<Condition>,
+    pub curve: Option<Curve>,
+    /// With its place in a comparison.
+    pub(crate) observed: Option<(u32, Observable)>,
+    pub(crate) statistics: Vec<Statistic>,
+}
+
+/// Which runs have a column.
+#[derive(Clone)]
+pub(crate) struct Condition {
+    /// Such as "a soil".
+    pub need: String,
+    pub of_scene: Test<Scene>,
+    /// A run that an earlier release began keeps the columns that it had.
+    pub of_day: Test<DayFigures>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Curve {
+    pub plot: &'static Plot,
+    pub label: &'static str,
+    pub emphasis: Emphasis,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Emphasis {
+    /// It comes first in its plot.
+    Leading,
+    Usual,
+    /// It is left out until the user asks for it.
+    Minor,
+}
+
+/// What the summary has of a daily output.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Statistic {
+    /// Under its own name.
+    Last,
+    /// As `peak_NAME`.
+    Peak,
+    /// As `season_NAME`.
+    Total,
+}
+
+/// An output that is a field of a day's figures.
+pub(crate) fn daily<T: IntoCell>(
+    name: &'static str,
+    unit: &'static str,
+    meaning: &'static str,
+    read: impl Fn(&DayFigures) -> T + Send + Sync + 'static,
+) -> DailyOutput {
+    DailyOutput::of(output(name, unit, meaning, read))
+}
+
+/// An output that a system measures. It is kept, saved and restored under its name, and so needs nothing else.
+pub(crate) fn measured<Marker>(
+    name: &str,
+    unit: &str,
+    meaning: &str,
+    measure: impl IntoSystem<(), f64, Marker> + Clone + Send + Sync + 'static,
+) -> DailyOutput {
+    let key = name.to_owned();
+    let column =
+        output(key.clone(), unit.to_owned(), meaning.to_owned(), move |day: &DayFigures| day.column(&key));
+    let measure = move |world: &mut World| {
+        world.run_system_once(measure.clone()).expect("a process must declare the state that it measures")
+    };
+    DailyOutput { measure: Some(Arc::new(measure)), ..DailyOutput::of(column) }
+}
+
+impl Condition {
+    pub fn new(
+        need: &str,
+        of_scene: impl Fn(&Scene) -> bool + Send + Sync + 'static,
+        of_day: impl Fn(&DayFigures) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        Self { need: need.to_owned(), of_scene: Arc::new(of_scene), of_day: Arc::new(of_day) }
+    }
+}
+
+impl DailyOutput {
+    fn of(column: Output<DayFigures>) -> Self {
+        Self { column, measure: None, condition: None, curve: None, observed: None, statistics: Vec::new() }
+    }
+
+    pub(crate) fn only_with(self, condition: &Condition) -> Self {
+        Self { condition: Some(condition.clone()), ..self }
+    }
+
+    pub(crate) fn plotted(self, plot: &'static Plot, label: &'static str, emphasis: Emphasis) -> Self {
+        Self { curve: Some(Curve { plot, label, emphasis }), ..self }
+    }
+
+    /// Users' tables may give it under these names. Hardly any crop passes `most`.
+    pub(crate) fn observed(
+        self,
+        rank: u32,
+        dimension: Dimension,
+        most: f64,
+        headings: Names,
+        apsim: (&'static str, &'static str),
+    ) -> Self {
+        let name = self.column.name().to_owned();
+        Self { observed: Some((rank, Observable { name, dimension, headings, apsim, most })), ..self }
+    }
+
+    pub(crate) fn summarised(mut self, statistic: Statistic) -> Self {
+        self.statistics.push(statistic);
+        self
+    }
+
+    pub fn value(&self, day: &DayFigures) -> Option<f64> {
+        self.column.cell(day).number()
+    }
+
+    /// Whether a run of this scene has it, given its first day if it has begun.
+    pub fn is_in(&self, plan: &Scene, first_day: Option<&DayFigures>) -> bool {
+        self.condition.as_ref().is_none_or(|condition| match first_day.filter(|_| self.measure.is_none()) {
+            Some(day) => (condition.of_day)(day),
+            None => (condition.of_scene)(plan),
+        })
+    }
+}

@@ -1,0 +1,91 @@
+//! What the session asks of a worker: a day of a run, drawn in some style.
+
+use std::sync::Arc;
+
+use crownshy_config::{Action, Scene};
+use crownshy_native::uptime;
+use crownshy_sim::run::Checkpoint;
+use crownshy_space::collision::Stages;
+
+use crate::viewer::{
+    colouring::Colouring,
+    history::{HISTORY_CAP_BYTES, History},
+};
+
+/// How a day is drawn, and what is drawn over it.
+#[derive(Clone, Default, PartialEq)]
+pub(in crate::viewer) struct Style {
+    pub colouring: Colouring,
+    pub plant_boxes: bool,
+    pub octree_cells: bool,
+    pub key_points: bool,
+    pub slice_m: Option<f32>,
+    /// Marks what this would take.
+    pub cut: Option<Action>,
+    /// Shows the day as it is before the scene's event of this number has cut anything.
+    pub before_event: Option<usize>,
+    /// It places the sun in the picture, and changes nothing in the run.
+    pub solar_hour: f64,
+    pub hides_roots: bool,
+    pub shows_litter: bool,
+}
+
+/// A saved run that was opened, with its scene.
+pub(in crate::viewer) type Origin = (Arc<Scene>, Arc<Checkpoint>);
+
+#[derive(Clone)]
+pub(in crate::viewer) struct Request {
+    pub scene: Arc<Scene>,
+    pub origin: Option<Origin>,
+    pub day: u32,
+    /// In play, the day with its fraction, by which the picture eases from one day to the next.
+    pub clock_d: Option<f32>,
+    pub style: Style,
+    /// The stages that are on, and whether to time them.
+    pub detection: (Stages, bool),
+    /// Whether to go on to the season's end when there is nothing else to do.
+    pub grows_ahead: bool,
+}
+
+impl Request {
+    pub fn has_origin_of(&self, other: &Self) -> bool {
+        let origin = |request: &Self| request.origin.as_ref().map(|origin| Arc::as_ptr(&origin.1));
+        origin(self) == origin(other)
+    }
+
+    /// Whether the history that was made for `earlier` is still of use.
+    pub fn continues(&self, earlier: &Self) -> bool {
+        self.has_origin_of(earlier)
+            && self.detection.0 == earlier.detection.0
+            && self.detection.1 <= earlier.detection.1
+    }
+
+    /// Whether it asks for a day of the same run.
+    pub fn is_same_run(&self, earlier: &Self) -> bool {
+        self.continues(earlier) && Arc::ptr_eq(&self.scene, &earlier.scene)
+    }
+
+    pub fn start(&self) -> History {
+        let (scene, origin) =
+            self.origin.as_ref().map_or((&self.scene, None), |(scene, checkpoint)| (scene, Some(checkpoint)));
+        let (stages, is_timed) = self.detection;
+        let mut history = History::new(
+            scene,
+            origin,
+            (stages, is_timed.then_some(uptime as _)),
+            (scene.host.memory_bytes / 4).min(HISTORY_CAP_BYTES as u64) as usize,
+        );
+        if !Arc::ptr_eq(scene, &self.scene) {
+            history.revise(&self.scene);
+        }
+        history
+    }
+}
+
+impl PartialEq for Request {
+    fn eq(&self, other: &Self) -> bool {
+        self.is_same_run(other)
+            && (self.day, self.clock_d, &self.style, self.detection)
+                == (other.day, other.clock_d, &other.style, other.detection)
+    }
+}

@@ -30,7 +30,7 @@ fn main() -> io::Result<()> {
         println!("cargo::rerun-if-changed={source}");
         add(Path::new(source), &mut hash)?;
     }
-    let fingerprint: String = hash.finalize()[..8].iter().map(|byte| format!("{byte:02x}")).collect();
+    let fingerprint = hex::encode(&hash.finalize()[..8]);
     println!("cargo::rustc-env=CROWNSHY_FINGERPRINT={fingerprint}");
     Ok(())
 }

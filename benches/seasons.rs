@@ -25,7 +25,7 @@ fn main() -> std::io::Result<()> {
         ("The same, one thread", format!("{PLOT} {FIELD} --threads 1")),
         ("Grove of 9 birches, 10 summers", "birch-grove --threads 2".to_owned()),
     ];
-    for (place, (name, arguments)) in runs.into_iter().enumerate() {
+    for (index, (name, arguments)) in runs.into_iter().enumerate() {
         let output = Command::new(env!("CARGO_BIN_EXE_crownshy"))
             .args("grow --out . --export none --timings".split(' '))
             .args(arguments.split(' '))
@@ -39,7 +39,7 @@ fn main() -> std::io::Result<()> {
             .filter_map(|line| line.rsplit_once(" s ")?.0.rsplit_once(' '));
         let (phases, seconds): (Vec<_>, Vec<_>) =
             timings.map(|(phase, seconds)| (phase.trim(), seconds)).unzip();
-        if place == 0 {
+        if index == 0 {
             println!("| Seconds | {} |\n|---|{}", phases.join(" | "), "---|".repeat(phases.len()));
         }
         println!("| {name} | {} |", seconds.join(" | "));

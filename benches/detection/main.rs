@@ -7,7 +7,7 @@ mod planes;
 mod scenes;
 mod workloads;
 
-use crownshy_space::collision::{CLEARANCE_M, Rules, Space, Stage, Stages};
+use crownshy_space::collision::{CLEARANCE_M, Detection, DetectionStage, DetectionStages, Space};
 use indexes::{Grid, Index, Scan};
 use scenes::Organs;
 
@@ -15,24 +15,30 @@ const STEPS_M: [f32; 7] = [0.002, 0.005, 0.01, 0.02, 0.04, 0.08, 0.32];
 
 struct Method {
     name: String,
-    rules: Rules,
-    index: fn(&Rules, &Organs) -> Box<dyn Index>,
+    detection: Detection,
+    index: fn(&Detection, &Organs) -> Box<dyn Index>,
 }
 
 fn methods(with_variants: bool) -> Vec<Method> {
-    let full = Rules {
+    let full = Detection {
         clearance_m: CLEARANCE_M,
         layer_step_m: crownshy_config::SceneSettings::default().layer_step_m,
-        stages: Stages::default(),
+        stages: DetectionStages::default(),
     };
-    let narrow =
-        [Stage::OrientedBoxes, Stage::PatchBoxes, Stage::FeatureTracking, Stage::KeyPoints, Stage::Gjk];
-    let bare = Rules {
-        stages: narrow.into_iter().fold(Stages::ALL, |stages, stage| stages.with(stage, false)),
+    let narrow = [
+        DetectionStage::OrientedBoxes,
+        DetectionStage::PatchBoxes,
+        DetectionStage::FeatureTracking,
+        DetectionStage::KeyPoints,
+        DetectionStage::Gjk,
+    ];
+    let bare = Detection {
+        stages: narrow.into_iter().fold(DetectionStages::ALL, |stages, stage| stages.with(stage, false)),
         ..full
     };
-    let ours: fn(&Rules, &Organs) -> Box<dyn Index> = |rules, _| Box::new(Space::new(*rules, None));
-    let method = |name: &str, rules, index| Method { name: name.to_owned(), rules, index };
+    let ours: fn(&Detection, &Organs) -> Box<dyn Index> =
+        |detection, _| Box::new(Space::new(*detection, None));
+    let method = |name: &str, detection, index| Method { name: name.to_owned(), detection, index };
     let mut methods = vec![
         method("Full pipeline", full, ours),
         method("Boxes and octree alone", bare, ours),
@@ -45,16 +51,18 @@ fn methods(with_variants: bool) -> Vec<Method> {
     ];
     if with_variants {
         // The sphere serves only trial bends, which whole runs measure.
-        for stage in Stage::ALL.into_iter().filter(|stage| ![Stage::Sphere, Stage::Triangles].contains(stage))
+        for stage in DetectionStage::ALL
+            .into_iter()
+            .filter(|stage| ![DetectionStage::Sphere, DetectionStage::Triangles].contains(stage))
         {
             methods.push(method(
                 &format!("Without: {}", stage.name()),
-                Rules { stages: full.stages.with(stage, false), ..full },
+                Detection { stages: full.stages.with(stage, false), ..full },
                 ours,
             ));
         }
         methods.extend(STEPS_M.map(|layer_step_m| {
-            method(&format!("L = {layer_step_m} m"), Rules { layer_step_m, ..full }, ours)
+            method(&format!("L = {layer_step_m} m"), Detection { layer_step_m, ..full }, ours)
         }));
     }
     methods
@@ -76,8 +84,8 @@ fn main() {
                     if round == 0 || best_us[0] * (count as f64) < 3e6 {
                         let (times_us, pairs) = workloads::measure(
                             &organs,
-                            &method.rules,
-                            (method.index)(&method.rules, &organs),
+                            &method.detection,
+                            (method.index)(&method.detection, &organs),
                         );
                         assert!(
                             *expected.get_or_insert_with(|| pairs.clone()) == pairs,

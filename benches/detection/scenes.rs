@@ -71,11 +71,11 @@ pub fn canopy(count: usize) -> Organs {
     let drawn: Vec<_> =
         frame.organs.iter().filter_map(|organ| Some((organ, organ.drawn.clone()?))).take(count).collect();
     assert_eq!(drawn.len(), count);
-    let radius_m = |place: usize| if drawn[place].0.kind.is_stalk() { drawn[place].0.radius_m } else { 0.0 };
-    let organ = |place: usize| {
-        let (organ, (shape, pose)) = drawn[place].clone();
-        let parent = organ.parent.and_then(|id| drawn[..place].iter().rposition(|other| other.0.id == id));
-        let reach_m = joint_reach_m(radius_m(place), parent.map_or(0.0, radius_m));
+    let radius_m = |index: usize| if drawn[index].0.kind.is_stalk() { drawn[index].0.radius_m } else { 0.0 };
+    let organ = |index: usize| {
+        let (organ, (shape, pose)) = drawn[index].clone();
+        let parent = organ.parent.and_then(|id| drawn[..index].iter().rposition(|other| other.0.id == id));
+        let reach_m = joint_reach_m(radius_m(index), parent.map_or(0.0, radius_m));
         Organ { shape, pose, plant: organ.plant, parent, is_blade: organ.kind == OrganKind::Blade, reach_m }
     };
     Organs((0..count).map(organ).collect())
@@ -94,9 +94,9 @@ pub fn twigs(count: usize) -> Organs {
         mould.topology.clone(),
     ));
     let (side, mut twigs) = ((count as f32 / 500.0).sqrt().ceil() as usize, Vec::<Organ>::new());
-    for place in 0..count {
-        let (plant, number) = (place / 500, place % 500);
-        let parent = (number > 0).then(|| place - number + (number - 1) / 2);
+    for index in 0..count {
+        let (plant, number) = (index / 500, index % 500);
+        let parent = (number > 0).then(|| index - number + (number - 1) / 2);
         let root = Pose::at(Vec3A::new((plant % side) as f32, 0.0, (plant / side) as f32) * 0.5);
         let turn = Quat::from_rotation_y(dice.between(0.0, 6.3))
             * Quat::from_axis_angle(Vec3::X, dice.between(0.5, 1.1));

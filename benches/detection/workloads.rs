@@ -5,7 +5,7 @@ use std::{collections::HashMap, hint::black_box, time::Instant};
 use crownshy_config::Edit;
 use crownshy_sim::run::Simulation;
 use crownshy_space::{
-    collision::{Body, Neighbour, Probe, Rules, Stage, Stages},
+    collision::{Body, Detection, DetectionStage, DetectionStages, Neighbour, Probe},
     geometry::Pose,
 };
 use crownshy_testing::Dice;
@@ -21,7 +21,7 @@ type Pairs = Vec<[u32; 2]>;
 
 struct Tester<'a> {
     organs: &'a Organs,
-    rules: &'a Rules,
+    detection: &'a Detection,
     probe: Probe,
     near: Vec<Neighbour>,
     pairs: Pairs,
@@ -32,8 +32,8 @@ impl Tester<'_> {
         let body = index.body(id);
         index.near(&body.bounds, &mut self.probe.funnel, &mut self.near);
         for other in black_box(&self.near).iter().filter(|other| is_wanted(other.id)) {
-            if self.probe.boxes_meet(self.rules, body, other)
-                && self.probe.touches(self.rules, (id, body), (other, index.body(other.id)), || {
+            if self.probe.boxes_meet(self.detection, body, other)
+                && self.probe.touches(self.detection, (id, body), (other, index.body(other.id)), || {
                     self.organs.joints([id, other.id])
                 })
             {
@@ -63,8 +63,9 @@ fn days_of_moves(organs: &Organs) -> Vec<Vec<(u32, Body)>> {
 
 /// Times in microseconds: a whole-scene check per organ, building the index included; an update
 /// with its query; and the same as far as the boxes only. Also the pairs of the first two.
-pub fn measure(organs: &Organs, rules: &Rules, mut index: Box<dyn Index>) -> ([f64; 3], [Pairs; 2]) {
-    let mut tester = Tester { organs, rules, probe: Probe::default(), near: Vec::new(), pairs: Vec::new() };
+pub fn measure(organs: &Organs, detection: &Detection, mut index: Box<dyn Index>) -> ([f64; 3], [Pairs; 2]) {
+    let mut tester =
+        Tester { organs, detection, probe: Probe::default(), near: Vec::new(), pairs: Vec::new() };
     let each_us = |start: Instant, count: usize| start.elapsed().as_secs_f64() * 1e6 / count as f64;
     let (bodies, start) = (organs.0.iter().map(scenes::Organ::body).collect::<Vec<_>>(), Instant::now());
     for (id, body) in (0..).zip(bodies) {
@@ -101,17 +102,22 @@ pub fn whole_runs(steps_m: &[f32]) {
             &[&[Edit::new("boundary", "Periodic"), Edit::new("collisions", "StemsPush")], more].concat(),
         )
     };
-    let mut methods = vec![("Full pipeline".to_owned(), Stages::ALL, stand(&[]), f64::INFINITY)];
-    for stage in Stage::ALL.into_iter().filter(|&stage| stage != Stage::Triangles) {
+    let mut methods = vec![("Full pipeline".to_owned(), DetectionStages::ALL, stand(&[]), f64::INFINITY)];
+    for stage in DetectionStage::ALL.into_iter().filter(|&stage| stage != DetectionStage::Triangles) {
         methods.push((
             format!("Without: {}", stage.name()),
-            Stages::ALL.with(stage, false),
+            DetectionStages::ALL.with(stage, false),
             stand(&[]),
             f64::INFINITY,
         ));
     }
     methods.extend(steps_m.iter().map(|step_m| {
-        (format!("L = {step_m} m"), Stages::ALL, stand(&[Edit::to("layer_step_m", step_m)]), f64::INFINITY)
+        (
+            format!("L = {step_m} m"),
+            DetectionStages::ALL,
+            stand(&[Edit::to("layer_step_m", step_m)]),
+            f64::INFINITY,
+        )
     }));
 
     // The key-point table proposes bends, so only runs with the same table must agree.
@@ -119,12 +125,12 @@ pub fn whole_runs(steps_m: &[f32]) {
     for _ in 0..REPEATS {
         for (name, stages, scene, best_s) in &mut methods {
             let (start, mut simulation) = (Instant::now(), Simulation::new(scene));
-            simulation.solver().space.rules.stages = *stages;
-            let step_m = simulation.solver().space.rules.layer_step_m;
+            simulation.solver().space.detection.stages = *stages;
+            let step_m = simulation.solver().space.detection.layer_step_m;
             one_thread.install(|| while simulation.step().expect("the run is within limits").is_some() {});
             *best_s = best_s.min(start.elapsed().as_secs_f64());
             let figures = &simulation.record().scene;
-            let table = stages.has(Stage::KeyPoints).then(|| step_m.to_bits());
+            let table = stages.has(DetectionStage::KeyPoints).then(|| step_m.to_bits());
             assert!(
                 expected.entry(table).or_insert_with(|| figures.clone()) == figures,
                 "{name} grows other plants"

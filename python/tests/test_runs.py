@@ -157,3 +157,10 @@ def test_an_example_runs(name, words, tmp_path):
         words
         in subprocess.run([sys.executable, script], cwd=tmp_path, capture_output=True, text=True, check=True).stdout
     )
+
+
+def test_every_column_of_a_run_is_declared_with_its_unit():
+    declared = crownshy.columns().set_index(["file", "name"])
+    daily = crownshy.Simulation("maize-drought").run(until_day=2).daily()
+    assert set(daily.columns) <= set(declared.loc["daily.csv"].index)
+    assert declared.loc[("daily.csv", "soil_water_mm"), "unit"] == "mm"

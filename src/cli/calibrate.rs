@@ -50,11 +50,11 @@ fn experiments(names: &[String], trials: usize) -> Result<Vec<Vec<usize>>> {
         return refuse(format!("there are {} names for {trials} trials; give one for each", names.len()));
     }
     let mut by_name = BTreeMap::<String, Vec<usize>>::new();
-    for place in 0..trials {
+    for index in 0..trials {
         by_name
-            .entry(names.get(place).map_or(place.to_string(), |name| name.trim().to_lowercase()))
+            .entry(names.get(index).map_or(index.to_string(), |name| name.trim().to_lowercase()))
             .or_default()
-            .push(place);
+            .push(index);
     }
     if by_name.len() < 2 {
         return refuse("it takes two experiments or more to leave one out".to_owned());

@@ -12,7 +12,7 @@ use crownshy_native::disk;
 use crownshy_sim::run::{ModelFormat, Simulation, results::Exports};
 
 use super::{Overrides, Threads, detection::Detection, interruption::Interruption, warn};
-use crate::storage::{output::Output, saved_runs, scenes};
+use crate::storage::{output::RunFolder, saved_runs, scenes};
 
 #[derive(clap::Args)]
 pub(super) struct Options {
@@ -89,7 +89,7 @@ fn start(options: &Options) -> Result<Simulation> {
 }
 
 /// Finds out before the run what would keep it from being saved.
-fn prepare_save(path: &Path, output: &Output) -> Result<()> {
+fn prepare_save(path: &Path, output: &RunFolder) -> Result<()> {
     saved_runs::check_destination(path)?;
     if output.needs(path) {
         return Err(Error::input(path.display(), "the results need this place; give --save another name"));
@@ -108,7 +108,7 @@ pub(super) fn run(options: &Options) -> Result<u8> {
     let scene = simulation.plan().clone();
     scene.warnings().for_each(warn);
     let is_to_come = |day| day > simulation.day() && options.is_snapshot(day);
-    let mut output = Output::plan(&options.out, &scene, options.exports(), is_to_come)?;
+    let mut output = RunFolder::plan(&options.out, &scene, options.exports(), is_to_come)?;
     options.save.as_ref().map_or(Ok(()), |path| prepare_save(path, &output))?;
     let interruption = Interruption::watch();
     output.start(&simulation)?;
@@ -140,7 +140,7 @@ pub(super) fn run(options: &Options) -> Result<u8> {
 
 fn grow(
     simulation: &mut Simulation,
-    output: &mut Output,
+    output: &mut RunFolder,
     options: &Options,
     interruption: &Interruption,
 ) -> Result<()> {

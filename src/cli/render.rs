@@ -4,14 +4,14 @@ use std::{num::NonZeroU32, path::PathBuf};
 
 use crownshy_base::error::{Error, Result};
 use crownshy_native::{disk, folder::Folder};
-use crownshy_studies::imaging::framing::Viewpoint;
+use crownshy_studies::imaging::{framing::Viewpoint, png};
 use glam::UVec2;
 use indicatif::ProgressBar;
 
 use super::{Overrides, ending_in, parse_size, pictures, warn, within};
 use crate::{
     storage::scenes,
-    viewer::{Animation, Photographer, Shot, png},
+    viewer::{Animation, Photographer, Shot},
 };
 
 #[derive(clap::Args)]
@@ -120,9 +120,9 @@ pub(super) fn run(options: &Options) -> Result<()> {
     for (name, &day) in progress.wrap_iter(names.iter().zip(&days)) {
         let picture = photographer.take(day)?;
         if let Some(folder) = &mut series {
-            folder.write(name, png(&picture))?;
+            folder.write(name, png(picture))?;
         } else if !is_animated {
-            disk::replace(&options.out, &png(&picture))?;
+            disk::replace(&options.out, &png(picture))?;
         } else if let Some(whole) = animation.add(&picture, day == last)? {
             disk::replace(&options.out, &whole)?;
         }

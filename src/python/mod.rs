@@ -11,8 +11,8 @@ use clap::{Args, Command};
 use crownshy_base::{error, error::Result};
 use crownshy_config::{Edit, to_ron};
 use crownshy_sim::{
-    output::Heading,
-    run::{Summary, outputs::headings},
+    output::Description,
+    run::{Summary, outputs::descriptions},
 };
 use pyo3::{create_exception, exceptions::PyException, prelude::*};
 
@@ -59,10 +59,10 @@ fn core(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("Error", module.py().get_type::<Error>())?;
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add("SUMMARY_NUMBERS", Vec::from_iter(Summary::numbers()))?;
-    let described = |own: Heading| (own.name, format!("{:?}", own.cell_type), own.unit, own.meaning);
+    let described = |own: Description| (own.name, format!("{:?}", own.cell_type), own.unit, own.meaning);
     module.add(
         "COLUMNS",
-        headings().map(|(file, all)| (file, Vec::from_iter(all.into_iter().map(described)))),
+        descriptions().map(|(file, all)| (file, Vec::from_iter(all.into_iter().map(described)))),
     )?;
     module.add_class::<scene::Scene>()?;
     module.add_class::<simulation::Simulation>()?;

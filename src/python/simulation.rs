@@ -26,7 +26,7 @@ use super::{
 };
 use crate::{
     cli::dataset::{Sensors, parse_place},
-    storage::{output::Output, saved_runs},
+    storage::{output::RunFolder, saved_runs},
 };
 
 #[pyclass(frozen, module = "crownshy._core")]
@@ -53,7 +53,8 @@ impl Simulation {
     fn new(py: Python, saved: &[u8]) -> PyResult<Self> {
         let saved = saved.to_vec();
         detached(py, move || {
-            let (scene, checkpoint) = Checkpoint::from_bytes(&host(), "saved run".as_ref(), &saved, None)?;
+            let (scene, checkpoint) =
+                Checkpoint::from_bytes(&host(), "saved run".as_ref(), &saved, None, &[])?;
             Self::of(run::Simulation::at(&scene, &checkpoint))
         })
     }
@@ -125,7 +126,7 @@ impl Simulation {
         self.with(py, move |run| {
             let mut files = HeldFiles::default();
             match run::results::daily_names(run.plan()).position(|own| own == name) {
-                Some(place) => return Ok(run.daily_table(place, 1)),
+                Some(index) => return Ok(run.daily_table(index, 1)),
                 None => Exports { formats: Vec::new(), only_plant: None }.write_last_day(
                     &mut files,
                     "".as_ref(),
@@ -146,7 +147,7 @@ impl Simulation {
         self.with(py, move |run| {
             let exports =
                 Exports { formats: extensions.iter().map(format).collect::<Result<_>>()?, only_plant: None };
-            let mut output = Output::plan(&folder, run.plan(), exports, |_| false)?;
+            let mut output = RunFolder::plan(&folder, run.plan(), exports, |_| false)?;
             output.start(run)?;
             output.finish(run)
         })

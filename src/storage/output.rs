@@ -9,7 +9,7 @@ use crownshy_native::{
     folder::{Folder, Growing, RECORDS},
 };
 use crownshy_sim::{
-    output,
+    output::Output,
     process::DayFigures,
     run::{
         ModelFormat, Simulation, export,
@@ -22,12 +22,12 @@ use crownshy_sim::{
 pub(crate) const RECORD: &str = "run";
 const SUMMARY: &str = "summary.json";
 
-pub(crate) struct Output {
+pub(crate) struct RunFolder {
     folder: Folder,
     exports: Exports,
     /// The files and folders that it will make at the top of the folder.
     top_names: Vec<String>,
-    columns: Vec<output::Output<DayFigures>>,
+    columns: Vec<Output<DayFigures>>,
     /// They grow day by day, so that a run that is killed leaves its days so far.
     daily: Vec<Growing>,
 }
@@ -45,7 +45,7 @@ fn could_be_texture(name: &str) -> bool {
     name.rsplit('_').nth(1).is_some_and(|number| number.parse::<usize>().is_ok())
 }
 
-impl Output {
+impl RunFolder {
     /// Fails, and writes nothing, if a result would replace an input or a file of the user's.
     pub fn plan(
         path: &Path,
@@ -108,9 +108,9 @@ impl Output {
         self.folder.remove(|name| snapshot_day(name).is_none_or(|day| day > shared_days))?;
         scene.write_resolved(&mut self.folder, &path.join(RESOLVED))?;
         self.columns = simulation.daily_columns();
-        for (place, name) in daily_names(scene).enumerate() {
+        for (index, name) in daily_names(scene).enumerate() {
             let mut table = self.folder.start_growing(name)?;
-            self.folder.append(&mut table, &simulation.daily_table(place, 1))?;
+            self.folder.append(&mut table, &simulation.daily_table(index, 1))?;
             self.daily.push(table);
         }
         Ok(())

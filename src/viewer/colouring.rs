@@ -36,9 +36,9 @@ pub(in crate::viewer) enum Colouring {
 type Swatch = ([u8; 3], String);
 
 fn ramp(share: f32) -> [u8; 3] {
-    let place = share.clamp(0.0, 0.9999) * (RAMP.len() - 1) as f32;
-    let [low, high] = [0, 1].map(|next| Vec3::from(RAMP[place as usize + next].map(f32::from)));
-    low.lerp(high, place.fract()).to_array().map(|channel| channel as u8)
+    let index = share.clamp(0.0, 0.9999) * (RAMP.len() - 1) as f32;
+    let [low, high] = [0, 1].map(|next| Vec3::from(RAMP[index as usize + next].map(f32::from)));
+    low.lerp(high, index.fract()).to_array().map(|channel| channel as u8)
 }
 
 fn plant_colour(plant: u32) -> [u8; 3] {

@@ -7,7 +7,7 @@ use std::{
 
 use crownshy_config::{Collisions, Scene};
 use crownshy_sim::run::{Checkpoint, DayRows, Frame, Simulation, limiting, limiting::Shortages};
-use crownshy_space::collision::{Funnel, Stages, Stopwatch};
+use crownshy_space::collision::{DetectionStages, Funnel, Stopwatch};
 
 pub(crate) const HISTORY_CAP_BYTES: usize = 1 << 30;
 const CHECKPOINT_EVERY_DAYS: u32 = 10;
@@ -29,7 +29,7 @@ pub(crate) struct Day {
 pub(crate) struct History {
     scene: Scene,
     simulation: Simulation,
-    detection: (Stages, Option<Stopwatch>),
+    detection: (DetectionStages, Option<Stopwatch>),
     cap_bytes: usize,
     days: BTreeMap<u32, Arc<Day>>,
     /// Days share the meshes of organs that have not changed, so each is counted once, by its address.
@@ -62,7 +62,7 @@ impl History {
     pub fn new(
         scene: &Scene,
         origin: Option<&Arc<Checkpoint>>,
-        detection: (Stages, Option<Stopwatch>),
+        detection: (DetectionStages, Option<Stopwatch>),
         cap_bytes: usize,
     ) -> Self {
         let mut history = Self {
@@ -160,7 +160,7 @@ impl History {
             |checkpoint| Simulation::at(&self.scene, checkpoint),
         );
         let solver = self.simulation.solver().into_inner();
-        (solver.space.rules.stages, solver.probe.funnel.stopwatch) = self.detection;
+        (solver.space.detection.stages, solver.probe.funnel.stopwatch) = self.detection;
     }
 
     /// The day's frame is kept if `yesterday` is given.
@@ -247,7 +247,7 @@ mod tests {
     }
 
     fn fresh(scene: &Scene, cap_bytes: usize) -> History {
-        History::new(scene, None, (Stages::ALL, None), cap_bytes)
+        History::new(scene, None, (DetectionStages::ALL, None), cap_bytes)
     }
 
     #[test]

@@ -1,5 +1,18 @@
 //! The app, on a desktop or in a browser. The panel edits a session, a worker grows it, and the view draws the
-//! pictures that come back.
+//! pictures that come back. Each module uses only those above it.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `files` | What the user gives and gets back. A file that is on no disk is held by its `Source`, and then by its scene |
+//! | `platform` | What differs between a desktop and a browser. `web/site/` is the page's half |
+//! | `history`, `request` | The days that have been grown, and what is asked of them |
+//! | `painting` | From a finished day to meshes and materials |
+//! | `worker` | Grows a run, on a thread or in a web worker. A page and its worker talk in bytes, by `wire.rs` |
+//! | `handout` | Time-lapses, captions and figures for each plant |
+//! | `session` | All that the user has open. Every change of the scene goes through `editing.rs`, and every file through `opening.rs` |
+//! | `shell`, `plots` | Where the platform meets the session, and the session's curves |
+//! | `view` | The cameras, the ground and the sky. It draws only when its picture would change |
+//! | `panel` | All that egui draws, as functions of the session, which are tested without a window |
 
 mod colouring;
 mod files;
@@ -33,7 +46,7 @@ use crownshy_base::error::{Error, Result};
 use session::Session;
 #[cfg(not(target_family = "wasm"))]
 pub(crate) use {
-    handout::{animation::Animation, png},
+    handout::animation::Animation,
     launch::{Opening, open},
     photographer::{Photographer, Shot},
 };

@@ -74,7 +74,7 @@ pub(in crate::viewer) struct Series {
     pub name: String,
     /// The day and the value.
     pub points: Vec<[f64; 2]>,
-    /// A place in a list of colours.
+    /// An index in a list of colours.
     pub colour: usize,
     pub stroke: Stroke,
 }
@@ -103,7 +103,7 @@ impl Plot {
     ) -> Vec<(&'a DayFigures, f64)> {
         let (scene, by_plant) = (&*run.scene, self.by_plant(session));
         // A scene's only planting has no row of its own.
-        let place = match planting {
+        let index = match planting {
             Some(planting) if planting >= scene.crops.len() => return Vec::new(),
             Some(planting) if scene.crops.len() > 1 => planting + 1,
             _ => 0,
@@ -112,7 +112,7 @@ impl Plot {
             self.declared.factor
                 * by_plant.map_or(1.0, |own| (own.area_m2)(scene) / by_plant::plants(scene, planting, day))
         };
-        run.progress.past.iter().filter_map(|rows| rows.get(place)).map(|day| (day, factor(day))).collect()
+        run.progress.past.iter().filter_map(|rows| rows.get(index)).map(|day| (day, factor(day))).collect()
     }
 }
 
@@ -168,10 +168,10 @@ impl Choice {
         let runs = Vec::from_iter(session.runs().map(|run| PLOTS[plot].days(session, run, planting)));
         let curves =
             Vec::from_iter(PLOTS[plot].curves.iter().enumerate().filter(|curve| self.shows(plot, curve.0)));
-        for (place, &(own_colour, curve)) in curves.iter().enumerate() {
+        for (index, &(own_colour, curve)) in curves.iter().enumerate() {
             // While there are colours enough, each run's curve has its own.
             let spare = usize::from(session.pinned.is_some() && curves.len() <= 3);
-            let colour = if spare == 1 { 2 * place } else { own_colour };
+            let colour = if spare == 1 { 2 * index } else { own_colour };
             for (number, days) in runs.iter().enumerate() {
                 let point = |&(day, factor): &(&DayFigures, f64)| {
                     Some([day.day.into(), factor * curve.output.value(day)?])
@@ -220,5 +220,5 @@ fn observed(session: &Session, curve: &Curve, days: &[(&DayFigures, f64)]) -> Ve
         let (_, factor) = days.get(past_days as usize).or(days.last())?;
         Some([(past_days + 1).into(), factor * value])
     };
-    found.into_iter().flat_map(|(found, place)| &found.series[place]).filter_map(point).collect()
+    found.into_iter().flat_map(|(found, index)| &found.series[index]).filter_map(point).collect()
 }

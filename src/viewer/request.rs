@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crownshy_config::{Action, Scene};
 use crownshy_native::uptime;
 use crownshy_sim::run::Checkpoint;
-use crownshy_space::collision::Stages;
+use crownshy_space::collision::DetectionStages;
 
 use crate::viewer::{
     colouring::Colouring,
@@ -42,7 +42,7 @@ pub(in crate::viewer) struct Request {
     pub clock_d: Option<f32>,
     pub style: Style,
     /// The stages that are on, and whether to time them.
-    pub detection: (Stages, bool),
+    pub detection: (DetectionStages, bool),
     /// Whether to go on to the season's end when there is nothing else to do.
     pub grows_ahead: bool,
 }

@@ -8,10 +8,10 @@ use bevy::{
 };
 use crownshy_base::error::Error;
 use crownshy_native::replace;
+use crownshy_studies::imaging::png;
 use web_time::{Duration, Instant};
 
 use super::{
-    handout::png,
     session::{Intent, Session, Tab},
     view::ViewArea,
 };
@@ -60,7 +60,7 @@ fn take_screenshot(mut commands: Commands, mut session: ResMut<Session>, mut wai
             session.write_in_background(path.clone(), |path| {
                 let picture =
                     image.try_into_dynamic().map_err(|error| Error::input(path.display(), error))?;
-                replace(path, &png(&picture.into_rgb8()))
+                replace(path, &png(picture.into_rgb8()))
             });
         },
     );

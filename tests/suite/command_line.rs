@@ -183,9 +183,9 @@ fn obstacles_that_need_more_memory_than_there_is_are_refused() {
 #[test]
 fn the_manual_explains_every_column() {
     let folder = tempfile::tempdir().unwrap();
-    succeed(folder.path(), "grow --out . --days 1");
-    let page = include_str!("../../docs/output.md");
-    for name in ["plants.csv", "organs.csv", "profile.csv"] {
+    succeed(folder.path(), "grow maize-drought --out . --days 1");
+    let page = String::from_utf8(succeed(folder.path(), "columns").stdout).unwrap();
+    for name in ["daily.csv", "plants.csv", "organs.csv", "profile.csv", "soil.csv"] {
         let section = page.split("\n## ").find(|section| section.starts_with(name)).unwrap();
         let table = fs::read_to_string(folder.path().join(name)).unwrap();
         for column in table.lines().next().unwrap().split(',') {

@@ -109,7 +109,7 @@ pub fn violations(frame: &Frame, tile_m: Option<[f64; 2]>) -> Vec<String> {
         .collect();
 
     let mut found = Vec::new();
-    for (place, (a, ours)) in drawn.iter().enumerate() {
+    for (index, (a, ours)) in drawn.iter().enumerate() {
         if a.kind == OrganKind::Root {
             let surface_m = f64::from(frame.plants[a.plant as usize].y_m);
             found.extend((ours.bounds[1].y > surface_m).then(|| format!("root {} is out of the soil", a.id)));
@@ -117,7 +117,7 @@ pub fn violations(frame: &Frame, tile_m: Option<[f64; 2]>) -> Vec<String> {
             found.push(format!("{:?} {} is in the ground", a.kind, a.id));
         }
         for ((b, theirs), &shift) in
-            drawn[place..].iter().flat_map(|other| shifts.iter().map(move |shift| (other, shift)))
+            drawn[index..].iter().flat_map(|other| shifts.iter().map(move |shift| (other, shift)))
         {
             let is_kin = shift == DVec3::ZERO && a.plant == b.plant;
             let may_join = is_kin && [a.kind, b.kind] != [OrganKind::Blade; 2];

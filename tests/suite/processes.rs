@@ -98,8 +98,11 @@ fn a_saved_run_is_refused_without_its_process_or_with_another_state() {
         Simulation::from_bytes_with(&saved, None, processes).err().unwrap().to_string()
     };
     assert!(refusal(&[]).contains("the process `counters`"));
-    assert!(refusal(&[Process::new("counters").per_organ::<String>()]).contains("counters.organs"));
-    assert!(refusal(&[Process::new("counters")]).contains("+counters"));
+    let but_organs = Process::new("counters").per_plant::<u32>().per_scene::<f64>();
+    assert!(
+        refusal(&[but_organs.clone().per_organ::<String>()]).contains("counters.organs` is not of the type")
+    );
+    assert!(refusal(&[but_organs]).contains("counters.organs`, which would be lost"));
 }
 
 #[test]

@@ -116,7 +116,7 @@ fn after_a_night(species: &str, before: &str, day: u32, tmin_c: f64) -> [DayFigu
     let scene =
         scene(&[("plantings.0.species", species), ("weather", before), ("events", &events), ("days", &days)]);
     let days: Vec<_> = season(&scene).map(|frame| frame.figures).collect();
-    [day - 2, day].map(|place| days[place as usize].clone())
+    [day - 2, day].map(|index| days[index as usize].clone())
 }
 
 #[test]

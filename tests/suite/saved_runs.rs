@@ -76,8 +76,8 @@ fn a_run_saved_in_format_2_opens_with_its_soil_and_grows_on() {
     // Its water was kept in other layers, and none is lost on the way to today's.
     let table = String::from_utf8(simulation.results(&[]).unwrap().remove("daily.csv").unwrap()).unwrap();
     let cells = |line: Option<&str>| Vec::from_iter(line.unwrap().split(',').map(str::to_owned));
-    let place = cells(table.lines().next()).iter().position(|name| name == "soil_water_mm").unwrap();
-    assert!((cells(table.lines().last())[place].parse::<f64>().unwrap() - soil.water_mm).abs() < 1e-4);
+    let index = cells(table.lines().next()).iter().position(|name| name == "soil_water_mm").unwrap();
+    assert!((cells(table.lines().last())[index].parse::<f64>().unwrap() - soil.water_mm).abs() < 1e-4);
     let mut saved_again = Simulation::from_bytes(&simulation.to_bytes().unwrap(), None).unwrap();
     while simulation.step().unwrap().is_some() && saved_again.step().unwrap().is_some() {}
     assert_eq!(simulation.frame().figures, saved_again.frame().figures);

@@ -112,10 +112,10 @@ fn a_hungry_maize_loses_its_lowest_leaves_and_a_soybean_fixes_its_own_nitrogen()
             .map(|blade| blade.rank)
             .min()
     };
-    let (hungry, well_fed) = (last(&[&MAIZE, &poor]), last(&[&MAIZE, &poor, &fed]));
+    let (deficient, well_fed) = (last(&[&MAIZE, &poor]), last(&[&MAIZE, &poor, &fed]));
     assert!(
-        hungry.figures.shoot_g_m2 < 0.7 * well_fed.figures.shoot_g_m2
-            && lowest_living(&hungry) > lowest_living(&well_fed)
+        deficient.figures.shoot_g_m2 < 0.7 * well_fed.figures.shoot_g_m2
+            && lowest_living(&deficient) > lowest_living(&well_fed)
     );
     let soybean = [("plantings.0.species", "soybean")];
     assert!(
@@ -313,10 +313,10 @@ fn roots_go_as_deep_under_a_shoot_that_grows_in_steps() {
 
 /// A soil whose water, carbon and roots change evenly with depth, as so many layers.
 fn graded_soil(layers: u32) -> String {
-    let layer = |place: u32| {
+    let layer = |index: u32| {
         let (bottom_m, middle_m) = (
-            1.5 * f64::from(place + 1) / f64::from(layers),
-            1.5 * (f64::from(place) + 0.5) / f64::from(layers),
+            1.5 * f64::from(index + 1) / f64::from(layers),
+            1.5 * (f64::from(index) + 0.5) / f64::from(layers),
         );
         format!(
             "(bottom_m: {bottom_m}, wilting_point: 0.13, field_capacity: {}, saturation: 0.45, root_preference: {}),",

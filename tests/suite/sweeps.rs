@@ -30,7 +30,7 @@ fn cases_give_the_runs_of_the_same_values_however_they_are_saved() {
         "Trial of 2025;;\r\n\r\nGenotype;Plantings.0.Species;Stem.Internode_Length_M*\r\nplain;;\r\ntall maize;maize;\r\n;;\r\nshort maize;maize;0,5\r\n",
     ] {
         fs::write(folder.path().join("cases.csv"), table).unwrap();
-        assert_eq!(runs("--cases cases.csv"), [0, 2, 3].map(|place| varied[place].clone()));
+        assert_eq!(runs("--cases cases.csv"), [0, 2, 3].map(|index| varied[index].clone()));
         assert_eq!(rows(folder.path())[2]["genotype"], "short maize");
     }
     for (table, words) in [

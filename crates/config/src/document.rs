@@ -203,8 +203,8 @@ impl Document {
     }
 
     /// What starts a new line with the indent of the line that holds a place.
-    fn margin_at(&self, place: usize) -> String {
-        let line_start = self.text[..place].rfind('\n').map_or(0, |end| end + 1);
+    fn margin_at(&self, index: usize) -> String {
+        let line_start = self.text[..index].rfind('\n').map_or(0, |end| end + 1);
         let newline = if self.text.contains("\r\n") { "\r\n" } else { "\n" };
         format!("{newline}{}", indent_of(&self.text[line_start..]))
     }

@@ -88,7 +88,7 @@ impl Layout {
                 let (spacing_m, counts) =
                     (rows.spacing_m()?, Vec2::new(rows.rows as f32, rows.per_row as f32));
                 let cells = (0..rows.rows)
-                    .flat_map(|row| (0..rows.per_row).map(move |place| Vec2::new(row as f32, place as f32)));
+                    .flat_map(|row| (0..rows.per_row).map(move |index| Vec2::new(row as f32, index as f32)));
                 Ok((
                     cells.map(|cell| (cell - (counts - 1.0) * 0.5) * spacing_m).collect(),
                     Some(counts * spacing_m),

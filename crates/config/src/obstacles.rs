@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use crownshy_base::Host;
 use crownshy_formats::obj::Model;
-use crownshy_space::collision::{Rules, Surfaces};
+use crownshy_space::collision::{Detection, Surfaces};
 use glam::{DAffine3, DQuat, DVec3, EulerRot, Vec2, Vec3, Vec3A};
 
 use super::{
@@ -155,7 +155,7 @@ impl Obstacles {
         host: &Host,
         list: &[Obstacle],
         models: Vec<Arc<Model>>,
-        rules: Rules,
+        detection: Detection,
         period_m: Option<Vec2>,
     ) -> Result<Self, Mistake> {
         let (pivots, mut triangles): (Arc<[_]>, usize) = (list.iter().map(Obstacle::pivot).collect(), 0);
@@ -201,7 +201,12 @@ impl Obstacles {
                 owners.push((index, place));
             }
         }
-        Ok(Self { placed, surfaces: Surfaces::new(rules, period_m, surfaces), owners: owners.into(), pivots })
+        Ok(Self {
+            placed,
+            surfaces: Surfaces::new(detection, period_m, surfaces),
+            owners: owners.into(),
+            pivots,
+        })
     }
 
     /// Each model and its place, with the trackers turned towards the sun.

@@ -1,7 +1,7 @@
 //! Every field of a scene file.
 
 use chrono::NaiveDate;
-use crownshy_space::collision::{CLEARANCE_M, Rules, Stages};
+use crownshy_space::collision::{CLEARANCE_M, Detection, DetectionStages};
 use glam::Quat;
 
 use super::{
@@ -172,8 +172,12 @@ impl SceneSettings {
         Quat::from_rotation_y(self.row_bearing_deg.to_radians())
     }
 
-    pub fn collision_rules(&self) -> Rules {
-        Rules { clearance_m: CLEARANCE_M, layer_step_m: self.layer_step_m, stages: Stages::default() }
+    pub fn detection(&self) -> Detection {
+        Detection {
+            clearance_m: CLEARANCE_M,
+            layer_step_m: self.layer_step_m,
+            stages: DetectionStages::default(),
+        }
     }
 
     pub(crate) fn date_events(&mut self) -> Result<(), Mistake> {
@@ -189,7 +193,7 @@ impl SceneSettings {
 }
 
 /// Whether the field at a path can change while plants are growing.
-pub fn can_change_in_season(path: &str) -> bool {
+pub(crate) fn can_change_in_season(path: &str) -> bool {
     match path.splitn(4, '.').collect::<Vec<_>>()[..] {
         ["plantings", _, "parameters", parameter] => {
             timing(&Species::default(), parameter) != Some(Timing::Fixed)

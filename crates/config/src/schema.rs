@@ -229,7 +229,7 @@ pub struct Alternative {
     pub example: &'static str,
 }
 
-pub fn read_group(node: Node, fields: &mut [(About, &mut dyn Setting)]) -> Result<(), Mistake> {
+pub(crate) fn read_group(node: Node, fields: &mut [(About, &mut dyn Setting)]) -> Result<(), Mistake> {
     let names = || fields.iter().map(|field| field.0.name).collect::<Vec<_>>();
     let stated = node
         .fields()
@@ -255,7 +255,7 @@ pub fn read_group(node: Node, fields: &mut [(About, &mut dyn Setting)]) -> Resul
 }
 
 /// Reads what a choice holds: the fields of `Rows(…)`, or the one value of `File(…)`.
-pub fn read_content(content: &mut dyn Setting, node: Node, about: &About) -> Result<(), Mistake> {
+pub(crate) fn read_content(content: &mut dyn Setting, node: Node, about: &About) -> Result<(), Mistake> {
     if matches!(content.value(), Value::Group(_)) {
         return content.read(node, about);
     }
@@ -364,7 +364,7 @@ macro_rules! choices {
     )*};
 }
 
-pub fn refuse_stray_content(choice: &dyn Setting, node: Node) -> Result<(), Mistake> {
+pub(crate) fn refuse_stray_content(choice: &dyn Setting, node: Node) -> Result<(), Mistake> {
     match choice.value() {
         Value::Choice { name, content: None, .. } if node.entries().is_some() => {
             Err(Mistake::expected(&format!("{name} without brackets"), node))

@@ -4,7 +4,7 @@ use std::{f64::consts::TAU, path::Path};
 
 use chrono::{Datelike, NaiveDate};
 use crownshy_base::maths::cos;
-use crownshy_formats::weather::{DayWeather, Optional, Room, Variable};
+use crownshy_formats::weather::{ChamberDay, DayWeather, Optional, Variable};
 use crownshy_space::light::{PAR_SHARE, PHOTONS_UMOL_J};
 
 use super::{
@@ -28,8 +28,8 @@ choices! {
         Seasonal(normals: Normals) = "Seasonal(january: (tmin_c: -7, tmax_c: 1, srad_mj_m2: 6, rain_mm: 2), july: (tmin_c: 16, tmax_c: 28, srad_mj_m2: 22, rain_mm: 3))",
         /// The path of recorded weather: a daily or hourly table, a workbook, or a DSSAT, APSIM, CABO or EPW file.
         File(path: String) = "File(\"weather.csv\")",
-        /// A growth room, lit from its whole ceiling. Its hours are the day length that plants feel.
-        Chamber(room: Chamber) = "Chamber(day_c: 27, night_c: 22, hours: 11, par_umol_m2_s: 600)",
+        /// A growth chamber, lit from its whole ceiling. Its hours are the day length that plants feel.
+        Chamber(chamber: Chamber) = "Chamber(day_c: 27, night_c: 22, hours: 11, par_umol_m2_s: 600)",
     }
 
 }
@@ -116,7 +116,7 @@ impl Chamber {
         let Self { day_c, night_c, hours, par_umol_m2_s } = *self;
         let srad_mj_m2 = par_umol_m2_s / f64::from(PHOTONS_UMOL_J) * hours * 3600e-6 / PAR_SHARE;
         DayWeather {
-            room: Some(Room { day_c, night_c, lit_h: hours }),
+            chamber: Some(ChamberDay { day_c, night_c, lit_h: hours }),
             ..DayWeather::new(day_c.min(night_c), day_c.max(night_c), srad_mj_m2)
                 .with(Optional::from_fn(|variable| variable.declared().in_chamber))
         }

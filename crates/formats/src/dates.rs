@@ -66,7 +66,7 @@ impl Readings {
 }
 
 /// A stated way to write dates in numbers, such as `mm/dd/yyyy`: each part's letter and its width.
-pub struct Format(Vec<(char, usize)>);
+pub(crate) struct Format(Vec<(char, usize)>);
 
 impl Format {
     /// A time of day may follow.
@@ -136,27 +136,27 @@ pub fn numbered(parts: &[&str]) -> Result<Option<NaiveDate>, String> {
 }
 
 /// The year with these last two digits that is nearest to `near_year`.
-pub fn full_year(short: i32, near_year: i32) -> i32 {
+pub(crate) fn full_year(short: i32, near_year: i32) -> i32 {
     near_year + (short - near_year + 50).rem_euclid(100) - 50
 }
 
 /// DSSAT's YYDDD, whose leading zeros may be lost.
-pub fn year_and_day(number: u32, near_year: i32) -> Option<NaiveDate> {
+pub(crate) fn year_and_day(number: u32, near_year: i32) -> Option<NaiveDate> {
     NaiveDate::from_yo_opt(full_year((number / 1000) as i32, near_year), number % 1000)
 }
 
 /// What a spreadsheet shows of a date that has lost its format.
-pub fn serial(number: u32) -> Option<NaiveDate> {
+pub(crate) fn serial(number: u32) -> Option<NaiveDate> {
     NaiveDate::from_ymd_opt(1899, 12, 30)?.checked_add_days(Days::new(number.into()))
 }
 
 /// Seconds since 1970. Nine or ten digits are no other kind of date.
-pub fn unix_time(text: &str) -> Option<i64> {
+pub(crate) fn unix_time(text: &str) -> Option<i64> {
     text.parse().ok().filter(|seconds: &i64| (100_000_000..10_000_000_000).contains(&seconds.abs_diff(0)))
 }
 
 /// The seconds since midnight of the first time in `text`, such as `13:30`, `1:30 PM` or `24:00`.
-pub fn time_of_day_s(text: &str) -> Option<i64> {
+pub(crate) fn time_of_day_s(text: &str) -> Option<i64> {
     let Some((before, after)) = text.split_once(':') else {
         let stamp: i64 = text.parse().ok().filter(|_| text.len() == 12)?;
         return Some(stamp / 100 % 100 * 3600 + stamp % 100 * 60);

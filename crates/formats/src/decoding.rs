@@ -32,7 +32,7 @@ pub fn read_bytes(files: &dyn Files, path: &Path, limit_mib: u64) -> Result<Vec<
 }
 
 /// A model is too large to hold twice, and names its files by their bytes. Only a byte-order mark changes those.
-pub fn read_model(files: &dyn Files, path: &Path, limit_mib: u64) -> Result<Vec<u8>> {
+pub(crate) fn read_model(files: &dyn Files, path: &Path, limit_mib: u64) -> Result<Vec<u8>> {
     let (file, length) = files.open(path).map_err(Error::reading(path))?;
     let decoder = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file);
     read_within(decoder, length, limit_mib)

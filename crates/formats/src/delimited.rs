@@ -29,8 +29,8 @@ impl Row {
     }
 
     /// Empty past the row's end.
-    pub fn cell(&self, place: usize) -> &str {
-        self.cells.get(place).unwrap_or_default().trim()
+    pub fn cell(&self, index: usize) -> &str {
+        self.cells.get(index).unwrap_or_default().trim()
     }
 
     pub fn cells(&self) -> impl Iterator<Item = &str> {
@@ -78,12 +78,12 @@ pub fn is_blank(cell: &str) -> bool {
 }
 
 /// Whether a number stands for a missing value among those that cannot be negative: -99, -999.99 and the like.
-pub fn is_missing_mark(value: f64) -> bool {
+pub(crate) fn is_missing_mark(value: f64) -> bool {
     value <= -9.0 && value.to_string().chars().all(|c| "-9.".contains(c))
 }
 
 /// A number with the marks that group its thousands taken out, if they can be nothing else: `1.290,4`, `1 290`.
-pub fn ungrouped(cell: &str) -> Option<String> {
+pub(crate) fn ungrouped(cell: &str) -> Option<String> {
     const MARKS: [char; 8] = [',', '.', ' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’'];
     let mark = cell.chars().find(|c| MARKS.contains(c))?;
     let end = cell.find(|c| c != mark && MARKS.contains(&c)).unwrap_or(cell.len());
@@ -97,7 +97,7 @@ pub fn ungrouped(cell: &str) -> Option<String> {
 }
 
 /// Whether a cell such as `1,234` or `1.234` could have a decimal mark or group thousands.
-pub fn has_doubtful_mark(cell: &str) -> bool {
+pub(crate) fn has_doubtful_mark(cell: &str) -> bool {
     cell.trim_start_matches('-').split_once([',', '.']).is_some_and(|(whole, rest)| {
         (1..=3).contains(&whole.len())
             && !whole.starts_with('0')
@@ -125,7 +125,7 @@ pub fn check_comma(cell: &str, name: &str, most: f64) -> Result<(), String> {
     Ok(())
 }
 
-pub fn with_plain_line_ends(text: &str) -> Cow<'_, str> {
+pub(crate) fn with_plain_line_ends(text: &str) -> Cow<'_, str> {
     if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text.into() }
 }
 
@@ -135,7 +135,7 @@ pub fn rows(text: &str, separator: Separator) -> impl Iterator<Item = Row> {
 }
 
 /// Also the rows of empty cells, but no blank line.
-pub fn rows_and_empty_ones(text: &str, separator: Separator) -> impl Iterator<Item = Row> {
+pub(crate) fn rows_and_empty_ones(text: &str, separator: Separator) -> impl Iterator<Item = Row> {
     let rows: Box<dyn Iterator<Item = Row>> = match separator {
         Separator::Mark(mark) => Box::new(marked_rows(text, mark)),
         Separator::Blanks => Box::new(spaced_rows(text)),

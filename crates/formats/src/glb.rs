@@ -22,7 +22,7 @@ use gltf_json::{
 use super::{Material, Picture, Texture};
 
 pub struct Primitive {
-    /// A place in the materials.
+    /// An index in the materials.
     pub material: usize,
     pub mesh: Mesh,
     /// For each vertex, or empty.

@@ -5,7 +5,7 @@ use std::io::{Result, Write};
 pub struct Vertex {
     /// The letter of its class, and its index.
     pub label: (char, u32),
-    /// A place in the same plant's list, before its own.
+    /// An index in the same plant's list, before its own.
     pub parent: Option<usize>,
     /// Whether it goes on from its parent (`<`) and is not borne on it (`+`). At most one child does.
     pub continues: bool,
@@ -52,8 +52,8 @@ pub fn write(
     writeln!(out, "\nMTG:\nENTITY-CODE{}{}", tabs(columns), names.join("\t"))?;
     for (plant, order) in plants.iter().zip(orders) {
         writeln!(out, "/P{}", plant.index)?;
-        for (place, column) in order {
-            let Vertex { label: (letter, index), parent, continues, values } = &plant.organs[place];
+        for (number, column) in order {
+            let Vertex { label: (letter, index), parent, continues, values } = &plant.organs[number];
             let edge = match (parent, continues) {
                 (None, _) => "^/",
                 (_, true) => "^<",
@@ -74,16 +74,16 @@ pub fn write(
 /// Each organ's place and column: an organ, then all that it bears, then what goes on from it.
 fn reading_order(organs: &[Vertex]) -> Vec<(usize, usize)> {
     let mut children = vec![Vec::new(); organs.len()];
-    for (place, parent) in organs.iter().enumerate().filter_map(|(place, organ)| Some((place, organ.parent?)))
+    for (index, parent) in organs.iter().enumerate().filter_map(|(index, organ)| Some((index, organ.parent?)))
     {
-        children[parent].push(place);
+        children[parent].push(index);
     }
     let (mut order, mut pending) = (Vec::new(), Vec::from_iter((!organs.is_empty()).then_some((0, 0))));
-    while let Some((place, column)) = pending.pop() {
-        order.push((place, column));
-        children[place].sort_by_key(|&child| organs[child].continues);
+    while let Some((index, column)) = pending.pop() {
+        order.push((index, column));
+        children[index].sort_by_key(|&child| organs[child].continues);
         pending.extend(
-            children[place]
+            children[index]
                 .iter()
                 .rev()
                 .map(|&child| (child, column + usize::from(!organs[child].continues))),

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-pub const OPENING: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<!-- crownshy -->\n";
+pub(crate) const OPENING: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<!-- crownshy -->\n";
 
 /// The label, type and unit of each property and function.
 const DEFINITIONS: [(&str, &str, &str); 3] =

@@ -76,7 +76,7 @@ pub fn real_path(path: &Path) -> PathBuf {
 pub fn replace(path: &Path, content: &[u8]) -> Result<()> {
     let write = || {
         let (target, previous) = target_of(path)?;
-        let draft = Draft::beside(&target)?;
+        let draft = Unfinished::beside(&target)?;
         draft.file().write_all(content)?;
         if let Some(permissions) = previous {
             draft.file().set_permissions(permissions)?;
@@ -89,7 +89,10 @@ pub fn replace(path: &Path, content: &[u8]) -> Result<()> {
 
 /// Fails where `replace` would, short of a full disk, and changes nothing.
 pub fn check_replaceable(path: &Path) -> Result<()> {
-    target_of(path).and_then(|(target, _)| Draft::beside(&target)).map(drop).map_err(Error::writing(path))
+    target_of(path)
+        .and_then(|(target, _)| Unfinished::beside(&target))
+        .map(drop)
+        .map_err(Error::writing(path))
 }
 
 /// The file that a path stands for, and its permissions if it is there.
@@ -109,7 +112,7 @@ fn target_of(path: &Path) -> io::Result<(PathBuf, Option<fs::Permissions>)> {
 
 /// A file that is written before it takes another's place.
 #[derive(Debug)]
-pub(super) enum Draft {
+pub(super) enum Unfinished {
     /// It has no name until it is complete, so a program that is killed leaves nothing behind.
     #[cfg(target_os = "linux")]
     Nameless(File),
@@ -119,7 +122,7 @@ pub(super) enum Draft {
 #[cfg(target_os = "linux")]
 const OPEN_FILES: &str = "/proc/self/fd";
 
-impl Draft {
+impl Unfinished {
     pub fn beside(target: &Path) -> io::Result<Self> {
         let folder = target.parent().unwrap_or(target);
         // Not every file system has such files, and one can be given a name only by way of /proc.
@@ -180,9 +183,9 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("run.save");
         for content in ["first", "second"] {
-            let (before, draft) = (Disk.names_in(folder.path()), Draft::beside(&path).unwrap());
+            let (before, draft) = (Disk.names_in(folder.path()), Unfinished::beside(&path).unwrap());
             draft.file().write_all(content.as_bytes()).unwrap();
-            if matches!(draft, Draft::Nameless(_)) {
+            if matches!(draft, Unfinished::Nameless(_)) {
                 assert_eq!(Disk.names_in(folder.path()), before);
             }
             draft.put_at(&path).unwrap();

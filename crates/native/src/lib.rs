@@ -1,6 +1,12 @@
 //! What needs an operating system: the disk, the clock, the terminal and the size of the memory.
 //! In a browser, `browser` stands in for them.
 
+#![allow(
+    clippy::disallowed_methods,
+    clippy::disallowed_macros,
+    reason = "this is the edge that the others use"
+)]
+
 #[cfg(target_family = "wasm")]
 pub mod browser;
 #[cfg(not(target_family = "wasm"))]
@@ -14,10 +20,22 @@ mod machine;
 mod progress;
 
 #[cfg(target_family = "wasm")]
-pub use browser::{Disk, host, replace, uptime};
+pub use browser::Disk;
+#[cfg(target_family = "wasm")]
+pub use browser::host;
+#[cfg(target_family = "wasm")]
+pub use browser::replace;
+#[cfg(target_family = "wasm")]
+pub use browser::uptime;
 #[cfg(not(target_family = "wasm"))]
-pub use {
-    disk::{Disk, replace},
-    machine::{host, uptime},
-    progress::{progress_bar, warn},
-};
+pub use disk::Disk;
+#[cfg(not(target_family = "wasm"))]
+pub use disk::replace;
+#[cfg(not(target_family = "wasm"))]
+pub use machine::host;
+#[cfg(not(target_family = "wasm"))]
+pub use machine::uptime;
+#[cfg(not(target_family = "wasm"))]
+pub use progress::progress_bar;
+#[cfg(not(target_family = "wasm"))]
+pub use progress::warn;

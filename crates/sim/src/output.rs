@@ -61,7 +61,7 @@ pub enum CellType {
 }
 
 /// What an output may be read as.
-pub trait IntoCell {
+pub(crate) trait IntoCell {
     const TYPE: CellType;
 
     fn into_cell(self) -> Cell;
@@ -102,7 +102,7 @@ impl<T: IntoCell> IntoCell for Option<T> {
 
 /// What is said of an output, whatever its table.
 #[derive(Clone, Debug)]
-pub struct Heading {
+pub struct Description {
     pub name: Cow<'static, str>,
     pub unit: Cow<'static, str>,
     pub meaning: Cow<'static, str>,
@@ -111,19 +111,19 @@ pub struct Heading {
 
 /// A column of a table of `Row`s. A new one goes at the end of its list, and none is ever renamed.
 pub struct Output<Row> {
-    pub heading: Heading,
+    pub description: Description,
     read: Arc<dyn Fn(&Row) -> Cell + Send + Sync>,
 }
 
 impl<Row> Clone for Output<Row> {
     fn clone(&self) -> Self {
-        Self { heading: self.heading.clone(), read: self.read.clone() }
+        Self { description: self.description.clone(), read: self.read.clone() }
     }
 }
 
 impl<Row> Output<Row> {
     pub fn name(&self) -> &str {
-        &self.heading.name
+        &self.description.name
     }
 
     pub fn cell(&self, row: &Row) -> Cell {
@@ -137,9 +137,9 @@ pub(crate) fn output<Row, T: IntoCell>(
     meaning: impl Into<Cow<'static, str>>,
     read: impl Fn(&Row) -> T + Send + Sync + 'static,
 ) -> Output<Row> {
-    let heading =
-        Heading { name: name.into(), unit: unit.into(), meaning: meaning.into(), cell_type: T::TYPE };
-    Output { heading, read: Arc::new(move |row| read(row).into_cell()) }
+    let description =
+        Description { name: name.into(), unit: unit.into(), meaning: meaning.into(), cell_type: T::TYPE };
+    Output { description, read: Arc::new(move |row| read(row).into_cell()) }
 }
 
 /// Declares a table's columns: `/// Meaning. name, "unit" = |row| value;`.

@@ -7,7 +7,8 @@ mod tests;
 mod uptake;
 mod water;
 
-pub use profile::{Horizon, Layer, Profile, Surface};
+pub(crate) use profile::Layer;
+pub use profile::{Horizon, Profile, Surface};
 pub use uptake::RootSystem;
 
 #[derive(Clone, Copy)]

@@ -152,8 +152,8 @@ impl Profile {
         let low_m = depths_m[0].max(depths_m[1]).min(self.depth_m()).max(high_m + LEAST_SPAN_M);
         let first = self.layers.partition_point(|layer| layer.bottom_m <= high_m);
         (first..).zip(&self.layers[first..]).take_while(move |(_, layer)| layer.top_m < low_m).map(
-            move |(place, layer)| {
-                (place, (layer.bottom_m.min(low_m) - layer.top_m.max(high_m)) / (low_m - high_m))
+            move |(index, layer)| {
+                (index, (layer.bottom_m.min(low_m) - layer.top_m.max(high_m)) / (low_m - high_m))
             },
         )
     }

@@ -53,16 +53,16 @@ fn draw(
     offer: impl Fn(&RootSystem, usize) -> f64,
     limit: impl Fn(usize, f64) -> f64,
 ) -> Vec<Uptake> {
-    let offer = |roots: &RootSystem, place: usize| {
-        if roots.roots_m_m2[place] > 0.0 { offer(roots, place) } else { 0.0 }
+    let offer = |roots: &RootSystem, index: usize| {
+        if roots.roots_m_m2[index] > 0.0 { offer(roots, index) } else { 0.0 }
     };
-    let scale = |(place, &amount): (usize, &f64)| {
-        let all: f64 = root_systems.iter().map(|roots| offer(roots, place)).sum();
-        if all > 0.0 { (limit(place, amount) / all).min(1.0) } else { 0.0 }
+    let scale = |(index, &amount): (usize, &f64)| {
+        let all: f64 = root_systems.iter().map(|roots| offer(roots, index)).sum();
+        if all > 0.0 { (limit(index, amount) / all).min(1.0) } else { 0.0 }
     };
     let scales: Vec<f64> = amounts.iter().enumerate().map(scale).collect();
     let uptake = |roots: &RootSystem| {
-        let offers = || scales.iter().enumerate().map(|(place, scale)| scale * offer(roots, place));
+        let offers = || scales.iter().enumerate().map(|(index, scale)| scale * offer(roots, index));
         let supply: f64 = offers().sum();
         let taken = supply.min(roots.demand);
         if taken > 0.0 {
@@ -96,25 +96,25 @@ impl State {
         let uptakes = draw(
             &mut self.water_mm,
             root_systems,
-            |roots, place| {
-                roots.roots_m_m2[place] * inflows_cm3_m[place].min(roots.most_water_cm3_m) * MM_PER_CM3_M2
+            |roots, index| {
+                roots.roots_m_m2[index] * inflows_cm3_m[index].min(roots.most_water_cm3_m) * MM_PER_CM3_M2
             },
-            |place, water_mm| MOST_WATER_SHARE * profile.layers[place].available_mm(water_mm),
+            |index, water_mm| MOST_WATER_SHARE * profile.layers[index].available_mm(water_mm),
         );
         self.flows.transpiration_mm = uptakes.iter().map(|uptake| uptake.taken).sum();
         uptakes
     }
 
     pub fn draw_nitrogen(&mut self, profile: &Profile, root_systems: &[RootSystem]) -> Vec<Uptake> {
-        let within_reach = |(place, layer): (usize, &Layer)| {
+        let within_reach = |(index, layer): (usize, &Layer)| {
             let reached_share =
-                1.0 - exp(-density_cm_cm3(layer, self.roots_m_m2[place]) / NITROGEN_REACH_CM_CM3);
-            let moist_share = (2.0 * layer.moist_share(self.water_mm[place])).min(1.0);
-            reached_share * moist_share * layer.horizon.root_preference * self.nitrogen_g_m2[place]
+                1.0 - exp(-density_cm_cm3(layer, self.roots_m_m2[index]) / NITROGEN_REACH_CM_CM3);
+            let moist_share = (2.0 * layer.moist_share(self.water_mm[index])).min(1.0);
+            reached_share * moist_share * layer.horizon.root_preference * self.nitrogen_g_m2[index]
         };
         let reached_g_m2: Vec<f64> = profile.layers.iter().enumerate().map(within_reach).collect();
-        let offer = |roots: &RootSystem, place: usize| {
-            roots.most_nitrogen_share * reached_g_m2[place] * roots.roots_m_m2[place] / self.roots_m_m2[place]
+        let offer = |roots: &RootSystem, index: usize| {
+            roots.most_nitrogen_share * reached_g_m2[index] * roots.roots_m_m2[index] / self.roots_m_m2[index]
         };
         draw(&mut self.nitrogen_g_m2, root_systems, offer, |_, nitrogen_g_m2| nitrogen_g_m2)
     }

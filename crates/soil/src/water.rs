@@ -12,6 +12,8 @@ const SHOWER_SHARE: f64 = 0.8;
 /// Evaporation reaches a layer less by a factor of e for each step of this depth.
 const DRYING_DEPTH_M: f64 = 0.07;
 const DEEPEST_DRYING_M: f64 = 0.3;
+/// What each of the two top layers holds back of a shower when it is dry, as a share of the SCS storage.
+const HELD_SHARE: f64 = 0.15;
 /// Air dries a soil to this share of its wilting point.
 const AIR_DRY_SHARE: f64 = 0.5;
 /// Irrigation by rule goes by the rooted soil between these depths.
@@ -43,7 +45,7 @@ impl State {
             let full_mm = layer.mm(layer.horizon.saturation);
             (full_mm - water_mm) / (full_mm - layer.mm(AIR_DRY_SHARE * layer.horizon.wilting_point))
         };
-        let held_mm = 0.15
+        let held_mm = HELD_SHARE
             * storage_mm
             * profile.layers.iter().zip(&self.water_mm).take(2).map(empty_share).sum::<f64>();
         if rain_mm > held_mm { powi(rain_mm - held_mm, 2) / (rain_mm - held_mm + storage_mm) } else { 0.0 }

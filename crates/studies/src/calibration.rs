@@ -102,15 +102,15 @@ impl Calibration {
         )?;
 
         let replicates = self.replicates as u64;
-        let fit = |places: &[usize]| {
-            let own = Vec::from_iter(places.iter().map(|&place| cases[place].clone()));
+        let fit = |indices: &[usize]| {
+            let own = Vec::from_iter(indices.iter().map(|&index| cases[index].clone()));
             search.run(first, |values, generation| {
                 let seeds = generation * replicates..(generation + 1) * replicates;
                 let runs = grow_cases(&store, &own, |scene| search.edits(scene, values), seeds)?;
                 let errors = runs
                     .iter()
-                    .zip(places.iter().cycle())
-                    .map(|((_, run), &place)| self.trials[place].error(run));
+                    .zip(indices.iter().cycle())
+                    .map(|((_, run), &index)| self.trials[index].error(run));
                 Ok(Verdict {
                     score: -mean(errors),
                     excess: 0.0,
@@ -134,12 +134,12 @@ impl Calibration {
         let mut unlisted = Vec::new();
         for experiment in &self.experiments {
             let (candidates, values) =
-                fit(&Vec::from_iter((0..cases.len()).filter(|place| !experiment.contains(place))))?;
+                fit(&Vec::from_iter((0..cases.len()).filter(|index| !experiment.contains(index))))?;
             unlisted.extend(search.search_rows(&candidates));
-            for &place in experiment {
-                let runs = grow(&cases[place..=place], &values)?;
+            for &index in experiment {
+                let runs = grow(&cases[index..=index], &values)?;
                 unlisted.extend(search.rows("left out", None, Some(&values), &runs));
-                left_out[place..]
+                left_out[index..]
                     .iter_mut()
                     .step_by(cases.len())
                     .zip(runs)
@@ -190,10 +190,10 @@ impl Calibration {
         report.table(&search.winner_table(first, &winner));
         report.table(&errors);
         results.describe_warnings(&mut report);
-        for (place, trial) in self.trials.iter().enumerate() {
+        for (index, trial) in self.trials.iter().enumerate() {
             for (when, runs) in [("before", &before), ("after", &after)] {
                 report.heading(&format!("{}, {when}", trial.name));
-                report.figure(&comparison::figure(&trial.fits(&runs[place].1)));
+                report.figure(&comparison::figure(&trial.fits(&runs[index].1)));
             }
         }
         let [start, fitted] = [&before[0].1, &after[0].1];
@@ -221,13 +221,13 @@ impl Calibration {
         ];
         let columns = heading.len() - usize::from(left_out.is_empty());
         let mut table = vec![heading.map(str::to_owned)[..columns].to_vec()];
-        for (place, trial) in self.trials.iter().enumerate() {
+        for (index, trial) in self.trials.iter().enumerate() {
             let fits = runs.map(|runs| {
                 Vec::from_iter(
-                    runs.iter().skip(place).step_by(self.trials.len()).flat_map(|run| trial.fits(&run.1)),
+                    runs.iter().skip(index).step_by(self.trials.len()).flat_map(|run| trial.fits(&run.1)),
                 )
             });
-            for Fit { variable, samples, .. } in trial.fits(&after[place].1) {
+            for Fit { variable, samples, .. } in trial.fits(&after[index].1) {
                 let errors = fits.each_ref().map(|fits| {
                     mean(
                         fits.iter()

@@ -190,22 +190,10 @@ pub(super) fn figure(caption: &str, panels: &[Panel], per_row: usize) -> String 
     document(corner(per_row, panels.len().div_ceil(per_row)), &SMALL, &svg)
 }
 
-/// A name broken between its words, so as to fit the key.
-fn lines_of(name: &str) -> Vec<String> {
-    let mut lines = Vec::<String>::new();
-    for word in name.split_inclusive(' ') {
-        match lines.last_mut() {
-            Some(line) if line.chars().count() + word.chars().count() <= KEY_LETTERS => *line += word,
-            _ => lines.push(word.to_owned()),
-        }
-    }
-    lines
-}
-
 /// One large panel, over a key with a name for each of its marks.
 pub fn handout(panel: &Panel, names: &[String]) -> String {
     let columns = if names.iter().any(|name| name.chars().count() > KEY_LETTERS / 2) { 1 } else { 2 };
-    let names = Vec::from_iter(names.iter().map(|name| lines_of(name)));
+    let names = Vec::from_iter(names.iter().map(|name| textwrap::wrap(name, KEY_LETTERS)));
     let row_height = KEY_ROW * names.iter().map(Vec::len).max().unwrap_or(1) as f64;
     let mut svg = panel.draw(&LARGE);
     for (index, (mark, lines)) in panel.marks.iter().zip(&names).enumerate() {

@@ -36,8 +36,8 @@ pub struct Fit {
 
 /// A fit for each variable that was observed on a day of the run, up to `last`.
 pub fn fits(simulated: &Measurements, observed: &Measurements, last: Option<NaiveDate>) -> Vec<Fit> {
-    let fit = |place: usize| {
-        let (run, samples) = (&simulated.series[place], &observed.series[place]);
+    let fit = |index: usize| {
+        let (run, samples) = (&simulated.series[index], &observed.series[index]);
         let day = |date: NaiveDate| (date - run[0].0).num_days() as f64 + 1.0;
         let paired = |&(date, value): &(NaiveDate, f64)| {
             let found = run.binary_search_by_key(&date, |point| point.0).ok()?;
@@ -53,7 +53,7 @@ pub fn fits(simulated: &Measurements, observed: &Measurements, last: Option<Naiv
             (mean(&|observed, _| observed), mean(&|observed, simulated| powi(simulated - observed, 2)));
         let variance = mean(&|observed, _| powi(observed - observed_mean, 2));
         Some(Fit {
-            variable: &observed.variables[place].name,
+            variable: &observed.variables[index].name,
             samples: pairs.len(),
             observed_mean,
             bias: mean(&|observed, simulated| simulated - observed),

@@ -2,7 +2,10 @@
 
 use std::path::Path;
 
-use crownshy_base::error::{Error, Result};
+use crownshy_base::{
+    Files,
+    error::{Error, Result},
+};
 use crownshy_formats::decoding;
 use crownshy_native::Disk;
 
@@ -20,7 +23,7 @@ pub struct Listing {
 /// The study's folder, if `path` is one or is its table.
 pub fn study_folder(path: &Path) -> Option<&Path> {
     let folder = if path.ends_with(FILE_NAME) { path.parent()? } else { path };
-    folder.join(FILE_NAME).is_file().then_some(folder)
+    Disk.is_file(&folder.join(FILE_NAME)).then_some(folder)
 }
 
 impl Listing {
@@ -39,16 +42,16 @@ impl Listing {
             .records()
             .collect::<Result<_, _>>()
             .map_err(|_| refuse())?;
-        let place = |name| {
+        let index_of = |name| {
             records.first().and_then(|header| header.iter().position(|cell| cell == name)).ok_or_else(refuse)
         };
         let (key, shown) = (
-            place("run")?,
-            (0..=place("random_seed")?).chain([
-                place("seed_g_m2")?,
-                place("shoot_g_m2")?,
-                place("peak_lai")?,
-                place("error")?,
+            index_of("run")?,
+            (0..=index_of("random_seed")?).chain([
+                index_of("seed_g_m2")?,
+                index_of("shoot_g_m2")?,
+                index_of("peak_lai")?,
+                index_of("error")?,
             ]),
         );
         let mut rows = records.iter().map(|record| {

@@ -57,9 +57,9 @@ impl Results {
     ) -> Result<()> {
         let header = labels.iter().chain(&["random_seed", "warning"]).map(|&name| name.to_owned());
         let mut warnings = vec![header.collect()];
-        for (place, row @ (labels, run)) in rows.iter().chain(unlisted).enumerate() {
+        for (index, row @ (labels, run)) in rows.iter().chain(unlisted).enumerate() {
             self.late
-                .add(&treatment(place, row), run.warnings.iter().filter(|warning| !self.early.has(warning)));
+                .add(&treatment(index, row), run.warnings.iter().filter(|warning| !self.early.has(warning)));
             let cells =
                 |warning: &String| [&labels[..], &[run.random_seed.to_string(), warning.clone()]].concat();
             warnings.extend(run.warnings.iter().map(cells));

@@ -127,8 +127,8 @@ pub(super) struct Search {
 impl Search {
     /// Checks both ends of each range in each scene. A candidate takes `runs_each` runs of the `budget`.
     pub fn new(ranges: Vec<Range>, scenes: &[&Scene], budget: usize, runs_each: usize) -> Result<Self> {
-        for (place, range) in ranges.iter().enumerate() {
-            if ranges[..place].iter().any(|earlier| earlier.path == range.path) {
+        for (index, range) in ranges.iter().enumerate() {
+            if ranges[..index].iter().any(|earlier| earlier.path == range.path) {
                 return Err(Error::input(&range.path, "this has two ranges; keep one"));
             }
             for scene in scenes {
@@ -309,10 +309,10 @@ impl Search {
         };
         let mut panels = vec![course(name, &|candidate| sign * candidate.verdict.score)];
         let mut responses = Vec::new();
-        for (place, range) in self.ranges.iter().enumerate() {
-            panels.push(course(short_path(&range.path), &|candidate| candidate.values[place]));
+        for (index, range) in self.ranges.iter().enumerate() {
+            panels.push(course(short_path(&range.path), &|candidate| candidate.values[index]));
             let dots = scored()
-                .map(|candidate| DVec2::new(candidate.values[place], sign * candidate.verdict.score))
+                .map(|candidate| DVec2::new(candidate.values[index], sign * candidate.verdict.score))
                 .collect();
             responses.push(Panel {
                 title: name.to_owned(),

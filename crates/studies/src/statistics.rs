@@ -5,7 +5,7 @@ use super::report::rounded;
 
 /// A mean of independent values. It is not a number if there are none.
 #[derive(Clone, Copy, Debug)]
-pub struct Estimate {
+pub(crate) struct Estimate {
     pub mean: f64,
     /// Half the width of its 95% confidence interval, by Student's t. One value has none.
     pub margin: Option<f64>,

@@ -3,6 +3,8 @@
 //! `runs/KEY.json` is a run's outcome, and `files/` holds the files of the scenes, each once.
 //! Their names say what they hold, and each appears whole. So they need no manifest, and the jobs of a cluster no lock.
 
+#![allow(clippy::disallowed_methods, reason = "its files need no manifest, and so go straight to the disk")]
+
 use std::{
     fs,
     path::{Path, PathBuf},
@@ -28,7 +30,7 @@ use sha2::{Digest, Sha256};
 pub(super) const RUN_LIMIT: usize = 100_000;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Run {
+pub(crate) struct Run {
     pub key: String,
     pub random_seed: u64,
     /// `None` if the run failed.
@@ -54,13 +56,13 @@ impl Run {
     }
 
     pub fn measurements(&self, scene: &Scene) -> Measurements {
-        let series = |place: usize| {
+        let series = |index: usize| {
             scene
                 .settings
                 .sowing
                 .iter_days()
                 .zip(&self.days)
-                .filter_map(|(date, day)| Some((date, day[place]?.into())))
+                .filter_map(|(date, day)| Some((date, day[index]?.into())))
                 .collect()
         };
         Measurements::from_fn(observables(), series)
@@ -119,7 +121,7 @@ impl Recipe {
 }
 
 fn hash(bytes: impl AsRef<[u8]>) -> String {
-    Sha256::digest(bytes)[..12].iter().map(|byte| format!("{byte:02x}")).collect()
+    hex::encode(&Sha256::digest(bytes)[..12])
 }
 
 pub struct Store {

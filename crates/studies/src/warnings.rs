@@ -11,13 +11,13 @@ const MOST_NAMED: usize = 8;
 /// Each thing once, in the order in which they first came.
 #[derive(Default)]
 struct Distinct {
-    places: HashMap<String, usize>,
+    indices: HashMap<String, usize>,
     texts: Vec<String>,
 }
 
 impl Distinct {
     fn place(&mut self, text: &str) -> usize {
-        *self.places.entry(text.to_owned()).or_insert_with(|| {
+        *self.indices.entry(text.to_owned()).or_insert_with(|| {
             self.texts.push(text.to_owned());
             self.texts.len() - 1
         })
@@ -29,7 +29,7 @@ impl Distinct {
 pub struct Warnings {
     treatments: Distinct,
     warnings: Distinct,
-    /// For each warning, the places of its treatments.
+    /// For each warning, the indices of its treatments.
     concerned: Vec<BTreeSet<usize>>,
 }
 
@@ -44,20 +44,20 @@ impl Warnings {
     pub fn add(&mut self, treatment: &str, warnings: impl IntoIterator<Item = impl AsRef<str>>) {
         let treatment = self.treatments.place(treatment);
         for warning in warnings {
-            let place = self.warnings.place(warning.as_ref());
+            let index = self.warnings.place(warning.as_ref());
             self.concerned.resize_with(self.warnings.texts.len(), BTreeSet::new);
-            self.concerned[place].insert(treatment);
+            self.concerned[index].insert(treatment);
         }
     }
 
     pub(super) fn has(&self, warning: &str) -> bool {
-        self.warnings.places.contains_key(warning)
+        self.warnings.indices.contains_key(warning)
     }
 
     /// The first of some warnings, with the number of the others, and the treatments of them all.
     fn sentence(&self, warnings: &[usize]) -> String {
-        let concerned = BTreeSet::from_iter(warnings.iter().flat_map(|&place| &self.concerned[place]));
-        let names = concerned.iter().take(MOST_NAMED).map(|&&place| self.treatments.texts[place].as_str());
+        let concerned = BTreeSet::from_iter(warnings.iter().flat_map(|&index| &self.concerned[index]));
+        let names = concerned.iter().take(MOST_NAMED).map(|&&index| self.treatments.texts[index].as_str());
         let names = Vec::from_iter(names).join("; ");
         let whom = match concerned.len() {
             _ if names.is_empty() => None,
@@ -73,10 +73,10 @@ impl Warnings {
 
     pub fn sentences(&self) -> Vec<String> {
         let (mut names, mut kinds) = (Distinct::default(), Vec::<Vec<usize>>::new());
-        for (place, warning) in self.warnings.texts.iter().enumerate() {
+        for (index, warning) in self.warnings.texts.iter().enumerate() {
             let kind = names.place(&kind(warning));
             kinds.resize_with(names.texts.len(), Vec::new);
-            kinds[kind].push(place);
+            kinds[kind].push(index);
         }
         let mut sentences = Vec::new();
         for wordings in kinds.iter().take(MOST_KINDS) {

@@ -1,6 +1,8 @@
 //! Makes small workbooks for the readers' tests.
 
-use flate2::Crc;
+use std::io::{Cursor, Write};
+
+use zip::{ZipWriter, write::SimpleFileOptions};
 
 /// Each sheet is a name and rows of cells between commas. `@45000` is a number that is shown as a date.
 /// `extra` is the XML of more rows for the last sheet.
@@ -55,33 +57,10 @@ pub fn with_zip64_size(workbook: &[u8], size: u64) -> Vec<u8> {
 }
 
 fn zip(parts: &[(String, String)]) -> Vec<u8> {
-    let (mut body, mut directory) = (Vec::new(), Vec::new());
-    let long = |value: usize| (value as u32).to_le_bytes();
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, content) in parts {
-        let mut crc = Crc::new();
-        crc.update(content.as_bytes());
-        let (size, start) = (long(content.len()), long(body.len()));
-        let fields = [
-            &[20, 0, 0, 0, 0, 0, 0, 0, 33, 0][..],
-            &crc.sum().to_le_bytes(),
-            &size,
-            &size,
-            &long(name.len()),
-        ]
-        .concat();
-        body.extend([b"PK\x03\x04", &fields[..], name.as_bytes(), content.as_bytes()].concat());
-        directory.extend([b"PK\x01\x02\x14\0", &fields[..], &[0; 10], &start, name.as_bytes()].concat());
+        zip.start_file(name, SimpleFileOptions::DEFAULT).unwrap();
+        zip.write_all(content.as_bytes()).unwrap();
     }
-    let count = (parts.len() as u16).to_le_bytes();
-    [
-        &body[..],
-        &directory,
-        b"PK\x05\x06\0\0\0\0",
-        &count,
-        &count,
-        &long(directory.len()),
-        &long(body.len()),
-        &[0; 2],
-    ]
-    .concat()
+    zip.finish().unwrap().into_inner()
 }

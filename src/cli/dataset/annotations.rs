@@ -27,7 +27,7 @@ const GRACE: Duration = Duration::from_secs(2);
 
 pub(super) struct CocoFiles {
     /// For each of `FILES`, in a file that has no name.
-    drafts: Vec<Annotations<BufWriter<File>>>,
+    unfinished: Vec<Annotations<BufWriter<File>>>,
     started: Instant,
     spent_writing: Duration,
 }
@@ -37,22 +37,23 @@ impl CocoFiles {
         let place = folder.path().join(RECORDS);
         let start =
             |&(_, objects)| Annotations::start(BufWriter::new(tempfile::tempfile_in(&place)?), objects);
-        let drafts = FILES.iter().map(start).collect::<io::Result<_>>().map_err(Error::writing(&place))?;
-        Ok(Self { drafts, started: Instant::now(), spent_writing: Duration::ZERO })
+        let unfinished =
+            FILES.iter().map(start).collect::<io::Result<_>>().map_err(Error::writing(&place))?;
+        Ok(Self { unfinished, started: Instant::now(), spent_writing: Duration::ZERO })
     }
 
     /// A picture is annotated from its masks in the folder, so one from an earlier start need not be made again.
     pub fn add(&mut self, folder: &Folder, part: Part) -> Result<()> {
         let Some(about) = part.about() else { return Ok(()) };
         let names = part.names();
-        let [kinds, plants, organs] = [0, 1, 2].map(|place| {
-            let path = folder.path().join(&names[place]);
+        let [kinds, plants, organs] = [0, 1, 2].map(|index| {
+            let path = folder.path().join(&names[index]);
             let picture =
                 fs::read(&path).and_then(|bytes| image::load_from_memory(&bytes).map_err(io::Error::other));
             picture.map_err(Error::reading(&path))
         });
         let masks = Masks::new(kinds?, plants?, organs?);
-        let added = self.drafts.iter_mut().try_for_each(|draft| draft.add(&masks, about.clone()));
+        let added = self.unfinished.iter_mut().try_for_each(|draft| draft.add(&masks, about.clone()));
         added.map_err(Error::writing(folder.path()))
     }
 
@@ -63,7 +64,7 @@ impl CocoFiles {
     /// Replaces the files with ones that tell of all the pictures so far.
     pub fn write(&mut self, folder: &mut Folder) -> Result<()> {
         let started = Instant::now();
-        for ((name, _), draft) in FILES.iter().zip(&mut self.drafts) {
+        for ((name, _), draft) in FILES.iter().zip(&mut self.unfinished) {
             let path = folder.path().join(name);
             files::write_with(folder, &path, |out| {
                 draft.out.flush()?;

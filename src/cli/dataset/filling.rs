@@ -75,14 +75,14 @@ impl<'a> Filling<'a> {
         // Until it is past these, the COCO files in the folder tell of more than the new ones would.
         let last_made = are_made.iter().rposition(|&is_made| is_made);
         let mut is_whole = Ok(true);
-        for (place, (part, &was_made)) in parts.zip(are_made).enumerate() {
+        for (index, (part, &was_made)) in parts.zip(are_made).enumerate() {
             if !was_made && matches!(is_whole, Ok(true)) {
                 is_whole = self.make(part);
                 progress.inc(1);
             }
             if was_made || matches!(is_whole, Ok(true)) {
                 self.annotations.add(&self.folder, part)?;
-                if part.about().is_some() && Some(place) >= last_made && self.annotations.is_due() {
+                if part.about().is_some() && Some(index) >= last_made && self.annotations.is_due() {
                     self.annotations.write(&mut self.folder)?;
                 }
             }

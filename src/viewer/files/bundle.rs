@@ -37,7 +37,7 @@ impl Bundle {
         let (mut held, chief) = (scene.held_files().unwrap_or_default(), HeldFiles::plain_path(path));
         held.by_name.insert(chief.clone(), Arc::new(text.into()));
         let needed = lender::read(&held, path)?.1.by_name;
-        let folders = chief.match_indices('/').map(|(place, _)| &chief[..=place]);
+        let folders = chief.match_indices('/').map(|(index, _)| &chief[..=index]);
         let shared = folders.take_while(|folder| needed.keys().all(|name| name.starts_with(folder))).last();
         let (skipped, mut files) = (shared.map_or(0, str::len), HeldFiles::default());
         files.by_name.extend(needed.into_iter().map(|(name, bytes)| (name[skipped..].to_owned(), bytes)));

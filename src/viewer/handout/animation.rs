@@ -26,11 +26,11 @@ fn with_palette(picture: &RgbImage) -> Frame<'static> {
     let mut sample = Vec::from_iter(pixels().step_by(SAMPLING));
     sample.extend(colours.iter().cycle().take(sample.len().next_multiple_of(colours.len())));
     let palette = NeuQuant::new(1, 256, sample.as_flattened());
-    let places = Vec::from_iter(pixels().map(|pixel| palette.index_of(&pixel) as u8));
+    let indices = Vec::from_iter(pixels().map(|pixel| palette.index_of(&pixel) as u8));
     Frame::from_palette_pixels(
         picture.width() as u16,
         picture.height() as u16,
-        places,
+        indices,
         palette.color_map_rgb(),
         None,
     )
@@ -71,8 +71,8 @@ mod tests {
         });
         let frame = with_palette(&picture);
         let (palette, _) = frame.palette.as_ref().unwrap().as_chunks::<3>();
-        for (pixel, &place) in picture.pixels().zip(frame.buffer.iter()) {
-            let shown = palette[usize::from(place)];
+        for (pixel, &index) in picture.pixels().zip(frame.buffer.iter()) {
+            let shown = palette[usize::from(index)];
             assert!(
                 (0..3).all(|channel| pixel[channel].abs_diff(shown[channel]) < 16),
                 "{pixel:?} is {shown:?}"

@@ -24,14 +24,14 @@ fn clods(at: Vec2, (cells, filled_share): (u32, f32)) -> f32 {
         f32::from(chance(4) < filled_share)
             * powf((radius * radius - centre.distance_squared(at)).max(0.0), 0.65)
     };
-    (0..9).map(|place| lump(IVec2::new(place % 3 - 1, place / 3 - 1))).fold(0.0, f32::max) / cells as f32
+    (0..9).map(|index| lump(IVec2::new(index % 3 - 1, index / 3 - 1))).fold(0.0, f32::max) / cells as f32
 }
 
 /// It repeats without a seam. Red and green are the slopes, blue the height, and alpha broad patches.
 pub(in crate::viewer) fn clods_picture() -> RgbaImage {
     let middle = |x: u32, y: u32| (UVec2::new(x, y).as_vec2() + 0.5) / SIDE as f32;
-    let height = |place: u32| {
-        let at = middle(place % SIDE, place / SIDE);
+    let height = |index: u32| {
+        let at = middle(index % SIDE, index / SIDE);
         // Bent, so that no clod is round.
         let bend = |cells| Vec2::new(noise(at, cells), noise(at + 0.37, cells)) / cells as f32;
         let bent = at + 0.6 * bend(23) + 0.7 * bend(71);

@@ -60,7 +60,7 @@ fn tip_m(organ: &Organ) -> Option<Vec3A> {
 }
 
 fn find(organs: &[Organ], id: u32) -> Option<&Organ> {
-    organs.binary_search_by_key(&id, |organ| organ.id).ok().map(|place| &organs[place])
+    organs.binary_search_by_key(&id, |organ| organ.id).ok().map(|index| &organs[index])
 }
 
 /// Each organ a share of the way from where it was last drawn. A new one starts as a point on what bears it.

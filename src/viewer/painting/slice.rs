@@ -62,10 +62,11 @@ impl Cutting {
 
 impl Slice {
     pub fn of(space: &Space, height_m: f32) -> Self {
-        let (margin_m, step_m, mut pairs) = (space.rules.margin_m(), space.rules.layer_step_m, Vec::new());
+        let (margin_m, step_m, mut pairs) =
+            (space.detection.margin_m(), space.detection.layer_step_m, Vec::new());
         let layer_m = [0.0, 1.0].map(|above| ((height_m / step_m).floor() + above) * step_m);
         let section = |(organ, body): (u32, &Body)| {
-            let (points, entries) = body.layer_at(height_m, &space.rules);
+            let (points, entries) = body.layer_at(height_m, &space.detection);
             let bounds = entries.into_iter().reduce(Aabb::union)?;
             let key_points_m = points.into_iter().map(|point| point.xz()).collect();
             Some(Section {

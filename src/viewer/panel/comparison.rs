@@ -185,14 +185,14 @@ pub(super) fn study_ui(ui: &mut Ui, session: &mut Session) {
         ui,
         ui.spacing().interact_size.y,
         listing.rows.len() + 2,
-        |ui, places| {
+        |ui, indices| {
             bevy_egui::egui::Grid::new("runs").striped(true).show(ui, |ui| {
                 ui.label("");
                 listing.header.iter().for_each(|path| {
                     _ = ui.strong(path.rsplit('.').next().unwrap_or_default()).on_hover_text(path)
                 });
                 ui.end_row();
-                for (key, cells) in listing.rows.iter().take(places.end).skip(places.start) {
+                for (key, cells) in listing.rows.iter().take(indices.end).skip(indices.start) {
                     if ui.small_button("Show").clicked() {
                         chosen = Some(key.clone());
                     }

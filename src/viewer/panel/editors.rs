@@ -114,7 +114,7 @@ pub(super) fn number_ui(
     box_ui(ui, label, about, number, (is_whole, width)).or(slid)
 }
 
-/// Returns the place of the option that was chosen. Each is a label and its meaning.
+/// Returns the index of the option that was chosen. Each is a label and its meaning.
 pub(super) fn choice_ui(
     ui: &mut Ui,
     label: Id,
@@ -127,10 +127,10 @@ pub(super) fn choice_ui(
         .truncate()
         .show_ui(ui, |ui| {
             let mut chosen = None;
-            for (place, (option, meaning)) in options.into_iter().enumerate() {
+            for (index, (option, meaning)) in options.into_iter().enumerate() {
                 let response = ui.selectable_label(option == current, &option);
                 let response = if meaning.is_empty() { response } else { response.on_hover_text(meaning) };
-                chosen = chosen.or((response.clicked() && option != current).then_some(place));
+                chosen = chosen.or((response.clicked() && option != current).then_some(index));
             }
             chosen
         });
@@ -148,8 +148,8 @@ fn alternatives_ui(
     let worded =
         options.iter().map(|option| (option_label(option.about.name), plainly(option.about.meaning())));
     let unset = is_optional.then(|| ("Not set".to_owned(), String::new()));
-    let place = choice_ui(ui, label, &name.map_or("Not set".to_owned(), option_label), worded.chain(unset))?;
-    Some(Ok(options.get(place).map_or(UNSET, |option| option.example).to_owned()))
+    let index = choice_ui(ui, label, &name.map_or("Not set".to_owned(), option_label), worded.chain(unset))?;
+    Some(Ok(options.get(index).map_or(UNSET, |option| option.example).to_owned()))
 }
 
 fn number_of(setting: &dyn Setting) -> Option<(f64, bool)> {
@@ -164,7 +164,7 @@ fn number_of(setting: &dyn Setting) -> Option<(f64, bool)> {
 fn tuple_ui(ui: &mut Ui, label: Id, about: &About, parts: &[&dyn Setting], is_set: bool) -> Entry {
     let width = (ui.available_width() / parts.len() as f32 - ui.spacing().item_spacing.x).min(110.0);
     let mut entry = None;
-    for (place, &part) in parts.iter().enumerate() {
+    for (index, &part) in parts.iter().enumerate() {
         let typed = match number_of(part) {
             Some((number, is_whole)) => box_ui(ui, label, about, is_set.then_some(number), (is_whole, width))
                 .map(|typed| typed.map(|typed| typed.map(|number| number.to_string()))),
@@ -173,7 +173,7 @@ fn tuple_ui(ui: &mut Ui, label: Id, about: &About, parts: &[&dyn Setting], is_se
         };
         let whole = |typed: String| {
             let own = |other: usize| match about.range.filter(|_| parts.len() == 2) {
-                _ if other == place => typed.clone(),
+                _ if other == index => typed.clone(),
                 _ if is_set => to_ron(parts[other]),
                 Some(range) => range[other].to_string(),
                 None => typed.clone(),

@@ -70,10 +70,10 @@ pub(super) fn gallery_ui(ui: &mut Ui, session: &mut Session, pictures: &mut Pict
         heading(ui, group[0].1[0]);
         for row in group.chunks(per_row) {
             ui.columns(per_row, |columns| {
-                for (ui, &(place, [_, name, title, day, _])) in columns.iter_mut().zip(row) {
+                for (ui, &(index, [_, name, title, day, _])) in columns.iter_mut().zip(row) {
                     let (side, share) = (ui.available_width(), 1.0 / PICTURES_PER_SIDE as f32);
                     let corner =
-                        pos2((place % PICTURES_PER_SIDE) as f32, (place / PICTURES_PER_SIDE) as f32) * share;
+                        pos2((index % PICTURES_PER_SIDE) as f32, (index / PICTURES_PER_SIDE) as f32) * share;
                     let picture = Image::new((texture.unwrap_or_default(), vec2(side, side)))
                         .uv(Rect::from_min_size(corner, vec2(share, share)).shrink(0.002))
                         .tint(if texture.is_some() { Color32::WHITE } else { Color32::TRANSPARENT })

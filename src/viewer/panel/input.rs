@@ -56,7 +56,7 @@ impl Queue {
                 press = presses
                     .iter()
                     .position(|press| press.logical_key == *key)
-                    .map(|place| presses.remove(place));
+                    .map(|index| presses.remove(index));
                 *modifiers |= press.map_or(Modifiers::NONE, |press| press.modifiers);
             }
             self.events.push_back((event, press));
@@ -70,19 +70,19 @@ impl Queue {
         };
         let events = || self.events.iter().map(|queued| &queued.0);
         let count = match events().enumerate().find(|(_, event)| ends(event)) {
-            Some((place, &Event::PointerButton { pos, pressed: true, .. })) => {
+            Some((index, &Event::PointerButton { pos, pressed: true, .. })) => {
                 // egui lets nothing be scrolled by hand until it has had a frame with a touch.
                 let has_just_landed = events()
-                    .take(place)
+                    .take(index)
                     .any(|event| matches!(event, Event::Touch { phase: TouchPhase::Start, .. }));
                 let followers = match context.input(|input| input.any_touches()) {
                     _ if has_just_landed => None,
-                    true => finger::admit(context, pos, events().skip(place + 1)),
+                    true => finger::admit(context, pos, events().skip(index + 1)),
                     false => Some(0),
                 };
-                place + followers.map_or(0, |followers| 1 + followers)
+                index + followers.map_or(0, |followers| 1 + followers)
             }
-            Some((place, _)) => place + 1,
+            Some((index, _)) => index + 1,
             None => self.events.len(),
         };
         self.events.drain(..count).unzip()

@@ -43,8 +43,8 @@ fn offered(session: &Session) -> Vec<usize> {
 }
 
 fn curves_ui(ui: &mut Ui, choice: &mut Choice, plot: usize) {
-    for (place, curve) in PLOTS[plot].curves.iter().enumerate().filter(|_| PLOTS[plot].curves.len() > 1) {
-        ui.checkbox(&mut choice.curves[plot][place], curve.name);
+    for (index, curve) in PLOTS[plot].curves.iter().enumerate().filter(|_| PLOTS[plot].curves.len() > 1) {
+        ui.checkbox(&mut choice.curves[plot][index], curve.name);
     }
 }
 

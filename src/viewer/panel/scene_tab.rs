@@ -59,8 +59,8 @@ fn plants_ui(ui: &mut Ui, form: &mut Form, planting: usize) {
             species.sort_unstable();
             let options =
                 species.iter().map(|name| plain(species_label(name))).chain([plain("From a file…")]);
-            let place = choice_ui(ui, label, &species_label(&scene.species_name(planting)), options)?;
-            Some(species.get(place).map_or(Asked::File(Purpose::FileFor(field.clone())), |name| {
+            let index = choice_ui(ui, label, &species_label(&scene.species_name(planting)), options)?;
+            Some(species.get(index).map_or(Asked::File(Purpose::FileFor(field.clone())), |name| {
                 Asked::edit(Edit::to(&field, &(*name).to_owned()))
             }))
         },
@@ -77,13 +77,13 @@ fn plants_ui(ui: &mut Ui, form: &mut Form, planting: usize) {
             let stands = Vec::from_iter(
                 [Stand::OnePlant, Stand::EndlessField, Stand::Plot].into_iter().filter(is_offered),
             );
-            let place = choice_ui(
+            let index = choice_ui(
                 ui,
                 label,
                 scene.stand(planting).name(),
                 stands.iter().map(|stand| plain(stand.name())),
             )?;
-            Some(stand_asked(planting, stands[place], None))
+            Some(stand_asked(planting, stands[index], None))
         },
     );
     density_ui(ui, form, planting);
@@ -112,13 +112,13 @@ fn soil_ui(ui: &mut Ui, form: &mut Form) {
             let named = textures
                 .iter()
                 .map(|texture| (option_label(texture.about.name), texture.about.meaning().to_owned()));
-            let place = choice_ui(
+            let chosen = choice_ui(
                 ui,
                 label,
                 &current,
                 [plain(NO_SOIL)].into_iter().chain(named).chain([plain("From a DSSAT file…")]),
             )?;
-            Some(match place.checked_sub(1).map(|place| textures.get(place)) {
+            Some(match chosen.checked_sub(1).map(|chosen| textures.get(chosen)) {
                 None => Asked::edits(scene.soil_edits(None)),
                 Some(Some(texture)) => Asked::edits(scene.soil_edits(Some(("texture", texture.about.name)))),
                 Some(None) => Asked::File(Purpose::OpenSoil),
@@ -144,26 +144,26 @@ fn sections_ui(ui: &mut Ui, form: &mut Form, planting: usize) {
     heading(ui, "Plants");
     plants_ui(ui, form, planting);
     heading(ui, "Site and season");
-    let place = ["site.latitude_deg", "site.longitude_deg"];
+    let index = ["site.latitude_deg", "site.longitude_deg"];
     let mut paths = Vec::new();
-    if place.iter().any(|path| form.has_changed(path)) {
+    if index.iter().any(|path| form.has_changed(path)) {
         // The seasons go back with the place that brought them.
         let is_brought =
             |path: &&str| path.starts_with("weather") && matches!(settings.weather, Weather::Seasonal(_));
-        paths.extend(place.into_iter().chain(form.changed().filter(is_brought)));
+        paths.extend(index.into_iter().chain(form.changed().filter(is_brought)));
     }
     form.custom_ui(ui, ["Site", "A place, with typical seasons for its weather."], &paths, |ui, label| {
         let is_here = |site: &&crownshy_config::sites::Site| {
             (site.latitude_deg, site.longitude_deg)
                 == (settings.site.latitude_deg, settings.site.longitude_deg)
         };
-        let place = choice_ui(
+        let index = choice_ui(
             ui,
             label,
             SITES.iter().find(is_here).map_or("Choose…", |site| site.name),
             SITES.iter().map(|site| plain(site.name)),
         )?;
-        Some(Asked::edits(scene.site_edits(&SITES[place])))
+        Some(Asked::edits(scene.site_edits(&SITES[index])))
     });
     ["site.latitude_deg", "sowing", "days"].iter().for_each(|path| form.path_ui(ui, path));
     heading(ui, "Weather and soil");

@@ -24,8 +24,7 @@ pub(in crate::viewer) fn add_files(files: &HeldFiles) {
     DIGESTS.with_borrow_mut(|digests| {
         digests.retain(|_, known| known.0.strong_count() > 0);
         for (name, bytes) in &files.by_name {
-            let digest =
-                || String::from_iter(Sha256::digest(&**bytes).iter().map(|byte| format!("{byte:02x}")));
+            let digest = || hex::encode(Sha256::digest(&**bytes));
             let known =
                 digests.entry(Arc::as_ptr(bytes)).or_insert_with(|| (Arc::downgrade(bytes), digest()));
             page::add_file(name, &known.1, bytes);

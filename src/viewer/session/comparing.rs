@@ -18,9 +18,9 @@ pub(in crate::viewer) struct Pinned {
 impl Pinned {
     pub fn usual_name(&self, run: usize) -> String {
         let mut lengths = [0; 2];
-        let fits = |(place, contrast): &(usize, &Contrast)| {
+        let fits = |(index, contrast): &(usize, &Contrast)| {
             lengths = [0, 1].map(|side| lengths[side] + contrast.names[side].chars().count() + ", ".len());
-            *place == 0 || lengths[0].max(lengths[1]) <= NAME_LETTERS
+            *index == 0 || lengths[0].max(lengths[1]) <= NAME_LETTERS
         };
         let told =
             Vec::from_iter(self.contrasts.iter().enumerate().take_while(fits).map(|told| &told.1.names));

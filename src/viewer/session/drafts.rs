@@ -204,7 +204,9 @@ impl Session {
         let (then, mut probe) = (draft.trial.on_day(obstacle.from_day), Probe::default());
         let space = picture.frame().space(then);
         if then.settings.collisions != Collisions::Off
-            && space.bodies().any(|organ| then.obstacles.surfaces.block(&space.rules, &mut probe, organ, &[]))
+            && space
+                .bodies()
+                .any(|organ| then.obstacles.surfaces.block(&space.detection, &mut probe, organ, &[]))
         {
             return Err(Error::input(
                 &obstacle.model,

@@ -25,7 +25,7 @@ use std::{path::PathBuf, sync::Arc};
 use bevy::prelude::{Resource, Vec2};
 pub(super) use comparing::Pinned;
 use crownshy_config::Scene;
-use crownshy_space::{collision::Stages, geometry::Aabb};
+use crownshy_space::{collision::DetectionStages, geometry::Aabb};
 use crownshy_studies::imaging::framing::Viewpoint;
 pub(super) use drafts::Draft;
 use editing::Edits;
@@ -85,14 +85,14 @@ pub(super) struct Session {
     /// The day that the user wants to see.
     pub day: u32,
     pub playing: bool,
-    /// A place in `SPEEDS_DAYS_S`.
+    /// An index in `SPEEDS_DAYS_S`.
     pub speed: usize,
     pub style: Style,
     /// Whether to draw the tiles around a periodic one, and whether so many that they fill the view.
     pub copies: bool,
     pub fills_view: bool,
     /// The stages of detection that are on, and whether to time them.
-    pub detection: (Stages, bool),
+    pub detection: (DetectionStages, bool),
     /// A window is open, as it is not for `render`.
     pub is_interactive: bool,
     pub tab: Tab,
@@ -113,7 +113,7 @@ pub(super) struct Session {
     pub close_up: Option<Aabb>,
     /// A direction to look from that the camera has yet to take.
     pub viewpoint: Option<Viewpoint>,
-    /// A model that is on show in place of the scene.
+    /// A model that is on show in index of the scene.
     pub model: Option<ModelView>,
     pub observations: Observations,
     pub weather_offer: Option<WeatherOffer>,
@@ -152,7 +152,7 @@ impl Session {
             style: Style { solar_hour: 10.0, shows_litter: true, ..Style::default() },
             copies: false,
             fills_view: false,
-            detection: (Stages::default(), false),
+            detection: (DetectionStages::default(), false),
             is_interactive: false,
             tab: Tab::default(),
             shows_panel: None,
@@ -301,7 +301,7 @@ impl Session {
             day: self.day.clamp(1, run.scene.days()),
             clock_d: self.playing.then_some(self.clock_d),
             style: if is_pinned { shared } else { own },
-            detection: if is_pinned { (Stages::default(), false) } else { self.detection },
+            detection: if is_pinned { (DetectionStages::default(), false) } else { self.detection },
             grows_ahead: self.is_interactive,
         }
     }

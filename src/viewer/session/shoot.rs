@@ -4,11 +4,12 @@ use std::path::PathBuf;
 
 use crownshy_config::wording::capitalised;
 use crownshy_native::replace;
+use crownshy_studies::imaging::png;
 use glam::UVec2;
 use image::{RgbImage, imageops};
 
 use super::Session;
-use crate::viewer::handout::{animation::Animation, png, stamp};
+use crate::viewer::handout::{animation::Animation, stamp};
 
 pub(in crate::viewer) struct Shoot {
     path: PathBuf,
@@ -60,15 +61,15 @@ impl Session {
             return;
         }
         let mut whole = RgbImage::from_pixel(shoot.size.x, shoot.size.y, [255; 3].into());
-        for (place, half) in std::mem::take(&mut shoot.halves).iter().rev().flatten().enumerate() {
-            imageops::replace(&mut whole, half, i64::from(place as u32 * (shoot.size.x - half.width())), 0);
+        for (index, half) in std::mem::take(&mut shoot.halves).iter().rev().flatten().enumerate() {
+            imageops::replace(&mut whole, half, i64::from(index as u32 * (shoot.size.x - half.width())), 0);
         }
         let content = match &mut shoot.lapse {
             Some((days, animation)) => {
                 self.day = (day + *days).min(shoot.last_day);
                 animation.add(&whole, day == shoot.last_day)
             }
-            None => Ok(Some(png(&whole))),
+            None => Ok(Some(png(whole))),
         };
         if let Some(content) = content.transpose() {
             let path = shoot.path.clone();

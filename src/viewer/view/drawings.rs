@@ -122,12 +122,12 @@ pub(super) fn show(
         *is_up_to_date = false;
         while let Some(drawing) = stand.coming.get(stand.ready.len()).filter(|_| has_time(vertices)) {
             let upload = |(look, mesh): &(Arc<Look>, Mesh)| {
-                let place = known.iter().position(|known| Arc::ptr_eq(&known.0, look)).unwrap_or_else(|| {
+                let index = known.iter().position(|known| Arc::ptr_eq(&known.0, look)).unwrap_or_else(|| {
                     known.push((look.clone(), materials.add(look.to_material(&mut images))));
                     known.len() - 1
                 });
                 vertices += mesh.count_vertices();
-                (Mesh3d(meshes.add(mesh.clone())), MeshMaterial3d(known[place].1.clone()))
+                (Mesh3d(meshes.add(mesh.clone())), MeshMaterial3d(known[index].1.clone()))
             };
             let same =
                 stand.shown.get(stand.ready.len()).filter(|shown| Arc::ptr_eq(&shown.0.drawing, drawing));

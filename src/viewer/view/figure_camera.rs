@@ -41,27 +41,27 @@ pub(super) fn take(
             .into_iter()
             .for_each(|camera| commands.entity(camera.0).despawn());
     };
-    let (place, focus, fog, sky) = *eye;
+    let (index, focus, fog, sky) = *eye;
     let runs = 1 + u32::from(session.pinned.is_some());
     let size = shoot.size / UVec2::new(runs, 1);
     if studio.cameras.is_empty() {
         // A figure that is narrower than the view steps back, so that it cuts nothing off.
         let needed_m = |size: UVec2| {
             session.bounds().map_or(1.0, |bounds| {
-                distance_m(bounds, place.rotation, size.x as f32 / size.y.max(1) as f32, FIELD_OF_VIEW_RAD)
+                distance_m(bounds, index.rotation, size.x as f32 / size.y.max(1) as f32, FIELD_OF_VIEW_RAD)
             })
         };
         studio.distance_m =
             focus.distance_m * (needed_m(size) / needed_m(area.sizes[0].max(UVec2::ONE))).max(1.0);
-        let place =
-            place.with_translation(place.translation + place.back() * (studio.distance_m - focus.distance_m));
+        let index =
+            index.with_translation(index.translation + index.back() * (studio.distance_m - focus.distance_m));
         for run in 0..runs as usize {
             let target =
                 images.add(Image::new_target_texture(size.x, size.y, TextureFormat::Rgba8UnormSrgb, None));
             let mut camera = commands.spawn((
                 setting::lens(),
                 setting::backdrop(run, shoot.is_on_white),
-                place,
+                index,
                 sky.clone(),
                 RenderTarget::from(target.clone()),
             ));

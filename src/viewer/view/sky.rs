@@ -42,7 +42,7 @@ pub(super) fn spawn(mut commands: Commands, mut materials: ResMut<Assets<Standar
 fn clear_colour(direction: Vec3, towards_sun: Vec3) -> Vec3 {
     let (other, share) =
         if towards_sun.y > 0.0 { (DAY, towards_sun.y / 0.3) } else { (NIGHT, -towards_sun.y / 0.15) };
-    let [zenith, horizon] = [0, 1].map(|place| DUSK[place].lerp(other[place], share.min(1.0)));
+    let [zenith, horizon] = [0, 1].map(|index| DUSK[index].lerp(other[index], share.min(1.0)));
     let height = direction.y.max(0.0);
     let glow = powi(direction.dot(towards_sun).max(0.0), 40) * (8.0 * height).min(1.0);
     zenith.lerp(horizon, exp(-7.0 * height)) + glow * Vec3::new(2.0, 1.7, 1.2)

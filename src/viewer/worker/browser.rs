@@ -62,9 +62,9 @@ impl Worker {
         }
         // Only the last day that has come is worth painting.
         let last = reports.iter().rposition(|report| matches!(report, Report::Grown { day: Some(_), .. }));
-        for (place, mut report) in reports.into_iter().enumerate() {
+        for (index, mut report) in reports.into_iter().enumerate() {
             if let Report::Grown { day, progress, .. } = &mut report {
-                day.take_if(|_| Some(place) != last);
+                day.take_if(|_| Some(index) != last);
                 progress
                     .failure
                     .iter_mut()

@@ -18,7 +18,7 @@ use crownshy_sim::{
     shapes::Skin,
 };
 use crownshy_space::{
-    collision::Stages,
+    collision::DetectionStages,
     geometry::{Pose, Shape, Topology},
 };
 use glam::Vec3A;
@@ -43,7 +43,7 @@ struct SentOrder {
     scene: Option<SentScene>,
     day: u32,
     before_event: Option<usize>,
-    detection: (Stages, bool),
+    detection: (DetectionStages, bool),
     grows_ahead: bool,
 }
 
@@ -53,9 +53,9 @@ struct SentDay<D, T> {
     day: D,
     topologies: Vec<T>,
     skins: Vec<Skin>,
-    /// For each organ, its place in `skins`.
+    /// For each organ, its index in `skins`.
     worn: Vec<usize>,
-    /// For each organ and then each encounter: a place in `topologies`, the points and the pose.
+    /// For each organ and then each encounter: an index in `topologies`, the points and the pose.
     shapes: Vec<Option<(usize, Vec<Vec3A>, Pose)>>,
 }
 
@@ -82,14 +82,14 @@ fn files_of(request: Option<&Request>) -> HeldFiles {
 }
 
 fn packed(day: &Day) -> SentDay<&Day, &Topology> {
-    let (mut topologies, mut places, mut skins) = (Vec::new(), HashMap::new(), Vec::new());
+    let (mut topologies, mut indices, mut skins) = (Vec::new(), HashMap::new(), Vec::new());
     let (organs, encounters) = (&day.frame.organs, &day.frame.encounters);
     let mut shapes = Vec::new();
     for drawn in organs.iter().map(|organ| &organ.drawn).chain(encounters.iter().map(|own| &own.wanted)) {
         shapes.push(drawn.as_ref().map(|(shape, pose)| {
-            let place = *places.entry(Arc::as_ptr(&shape.topology)).or_insert(topologies.len());
-            topologies.extend((place == topologies.len()).then_some(&*shape.topology));
-            (place, shape.points.clone(), *pose)
+            let index = *indices.entry(Arc::as_ptr(&shape.topology)).or_insert(topologies.len());
+            topologies.extend((index == topologies.len()).then_some(&*shape.topology));
+            (index, shape.points.clone(), *pose)
         }));
     }
     let worn = Vec::from_iter(organs.iter().map(|organ| {
@@ -104,7 +104,7 @@ fn packed(day: &Day) -> SentDay<&Day, &Topology> {
 fn unpacked(SentDay { mut day, topologies, skins, worn, shapes }: SentDay<Day, Topology>) -> Arc<Day> {
     let topologies = Vec::from_iter(topologies.into_iter().map(Arc::new));
     let mut shapes = shapes.into_iter().map(|drawn| {
-        drawn.map(|(place, points, pose)| (Arc::new(Shape::new(points, topologies[place].clone())), pose))
+        drawn.map(|(index, points, pose)| (Arc::new(Shape::new(points, topologies[index].clone())), pose))
     });
     for (organ, skin) in day.frame.organs.iter_mut().zip(worn) {
         (organ.skin, organ.drawn) = (skins[skin].clone(), shapes.next().flatten());

@@ -61,7 +61,7 @@ fn two_soils_in_a_drought_become_a_handout() {
     screen.wait_until("a dialog over the dimmed panel", |screen| {
         screen.count_all(is_panel) < 1000 && screen.count_all(is_menu) > 20_000
     });
-    [SMALL, ON_WHITE, SAVE].iter().for_each(|place| screen.click(place));
+    [SMALL, ON_WHITE, SAVE].iter().for_each(|index| screen.click(index));
     let picture = image::open(save(&mut screen, "scene_day_075.png")).unwrap().into_rgb8();
     let leaves_in = |half: u32| {
         picture

@@ -20,9 +20,10 @@ mod top;
 use std::ops::Deref;
 
 use chrono::NaiveDate;
-pub use fertilise::Fertiliser;
-pub use irrigate::Irrigation;
-pub use operation::{Cut, Operation, Target};
+pub(crate) use fertilise::Fertiliser;
+pub(crate) use irrigate::Irrigation;
+pub(crate) use operation::Operation;
+pub use operation::{Cut, Target};
 use operation::{as_range, check_ranges};
 pub use standing::{Part, Standing};
 pub use tie::Tying;

@@ -60,7 +60,7 @@ pub(crate) fn check(address: &str) -> Result<(), Mistake> {
             excerpt(address)
         )))
     };
-    for (place, step) in address.replace(' ', "").to_lowercase().split('/').enumerate() {
+    for (index, step) in address.replace(' ', "").to_lowercase().split('/').enumerate() {
         let (name, count) = step.split_once('.').map_or((step, None), |(name, count)| (name, Some(count)));
         let is_rank = plain_number(name).is_some();
         let kind = OrganKind::named(name);
@@ -71,7 +71,7 @@ pub(crate) fn check(address: &str) -> Result<(), Mistake> {
         } else if !is_rank && kind.is_none() {
             let named = OrganKind::ALL.iter().filter(|kind| !kind.is_stem()).map(|kind| kind.name());
             return Err(Mistake::unknown("kind of organ", name, named));
-        } else if place == 0 && (!is_rank || count.is_some()) {
+        } else if index == 0 && (!is_rank || count.is_some()) {
             return refuse("it must start with a rank on the main stem");
         } else if count.is_some_and(|count| plain_number(count).is_none_or(|count| count < 2)) {
             return refuse(

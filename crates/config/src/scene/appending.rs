@@ -16,7 +16,7 @@ use crate::{
 /// Where in a scene's text the next event goes.
 #[derive(Clone, Debug)]
 pub(super) struct EventsEnd {
-    place: usize,
+    index: usize,
     /// A comma, and the line break and indent that the last event has.
     separator: String,
 }
@@ -33,8 +33,8 @@ impl Scene {
             .map_err(|mistake| blame(mistake.under(&edit.path)))?;
 
         let (mut scene, is_a_change) = (self.clone(), matches!(event.action, Action::Set(_)));
-        let doubts = Vec::from_iter(self.doubts());
-        scene.warnings.retain(|warning| !doubts.contains(warning));
+        let earlier_warnings = Vec::from_iter(self.own_warnings());
+        scene.warnings.retain(|warning| !earlier_warnings.contains(warning));
         scene.settings.events.push(event);
         scene.settings.date_events().and_then(|()| scene.check_events(index)).map_err(blame)?;
         if is_a_change {
@@ -42,7 +42,7 @@ impl Scene {
         } else {
             scene.renew_ground(blame)?;
         }
-        scene.warnings.extend(scene.doubts());
+        scene.warnings.extend(scene.own_warnings());
         scene.write_event(edit)?;
         Ok(scene)
     }
@@ -64,10 +64,10 @@ impl Scene {
     /// The text is searched only for the first one.
     fn write_event(&mut self, edit: Edit) -> Result<()> {
         let document = Arc::make_mut(&mut self.document);
-        if let Some(EventsEnd { place, separator }) = &mut self.events_end {
+        if let Some(EventsEnd { index, separator }) = &mut self.events_end {
             let entry = format!("{separator}{}", edit.value);
-            document.text.insert_str(*place, &entry);
-            *place += entry.len();
+            document.text.insert_str(*index, &entry);
+            *index += entry.len();
             return Ok(());
         }
         match document.states("events") {
@@ -78,7 +78,7 @@ impl Scene {
             let span = event.span(&document.text);
             let before = &document.text[..span.start];
             let gap = &before[before.trim_end().len()..];
-            EventsEnd { place: span.end, separator: format!(",{}", if gap.is_empty() { " " } else { gap }) }
+            EventsEnd { index: span.end, separator: format!(",{}", if gap.is_empty() { " " } else { gap }) }
         });
         Ok(())
     }

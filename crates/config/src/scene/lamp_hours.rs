@@ -10,7 +10,7 @@ impl Scene {
     /// For how long the sun is up, or a chamber lit.
     pub fn daytime_h(&self, date: NaiveDate, weather: DayWeather) -> f64 {
         let sun_h = || sun::day_length_h(self.settings.site.latitude_deg, date.ordinal());
-        weather.room.map_or_else(sun_h, |room| room.lit_h)
+        weather.chamber.map_or_else(sun_h, |chamber| chamber.lit_h)
     }
 
     /// For how long lamps burn on a day.

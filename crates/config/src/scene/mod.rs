@@ -153,9 +153,9 @@ impl Scene {
 
     /// `action` is RON. Without a `place`, the event goes at the end of the list.
     #[cfg(test)]
-    pub fn put_event(&mut self, place: Option<usize>, day: u32, action: &str) -> Result<()> {
-        let place = place.unwrap_or(self.settings.events.len());
-        self.edit(&[self.document.item_edit("events", place, &format!("(day: {day}, action: {action})"))])
+    pub fn put_event(&mut self, index: Option<usize>, day: u32, action: &str) -> Result<()> {
+        let index = index.unwrap_or(self.settings.events.len());
+        self.edit(&[self.document.item_edit("events", index, &format!("(day: {day}, action: {action})"))])
     }
 
     /// What has not changed since `earlier` is not loaded again.
@@ -198,8 +198,7 @@ impl Scene {
         let (obstacles, all_obstacles) = match earlier.filter(is_unchanged) {
             Some(earlier) => (earlier.obstacles.clone(), earlier.all_obstacles.clone()),
             None => {
-                let all =
-                    Obstacles::new(host, &settings.obstacles, listed, settings.collision_rules(), period_m);
+                let all = Obstacles::new(host, &settings.obstacles, listed, settings.detection(), period_m);
                 let all = Arc::new(all.map_err(blame)?);
                 (all.on_day(&settings.obstacles, 1), all)
             }
@@ -228,7 +227,7 @@ impl Scene {
         };
         scene.warnings.extend(scene.ground.iter().flat_map(|ground| ground.warnings.clone()));
         scene.check_events(0).and_then(|()| scene.plan_revisions(1)).map_err(blame)?;
-        scene.warnings.extend(scene.doubts());
+        scene.warnings.extend(scene.own_warnings());
         Ok(scene)
     }
 

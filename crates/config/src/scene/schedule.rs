@@ -37,12 +37,8 @@ fn listed(settings: &SceneSettings) -> impl Iterator<Item = Dose> {
 
 fn of_events(settings: &SceneSettings) -> impl Iterator<Item = Dose> {
     settings.events.iter().enumerate().filter_map(|(index, event)| {
-        Some(Dose {
-            list: "events",
-            index,
-            date: date_of(settings, event.day),
-            given: event.action.application()?,
-        })
+        let given = event.action.application()?;
+        Some(Dose { list: "events", index, date: date_of(settings, event.day), given })
     })
 }
 

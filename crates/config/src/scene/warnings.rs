@@ -10,7 +10,7 @@ use crate::{Action, events::Target, wording::first_of};
 const CROWN_M: f32 = 2.0;
 
 impl Scene {
-    pub(super) fn doubts(&self) -> impl Iterator<Item = String> + use<> {
+    pub(super) fn own_warnings(&self) -> impl Iterator<Item = String> + use<> {
         let (events, obstacles) = (&self.settings.events, &self.settings.obstacles);
         [
             self.after_the_end("plantings", self.crops.iter().map(|crop| crop.sowing_day)),
@@ -79,8 +79,8 @@ impl Scene {
             let stands_by = |seed_m: &Vec3A| {
                 let reach_m =
                     Vec3A::new(1.0, 0.0, 1.0) * (tie.reach_m + if tie.orders.1 > 0 { CROWN_M } else { 0.0 });
-                let room = Aabb { min: seed_m - reach_m, max: (seed_m + reach_m).with_y(f32::MAX) };
-                self.all_obstacles.surfaces.has_any_in(&room, tie.obstacle)
+                let near = Aabb { min: seed_m - reach_m, max: (seed_m + reach_m).with_y(f32::MAX) };
+                self.all_obstacles.surfaces.has_any_in(&near, tie.obstacle)
             };
             (!crops.flat_map(|crop| &crop.1.seeds_m).any(stands_by)).then(|| {
                 format!(

@@ -7,7 +7,7 @@ use crownshy_base::{
     error::{Error, Result},
     files,
 };
-use crownshy_formats::weather::{DayWeather, Request, Variable, doubts, read_season, to_csv};
+use crownshy_formats::weather::{DayWeather, Request, Variable, read_season, to_csv, warnings_about};
 
 use crate::{SceneSettings, Weather, document::Document, schema::Mistake};
 
@@ -27,7 +27,7 @@ pub(super) fn read(
     let (weather, mut warnings) = match &settings.weather {
         Weather::Constant(day) => (vec![day.weather().map_err(in_weather)?; days], Vec::new()),
         Weather::Seasonal(normals) => (normals.season(first, days).map_err(in_weather)?, Vec::new()),
-        Weather::Chamber(room) => return Ok((vec![room.weather(); days], Vec::new())),
+        Weather::Chamber(chamber) => return Ok((vec![chamber.weather(); days], Vec::new())),
         Weather::File(path) => {
             let request = Request { first, days, latitude_deg, columns: &columns };
             read_season(files, &document.locate(path), &request).map_err(|error| match error {
@@ -49,7 +49,7 @@ pub(super) fn read(
             "a soil needs weather with rain for every day, and {lack}"
         ))));
     }
-    warnings.extend(doubts(first, &weather[..days], latitude_deg));
+    warnings.extend(warnings_about(first, &weather[..days], latitude_deg));
     Ok((weather, warnings))
 }
 

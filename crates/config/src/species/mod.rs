@@ -16,11 +16,13 @@ use std::collections::BTreeMap;
 pub use assimilation::{Assimilation, Pathway, Photosynthesis, Sink};
 use climate::{Frost, Heat};
 pub use climbing::{TendrilPlace, Tendrils, Twining};
-pub use development::{DayLength, Development, Perennial};
+pub(crate) use development::Development;
+pub use development::{DayLength, Perennial};
 pub use leaves::{Attachment, Blade, BladeSurface, Leaf, Venation};
 use maturity::{MaturityGroup, Rating};
 pub use reproduction::{FlowerPlace, FlowerShape, Flowers, FruitGrowth, FruitShape, Fruits, Tassel};
-pub use roots::{NitrogenUse, RootAxes, Roots, WaterUse};
+pub(crate) use roots::WaterUse;
+pub use roots::{NitrogenUse, RootAxes, Roots};
 pub use shoots::{Branches, Stem};
 
 use super::{

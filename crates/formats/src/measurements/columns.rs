@@ -65,8 +65,8 @@ impl Known {
         )
     }
 
-    pub fn why_unread(&self, table: &Table, place: usize) -> String {
-        let heading = &table.headings[place];
+    pub fn why_unread(&self, table: &Table, index: usize) -> String {
+        let heading = &table.headings[index];
         let reason = self.meaning(heading).map(|meaning| {
             match meaning.unit("", self.variables[meaning.quantity].dimension) {
                 Ok(None) => " (no unit)".to_owned(),
@@ -76,7 +76,7 @@ impl Known {
         excerpt(&heading.text) + &reason.unwrap_or_default()
     }
 
-    /// The column for each variable that has one, and the places of the rest that are not in `used`.
+    /// The column for each variable that has one, and the indices of the rest that are not in `used`.
     pub fn columns_of(&self, table: &Table, used: &[usize]) -> Result<(Vec<Column>, Vec<usize>), String> {
         let meanings: Vec<_> = table.headings.iter().map(|heading| self.meaning(heading)).collect();
         let mut columns = Vec::new();
@@ -84,13 +84,13 @@ impl Known {
             self.variables.iter().enumerate()
         {
             let (mut found, mut fault) = (Vec::new(), None);
-            for (place, meaning) in meanings.iter().enumerate() {
+            for (index, meaning) in meanings.iter().enumerate() {
                 let Some(meaning) = meaning.as_ref().filter(|meaning| meaning.quantity == variable) else {
                     continue;
                 };
-                match meaning.unit(&table.headings[place].text, dimension) {
+                match meaning.unit(&table.headings[index].text, dimension) {
                     Ok(unit) => {
-                        found.extend(unit.map(|unit| ((unit != Unit::OURS, meaning.rank), place, unit)))
+                        found.extend(unit.map(|unit| ((unit != Unit::OURS, meaning.rank), index, unit)))
                     }
                     Err(problem) => fault = Some(problem),
                 }
@@ -100,15 +100,15 @@ impl Known {
                 ([best, next, ..], _) if best.0 == next.0 && best.2 == next.2 => {
                     return Err(format!("two columns are named {name}; keep one"));
                 }
-                (&[(_, place, unit), ..], _) => columns.push(Column { variable, declared, place, unit }),
+                (&[(_, index, unit), ..], _) => columns.push(Column { variable, declared, index, unit }),
                 ([], Some(problem)) => return Err(problem),
                 ([], None) => {}
             }
         }
         let is_unread =
-            |place: &usize| !used.contains(place) && columns.iter().all(|column| column.place != *place);
+            |index: &usize| !used.contains(index) && columns.iter().all(|column| column.index != *index);
         let unread = (0..meanings.len())
-            .filter(|&place| !table.headings[place].text.is_empty())
+            .filter(|&index| !table.headings[index].text.is_empty())
             .filter(is_unread)
             .collect();
         Ok((columns, unread))
@@ -118,14 +118,14 @@ impl Known {
 pub(super) struct Column {
     pub variable: usize,
     declared: &'static Observable,
-    place: usize,
+    index: usize,
     unit: Unit,
 }
 
 impl Column {
     /// In our unit, or `None` if it was not measured.
     pub fn value(&self, row: &Row) -> Result<Option<f64>, String> {
-        let (cell, &Observable { ref name, dimension, .. }) = (row.cell(self.place), self.declared);
+        let (cell, &Observable { ref name, dimension, .. }) = (row.cell(self.index), self.declared);
         if is_blank(cell) {
             return Ok(None);
         }
@@ -145,7 +145,7 @@ impl Column {
 
     /// Such as `height_m from Height (cm)`, unless the column is in our unit.
     pub fn conversion(&self, table: &Table) -> Option<String> {
-        let heading = &table.headings[self.place];
+        let heading = &table.headings[self.index];
         let source = excerpt(format!("{} {}", heading.text, heading.unit_below).trim_end());
         (self.unit != Unit::OURS).then(|| format!("{} from {source}", self.declared.name))
     }

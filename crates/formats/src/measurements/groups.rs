@@ -53,9 +53,9 @@ pub(super) fn drop_statistics(
     unread: &[usize],
     kept: &mut Vec<usize>,
 ) -> usize {
-    let places = Vec::from_iter(unread.iter().filter(|&&place| tells_replicates(&table.headings[place])));
+    let indices = Vec::from_iter(unread.iter().filter(|&&index| tells_replicates(&table.headings[index])));
     let is_replicate =
-        |&row: &usize| !places.iter().any(|&&place| is_statistic(timeline.dated[row].1.cell(place)));
+        |&row: &usize| !indices.iter().any(|&&index| is_statistic(timeline.dated[row].1.cell(index)));
     let before = kept.len();
     if kept.iter().any(is_replicate) {
         kept.retain(is_replicate);
@@ -64,29 +64,29 @@ pub(super) fn drop_statistics(
 }
 
 /// Whether a column that is not read holds treatments.
-fn holds_treatments(part: &Part, place: usize, own: &Labels) -> bool {
-    let (heading, dates) = (&part.table.headings[place], own.dates());
-    let time = |place: usize| part_of(&part.table.headings[place]).map(|found| found.0);
+fn holds_treatments(part: &Part, index: usize, own: &Labels) -> bool {
+    let (heading, dates) = (&part.table.headings[index], own.dates());
+    let time = |index: usize| part_of(&part.table.headings[index]).map(|found| found.0);
     if dates.len() < 2 || !dates.keys().any(|label| is_stated(label)) {
         return false;
     }
     if is_named(GROUPS, heading)
         || is_named(SEASONS, heading)
-            && time(part.timeline.places[0]).is_some_and(timeline::Part::counts_days)
+            && time(part.timeline.indices[0]).is_some_and(timeline::Part::counts_days)
         || dates.keys().filter(|label| is_statistic(label)).count() > usize::from(tells_replicates(heading))
     {
         return true;
     }
     let column = |names| {
-        let mut places = part.unread.iter().filter(|&&other| other != place);
-        places
+        let mut indices = part.unread.iter().filter(|&&other| other != index);
+        indices
             .find(|&&other| is_named(names, &part.table.headings[other]))
             .map(|&other| Labels::of(part, other))
     };
     let stated = || dates.keys().filter(|label| is_stated(label));
     let is_word =
         |label: &&str| label.len() > 2 && label.chars().all(|c| c.is_alphabetic()) && *label != "iii";
-    match time(place) {
+    match time(index) {
         Some(timeline::Part::Time | timeline::Part::Minute) => return false,
         Some(_) => return own.share_a_date(None),
         None if is_named(PLOTS, heading) => {
@@ -101,7 +101,7 @@ fn holds_treatments(part: &Part, place: usize, own: &Labels) -> bool {
 
     let numbers: Option<Vec<f64>> = stated().map(|label| number(label, "").ok()).collect();
     let Some(numbers) = numbers else {
-        let written = Vec::from_iter(part.samples.iter().map(|sample| sample.row.cell(place)));
+        let written = Vec::from_iter(part.samples.iter().map(|sample| sample.row.cell(index)));
         let stated = || written.iter().filter(|cell| !is_blank(cell));
         let are_all_different = BTreeSet::from_iter(stated()).len() == stated().count();
         // Remarks stand here and there, and no two samples have the same code.
@@ -126,8 +126,8 @@ fn holds_treatments(part: &Part, place: usize, own: &Labels) -> bool {
     }
 }
 
-fn refuse_column<'a>(table: &Table, place: usize, labels: impl Iterator<Item = &'a str> + Clone) -> Error {
-    let column = excerpt(table.headings[place].name_and_unit().0.trim().trim_start_matches('@'));
+fn refuse_column<'a>(table: &Table, index: usize, labels: impl Iterator<Item = &'a str> + Clone) -> Error {
+    let column = excerpt(table.headings[index].name_and_unit().0.trim().trim_start_matches('@'));
     let example = excerpt(labels.clone().find(|label| !label.is_empty()).unwrap_or_default());
     table.refuse(format!(
         "the column {column} parts the rows into {}, which are not replicates and must not be pooled; pick one with --only \"{column}={example}\", or keep one in the file. If they are replicates, use --only \"{column}=*\"",
@@ -175,8 +175,8 @@ fn check_tables(
             Some((dates.clone().min()?, dates.max()?, index))
         };
         let spans = Vec::from_iter(parts.iter().enumerate().filter_map(span));
-        for (place, &(start, end, one)) in spans.iter().enumerate() {
-            for &(_, _, other) in spans[..place].iter().filter(|other| other.0 <= end && start <= other.1) {
+        for (later, &(start, end, one)) in spans.iter().enumerate() {
+            for &(_, _, other) in spans[..later].iter().filter(|other| other.0 <= end && start <= other.1) {
                 let (one, other) = (&parts[one], &parts[other]);
                 if one.table.sheet != other.table.sheet
                     || !says_its_treatment(one)
@@ -202,18 +202,18 @@ pub(super) fn check_one_treatment(
     let mut in_all_tables = BTreeMap::<String, BTreeSet<String>>::new();
     for part in parts {
         // A factor says more of what is wrong than the plots that it is laid out in.
-        let mut places = part.unread.clone();
-        places.sort_by_key(|&place| tells_replicates(&part.table.headings[place]));
-        for place in places {
-            let (heading, labels) = (&part.table.headings[place], Labels::of(part, place));
-            if holds_treatments(part, place, &labels) {
-                return Err(refuse_column(part.table, place, labels.dates().keys().copied()));
+        let mut indices = part.unread.clone();
+        indices.sort_by_key(|&index| tells_replicates(&part.table.headings[index]));
+        for index in indices {
+            let (heading, labels) = (&part.table.headings[index], Labels::of(part, index));
+            if holds_treatments(part, index, &labels) {
+                return Err(refuse_column(part.table, index, labels.dates().keys().copied()));
             }
             if is_named(GROUPS, heading) && !are_tables_picked {
                 let seen = in_all_tables.entry(plain(&heading.text)).or_default();
                 seen.extend(labels.labels);
                 if seen.len() > 1 {
-                    return Err(refuse_column(part.table, place, seen.iter().map(String::as_str)));
+                    return Err(refuse_column(part.table, index, seen.iter().map(String::as_str)));
                 }
             }
         }

@@ -11,11 +11,11 @@ use crate::{
 };
 
 /// Each dated row's label in a column. One that is written once stands for the rows below, as a merged cell does.
-pub(super) fn labels(timeline: &Timeline, place: usize) -> Vec<String> {
+pub(super) fn labels(timeline: &Timeline, index: usize) -> Vec<String> {
     let mut above = String::new();
     let label = |(_, row): &(_, &Row)| {
-        if !row.cell(place).is_empty() || is_statistic(&above) {
-            above = row.cell(place).to_lowercase();
+        if !row.cell(index).is_empty() || is_statistic(&above) {
+            above = row.cell(index).to_lowercase();
         }
         above.clone()
     };
@@ -33,12 +33,12 @@ pub(super) struct Labels<'a> {
 }
 
 impl<'a> Labels<'a> {
-    pub fn of(part: &'a Part, place: usize) -> Self {
+    pub fn of(part: &'a Part, index: usize) -> Self {
         // Merged cells start in the first row. Other gaps are where nothing was measured.
-        let is_merged = part.timeline.dated.first().is_some_and(|first| !first.1.cell(place).is_empty());
-        let mut all = if is_merged { labels(&part.timeline, place) } else { Vec::new() };
+        let is_merged = part.timeline.dated.first().is_some_and(|first| !first.1.cell(index).is_empty());
+        let mut all = if is_merged { labels(&part.timeline, index) } else { Vec::new() };
         let label = |sample: &Sample| {
-            all.get_mut(sample.index).map_or_else(|| sample.row.cell(place).to_lowercase(), std::mem::take)
+            all.get_mut(sample.index).map_or_else(|| sample.row.cell(index).to_lowercase(), std::mem::take)
         };
         let labels = part.samples.iter().map(label).collect();
         Self { samples: &part.samples, labels }

@@ -101,11 +101,13 @@ impl<'a> Part<'a> {
     ) -> Result<Self> {
         let timeline = Timeline::of(table, hints)?;
         let (read, mut unread) =
-            known.columns_of(table, &timeline.places).map_err(|problem| table.refuse(problem))?;
-        unread.retain(|&place| picks.iter().all(|pick| table.place(&pick.column) != Some(place)));
+            known.columns_of(table, &timeline.indices).map_err(|problem| table.refuse(problem))?;
+        unread.retain(|&column| picks.iter().all(|pick| table.index_of(&pick.column) != Some(column)));
         for row in &timeline.undated {
             let has_values = read.iter().any(|column| column.value(row).is_ok_and(|value| value.is_some()));
-            if has_values && row.cell(timeline.places[0]).is_empty() && !row.cells().any(labels::is_statistic)
+            if has_values
+                && row.cell(timeline.indices[0]).is_empty()
+                && !row.cells().any(labels::is_statistic)
             {
                 return Err(Error::at_line(&table.path, row.line, "the row has values and no date"));
             }
@@ -115,7 +117,7 @@ impl<'a> Part<'a> {
         account.unpicked_rows += timeline.dated.len() - kept.len();
         account.statistic_rows += groups::drop_statistics(table, &timeline, &unread, &mut kept);
         account.conversions.extend(read.iter().filter_map(|column| column.conversion(table)));
-        account.times.extend(part_of(&table.headings[timeline.places[0]]).map(|found| found.0));
+        account.times.extend(part_of(&table.headings[timeline.indices[0]]).map(|found| found.0));
 
         let mut samples = Vec::new();
         for index in kept {
@@ -212,7 +214,9 @@ impl Measurements {
                     .iter()
                     .for_each(|&(variable, value)| measurements.series[variable].push((*date, value)));
             }
-            measurements.unread.extend(part.unread.iter().map(|&place| known.why_unread(part.table, place)));
+            measurements
+                .unread
+                .extend(part.unread.iter().map(|&column| known.why_unread(part.table, column)));
         }
         if measurements.series.iter().all(Vec::is_empty) {
             return Err(usable[0].refuse(known.nothing_found(usable[0])));

@@ -39,7 +39,7 @@ pub(super) fn choose_tables<'a>(
 ) -> Result<(Vec<Labelled<'a>>, Vec<Pick>)> {
     let is_for_tables = |pick: &Pick| {
         TABLE_COLUMNS.contains(&plain(&pick.column).as_str())
-            && tables.iter().all(|table| table.place(&pick.column).is_none())
+            && tables.iter().all(|table| table.index_of(&pick.column).is_none())
     };
     let (for_tables, for_rows): (Vec<Pick>, Vec<Pick>) = picks.iter().cloned().partition(is_for_tables);
     let label = |(number, &table): (usize, &&'a Table)| {
@@ -62,7 +62,7 @@ pub(super) fn choose_tables<'a>(
     Ok((labelled, for_rows))
 }
 
-/// The places among the dated rows of those that were picked.
+/// The indices among the dated rows of those that were picked.
 pub(super) fn choose_rows(table: &Table, timeline: &Timeline, picks: &[Pick]) -> Result<Vec<usize>> {
     let mut kept: Vec<usize> = (0..timeline.dated.len()).collect();
     for pick in picks {
@@ -70,9 +70,10 @@ pub(super) fn choose_rows(table: &Table, timeline: &Timeline, picks: &[Pick]) ->
             let column = excerpt(&pick.column);
             table.refuse(format!("there is no column {column} to pick from; the table has {}", table.names()))
         };
-        let place = table.place(&pick.column).ok_or_else(absent)?;
-        let labels = labels(timeline, place);
-        let rivals = Vec::from_iter(picks.iter().filter(|other| table.place(&other.column) == Some(place)));
+        let index = table.index_of(&pick.column).ok_or_else(absent)?;
+        let labels = labels(timeline, index);
+        let rivals =
+            Vec::from_iter(picks.iter().filter(|other| table.index_of(&other.column) == Some(index)));
         kept.retain(|&row| rivals.iter().any(|pick| pick.value == ANY || pick.value == labels[row]));
     }
     Ok(kept)
@@ -82,7 +83,7 @@ pub(super) fn choose_rows(table: &Table, timeline: &Timeline, picks: &[Pick]) ->
 pub(super) fn check_found(parts: &[Part], picks: &[Pick]) -> Result<()> {
     let table = parts[0].table;
     for pick in picks.iter().filter(|pick| pick.value != ANY) {
-        let of_part = |part: &Part| Some(labels(&part.timeline, part.table.place(&pick.column)?));
+        let of_part = |part: &Part| Some(labels(&part.timeline, part.table.index_of(&pick.column)?));
         let known = BTreeSet::from_iter(parts.iter().filter_map(of_part).flatten());
         if !known.contains(&pick.value) {
             let (column, value) = (excerpt(&pick.column), excerpt(&pick.value));

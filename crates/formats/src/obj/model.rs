@@ -66,16 +66,16 @@ impl Part {
 impl Model {
     /// Each triangle comes with the number that names its part.
     pub fn of_triangles(positions: Vec<DVec3>, triangles: &[[i64; 4]]) -> Result<Self, String> {
-        if let Some(place) = positions.iter().position(|point| !point.as_vec3().is_finite()) {
-            return Err(format!("vertex {place} is not a finite position"));
+        if let Some(vertex) = positions.iter().position(|point| !point.as_vec3().is_finite()) {
+            return Err(format!("vertex {vertex} is not a finite position"));
         }
         let mut parts = BTreeMap::<i64, Vec<[Corner; 3]>>::new();
-        for (place, &[corners @ .., part]) in triangles.iter().enumerate() {
+        for (vertex, &[corners @ .., part]) in triangles.iter().enumerate() {
             if let Some(corner) =
                 corners.iter().find(|&&corner| !(0..positions.len() as i64).contains(&corner))
             {
                 return Err(format!(
-                    "triangle {place} names vertex {corner}, and there are {}, from 0",
+                    "triangle {vertex} names vertex {corner}, and there are {}, from 0",
                     positions.len()
                 ));
             }
@@ -135,7 +135,7 @@ impl Model {
         self.materials.iter().cloned().chain([Material::plain("plain", colour)])
     }
 
-    /// The chosen parts, merged into one mesh for each place in `all_materials`.
+    /// The chosen parts, merged into one mesh for each index in `all_materials`.
     pub fn meshes_by_material(
         &self,
         placement: &DAffine3,

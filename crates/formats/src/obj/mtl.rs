@@ -74,12 +74,12 @@ impl Library {
         let (bytes, first) = (decoding::read_model(files, path, FILE_LIMIT_MIB)?, self.definitions.len());
         let take = |statement: &Statement| {
             if statement.keyword == b"newmtl" {
-                let place = self.definitions.len();
-                let known = self.by_name.entry(statement.rest.to_vec()).or_insert(place);
+                let number = self.definitions.len();
+                let known = self.by_name.entry(statement.rest.to_vec()).or_insert(number);
                 if *known >= first {
-                    *known = place;
+                    *known = number;
                 }
-                self.by_bare_name.entry(before_comment(statement.rest).to_vec()).or_insert(place);
+                self.by_bare_name.entry(before_comment(statement.rest).to_vec()).or_insert(number);
                 self.definitions.push(Definition::new(statement.rest, path));
             }
             if let Some(Err(problem)) = self.definitions[first..].last_mut().map(|last| last.take(statement))
@@ -123,12 +123,12 @@ impl Library {
         // An exporter that repeats the colour picture as map_d means its alpha, if it has any.
         if let Some(map) = opacity_map.filter(|map| channel.is_some() || Some(map) != diffuse_map.as_ref()) {
             let wanted = (diffuse_map.clone().map_or(Ground::Colour(diffuse), Ground::Texture), map, channel);
-            let place = self.cut_outs.iter().position(|known| known.0 == wanted).unwrap_or_else(|| {
+            let number = self.cut_outs.iter().position(|known| known.0 == wanted).unwrap_or_else(|| {
                 let texture = opacity_map::cut_out(&wanted.0, &wanted.1, channel);
                 self.cut_outs.push((wanted, texture));
                 self.cut_outs.len() - 1
             });
-            match self.cut_outs[place].1.clone() {
+            match self.cut_outs[number].1.clone() {
                 Some(texture) if diffuse_map.is_some() => diffuse_map = Some(texture),
                 Some(texture) => (diffuse, diffuse_map) = (Vec3::ONE, Some(texture)),
                 None => {

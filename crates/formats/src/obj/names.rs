@@ -25,11 +25,11 @@ impl Model {
     /// not be told apart as plain names, even on a disk that ignores letter case.
     pub(super) fn settle_materials(&mut self) {
         let (unsettled, mut taken) = (std::mem::take(&mut self.materials), HashSet::new());
-        let mut places = vec![None; unsettled.len()];
+        let mut indices = vec![None; unsettled.len()];
         let pieces = self.parts.iter_mut().flat_map(|part| &mut part.pieces);
-        for place in pieces.filter_map(|piece| piece.material.as_mut()) {
-            let mut material = unsettled[*place].clone();
-            *place = *places[*place].get_or_insert_with(|| {
+        for index in pieces.filter_map(|piece| piece.material.as_mut()) {
+            let mut material = unsettled[*index].clone();
+            *index = *indices[*index].get_or_insert_with(|| {
                 let stem: String = material.name.chars().take(LONGEST_NUMBERED_NAME).collect();
                 let mut number = self.materials.len();
                 while material.name.is_empty() || !taken.insert(plain_name(&material.name).to_lowercase()) {

@@ -28,8 +28,8 @@ fn decoded(texture: &Texture) -> Option<RgbaImage> {
 
 /// `at` runs down from the top left, and the picture repeats.
 fn pixel(image: &RgbaImage, at: Vec2) -> Rgba<u8> {
-    let place = (at.fract_gl() * size(image).as_vec2()).as_uvec2().min(size(image) - 1);
-    image[place.into()]
+    let index = (at.fract_gl() * size(image).as_vec2()).as_uvec2().min(size(image) - 1);
+    image[index.into()]
 }
 
 /// `channel` is the letter after `-imfchan`. `None` if a picture is damaged.
@@ -37,7 +37,7 @@ pub(super) fn cut_out(ground: &Ground, map: &Texture, channel: Option<u8>) -> Op
     let mask = decoded(map)?;
     // The standard's default is luminance, but exporters that name a picture with alpha mean that.
     let channel = channel.unwrap_or(if mask.pixels().any(|pixel| pixel[3] < 255) { b'm' } else { b'l' });
-    let place = b"rgbm".iter().position(|&letter| letter == channel);
+    let index = b"rgbm".iter().position(|&letter| letter == channel);
     let (colours, scale, offset) = match ground {
         Ground::Texture(texture) => (decoded(texture)?, texture.scale, texture.offset_from_top()),
         Ground::Colour(colour) => {
@@ -50,7 +50,7 @@ pub(super) fn cut_out(ground: &Ground, map: &Texture, channel: Option<u8>) -> Op
         let at = (UVec2::new(x, y).as_vec2() + 0.5) / size.as_vec2();
         let (level, uv) = (pixel(&mask, at), (at - map.offset_from_top()) / map.scale);
         let mut colour = pixel(&colours, uv * scale + offset);
-        colour[3] = colour[3].min(place.map_or_else(|| level.to_luma()[0], |place| level[place]));
+        colour[3] = colour[3].min(index.map_or_else(|| level.to_luma()[0], |index| level[index]));
         colour
     });
     Some(Texture { picture: Arc::new(Picture::png(&merged, true)), ..map.clone() })

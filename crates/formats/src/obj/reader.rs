@@ -39,7 +39,7 @@ struct Face {
     line: usize,
     corners: Range<usize>,
     part: usize,
-    /// A place in `material_names`.
+    /// An index in `material_names`.
     material: Option<usize>,
     /// 0 for a flat face.
     smoothing: u32,
@@ -276,7 +276,7 @@ impl Reader {
         *self.part.insert(part)
     }
 
-    /// For each of `material_names`, its place in the model's materials.
+    /// For each of `material_names`, its index in the model's materials.
     fn load_materials(&mut self, files: &dyn Files, folder: &Path) -> Result<Vec<Option<usize>>> {
         let (mut library, mut seen, warnings) =
             (Library::default(), HashSet::new(), &mut self.model.warnings);
@@ -293,13 +293,13 @@ impl Reader {
         }
         let used: HashSet<usize> =
             self.faces.chunk_by(|a, b| a.material == b.material).filter_map(|run| run[0].material).collect();
-        let (materials, mut places) = (&mut self.model.materials, HashMap::new());
+        let (materials, mut numbers) = (&mut self.model.materials, HashMap::new());
         let load = |(index, name): (usize, &Vec<u8>)| {
             let definition = library.find(name).filter(|_| used.contains(&index));
             if definition.is_none() && used.contains(&index) && !name.is_empty() {
                 warnings.push(format!("the material {} is not defined, and is drawn grey", shown(name)));
             }
-            Some(*places.entry(definition?).or_insert_with_key(|&definition| {
+            Some(*numbers.entry(definition?).or_insert_with_key(|&definition| {
                 materials.push(library.material(files, definition, warnings));
                 materials.len() - 1
             }))

@@ -22,7 +22,7 @@ const ROUNDING: f64 = 1e-6;
 type Point = (DVec3, DVec2);
 
 impl Model {
-    /// The triangles that cast the model's shade, each with the place of its part. They are the model's
+    /// The triangles that cast the model's shade, each with the index of its part. They are the model's
     /// own where nothing is cut out. The rest are cut as finely as gives no more than `budget` in all,
     /// or one for each if that is more, and keep their opaque area however coarse that is.
     pub fn shade(&self, placement: &DAffine3, budget: usize) -> Vec<(Triangle, u32)> {

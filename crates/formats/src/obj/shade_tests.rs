@@ -1,3 +1,5 @@
+#![allow(clippy::disallowed_methods, reason = "tests put their files on the disk")]
+
 use std::{f32::consts::PI, fs};
 
 use crownshy_native::host;

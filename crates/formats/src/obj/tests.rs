@@ -1,3 +1,5 @@
+#![allow(clippy::disallowed_methods, reason = "tests put their files on the disk")]
+
 use std::{fs, path::Path, sync::Arc};
 
 use crownshy_native::{Disk, host};

@@ -13,7 +13,7 @@ use glam::{Vec2, Vec3};
 use super::model::{Corner, Model, ORGAN_MARK};
 use crate::{Material, Picture, plain_name};
 
-/// Writes objects of triangles with positive indices. Each mesh comes with its place in `materials`,
+/// Writes objects of triangles with positive indices. Each mesh comes with its index in `materials`,
 /// whose names must differ even as plain names. The lines of `organ_table` go in as comments.
 pub fn write(
     files: &mut dyn Files,
@@ -59,7 +59,7 @@ impl Model {
             for part in &self.parts {
                 writeln!(out, "o {}", part.name)?;
                 for piece in &part.pieces {
-                    writeln!(out, "usemtl {}", piece.material.map_or("", |place| &names[place]))?;
+                    writeln!(out, "usemtl {}", piece.material.map_or("", |material| &names[material]))?;
                     piece
                         .triangles
                         .iter()
@@ -94,7 +94,7 @@ fn write_library(
         for (material, name) in materials.iter().zip(&names) {
             write_colours(out, material, name)?;
             for (keyword, map) in material.maps() {
-                let place = pictures.iter().position(|known| *known.0 == map.picture).unwrap_or_else(|| {
+                let index = pictures.iter().position(|known| *known.0 == map.picture).unwrap_or_else(|| {
                     let extension = map.picture.format.extensions_str()[0];
                     pictures.push((
                         &map.picture,
@@ -113,7 +113,7 @@ fn write_library(
                         map.scale.x, map.scale.y, map.offset.x, map.offset.y
                     )?;
                 }
-                writeln!(out, "{}", pictures[place].1)?;
+                writeln!(out, "{}", pictures[index].1)?;
             }
         }
         Ok(())

@@ -105,7 +105,7 @@ impl Header {
                 let cells = marked_cells(line, *mark);
                 let fits = (0..)
                     .zip(&cells)
-                    .all(|(place, cell)| cell.is_empty() || is_name.get(place) == Some(&true));
+                    .all(|(index, cell)| cell.is_empty() || is_name.get(index) == Some(&true));
                 let is_whole = fits && cells.len() == is_name.len();
                 let named = cells.into_iter().zip(is_name).filter(|cell| *cell.1).map(|cell| cell.0);
                 // A row of another length may be padded with tabs to line up.
@@ -197,10 +197,10 @@ fn profile(path: &Path, section: &Section) -> Result<Profile> {
             ))
         })?;
         let cells: BTreeMap<&str, String> = header.names.iter().map(|name| &*name.1).zip(cells).collect();
-        for (place, (name, meaning, [low, high])) in UNUSED.into_iter().enumerate() {
+        for (index, (name, meaning, [low, high])) in UNUSED.into_iter().enumerate() {
             let value = cells.get(name).and_then(|cell| number(cell, name).ok());
             if let Some(value) = value.filter(|value| *value >= 0.0 && !(low..=high).contains(value)) {
-                unused.entry(place).or_insert_with(|| format!("{name} ({value}, {meaning})"));
+                unused.entry(index).or_insert_with(|| format!("{name} ({value}, {meaning})"));
             }
         }
         let (surface, layer) =
@@ -218,9 +218,9 @@ fn profile(path: &Path, section: &Section) -> Result<Profile> {
             profile.layers.push(Row { line, values: layer });
         } else if layer.keys().any(|&field| field != BOTTOM) {
             // A second table says more about the layers of the first.
-            let place =
+            let index =
                 by_depth.get(&depth).ok_or_else(|| refuse("no layer above has this SLB".to_owned()))?;
-            profile.layers[*place].values.extend(layer);
+            profile.layers[*index].values.extend(layer);
         }
     }
     if profile.layers.is_empty() {

@@ -31,12 +31,12 @@ fn score(cells: &[&str]) -> usize {
     BTreeSet::from_iter(meanings.map(|meaning| meaning.field)).len()
 }
 
-/// The place of the column for each value that has one.
+/// The index of the column for each value that has one.
 type Columns = BTreeMap<&'static str, (usize, Meaning)>;
 
 fn columns(table: &Table) -> Result<Columns> {
     let mut columns = Columns::new();
-    for (place, heading) in table.headings.iter().enumerate() {
+    for (index, heading) in table.headings.iter().enumerate() {
         let Some(meaning) = Meaning::of(heading) else { continue };
         match columns.get(meaning.field) {
             Some((_, other)) if other.rank == meaning.rank => {
@@ -45,7 +45,7 @@ fn columns(table: &Table) -> Result<Columns> {
                 );
             }
             Some((_, other)) if other.rank < meaning.rank => {}
-            _ => _ = columns.insert(meaning.field, (place, meaning)),
+            _ => _ = columns.insert(meaning.field, (index, meaning)),
         }
     }
     for (better, spare) in [(CARBON, ORGANIC_MATTER), (BOTTOM, THICKNESS)] {
@@ -106,14 +106,14 @@ struct Part<'a> {
 impl Part<'_> {
     /// How many of a column's unit make one of ours, for its cells that state none.
     fn per_unit(&self, field: &str, warnings: &mut Vec<String>) -> Result<f64, String> {
-        let (place, meaning) = &self.columns[field];
-        let (name, measure) = (excerpt(&self.table.headings[*place].text), meaning.measure);
-        let largest = |place: usize| {
+        let (index, meaning) = &self.columns[field];
+        let (name, measure) = (excerpt(&self.table.headings[*index].text), meaning.measure);
+        let largest = |index: usize| {
             let bare =
-                self.rows.iter().map(|row| split_unit(row.cell(place))).filter(|cell| cell.1.is_empty());
+                self.rows.iter().map(|row| split_unit(row.cell(index))).filter(|cell| cell.1.is_empty());
             bare.filter_map(|cell| number(split_span(cell.0).1, "").ok()).reduce(f64::max)
         };
-        let Some(own_largest) = largest(*place).filter(|&largest| largest > MISSING) else { return Ok(1.0) };
+        let Some(own_largest) = largest(*index).filter(|&largest| largest > MISSING) else { return Ok(1.0) };
         if let Some(per_unit) = meaning.per_unit(&name)? {
             // A spreadsheet shows 27% and holds 0.27.
             if [FIELD_CAPACITY, SATURATION].contains(&field) && per_unit > 1.0 && own_largest < 1.0 {
@@ -135,15 +135,15 @@ impl Part<'_> {
     fn add_to(&self, profile: &mut Profile) -> Result<()> {
         let Self { table, columns, rows } = self;
         let mut layers = Vec::from_iter(rows.iter().map(|row| Row { line: row.line, ..Row::default() }));
-        for (&field, (place, Meaning { measure, .. })) in *columns {
-            let name = excerpt(&table.headings[*place].text);
+        for (&field, (index, Meaning { measure, .. })) in *columns {
+            let name = excerpt(&table.headings[*index].text);
             let usual =
                 self.per_unit(field, &mut profile.warnings).map_err(|problem| table.refuse(problem))?;
-            for (row, layer) in rows.iter().zip(&mut layers).filter(|row| !is_blank(row.0.cell(*place))) {
+            for (row, layer) in rows.iter().zip(&mut layers).filter(|row| !is_blank(row.0.cell(*index))) {
                 let refuse = |problem: String| Error::at_line(&table.path, row.line, problem);
-                let (numbers, unit) = split_unit(row.cell(*place));
+                let (numbers, unit) = split_unit(row.cell(*index));
                 let (numbers, per_unit) =
-                    measure.per_unit(unit).map_or((row.cell(*place), usual), |own| (numbers, own));
+                    measure.per_unit(unit).map_or((row.cell(*index), usual), |own| (numbers, own));
                 let (top, own) = if field == BOTTOM { split_span(numbers) } else { (None, numbers) };
                 for (field, text) in top.map(|top| (TOP, top)).into_iter().chain([(field, own)]) {
                     check_comma(text, &name, measure.most() * per_unit).map_err(refuse)?;
@@ -155,11 +155,11 @@ impl Part<'_> {
         }
         profile.layers.extend(layers);
 
-        let is_unread = |(place, heading): &(usize, &Heading)| {
+        let is_unread = |(index, heading): &(usize, &Heading)| {
             !heading.text.is_empty()
-                && columns.values().all(|column| column.0 != *place)
+                && columns.values().all(|column| column.0 != *index)
                 && !LABELS.iter().chain(&IDS).any(|label| heading.is_called(label))
-                && rows.iter().any(|row| number(row.cell(*place), "").is_ok())
+                && rows.iter().any(|row| number(row.cell(*index), "").is_ok())
         };
         let unread =
             listed(table.headings.iter().enumerate().filter(is_unread).map(|column| &*column.1.text));
@@ -177,7 +177,7 @@ fn rounded(value: f64) -> f64 {
 
 /// Each row that is a layer, with the id of its profile: that of its column, or else its sheet's name.
 fn layers<'a>(table: &'a Table, columns: &Columns) -> Result<Vec<(&'a str, &'a delimited::Row)>> {
-    let id_place = IDS.iter().find_map(|name| table.place(name));
+    let id_index = IDS.iter().find_map(|name| table.index_of(name));
     let (mut id, mut layers) = (table.sheet.as_deref().unwrap_or_default(), Vec::new());
     for row in &table.rows {
         let mut cells = columns.values().map(|column| row.cell(column.0));
@@ -186,7 +186,7 @@ fn layers<'a>(table: &'a Table, columns: &Columns) -> Result<Vec<(&'a str, &'a d
         if cells.any(has_digits) {
             table.check_width(row).map_err(|problem| Error::at_line(&table.path, row.line, problem))?;
             // Merged cells name a profile only in its first row.
-            id = id_place.map(|place| row.cell(place)).filter(|own| !own.is_empty()).unwrap_or(id);
+            id = id_index.map(|index| row.cell(index)).filter(|own| !own.is_empty()).unwrap_or(id);
             layers.push((id, row));
         }
     }

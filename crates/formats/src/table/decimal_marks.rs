@@ -41,13 +41,13 @@ pub(super) fn settle(table: &mut Table) {
     // Semicolons go with decimal commas, and `4.100` below a plain `900` is no 4.1.
     if has_semicolons && columns.iter().all(|seen| !seen[1]) {
         let is_hundreds = |cell: &str| cell.len() == 3 && cell.bytes().all(|byte| byte.is_ascii_digit());
-        for (place, seen) in columns.iter_mut().enumerate() {
-            let cells = || table.rows.iter().map(|row| row.cell(place));
+        for (index, seen) in columns.iter_mut().enumerate() {
+            let cells = || table.rows.iter().map(|row| row.cell(index));
             seen[0] |= cells().any(is_hundreds) && !cells().any(|cell| cell.contains(','));
         }
     }
     let plainly =
-        |(place, cell): (usize, &str)| match columns.get(place).and_then(|&seen| only_mark(seen).or(usual)) {
+        |(index, cell): (usize, &str)| match columns.get(index).and_then(|&seen| only_mark(seen).or(usual)) {
             Some(mark) if has_doubtful_mark(cell) => {
                 if cell.contains(mark) {
                     cell.replace(mark, ".")

@@ -56,7 +56,7 @@ impl Heading {
 }
 
 /// The names that a reader knows for its quantities `Q`.
-pub struct Vocabulary<Q> {
+pub(crate) struct Vocabulary<Q> {
     /// A name, with its quantity and the unit that it implies, if any. Earlier names are preferred.
     terms: Vec<(&'static str, Q, Dimension, &'static str)>,
     /// Words that a heading may have anywhere.

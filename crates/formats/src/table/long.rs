@@ -29,9 +29,9 @@ pub(super) fn widen(table: Table) -> Result<Table> {
         return Ok(table);
     };
     let unit = place(&names, &UNIT);
-    let is_key = |&place: &usize| {
-        ![Some(variable), Some(value), unit].contains(&Some(place))
-            && !OF_THE_VALUE.contains(&plain(names[place]).as_str())
+    let is_key = |&position: &usize| {
+        ![Some(variable), Some(value), unit].contains(&Some(position))
+            && !OF_THE_VALUE.contains(&plain(names[position]).as_str())
     };
     let keys: Vec<usize> = (0..names.len()).filter(is_key).collect();
 
@@ -41,24 +41,24 @@ pub(super) fn widen(table: Table) -> Result<Table> {
         table.check_width(row).map_err(|problem| Error::at_line(&table.path, row.line, problem))?;
         let column = (row.cell(variable), unit.map_or("", |unit| row.cell(unit)));
         let known = columns.iter().position(|known| *known == column);
-        let place = keys.len() + known.unwrap_or(columns.len());
+        let position = keys.len() + known.unwrap_or(columns.len());
         columns.extend(known.is_none().then_some(column));
         if columns.len() > COLUMN_LIMIT || wide.len() * (keys.len() + columns.len()) > CELL_LIMIT {
             return Err(table.refuse(format!("the limit is {COLUMN_LIMIT} variables and {CELL_LIMIT} cells")));
         }
         // A variable that comes again under the same keys is a replicate, and starts another row.
-        let key: Vec<&str> = keys.iter().map(|&place| row.cell(place)).collect();
-        let has_room = |&index: &usize| wide[index].1.get(place).is_none_or(|cell| cell.is_empty());
+        let key: Vec<&str> = keys.iter().map(|&position| row.cell(position)).collect();
+        let has_room = |&index: &usize| wide[index].1.get(position).is_none_or(|cell| cell.is_empty());
         let index = latest.get(&key).copied().filter(has_room).unwrap_or(wide.len());
         if index == wide.len() {
             wide.push((row.line, key.clone()));
             latest.insert(key, index);
         }
         let cells = &mut wide[index].1;
-        cells.resize(cells.len().max(place + 1), "");
-        cells[place] = row.cell(value);
+        cells.resize(cells.len().max(position + 1), "");
+        cells[position] = row.cell(value);
     }
-    let kept = keys.iter().map(|&place| (names[place], table.headings[place].unit_below.as_str()));
+    let kept = keys.iter().map(|&position| (names[position], table.headings[position].unit_below.as_str()));
     let heading = |(text, unit): (&str, &str)| Heading { text: text.to_owned(), unit_below: unit.to_owned() };
     let headings = kept.chain(columns).map(heading).collect();
     let rows = wide.into_iter().map(|(line, cells)| Row::new(line, cells)).collect();

@@ -15,9 +15,10 @@ use std::{
 };
 
 use crownshy_base::error::{Error, Result, excerpt};
-pub use headings::{Heading, Meaning, Names, Vocabulary};
+pub(crate) use headings::Vocabulary;
+pub use headings::{Heading, Meaning, Names};
 pub use spelling::plain;
-pub use workbook::is_workbook;
+pub(crate) use workbook::is_workbook;
 
 use super::{
     dates::Readings,
@@ -33,7 +34,7 @@ const TABLE_LIMIT: usize = 1000;
 const NAMES_IN_A_HEADER: usize = 2;
 
 /// How many different things that the reader wants a row's cells would name.
-pub type Score<'a> = &'a dyn Fn(&[&str]) -> usize;
+pub(crate) type Score<'a> = &'a dyn Fn(&[&str]) -> usize;
 
 pub struct Table {
     /// What messages call it: the file, and the sheet if it is on one.
@@ -190,8 +191,8 @@ impl Table {
         self.top.iter().take_while(|row| row.line < self.header_line)
     }
 
-    /// The place of the column with this name, whatever its letter case and punctuation.
-    pub fn place(&self, name: &str) -> Option<usize> {
+    /// The index of the column with this name, whatever its letter case and punctuation.
+    pub fn index_of(&self, name: &str) -> Option<usize> {
         self.headings.iter().position(|heading| heading.is_called(name))
     }
 

@@ -91,12 +91,12 @@ pub struct Hints {
     pub utc_offset_s: i64,
 }
 
-pub struct Timeline<'a> {
+pub(crate) struct Timeline<'a> {
     pub dated: Vec<(NaiveDateTime, &'a Row)>,
     /// Notes, totals and the like.
     pub undated: Vec<&'a Row>,
     /// The columns that tell the time. The first tells the day.
-    pub places: Vec<usize>,
+    pub indices: Vec<usize>,
     /// Whether the hours run to 24, and so each ends its interval.
     pub has_hour_24: bool,
 }
@@ -111,16 +111,16 @@ fn is_filled(cell: &str) -> bool {
     cell.contains(|c: char| c.is_ascii_digit()) && !number(cell, "").is_ok_and(is_missing_mark)
 }
 
-fn place(table: &Table, hints: &Hints, part: Part) -> Option<usize> {
+fn index_of(table: &Table, hints: &Hints, part: Part) -> Option<usize> {
     let named = hints.named.iter().find(|named| named.0 == part).map(|named| named.1);
-    let ranks = table.headings.iter().enumerate().filter_map(|(place, heading)| {
-        part_of(heading).filter(|found| found.0 == part).map(|found| (found.1, place))
+    let ranks = table.headings.iter().enumerate().filter_map(|(index, heading)| {
+        part_of(heading).filter(|found| found.0 == part).map(|found| (found.1, index))
     });
     named.or(ranks.min().map(|found| found.1))
 }
 
 fn calendar(table: &Table, hints: &Hints) -> Option<Calendar> {
-    let place = |part| place(table, hints, part);
+    let index_of = |part| index_of(table, hints, part);
     let holds_dates = |&place: &usize| {
         let first = table.rows.iter().map(|row| row.cell(place)).find(|cell| is_filled(cell));
         first.is_some_and(|cell| {
@@ -129,20 +129,20 @@ fn calendar(table: &Table, hints: &Hints) -> Option<Calendar> {
                 || Digits::of(table, place, hints).is_some()
         })
     };
-    let written = [Part::Date, Part::Time, Part::Day].into_iter().filter_map(place).find(holds_dates);
-    let numbered = || match (place(Part::Year)?, place(Part::Month).zip(place(Part::Day))) {
+    let written = [Part::Date, Part::Time, Part::Day].into_iter().filter_map(index_of).find(holds_dates);
+    let numbered = || match (index_of(Part::Year)?, index_of(Part::Month).zip(index_of(Part::Day))) {
         (year, Some((month, day))) => Some(vec![year, month, day]),
-        (year, None) => Some(vec![year, place(Part::DayOfYear).or(place(Part::Day))?]),
+        (year, None) => Some(vec![year, index_of(Part::DayOfYear).or(index_of(Part::Day))?]),
     };
     // Days after planting mean one thing, where a transplant's DAS are sometimes counted from its planting too.
     let counted = || {
         let starts = [(Part::DaysAfterPlanting, hints.planting), (Part::DaysAfterSowing, hints.sowing)];
-        starts.into_iter().find_map(|(part, start)| Some(Calendar::Counted(place(part)?, start?)))
+        starts.into_iter().find_map(|(part, start)| Some(Calendar::Counted(index_of(part)?, start?)))
     };
     (written.map(Calendar::Written))
         .or_else(|| numbered().map(Calendar::Numbered))
         .or_else(counted)
-        .or_else(|| place(Part::Date).or(place(Part::HarvestDate)).map(Calendar::Written))
+        .or_else(|| index_of(Part::Date).or(index_of(Part::HarvestDate)).map(Calendar::Written))
 }
 
 impl<'a> Timeline<'a> {
@@ -153,13 +153,13 @@ impl<'a> Timeline<'a> {
     /// Empty if the table has no columns for the date.
     pub fn of(table: &'a Table, hints: &Hints) -> Result<Self> {
         let mut timeline =
-            Self { dated: Vec::new(), undated: Vec::new(), places: Vec::new(), has_hour_24: false };
+            Self { dated: Vec::new(), undated: Vec::new(), indices: Vec::new(), has_hour_24: false };
         let Some(calendar) = calendar(table, hints) else { return Ok(timeline) };
-        timeline.places = match &calendar {
-            Calendar::Written(place) | Calendar::Counted(place, _) => vec![*place],
-            Calendar::Numbered(places) => places.clone(),
+        timeline.indices = match &calendar {
+            Calendar::Written(index) | Calendar::Counted(index, _) => vec![*index],
+            Calendar::Numbered(indices) => indices.clone(),
         };
-        let lead = timeline.places[0];
+        let lead = timeline.indices[0];
         let spelling = Spelling::of(table, lead, hints);
 
         let mut days = Vec::new();
@@ -182,8 +182,8 @@ impl<'a> Timeline<'a> {
                     },
                 },
                 _ if is_note => Ok(None),
-                Calendar::Numbered(places) => {
-                    dates::numbered(&places.iter().map(|&place| row.cell(place)).collect::<Vec<_>>())
+                Calendar::Numbered(indices) => {
+                    dates::numbered(&indices.iter().map(|&index| row.cell(index)).collect::<Vec<_>>())
                 }
                 Calendar::Counted(_, sowing) => after(*sowing, cell).map(Some),
             };
@@ -195,7 +195,7 @@ impl<'a> Timeline<'a> {
         // With one row to a day, a column of hours may count anything.
         let is_daily = days.iter().map(|day| day.0).collect::<HashSet<_>>().len() == days.len();
         let clock = if is_daily { Clock::default() } else { Clock::of(table, hints, lead) };
-        timeline.places.extend(clock.hour.into_iter().chain(clock.minute));
+        timeline.indices.extend(clock.hour.into_iter().chain(clock.minute));
         for (date, row) in days {
             let time_s = clock.time_s(row, lead);
             timeline.has_hour_24 |= time_s == 86_400;
@@ -220,11 +220,11 @@ enum Digits {
 
 impl Digits {
     /// DSSAT's tables have YYDDD. Elsewhere it is the reading that fits every row and comes within a year of the run.
-    fn of(table: &Table, place: usize, hints: &Hints) -> Option<Self> {
+    fn of(table: &Table, index: usize, hints: &Hints) -> Option<Self> {
         let near = hints.near?;
         let dssats = Self::YearAndDay { near_year: near.year() };
-        let is_dssats = table.headings[0].text.starts_with('@') || table.place("trno").is_some();
-        let cells = || table.rows.iter().map(|row| row.cell(place));
+        let is_dssats = table.headings[0].text.starts_with('@') || table.index_of("trno").is_some();
+        let cells = || table.rows.iter().map(|row| row.cell(index));
         let numbers = || cells().filter(|cell| Self::number(cell).is_some());
         numbers().next()?;
         let fits = |digits: &Self| {
@@ -257,15 +257,15 @@ pub struct Spelling {
 
 impl Spelling {
     /// Without a stated format, a single day above 12 settles the order of day and month for all.
-    pub fn of(table: &Table, place: usize, hints: &Hints) -> Self {
-        let heading = &table.headings[place];
-        let named = hints.named.iter().filter(|named| named.1 == place).map(|named| named.2.clone());
+    pub fn of(table: &Table, index: usize, hints: &Hints) -> Self {
+        let heading = &table.headings[index];
+        let named = hints.named.iter().filter(|named| named.1 == index).map(|named| named.2.clone());
         let own_name = plain(&heading.text).trim_start_matches("date").to_owned();
         let format =
             named.chain(heading.stated_units()).chain([own_name]).find_map(|text| Format::parse(&text));
         let may_be_in_doubt = |cell: &&str| cell.bytes().take_while(u8::is_ascii_digit).count() <= 2;
         let (mut day_first, mut month_first) = (false, false);
-        for reading in table.rows.iter().map(|row| row.cell(place)).filter(may_be_in_doubt).map(Readings::of)
+        for reading in table.rows.iter().map(|row| row.cell(index)).filter(may_be_in_doubt).map(Readings::of)
         {
             day_first |= reading.day_first.is_some() && reading.month_first.is_none();
             month_first |= reading.month_first.is_some() && reading.day_first.is_none();
@@ -273,7 +273,7 @@ impl Spelling {
         let unsettled = (hints.is_day_first && !month_first).then_some(true);
         Self {
             format,
-            digits: Digits::of(table, place, hints),
+            digits: Digits::of(table, index, hints),
             is_day_first: if day_first == month_first { unsettled } else { Some(day_first) },
         }
     }
@@ -303,20 +303,24 @@ struct Clock {
 
 impl Clock {
     fn of(table: &Table, hints: &Hints, date: usize) -> Self {
-        let hour = place(table, hints, Part::Time).filter(|&place| place != date);
+        let hour = index_of(table, hints, Part::Time).filter(|&index| index != date);
         let is_past_24 =
             |row: &Row| hour.is_some_and(|hour| number(row.cell(hour), "").is_ok_and(|hour| hour > 24.0));
-        Self { hour, minute: place(table, hints, Part::Minute), is_hhmm: table.rows.iter().any(is_past_24) }
+        Self {
+            hour,
+            minute: index_of(table, hints, Part::Minute),
+            is_hhmm: table.rows.iter().any(is_past_24),
+        }
     }
 
     fn time_s(&self, row: &Row, date: usize) -> i64 {
-        let value = |place: Option<usize>| number(row.cell(place?), "").ok();
+        let value = |index: Option<usize>| number(row.cell(index?), "").ok();
         let counted = value(self.hour).map(|hour| match self.is_hhmm {
             true => (hour / 100.0).floor() * 3600.0 + hour % 100.0 * 60.0,
             false => hour * 3600.0 + value(self.minute).unwrap_or(0.0) * 60.0,
         });
         let written =
-            || self.hour.into_iter().chain([date]).find_map(|place| dates::time_of_day_s(row.cell(place)));
+            || self.hour.into_iter().chain([date]).find_map(|index| dates::time_of_day_s(row.cell(index)));
         let time_s = counted.map(|seconds| seconds.round() as i64).or_else(written);
         time_s.filter(|time_s| (0..=86_400).contains(time_s)).unwrap_or(0)
     }

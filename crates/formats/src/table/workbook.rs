@@ -16,7 +16,7 @@ const COMPOUND_FILE: &[u8] = b"\xd0\xcf\x11\xe0";
 const UNPACKED_LIMIT_MIB: u64 = 256;
 const TEXT_LIMIT_MIB: usize = 64;
 
-pub fn is_workbook(bytes: &[u8]) -> bool {
+pub(crate) fn is_workbook(bytes: &[u8]) -> bool {
     bytes.starts_with(ZIP) || bytes.starts_with(COMPOUND_FILE)
 }
 

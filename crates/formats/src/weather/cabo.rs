@@ -9,7 +9,7 @@ use crownshy_base::error::{Error, Result};
 
 use super::{
     Optional, Record, Recording, Variable,
-    readings::{Angstrom, DAY_S, Layout, Values, value},
+    readings::{Angstrom, DAY_S, FixedColumns, Values, value},
 };
 use crate::dates;
 
@@ -48,10 +48,10 @@ pub(super) fn read(path: &Rc<Path>, text: &str, [_, latitude_deg, _, a, b]: [f64
     let angstrom = (a > 0.0 && b > 0.0).then_some(Angstrom { latitude_deg, a, b });
     let (mut records, mut is_recorded, mut last_was_codes) =
         (Vec::<Record>::new(), Optional::default(), false);
-    let layout = Layout::new(|variable| variable.cabo);
+    let columns = FixedColumns::new(|variable| variable.cabo);
     for (line, words) in data_lines(text).skip(1).filter(|(_, words)| words[0].parse() != Ok(STATUS_STATION))
     {
-        let cell = |place: usize| words.get(place).copied().unwrap_or_default();
+        let cell = |index: usize| words.get(index).copied().unwrap_or_default();
         let date =
             dates::numbered(&[cell(1), cell(2)]).map_err(|problem| Error::at_line(path, line, problem))?;
         let Some(date) = date else { continue };
@@ -63,11 +63,11 @@ pub(super) fn read(path: &Rc<Path>, text: &str, [_, latitude_deg, _, a, b]: [f64
             }
             records.pop();
         }
-        let optional = layout.optional(cell, DAY_S);
+        let optional = columns.optional(cell, DAY_S);
         let values = || {
-            let stated = |variable| value(cell(layout.of(variable).0), variable.name());
+            let stated = |variable| value(cell(columns.of(variable).0), variable.name());
             let ours =
-                |variable| stated(variable).map(|value| layout.of(variable).1.convert(value, DAY_S as f64));
+                |variable| stated(variable).map(|value| columns.of(variable).1.convert(value, DAY_S as f64));
             let sunlight = stated(Variable::Srad)?;
             Ok(Values {
                 tmin_c: ours(Variable::Tmin)?,

@@ -82,7 +82,7 @@ pub(super) fn score(cells: &[&str], named: &[NamedColumn]) -> usize {
 }
 
 enum Source {
-    Place(usize),
+    Index(usize),
     Constant(String),
 }
 
@@ -100,7 +100,7 @@ impl Column {
     pub fn cell<'a>(&'a self, row: &'a Row) -> &'a str {
         match &self.source {
             // APSIM's comments may follow a value.
-            Source::Place(place) => row.cell(*place).split('!').next().unwrap_or_default().trim_end(),
+            Source::Index(index) => row.cell(*index).split('!').next().unwrap_or_default().trim_end(),
             Source::Constant(value) => value,
         }
     }
@@ -153,8 +153,8 @@ impl Columns {
         let has_sunshine = preamble::fact(table, "hassunshine").is_some_and(|truth| truth != 0.0);
 
         let column =
-            |(place, heading): (usize, &Heading)| {
-                let by_scene = named.iter().find(|column| table.place(&column.name) == Some(place));
+            |(index, heading): (usize, &Heading)| {
+                let by_scene = named.iter().find(|column| table.index_of(&column.name) == Some(index));
                 let mut meaning = match (by_scene.map(|column| column.content), NAMES.meaning(heading)) {
                     (Some(Content::Time(_)), _) | (None, None) => return None,
                     (Some(Content::Values(quantity)), Some(known)) if known.quantity == quantity => known,
@@ -164,7 +164,7 @@ impl Columns {
                     (None, Some(known)) => known,
                 };
                 meaning.stated_units.retain(|unit| plain(unit) != SUNLIGHT_OR_SUNSHINE);
-                if has_sunshine && spellings[place] == "irrad" && by_scene.is_none() {
+                if has_sunshine && spellings[index] == "irrad" && by_scene.is_none() {
                     meaning = Meaning {
                         quantity: Variable::Sunshine,
                         stated_units: Vec::new(),
@@ -172,7 +172,7 @@ impl Columns {
                         ..meaning
                     };
                 }
-                if let Some((_, unit)) = customary().find(|custom| custom.0 == spellings[place]) {
+                if let Some((_, unit)) = customary().find(|custom| custom.0 == spellings[index]) {
                     meaning.implied_unit = unit;
                 }
                 match by_scene.and_then(|column| column.unit.clone()) {
@@ -182,7 +182,7 @@ impl Columns {
                         .extend(preamble::unit_of(table, &heading.text, meaning.quantity.dimension())),
                     None => {}
                 }
-                let values = || table.rows.iter().filter_map(|row| readings::value(row.cell(place), "").ok());
+                let values = || table.rows.iter().filter_map(|row| readings::value(row.cell(index), "").ok());
                 // agera5tools keeps AgERA5's names, and writes °C.
                 if meaning.implied_unit == "K" && values().all(|value| value < COLDEST_K) {
                     meaning.implied_unit = "°C";
@@ -190,11 +190,11 @@ impl Columns {
                 let is_empty = || values().next().is_none();
                 let may_be_a_probe = by_scene.is_none()
                     && meaning.quantity.dimension() == Dimension::Temperature
-                    && !OF_THE_AIR.iter().any(|word| spellings[place].contains(word));
+                    && !OF_THE_AIR.iter().any(|word| spellings[index].contains(word));
                 let standing = if by_scene.is_some() { 0 } else { 1 + u8::from(is_empty()) };
                 Some(Column {
                     name: heading.text.clone(),
-                    source: Source::Place(place),
+                    source: Source::Index(index),
                     meaning,
                     standing,
                     may_be_a_probe,

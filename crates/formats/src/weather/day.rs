@@ -10,12 +10,12 @@ pub struct DayWeather {
     pub optional: Optional<Option<f64>>,
     /// Whether the source records a variable at all, though this day's may be missing.
     pub is_recorded: Optional<bool>,
-    pub room: Option<Room>,
+    pub chamber: Option<ChamberDay>,
 }
 
-/// A growth room's day, which is one step of light and warmth around noon.
+/// A growth chamber's day, which is one step of light and warmth around noon.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Room {
+pub struct ChamberDay {
     pub day_c: f64,
     pub night_c: f64,
     pub lit_h: f64,
@@ -30,7 +30,7 @@ impl DayWeather {
             srad_mj_m2,
             optional: Optional::default(),
             is_recorded: Optional::default(),
-            room: None,
+            chamber: None,
         }
     }
 

@@ -10,7 +10,7 @@ use crownshy_base::error::{Error, Result};
 
 use super::{
     Optional, Record, Recording, Variable,
-    readings::{DAY_S, Layout, Values, value},
+    readings::{DAY_S, FixedColumns, Values, value},
 };
 use crate::{dates, delimited::is_blank};
 
@@ -61,7 +61,7 @@ impl Header {
         Self(columns)
     }
 
-    fn place(&self, name: &str) -> Option<usize> {
+    fn index_of(&self, name: &str) -> Option<usize> {
         self.0.iter().position(|column| column.0 == name)
     }
 
@@ -108,8 +108,8 @@ impl Header {
             // A value between two names belongs to one that has none, and does no harm if that is not used.
             let is_harmless = |&after: &usize| {
                 let owners =
-                    (after.saturating_sub(1).max(1)..=after).filter(|&place| cells.get(place) == Some(&""));
-                let are_used = Vec::from_iter(owners.map(|place| is_used(&self.0[place].0)));
+                    (after.saturating_sub(1).max(1)..=after).filter(|&index| cells.get(index) == Some(&""));
+                let are_used = Vec::from_iter(owners.map(|index| is_used(&self.0[index].0)));
                 !are_used.is_empty() && !are_used.contains(&true)
             };
             astray.iter().all(is_harmless).then_some(cells)
@@ -127,8 +127,8 @@ impl Header {
 /// A year of two digits is the one nearest to `near_year`.
 pub(super) fn read(path: &Rc<Path>, text: &str, near_year: i32) -> Result<Recording> {
     let mut recording = Recording { other_years: Some(files_for), ..Recording::default() };
-    let layout = Layout::new(|variable| variable.dssat);
-    let needed = Variable::NEEDED.map(|variable| layout.of(variable).0);
+    let columns = FixedColumns::new(|variable| variable.dssat);
+    let needed = Variable::NEEDED.map(|variable| columns.of(variable).0);
     let lines = || (1..).zip(text.lines().map(|line| line.split('!').next().unwrap_or_default()));
     let is_row = |line: &str| line.trim_start().starts_with(|c: char| c.is_ascii_digit());
     let rows = lines().filter(|(_, line)| is_row(line));
@@ -136,18 +136,18 @@ pub(super) fn read(path: &Rc<Path>, text: &str, near_year: i32) -> Result<Record
     let (mut days, mut site) = (None, None::<Header>);
     for (line, content) in lines().filter(|(_, content)| !content.trim().is_empty()) {
         let refuse = |problem: String| Error::at_line(path, line, problem);
-        if let Some(place) = site.take().and_then(|site| site.place("LAT").or(site.place("WTHLAT"))) {
+        if let Some(index) = site.take().and_then(|site| site.index_of("LAT").or(site.index_of("WTHLAT"))) {
             // The station's code, which comes first, may be left blank.
             let words: Vec<&str> = content.split_whitespace().collect();
-            let word = words.get(place.saturating_sub(usize::from(words[0].contains('.'))));
+            let word = words.get(index.saturating_sub(usize::from(words[0].contains('.'))));
             recording.latitude_deg = word.and_then(|word| word.parse().ok());
         }
         if is_header(content) {
             let header = Header::new(content);
-            if let Some(missing) = needed.iter().find(|name| header.place(name).is_none()) {
+            if let Some(missing) = needed.iter().find(|name| header.index_of(name).is_none()) {
                 return Err(refuse(format!("there is no {missing} column")));
             }
-            let has = |variable| layout.has(variable, |name| header.place(name).is_some());
+            let has = |variable| columns.has(variable, |name| header.index_of(name).is_some());
             recording.is_recorded =
                 Optional::from_fn(|variable| recording.is_recorded[variable] || has(variable));
             days = Some(header);
@@ -166,13 +166,13 @@ pub(super) fn read(path: &Rc<Path>, text: &str, near_year: i32) -> Result<Record
         let values = || {
             let cells = header.cells(content, usual).ok_or("a value is not under its heading")?;
             let cell =
-                |name| header.place(name).and_then(|place| cells.get(place).copied()).unwrap_or_default();
+                |name| header.index_of(name).and_then(|index| cells.get(index).copied()).unwrap_or_default();
             let [tmin, tmax, srad] = needed.map(|name| value(cell(name), name));
             Ok(Values {
                 tmin_c: tmin?,
                 tmax_c: tmax?,
                 srad_mj_m2: srad?,
-                optional: layout.optional(cell, DAY_S),
+                optional: columns.optional(cell, DAY_S),
             })
         };
         recording.records.push(Record::new(path, line, date, values()));

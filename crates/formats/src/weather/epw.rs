@@ -7,7 +7,7 @@ use crownshy_base::error::{Error, Result};
 
 use super::{
     Record, Recording, Request, Variable,
-    readings::{Layout, Reading, Values, check_flux, into_days, value},
+    readings::{FixedColumns, Reading, Values, check_flux, into_days, value},
 };
 use crate::{
     dates,
@@ -29,15 +29,15 @@ pub(super) fn is_format(text: &str) -> bool {
     lines.any(|line| starts(line, "LOCATION")) && lines.any(|line| starts(line, "DATA PERIODS"))
 }
 
-fn field(row: &Row, (place, mark): (usize, f64), name: &str) -> Result<f64, String> {
-    value(row.cell(place), name)
+fn field(row: &Row, (index, mark): (usize, f64), name: &str) -> Result<f64, String> {
+    value(row.cell(index), name)
         .and_then(|value| if value < mark { Ok(value) } else { Err(format!("{name} is missing")) })
 }
 
 pub(super) fn read(path: &Rc<Path>, text: &str, request: &Request) -> Result<Recording> {
     let rows = || rows(text, Separator::Mark(b','));
     let line = |word: &str| rows().take(2 * HEADER_LINES).find(|row| row.cell(0).eq_ignore_ascii_case(word));
-    let whole = |row: &Row, place| number(row.cell(place), "").map_or(0, |value| i64::from(value as i32));
+    let whole = |row: &Row, index| number(row.cell(index), "").map_or(0, |value| i64::from(value as i32));
     let hours = || rows().filter(|row| row.cell(0).starts_with(|c: char| c.is_ascii_digit()));
     let location = line("LOCATION");
     let per_hour = line("DATA PERIODS").map_or(1, |row| whole(&row, 2));
@@ -53,9 +53,9 @@ pub(super) fn read(path: &Rc<Path>, text: &str, request: &Request) -> Result<Rec
     let is_typical = TYPICAL_SOURCES.iter().any(|name| source.contains(name))
         || months.windows(2).any(|pair| pair[1].0 != pair[0].0 + i64::from(pair[1].1 == 1));
 
-    let (layout, mut readings) = (Layout::new(|variable| variable.epw), Vec::new());
+    let (columns, mut readings) = (FixedColumns::new(|variable| variable.epw), Vec::new());
     let [(air, _), (sun, sun_unit)] =
-        [Variable::Temperature, Variable::Srad].map(|variable| layout.of(variable));
+        [Variable::Temperature, Variable::Srad].map(|variable| columns.of(variable));
     for row in hours() {
         let refuse = |problem: String| Error::at_line(path, row.line, problem);
         let year = if is_typical { LEAP_YEAR } else { row.cell(0) };
@@ -74,7 +74,7 @@ pub(super) fn read(path: &Rc<Path>, text: &str, request: &Request) -> Result<Rec
                 tmin_c: air_c,
                 tmax_c: air_c,
                 srad_mj_m2,
-                optional: layout.optional(|column| row.cell(column), step_s),
+                optional: columns.optional(|column| row.cell(column), step_s),
             })
         };
         let minute = if per_hour == 1 { 0 } else { (minute + 59) % 60 };

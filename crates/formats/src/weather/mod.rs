@@ -3,7 +3,6 @@
 mod cabo;
 mod columns;
 mod day;
-mod doubts;
 mod dssat;
 mod epw;
 mod names;
@@ -12,6 +11,7 @@ mod readings;
 mod summer_time;
 mod table;
 mod variables;
+mod warnings;
 
 use std::{
     collections::BTreeMap,
@@ -27,10 +27,10 @@ use crownshy_base::{
     Files,
     error::{Error, Result},
 };
-pub use day::{DayWeather, Room};
-pub use doubts::doubts;
+pub use day::{ChamberDay, DayWeather};
 use readings::Values;
 pub use variables::{Optional, Variable};
+pub use warnings::warnings_about;
 
 use super::{delimited::with_plain_line_ends, table::is_workbook};
 use crate::decoding;
@@ -200,7 +200,7 @@ pub fn read_season(
     let filled =
         by_date.range(first..=last).filter_map(|(date, record)| Some(format!("{date} {}", record.filling?)));
     let elsewhere =
-        recording.latitude_deg.and_then(|stated| doubts::other_hemisphere(stated, request.latitude_deg));
+        recording.latitude_deg.and_then(|stated| warnings::other_hemisphere(stated, request.latitude_deg));
     let warnings = recording.warnings.into_iter().chain(filled).chain(elsewhere);
     Ok((days, warnings.map(|warning| format!("{}: {warning}", path.display())).collect()))
 }

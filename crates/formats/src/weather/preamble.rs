@@ -36,7 +36,7 @@ pub(super) fn fact(table: &Table, key: &str) -> Option<f64> {
     let below = |(row, next): (&Row, &Row)| {
         value(next.cell(row.cells().position(|cell| cell.eq_ignore_ascii_case(key))?))
     };
-    let in_column = || value(table.rows.first()?.cell(table.place(key)?));
+    let in_column = || value(table.rows.first()?.cell(table.index_of(key)?));
     (table.above().chain(table.rows.iter().take(NOTES_WITHIN_ROWS)).find_map(beside))
         .or_else(|| table.above().zip(table.above().skip(1)).find_map(below))
         .or_else(in_column)
@@ -52,14 +52,14 @@ pub(super) fn unit_of(table: &Table, name: &str, dimension: Dimension) -> Option
         let text = row.text();
         let words = text.split(|c: char| c.is_whitespace() || ":=;".contains(c));
         let words: Vec<&str> = words.filter(|word| word.contains(char::is_alphanumeric)).collect();
-        let place = words.iter().position(|word| word.trim_start_matches('#').eq_ignore_ascii_case(name))?;
+        let index = words.iter().position(|word| word.trim_start_matches('#').eq_ignore_ascii_case(name))?;
         // Elsewhere than in POWER's header, brackets may hold a remark.
         let bracketed = Heading::new(&text)
             .stated_units()
             .pop()
-            .filter(|unit| place == 0 && (is_powers || is_unit(unit)));
+            .filter(|unit| index == 0 && (is_powers || is_unit(unit)));
         let after =
-            Vec::from_iter(words[place + 1..].iter().copied().skip_while(|word| ["is", "in"].contains(word)));
+            Vec::from_iter(words[index + 1..].iter().copied().skip_while(|word| ["is", "in"].contains(word)));
         let mut phrases =
             (1..=after.len().min(LONGEST_UNIT_WORDS)).rev().map(|count| after[..count].join(" "));
         phrases.find(is_unit).or(bracketed)

@@ -91,9 +91,9 @@ pub(super) fn optional(variable: Variable, cell: &str, unit: Unit, duration_s: f
 }
 
 /// Where a fixed format keeps each variable, and in which unit.
-pub(super) struct Layout<Column>(Vec<Option<(Column, Unit)>>);
+pub(super) struct FixedColumns<Column>(Vec<Option<(Column, Unit)>>);
 
-impl<Column: Copy> Layout<Column> {
+impl<Column: Copy> FixedColumns<Column> {
     pub fn new(of: fn(&Declaration) -> Option<(Column, &'static str)>) -> Self {
         let column = |variable: &Variable| {
             let (column, unit) = of(variable.declared())?;

@@ -80,15 +80,15 @@ impl<'a> Layout<'a> {
     fn of(table: &'a Table, request: &'a Request) -> Self {
         let named = request.columns.iter().filter_map(|column| match column.content {
             Content::Time(part) => {
-                Some((part, table.place(&column.name)?, column.unit.clone().unwrap_or_default()))
+                Some((part, table.index_of(&column.name)?, column.unit.clone().unwrap_or_default()))
             }
             Content::Values(_) => None,
         });
         let hints = Hints {
             named: named.collect(),
             // APSIM is Australian.
-            is_day_first: table.place("mint").and(table.place("maxt")).is_some()
-                && (table.place("radn").is_some() || mentions(table, "weather.met")),
+            is_day_first: table.index_of("mint").and(table.index_of("maxt")).is_some()
+                && (table.index_of("radn").is_some() || mentions(table, "weather.met")),
             utc_offset_s: fact(table, "utc_offset_seconds").map_or(0, |offset_s| i64::from(offset_s as i32)),
             near: Some(request.first),
             ..Hints::default()
@@ -98,7 +98,7 @@ impl<'a> Layout<'a> {
 
     fn absent_names(&self) -> impl Iterator<Item = &str> {
         let names = self.request.columns.iter().map(|column| column.name.as_str());
-        names.filter(|name| self.table.place(name).is_none())
+        names.filter(|name| self.table.index_of(name).is_none())
     }
 
     /// What no column holds, and names that would serve.
@@ -150,7 +150,7 @@ impl<'a> Layout<'a> {
     /// A logger stamps the end of each interval, so that midnight's row belongs to the day before.
     fn is_loggers(&self) -> bool {
         mentions(self.table, "toa5")
-            || self.table.place("timestamp").and(self.table.place("record")).is_some()
+            || self.table.index_of("timestamp").and(self.table.index_of("record")).is_some()
     }
 
     fn is_daymets(&self) -> bool {

@@ -15,13 +15,13 @@ use crownshy_base::{
 };
 
 use super::{Folder, Holder, Stamp, Stamper, name_within};
-use crate::{Disk, disk::Draft};
+use crate::{Disk, disk::Unfinished};
 
 /// The file that is being written.
 #[derive(Debug)]
 pub(super) struct Pending {
     name: String,
-    draft: Draft,
+    draft: Unfinished,
     stamper: Stamper,
 }
 
@@ -104,7 +104,7 @@ impl Files for Folder {
             return Err(io::Error::other("a link or a file has taken the name of its folder"));
         }
         path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        let draft = Draft::beside(&std::path::absolute(path)?)?;
+        let draft = Unfinished::beside(&std::path::absolute(path)?)?;
         Ok(Box::new(self.pending.insert(Pending { name, draft, stamper: Stamper::default() })))
     }
 

@@ -4,23 +4,26 @@ use bevy_ecs::system::{Query, Res};
 
 use super::light::DayBalance;
 use crate::{
-    physiology::{organ_types::OrganTypes, photosynthesis, sharing, sharing::Claim, transplant::is_checked},
+    physiology::{
+        allocation, allocation::Claim, organ_types::OrganTypes, photosynthesis, transplant::is_checked,
+    },
     plant::{
-        Ageing, Biomass, BorneOn, Clock, Each, Economy, Expansion, Form, Identity, Lighting, Offer, Organs,
-        Plant, Plants, Pools, parent_places,
+        Ageing, Biomass, BorneOn, CarbonBalance, Clock, Each, Expansion, Form, Identity, Lighting, Offer,
+        Organs, Plant, Plants, Pools, parent_indices,
     },
     process::{Phase, Process, Season},
 };
 
 pub(super) fn process() -> Process {
-    Process::built_in("carbon balance").system(Phase::Assimilate, make_and_share_sugar)
+    Process::built_in("carbon balance").system(Phase::Assimilate, assimilate_and_allocate)
 }
 
-type Earner<'a> = (&'a Plant, &'a OrganTypes, Option<&'a Organs>, &'a Clock, &'a Pools, &'a mut Economy);
+type Earner<'a> =
+    (&'a Plant, &'a OrganTypes, Option<&'a Organs>, &'a Clock, &'a Pools, &'a mut CarbonBalance);
 type Claimant<'a> =
     (&'a Identity, Option<&'a BorneOn>, &'a Form, &'a Biomass, &'a Ageing, &'a Expansion, &'a Lighting);
 
-pub(super) fn make_and_share_sugar(
+pub(super) fn assimilate_and_allocate(
     (season, order, balance): (Res<Season>, Res<Plants>, Res<DayBalance>),
     mut plants: Query<Earner>,
     all_organs: Query<Claimant>,
@@ -28,7 +31,7 @@ pub(super) fn make_and_share_sugar(
 ) {
     let (weather, daylight) = (season.weather(), season.daylight());
     for &entity in &order.0 {
-        let (plant, types, organs, clock, pools, mut economy) = plants.one_mut(entity);
+        let (plant, types, organs, clock, pools, mut carbon) = plants.one_mut(entity);
         let (leaves, assimilation, entities) =
             (&plant.species.photosynthesis, &plant.species.assimilation, Organs::of(organs));
         let (organs, responses) = (
@@ -37,7 +40,7 @@ pub(super) fn make_and_share_sugar(
         );
         // What blades, and what other organs, absorb while they are green.
         let mut green_mj = [f32::MIN_POSITIVE, 0.0];
-        let parents = parent_places(organs.iter().map(|organ| (organ.0.id, organ.1)));
+        let parents = parent_indices(organs.iter().map(|organ| (organ.0.id, organ.1)));
         let (mut uptake_umol, mut living_g, mut stored_g, mut claims) =
             (0.0, 0.0, pools.root_g, Vec::with_capacity(organs.len()));
         for ((organ, _, Form { size, .. }, mass, ageing, expansion, lighting), parent) in
@@ -76,14 +79,14 @@ pub(super) fn make_and_share_sugar(
         let active_share = f64::from(!clock.has_ended && !clock.is_dormant() && !is_checked);
         let maintenance_g =
             active_share * photosynthesis::maintenance_g(assimilation, weather, living_g, stored_g);
-        economy.photosynthesis_g = photosynthesis::sugar_g(active_share * uptake_umol)
-            * economy.stress.photosynthesis_share(&plant.species);
-        economy.potential_g = (economy.photosynthesis_g - maintenance_g) * assimilation.conversion_share;
-        for (&entity, offer) in entities.iter().zip(sharing::offers(
+        carbon.photosynthesis_g = photosynthesis::sugar_g(active_share * uptake_umol)
+            * carbon.stress.photosynthesis_share(&plant.species);
+        carbon.potential_g = (carbon.photosynthesis_g - maintenance_g) * assimilation.conversion_share;
+        for (&entity, offer) in entities.iter().zip(allocation::offers(
             &plant.species,
             clock,
             pools.reserve_g,
-            &mut economy,
+            &mut carbon,
             &claims,
         )) {
             *offers.one_mut(entity) = offer;

@@ -11,7 +11,9 @@ use super::{
 };
 use crate::{
     physiology::senescence,
-    plant::{Ageing, Each, Economy, Form, Identity, Lighting, Meristems, Organs, Plants, Rest, subtrees},
+    plant::{
+        Ageing, CarbonBalance, Each, Form, Identity, Lighting, Meristems, Organs, Plants, Rest, subtrees,
+    },
     process::{Phase, Process},
 };
 
@@ -43,19 +45,19 @@ fn doom(
 
 pub(super) fn thin_branches(
     order: Res<Plants>,
-    mut plants: Query<(Living, &Economy, &mut Meristems)>,
+    mut plants: Query<(Living, &CarbonBalance, &mut Meristems)>,
     (structure, blades): (Structure, Blades),
     mut ageings: Query<&mut Ageing>,
 ) {
     for &entity in &order.0 {
-        let (living @ (plant, _, clock, organs), economy, mut meristems) = plants.one_mut(entity);
+        let (living @ (plant, _, clock, organs), carbon, mut meristems) = plants.one_mut(entity);
         if plant.species.branches.death_light_share == 0.0 || clock.thermal.now_cd < meristems.next_death_cd {
             continue;
         }
         let light =
             ShootLight::of(Organs::of(organs).iter().map(|&organ| (blades.one(organ), ageings.one(organ))));
         let Some(shoot) =
-            senescence::branch_to_die(&plant.species, economy, &meristems, |shoot| light.share(shoot))
+            senescence::branch_to_die(&plant.species, carbon, &meristems, |shoot| light.share(shoot))
         else {
             continue;
         };

@@ -4,9 +4,9 @@ use bevy_ecs::system::{Query, Res};
 
 use crate::{
     giving_way::Solver,
-    physiology::{organ_types::OrganTypes, sharing::Spending},
+    physiology::{allocation::Spending, organ_types::OrganTypes},
     plant::{
-        Ageing, Biomass, Clock, Each, Economy, Expansion, Identity, Offer, Organs, Plant, Plants, Pools,
+        Ageing, Biomass, CarbonBalance, Clock, Each, Expansion, Identity, Offer, Organs, Plant, Plants, Pools,
     },
     process::{Phase, Process},
 };
@@ -15,7 +15,8 @@ pub(super) fn process() -> Process {
     Process::built_in("growth").system(Phase::Commit, pay_for_growth)
 }
 
-type Payer<'a> = (&'a Plant, &'a OrganTypes, Option<&'a Organs>, &'a Clock, &'a mut Economy, &'a mut Pools);
+type Payer<'a> =
+    (&'a Plant, &'a OrganTypes, Option<&'a Organs>, &'a Clock, &'a mut CarbonBalance, &'a mut Pools);
 
 pub(super) fn pay_for_growth(
     (order, solver): (Res<Plants>, Res<Solver>),
@@ -23,7 +24,7 @@ pub(super) fn pay_for_growth(
     mut all_organs: Query<(&Identity, &Offer, &mut Expansion, &mut Biomass, &mut Ageing)>,
 ) {
     for &entity in &order.0 {
-        let (plant, types, organs, clock, mut economy, mut pools) = plants.one_mut(entity);
+        let (plant, types, organs, clock, mut carbon, mut pools) = plants.one_mut(entity);
         let mut spending = Spending::default();
         for &entity in Organs::of(organs) {
             let (organ, offer, mut expansion, mut mass, mut ageing) = all_organs.one_mut(entity);
@@ -31,18 +32,18 @@ pub(super) fn pay_for_growth(
                 &types[organ.organ_type],
                 offer,
                 (&mut expansion, &mut mass, &mut ageing),
-                &mut economy,
+                &mut carbon,
             );
             if offer.taken_share < 1.0
                 && let Some(obstruction) = solver.obstruction(organ.id)
             {
-                economy.losses.add(organ.kind, obstruction, offer.expansion_g * (1.0 - offer.taken_share));
+                carbon.losses.add(organ.kind, obstruction, offer.expansion_g * (1.0 - offer.taken_share));
             }
         }
         spending.settle(
             &plant.species,
             !clock.has_ended && clock.leaf_fall_share(&plant.species) == 0.0,
-            &mut economy,
+            &mut carbon,
             &mut pools,
         );
     }

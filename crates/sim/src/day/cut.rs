@@ -67,7 +67,7 @@ pub(super) fn make_cuts(
                 pools.harvest.fruits += taken.len() as u32;
                 pools.harvest.dry_g += cut_g;
                 pools.harvest.fresh_g += cut_g * f64::from(plant.species.fruits.fresh_factor);
-                for mass in taken.iter().map(|&place| states[place].0).filter(|mass| mass.filled_g > 0.0) {
+                for mass in taken.iter().map(|&index| states[index].0).filter(|mass| mass.filled_g > 0.0) {
                     pools.harvest.season_seed_g += mass.filled_g;
                     pools.harvest.season_seeds += mass.seeds;
                 }

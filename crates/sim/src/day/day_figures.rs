@@ -100,13 +100,13 @@ impl SoilFigures {
         };
         let per_m2 = |figure: fn(&PlantFigures) -> f64| all.iter().map(figure).sum::<f64>() / ground.area_m2;
         let (flows, nitrogen_limits) = (state.flows, ground.soil.nitrogen_limits);
-        let layers = ground.profile.layers.iter().enumerate().map(|(place, layer)| LayerFigures {
+        let layers = ground.profile.layers.iter().enumerate().map(|(index, layer)| LayerFigures {
             top_m: layer.top_m,
             bottom_m: layer.bottom_m,
-            water: state.water_mm[place] / layer.mm(1.0),
-            available_share: layer.moist_share(state.water_mm[place]),
-            nitrogen_g_m2: nitrogen_limits.then_some(state.nitrogen_g_m2[place]),
-            roots_m_m2: state.roots_m_m2[place],
+            water: state.water_mm[index] / layer.mm(1.0),
+            available_share: layer.moist_share(state.water_mm[index]),
+            nitrogen_g_m2: nitrogen_limits.then_some(state.nitrogen_g_m2[index]),
+            roots_m_m2: state.roots_m_m2[index],
         });
         Self {
             irrigation_mm: flows.irrigation_mm,

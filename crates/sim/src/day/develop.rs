@@ -24,8 +24,8 @@ use crate::{
         transplant,
     },
     plant::{
-        Ageing, Biomass, BorneOn, Clock, Contact, Each, Economy, Form, Identity, Lighting, Meristems, NextId,
-        Offer, OrganId, OrganOf, Organs, Placement, Plant, Plants, Pools, Seat,
+        Ageing, Biomass, BorneOn, CarbonBalance, Clock, Contact, Each, Form, Identity, Lighting, Meristems,
+        NextId, Offer, OrganId, OrganOf, Organs, Placement, Plant, Plants, Pools, Seat,
     },
     process::{Phase, Process, Season},
     shapes::OrganMesher,
@@ -52,13 +52,13 @@ pub(super) struct Births<'w, 's> {
     stop: ResMut<'w, StopReason>,
 }
 
-type Bearer<'a> = (Entity, &'a Plant, &'a OrganTypes, Option<&'a Organs>, &'a Economy);
+type Bearer<'a> = (Entity, &'a Plant, &'a OrganTypes, Option<&'a Organs>, &'a CarbonBalance);
 
 impl Births<'_, '_> {
     /// `new_bytes` is the memory of the organs that the solver has yet to hear of.
     fn form(
         &mut self,
-        (plant_entity, plant, types, organs, economy): Bearer,
+        (plant_entity, plant, types, organs, carbon): Bearer,
         new_bytes: &mut u64,
         grow: impl FnOnce(&mut Organogenesis),
     ) {
@@ -69,18 +69,18 @@ impl Births<'_, '_> {
             run_organs: first_id,
             bytes: self.solver.bytes() + *new_bytes,
         };
-        let (most_organs, limit) = census.room(*self.budget, OVERSHOOT_FACTOR, types.most_organ_bytes());
+        let (most_organs, limit) = census.headroom(*self.budget, OVERSHOOT_FACTOR, types.most_organ_bytes());
         let mut maker = Organogenesis {
             plant,
             types,
             day,
-            light_share: economy.light_share,
+            light_share: carbon.light_share,
             first_id,
             most_organs,
             formed: Vec::new(),
         };
         grow(&mut maker);
-        if !maker.has_room() {
+        if !maker.is_within_limits() {
             let when = format!("on day {day}, which lacks some of its new organs");
             self.stop.0.get_or_insert(census.stop(&when, limit, *self.budget));
         }
@@ -91,7 +91,7 @@ impl Births<'_, '_> {
                 let earlier = || organs[organs.partition_point(|&organ| self.identities.one(organ).id < id)];
                 BorneOn {
                     id,
-                    entity: id.checked_sub(first_id).map_or_else(earlier, |place| spawned[place as usize]),
+                    entity: id.checked_sub(first_id).map_or_else(earlier, |index| spawned[index as usize]),
                 }
             });
             let mesher = OrganMesher(types[identity.organ_type].mesher.clone());
@@ -116,14 +116,14 @@ pub(super) fn add_phytomers(
 ) {
     let mut new_bytes = 0;
     for &entity in &order.0 {
-        let (bearer @ (.., organs, economy), clock, mut meristems, mut pools) = plants.one_mut(entity);
+        let (bearer @ (.., organs, carbon), clock, mut meristems, mut pools) = plants.one_mut(entity);
         let light = LazyCell::new(|| ShootLight::of(blades.each(Organs::of(organs)).into_iter()));
         births.form(bearer, &mut new_bytes, |maker| {
             let senses = Senses {
                 light_factor_of: &|shoot| light.factor(shoot),
                 has_a_neighbour_within: &|tip, distance_m| solver.has_a_neighbour_within(tip, distance_m),
             };
-            pools.supplied_g += buds::grow_apices(maker, &mut meristems, (clock, economy), &senses);
+            pools.supplied_g += buds::grow_apices(maker, &mut meristems, (clock, carbon), &senses);
             if maker.day == maker.plant.sowing_day && maker.plant.transplant_age_days > 0 {
                 transplant::grow_in_nursery(maker, clock, &mut pools);
             }
@@ -140,20 +140,20 @@ pub(super) fn add_roots(
     let Some(ground) = &births.season.plan.ground else { return };
     let (rootable_m, mut new_bytes) = (ground.profile.rootable_m as f32, 0);
     for &entity in &order.0 {
-        let (bearer @ (.., organs, economy), clock, mut meristems) = plants.one_mut(entity);
+        let (bearer @ (.., organs, carbon), clock, mut meristems) = plants.one_mut(entity);
         let organs = Organs::of(organs);
         if organs.is_empty()
             || clock.has_ended
             || clock.is_dormant()
-            || (economy.root_share == 0.0 && meristems.rooted_cd.is_some())
+            || (carbon.root_share == 0.0 && meristems.rooted_cd.is_some())
         {
             continue;
         }
         let footing = |id: OrganId| {
-            let Ok(place) = organs.binary_search_by_key(&id, |&organ| all_organs.one(organ).0.id) else {
+            let Ok(index) = organs.binary_search_by_key(&id, |&organ| all_organs.one(organ).0.id) else {
                 return Footing::Lost;
             };
-            match all_organs.one(organs[place]) {
+            match all_organs.one(organs[index]) {
                 (_, ageing, ..) if ageing.grown_share < 1.0 => Footing::Growing,
                 (.., form, Placement(Some(pose))) => Footing::Grown(*pose, form.size),
                 _ => Footing::Lost,
@@ -174,7 +174,7 @@ pub(super) fn add_flowers_and_fruits(
 ) {
     let mut new_bytes = 0;
     for &entity in &order.0 {
-        let (bearer @ (_, plant, types, organs, economy), clock, mut meristems) = plants.one_mut(entity);
+        let (bearer @ (_, plant, types, organs, carbon), clock, mut meristems) = plants.one_mut(entity);
         if fruit_set::loses_flower_buds(&plant.species, clock) {
             meristems.flower_buds.clear();
         }
@@ -193,8 +193,8 @@ pub(super) fn add_flowers_and_fruits(
         };
         let sites: Vec<Site> = Organs::of(organs).iter().map(site).collect();
         births.form(bearer, &mut new_bytes, |maker| {
-            fruit_set::set_fruits(maker, &sites, clock, economy);
-            fruit_set::open_buds(maker, &sites, &mut meristems, clock, economy);
+            fruit_set::set_fruits(maker, &sites, clock, carbon);
+            fruit_set::open_buds(maker, &sites, &mut meristems, clock, carbon);
         });
     }
 }
@@ -204,7 +204,7 @@ pub(super) fn set_seeds(
     plants: Query<(Bearer, &Clock)>,
     mut all_organs: Query<(&Identity, &mut Biomass)>,
 ) {
-    for ((_, plant, types, organs, economy), clock) in plants.each(&order.0) {
+    for ((_, plant, types, organs, carbon), clock) in plants.each(&order.0) {
         if !fruit_set::ears_set_seeds(&plant.species, clock) {
             continue;
         }
@@ -214,7 +214,7 @@ pub(super) fn set_seeds(
         if all_organs.each(&ears).iter().all(|ear| ear.1.seeds == 0.0) {
             for &ear in &ears {
                 all_organs.one_mut(ear).1.seeds =
-                    fruit_set::seeds_per_ear(&plant.species, economy, clock, ears.len());
+                    fruit_set::seeds_per_ear(&plant.species, carbon, clock, ears.len());
             }
         }
     }

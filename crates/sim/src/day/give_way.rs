@@ -35,7 +35,7 @@ pub(super) fn after_cuts() -> Process {
 
 /// Who gave way to whom on the last day.
 #[derive(Resource, Default)]
-pub struct Encounters(pub Vec<Encounter>);
+pub(crate) struct Encounters(pub Vec<Encounter>);
 
 type Cached<'a> =
     (&'a Identity, Option<&'a BorneOn>, &'a Seat, &'a OrganMesher, &'a Form, &'a Placement, &'a Contact);
@@ -71,7 +71,7 @@ pub(super) fn update_solver(
 }
 
 /// Throws the solver's cache away, and fills it again from the components. No result can tell.
-pub fn rebuild_solver(world: &mut World) {
+pub(crate) fn rebuild_solver(world: &mut World) {
     let scene = world.resource::<Season>().scene.clone();
     world.resource_mut::<Solver>().clear(&scene);
     // To a system that has never run, every plant has changed.
@@ -103,8 +103,8 @@ pub(super) fn find_room(
             .iter()
             .filter(|request| request.purpose == Purpose::Expand && request.granted_share != Some(1.0))
         {
-            let place = organs.partition_point(|&organ| all_organs.one(organ).0.id < request.id);
-            all_organs.one_mut(organs[place]).4.taken_share = request.granted_share.unwrap_or(0.0).into();
+            let index = organs.partition_point(|&organ| all_organs.one(organ).0.id < request.id);
+            all_organs.one_mut(organs[index]).4.taken_share = request.granted_share.unwrap_or(0.0).into();
         }
     }
     for push in encounters.0.iter().filter(|encounter| encounter.was_pushed) {

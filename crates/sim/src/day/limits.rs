@@ -27,9 +27,9 @@ pub(super) const OVERSHOOT_FACTOR: f64 = 1.3;
 
 /// Why the run cannot go on.
 #[derive(Resource, Default)]
-pub struct StopReason(pub Option<Stop>);
+pub(crate) struct StopReason(pub Option<Stop>);
 
-pub enum Stop {
+pub(crate) enum Stop {
     /// The scene would stop here on any machine.
     Scene(String),
     Memory(String),
@@ -37,7 +37,7 @@ pub enum Stop {
 
 /// The memory that a run's organs may take.
 #[derive(Resource, Clone, Copy)]
-pub struct MemoryBudget {
+pub(crate) struct MemoryBudget {
     pub bytes: u64,
 }
 
@@ -65,14 +65,16 @@ pub(super) enum Limit {
 
 impl Census {
     /// The organs of `organ_bytes` that may still come before a limit is passed by `factor`, and that limit.
-    pub fn room(&self, budget: MemoryBudget, factor: f64, organ_bytes: u64) -> (usize, Limit) {
+    pub fn headroom(&self, budget: MemoryBudget, factor: f64, organ_bytes: u64) -> (usize, Limit) {
         let left = |limit: f64, used: f64| (factor * limit - used) as usize;
-        let rooms = [
+        let headrooms = [
             (left(ORGANS_PER_PLANT_LIMIT as f64, self.plant_organs as f64), Limit::PlantOrgans),
             (left(ORGANS_PER_RUN_LIMIT.into(), self.run_organs.into()), Limit::RunOrgans),
             (left(budget.bytes as f64, self.bytes as f64) / organ_bytes as usize, Limit::Memory),
         ];
-        rooms.into_iter().fold(rooms[0], |least, room| if room.0 < least.0 { room } else { least })
+        headrooms
+            .into_iter()
+            .fold(headrooms[0], |least, headroom| if headroom.0 < least.0 { headroom } else { least })
     }
 
     pub fn stop(&self, when: &str, limit: Limit, budget: MemoryBudget) -> Stop {
@@ -120,7 +122,7 @@ pub(super) fn stop_at_limits(
             run_organs: next_id.0,
             bytes: solver.bytes(),
         };
-        match census.room(*budget, 1.0, 1) {
+        match census.headroom(*budget, 1.0, 1) {
             (0, limit) => Some(census.stop(&when, limit, *budget)),
             _ => outgrows_tile(plant, &solver).map(|problem| Stop::Scene(format!("{when}, {problem}"))),
         }

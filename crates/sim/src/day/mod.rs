@@ -24,12 +24,11 @@ mod timings;
 mod uptake;
 mod weather;
 
-pub use give_way::{Encounters, rebuild_solver};
-pub use limits::{MemoryBudget, Stop, StopReason};
-pub use revise::late_change_in;
+pub(crate) use give_way::{Encounters, rebuild_solver};
+pub(crate) use limits::{MemoryBudget, Stop, StopReason};
+pub(crate) use revise::late_change_in;
 pub(crate) use schedule::{BUILT_IN, schedule};
-pub use snapshot::Snapshot;
-pub(crate) use snapshot::{OrganSnapshot, PlantSnapshot};
+pub(crate) use snapshot::{OrganSnapshot, PlantSnapshot, Snapshot};
 pub(crate) use sowing::sow;
-pub use timings::Timings;
+pub(crate) use timings::Timings;
 pub(crate) use uptake::Soil;

@@ -23,7 +23,8 @@ use crate::{
         waiting,
     },
     plant::{
-        Ageing, Biomass, Clock, ContactCounts, Each, Economy, Form, Identity, Organs, Plant, Plants, Pools,
+        Ageing, Biomass, CarbonBalance, Clock, ContactCounts, Each, Form, Identity, Organs, Plant, Plants,
+        Pools,
     },
     process::{
         Counted, DayFigures, PerScene, Phase, PlantFigures, Process, Processes, Record, Season, SoilFigures,
@@ -106,9 +107,9 @@ fn measure<'a>(
 /// From one triangle in every `step`, since all of them on every day would slow a run.
 fn mean_slope_deg(blades: &[&Body], step: usize, offset: usize) -> f64 {
     let (mut sum, mut area) = (0.0, f32::MIN_POSITIVE);
-    for (place, Body { shape, pose, .. }) in (offset..).zip(blades) {
+    for (index, Body { shape, pose, .. }) in (offset..).zip(blades) {
         let up = pose.rotation.inverse() * Vec3A::Y;
-        for corners in shape.topology.triangles.iter().skip(place % step).step_by(step) {
+        for corners in shape.topology.triangles.iter().skip(index % step).step_by(step) {
             let normal = Triangle(corners.map(|corner| shape.points[corner as usize])).scaled_normal();
             sum += normal.length() * atan2(normal.cross(up).length(), normal.dot(up).abs());
             area += normal.length();
@@ -117,8 +118,15 @@ fn mean_slope_deg(blades: &[&Body], step: usize, offset: usize) -> f64 {
     (sum / area).to_degrees().into()
 }
 
-type Recorded<'a> =
-    (&'a Plant, &'a OrganTypes, Option<&'a Organs>, &'a Clock, &'a Pools, &'a Economy, &'a ContactCounts);
+type Recorded<'a> = (
+    &'a Plant,
+    &'a OrganTypes,
+    Option<&'a Organs>,
+    &'a Clock,
+    &'a Pools,
+    &'a CarbonBalance,
+    &'a ContactCounts,
+);
 
 pub(super) fn take_figures(
     (season, order, solver, mut record): (Res<Season>, Res<Plants>, Res<Solver>, ResMut<Record>),
@@ -127,7 +135,7 @@ pub(super) fn take_figures(
 ) {
     let day_length_h = conditions(&season.scene, season.day.max(1)).day_length_h;
     let of_plant = |&entity: &Entity| {
-        let (plant, types, organs, clock, pools, economy, contact) = plants.one(entity);
+        let (plant, types, organs, clock, pools, carbon, contact) = plants.one(entity);
         let (figures, top_unrolled_rank) = measure(
             plant,
             types,
@@ -143,9 +151,9 @@ pub(super) fn take_figures(
             z_m: plant.position_m.z,
             stage: stage(plant, clock, season.day, top_unrolled_rank),
             thermal_time_cd: clock.thermal.now_cd,
-            intercepted_par_mj: economy.intercepted_par_mj,
-            absorbed_par_mj: economy.absorbed_par_mj,
-            photosynthesis_g: economy.photosynthesis_g,
+            intercepted_par_mj: carbon.intercepted_par_mj,
+            absorbed_par_mj: carbon.absorbed_par_mj,
+            photosynthesis_g: carbon.photosynthesis_g,
             frost_date: clock.frost_date,
             is_removed: clock.is_removed,
             flowering_date: clock.flowering_date,
@@ -156,12 +164,12 @@ pub(super) fn take_figures(
             root_g: figures.root_g + pools.root_g,
             nitrogen_g: pools.nitrogen.total_g(),
             seed_nitrogen_g: pools.nitrogen.seed_g,
-            water_stress_share: economy.stress.turgor_loss_share,
-            nitrogen_stress_share: economy.stress.hunger_share,
+            water_stress_share: carbon.stress.turgor_loss_share,
+            nitrogen_stress_share: carbon.stress.nitrogen_deficit_share,
             waits_for: waiting::cause(
                 plant,
                 clock,
-                &economy.stress,
+                &carbon.stress,
                 season.day,
                 (day_length_h, season.is_lengthened()),
             ),
@@ -177,10 +185,10 @@ pub(super) fn take_figures(
             organs_shortened: contact.shortened,
             organs_waited: contact.waited,
             seniors_moved: contact.seniors_moved,
-            supply_share: economy.supply_share,
-            due_g: economy.due_g,
-            made_g: economy.made_g,
-            losses: economy.losses.clone(),
+            supply_share: carbon.supply_share,
+            due_g: carbon.due_g,
+            made_g: carbon.made_g,
+            losses: carbon.losses.clone(),
             ..figures
         }
     };

@@ -49,7 +49,7 @@ fn late_change(season: Res<Season>, order: Res<Plants>, plants: Query<(&Plant, &
 }
 
 /// What would stop the run at the start of its next day, for a caller that can still take the change back.
-pub fn late_change_in(world: &mut World) -> Option<String> {
+pub(crate) fn late_change_in(world: &mut World) -> Option<String> {
     world.run_system_once(late_change).expect("a sown world has every resource")
 }
 

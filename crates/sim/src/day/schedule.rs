@@ -23,21 +23,21 @@ pub(crate) static BUILT_IN: LazyLock<Processes> = LazyLock::new(|| {
         // Develop: the day, `Clock`, `Meristems` and an ear's seeds in `Biomass`. It spawns organs.
         weather::process(),
         develop::process(),
-        // Shed: `Economy`, `Ageing`, `Biomass`, `Pools` and `Meristems`. It despawns organs.
+        // Shed: `CarbonBalance`, `Ageing`, `Biomass`, `Pools` and `Meristems`. It despawns organs.
         shed::process(),
         branches::process(),
         shed::abscission(),
-        // Light: `Lighting`, `DayBalance`, `GroundLight`, `SoilLight` and `Economy`.
+        // Light: `Lighting`, `DayBalance`, `GroundLight`, `SoilLight` and `CarbonBalance`.
         light::process(),
-        // Uptake: `Soil`, the stress in `Economy`, and `Pools`, from which it moves the roots' mass to their `Biomass`.
+        // Uptake: `Soil`, the stress in `CarbonBalance`, and `Pools`, from which it moves the roots' mass to their `Biomass`.
         uptake::process(),
-        // Assimilate: `Economy` and `Offer`.
+        // Assimilate: `CarbonBalance` and `Offer`.
         assimilate::process(),
         // Shape: `Requests`.
         shape::process(),
         // GiveWay: `Solver`, and from it `Form`, `Placement`, `Contact`, `ContactCounts`, `Encounters` and `Offer`.
         give_way::process(),
-        // Commit: `Biomass`, `Expansion`, `Ageing`, `Economy` and `Pools`. It despawns organs.
+        // Commit: `Biomass`, `Expansion`, `Ageing`, `CarbonBalance` and `Pools`. It despawns organs.
         commit::process(),
         cut::process(),
         give_way::after_cuts(),

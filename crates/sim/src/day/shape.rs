@@ -16,8 +16,8 @@ use crate::{
         wanted_form::{Shaped, Shaping, Shown},
     },
     plant::{
-        Ageing, Biomass, BorneOn, Clock, Each, Economy, Expansion, Form, Identity, Offer, Organs, Plant,
-        Plants, Seat, parent_places,
+        Ageing, Biomass, BorneOn, CarbonBalance, Clock, Each, Expansion, Form, Identity, Offer, Organs,
+        Plant, Plants, Seat, parent_indices,
     },
     process::{Phase, Process, Season},
 };
@@ -30,7 +30,7 @@ pub(super) fn process() -> Process {
 #[derive(Resource, Default)]
 pub(super) struct Requests(pub Vec<(bool, Vec<Request>)>);
 
-type Asker<'a> = (&'a Plant, &'a OrganTypes, Option<&'a Organs>, &'a Clock, &'a Economy);
+type Asker<'a> = (&'a Plant, &'a OrganTypes, Option<&'a Organs>, &'a Clock, &'a CarbonBalance);
 type Parts<'a> = (
     &'a Identity,
     Option<&'a BorneOn>,
@@ -53,14 +53,14 @@ pub(super) fn make_requests(
     });
     let ties: Vec<_> = ties.collect();
     let of_plant = |&entity: &Entity| {
-        let (Plant { species, index, lineage, planting, .. }, types, organs, clock, economy) =
+        let (Plant { species, index, lineage, planting, .. }, types, organs, clock, carbon) =
             plants.one(entity);
         let step_days = solver.step_today(*index, *lineage, season.day);
         if clock.is_dormant() && clock.season > 0 || step_days.is_none() && season.plan.ground.is_none() {
             return (step_days.is_none(), Vec::new());
         }
         let parts = all_organs.each(Organs::of(organs));
-        let parents = parent_places(parts.iter().map(|part| (part.0.id, part.1)));
+        let parents = parent_indices(parts.iter().map(|part| (part.0.id, part.1)));
         let shaped = parts.into_iter().zip(parents).map(
             |((organ, _, &seat, form, expansion, mass, ageing, offer), parent)| {
                 let shown = solver.body(organ.id).map(|body| Shown {
@@ -89,13 +89,13 @@ pub(super) fn make_requests(
             ties: &ties.iter().copied().filter(is_ours).collect::<Vec<_>>(),
             species,
             bloom: clock.bloom(species),
-            towards_light: economy.towards_light,
-            wilt_share: economy.stress.wilt_share as f32,
+            towards_light: carbon.towards_light,
+            wilt_share: carbon.stress.wilt_share as f32,
             way_out,
             ahead_days: step_days.map(|days| 0.5 * f64::from(days - 1)),
         };
-        let request = |(place, form, purpose): (usize, _, _)| {
-            solver.request(organs[place].organ.id, organs[place].organ.shoot, form, purpose)
+        let request = |(asker, form, purpose): (usize, _, _)| {
+            solver.request(organs[asker].organ.id, organs[asker].organ.shoot, form, purpose)
         };
         let mut requests: Vec<Request> = shaping.wanted_forms(&organs).into_iter().map(request).collect();
         requests.sort_unstable_by_key(|request| (request.shoot, request.id));

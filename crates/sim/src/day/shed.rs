@@ -13,8 +13,8 @@ use crate::{
         senescence::{Elder, Senescence},
     },
     plant::{
-        Ageing, Bears, Biomass, BorneOn, Clock, Each, Economy, Expansion, Form, Identity, Lighting,
-        Meristems, Organs, Plant, Plants, Pools, parent_places,
+        Ageing, Bears, Biomass, BorneOn, CarbonBalance, Clock, Each, Expansion, Form, Identity, Lighting,
+        Meristems, Organs, Plant, Plants, Pools, parent_indices,
     },
     process::{Phase, Process, Season},
 };
@@ -34,7 +34,7 @@ const NOTABLE_LOSS_SHARE: f64 = 1e-5;
 
 pub(super) type Structure<'w, 's> = Query<'w, 's, (&'static Identity, Option<&'static BorneOn>)>;
 
-/// A plant's organs in order of birth, and the place of each one's parent.
+/// A plant's organs in order of birth, and the index of each one's parent.
 pub(super) fn tree<'a>(
     structure: &'a Structure,
     organs: &[Entity],
@@ -42,7 +42,7 @@ pub(super) fn tree<'a>(
     let organs = structure.each(organs);
     (
         organs.iter().map(|organ| organ.0).collect(),
-        parent_places(organs.iter().map(|&(organ, parent)| (organ.id, parent))),
+        parent_indices(organs.iter().map(|&(organ, parent)| (organ.id, parent))),
     )
 }
 
@@ -55,7 +55,7 @@ pub(super) fn despawn(commands: &mut Commands, organs: &[Entity], marked: &[bool
 
 /// Forgets the buds and apices on the marked organs.
 pub(super) fn drop_meristems(meristems: &mut Meristems, organs: &[&Identity], marked: &[bool]) {
-    let is_marked = |id| organs.binary_search_by_key(&id, |organ| organ.id).is_ok_and(|place| marked[place]);
+    let is_marked = |id| organs.binary_search_by_key(&id, |organ| organ.id).is_ok_and(|index| marked[index]);
     meristems.apices.retain(|apex| !apex.below.is_some_and(is_marked));
     meristems.flower_buds.retain(|bud| !is_marked(bud.node));
 }
@@ -70,7 +70,7 @@ pub(super) fn age_shaded_leaves(
     for (plant, types, clock, organs) in plants.each(&order.0) {
         let (organs, worth) = (Organs::of(organs), senescence::light_worth(&plant.species, clock));
         let (identities, parents) = tree(&structure, organs);
-        let bases = senescence::leaf_bases(&parents, |place| identities[place].kind);
+        let bases = senescence::leaf_bases(&parents, |index| identities[index].kind);
         let mut lit_and_all_m2 = vec![(0.0, 0.0); bases.len()];
         for (&entity, &base) in organs.iter().zip(&bases) {
             let (form, lighting, ageing) = all_organs.one(entity);
@@ -96,23 +96,23 @@ pub(super) fn age_shaded_leaves(
 
 pub(super) type Living<'a> = (&'a Plant, &'a OrganTypes, &'a Clock, Option<&'a Organs>);
 
-/// Drought, hunger and frost kill a share of the leaf area, from the oldest leaf up.
+/// Drought, nitrogen deficit and frost kill a share of the leaf area, from the oldest leaf up.
 pub(super) fn doom_stressed_leaves(
     (season, order): (Res<Season>, Res<Plants>),
-    mut plants: Query<(Living, &mut Economy)>,
+    mut plants: Query<(Living, &mut CarbonBalance)>,
     structure: Structure,
     mut all_organs: Query<(&Form, &mut Ageing)>,
 ) {
     for &entity in &order.0 {
-        let ((Plant { species, .. }, types, clock, organs), mut economy) = plants.one_mut(entity);
+        let ((Plant { species, .. }, types, clock, organs), mut carbon) = plants.one_mut(entity);
         let frozen_share = clock.frozen_share(species, season.weather().tmin_c);
-        let lost_share = frozen_share + senescence::lost_to_stress_share(species, clock, &economy.stress);
+        let lost_share = frozen_share + senescence::lost_to_stress_share(species, clock, &carbon.stress);
         if lost_share < NOTABLE_LOSS_SHARE || clock.has_ended {
             continue;
         }
         let organs = Organs::of(organs);
         let (identities, parents) = tree(&structure, organs);
-        let bases = senescence::leaf_bases(&parents, |place| identities[place].kind);
+        let bases = senescence::leaf_bases(&parents, |index| identities[index].kind);
         let mut green_m2 = vec![0.0; organs.len()];
         for (&entity, &base) in organs.iter().zip(&bases) {
             let (form, ageing) = all_organs.one(entity);
@@ -120,8 +120,8 @@ pub(super) fn doom_stressed_leaves(
         }
         let (leaves, areas_m2): (Vec<usize>, Vec<f32>) =
             green_m2.into_iter().enumerate().filter(|leaf| leaf.1 > 0.0).unzip();
-        economy.stress.doomed_share += if leaves.is_empty() { 0.0 } else { lost_share };
-        let doomed = &leaves[..senescence::leaves_to_doom(&areas_m2, &mut economy.stress.doomed_share)];
+        carbon.stress.doomed_share += if leaves.is_empty() { 0.0 } else { lost_share };
+        let doomed = &leaves[..senescence::leaves_to_doom(&areas_m2, &mut carbon.stress.doomed_share)];
         for ((&entity, organ), base) in organs.iter().zip(identities).zip(bases) {
             if doomed.binary_search(&base).is_ok() && types[organ.organ_type].leaf.is_some() {
                 let age_cd = clock.thermal.now_cd - organ.born_cd;
@@ -152,21 +152,21 @@ pub(super) fn drop_dead_organs(
             Organs::of(organs),
         );
         let (identities, parents) = tree(&structure, organs);
-        let bases = senescence::leaf_bases(&parents, |place| identities[place].kind);
+        let bases = senescence::leaf_bases(&parents, |index| identities[index].kind);
         let (mut falls, mut all_seed_g, mut fallen_seed_g) = (vec![false; organs.len()], 0.0, 0.0);
-        for (place, &organ) in identities.iter().enumerate() {
-            let (expansion, bears, mut mass, mut ageing) = all_organs.one_mut(organs[place]);
+        for (index, &organ) in identities.iter().enumerate() {
+            let (expansion, bears, mut mass, mut ageing) = all_organs.one_mut(organs[index]);
             let elder = Elder {
                 organ,
                 organ_type: &types[organ.organ_type],
-                leaf: identities[bases[place]].lineage,
+                leaf: identities[bases[index]].lineage,
                 expansion,
                 is_bare: !bears,
             };
-            falls[place] = senescence.age(&elder, &mut ageing, &mut mass, &mut pools.reserve_g)
-                || parents[place].is_some_and(|parent| falls[parent]);
+            falls[index] = senescence.age(&elder, &mut ageing, &mut mass, &mut pools.reserve_g)
+                || parents[index].is_some_and(|parent| falls[parent]);
             all_seed_g += mass.seed_g();
-            if falls[place] {
+            if falls[index] {
                 pools.litter_g += mass.total_g();
                 fallen_seed_g += mass.seed_g();
             }

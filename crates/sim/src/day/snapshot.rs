@@ -17,7 +17,7 @@ use super::{limits::ORGANS_PER_RUN_LIMIT, rebuild_solver, record, sowing::sow_on
 use crate::{
     physiology::organ_types::OrganTypes,
     plant::{
-        Ageing, Biomass, BorneOn, Clock, Contact, ContactCounts, Economy, Expansion, Form, Identity,
+        Ageing, Biomass, BorneOn, CarbonBalance, Clock, Contact, ContactCounts, Expansion, Form, Identity,
         Lighting, Meristems, NextId, Offer, OrganId, OrganOf, Organs, Placement, Plant, Plants, Pools, Seat,
     },
     process::{Copied, Processes, Record, Season},
@@ -60,7 +60,7 @@ macro_rules! copy_of {
 copy_of!(PlantSnapshot {
     clock: Clock,
     pools: Pools,
-    economy: Economy,
+    carbon: CarbonBalance,
     meristems: Meristems,
     contact: ContactCounts,
 } organs: Vec<OrganSnapshot>);

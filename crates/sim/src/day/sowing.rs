@@ -9,7 +9,7 @@ use glam::Vec3;
 use super::Timings;
 use crate::{
     physiology::{organ_types::OrganTypes, phenology::emergence_cd},
-    plant::{Apex, Clock, ContactCounts, Economy, Key, Lineage, Meristems, Plant, Plants, Pools},
+    plant::{Apex, CarbonBalance, Clock, ContactCounts, Key, Lineage, Meristems, Plant, Plants, Pools},
     process::{Processes, Season},
 };
 
@@ -78,9 +78,13 @@ fn seed(plant: Plant) -> impl Bundle {
         azimuth_rad: plant.lineage.share(Key::Turn) * TAU,
         next_node_cd: plant.emergence_cd,
     };
-    let economy =
-        Economy { supply_share: 1.0, light_share: 1.0, towards_light: Vec3::Y, ..Economy::default() };
+    let carbon = CarbonBalance {
+        supply_share: 1.0,
+        light_share: 1.0,
+        towards_light: Vec3::Y,
+        ..CarbonBalance::default()
+    };
     let meristems = Meristems { apices: vec![main_stem], ..Meristems::default() };
     let clock = Clock::new(&plant.species);
-    (plant, ContactCounts::default(), clock, Pools::default(), economy, meristems)
+    (plant, ContactCounts::default(), clock, Pools::default(), carbon, meristems)
 }

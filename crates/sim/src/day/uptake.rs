@@ -10,7 +10,7 @@ use super::light::{Backdrop, SoilLight, soil_light_share};
 use crate::{
     physiology::{nitrogen::Masses, rooting, rooting::Segment, water},
     plant::{
-        Ageing, Biomass, Clock, Each, Economy, Form, Identity, Lighting, Meristems, Nitrogen, Organs,
+        Ageing, Biomass, CarbonBalance, Clock, Each, Form, Identity, Lighting, Meristems, Nitrogen, Organs,
         Placement, Plant, Plants, Pools,
     },
     process::{
@@ -59,7 +59,8 @@ impl Soil {
     }
 }
 
-type Rooted<'a> = (&'a Plant, Option<&'a Organs>, &'a Clock, &'a Meristems, &'a mut Economy, &'a mut Pools);
+type Rooted<'a> =
+    (&'a Plant, Option<&'a Organs>, &'a Clock, &'a Meristems, &'a mut CarbonBalance, &'a mut Pools);
 type Parts<'a> = (&'a Identity, &'a Form, &'a Placement, &'a Ageing, &'a Lighting, &'a mut Biomass);
 
 /// What the soil needs to know of a plant.
@@ -135,13 +136,13 @@ pub(super) fn take_water_and_nitrogen(
     );
     let (mut surveys, mut demands_mm, mut is_growing) = (Vec::new(), Vec::new(), false);
     for &entity in &order.0 {
-        let (plant, organs, clock, _, economy, mut pools) = plants.one_mut(entity);
+        let (plant, organs, clock, _, carbon, mut pools) = plants.one_mut(entity);
         let mut survey = survey((plant, organs, clock), &mut pools, &mut all_organs, (ground, state));
         if clock.has_ended {
             survey.roots_m_m2.fill(0.0);
         }
         let (own_m2, is_active) =
-            (economy.intercepted_par_mj / par_mj_m2, !clock.has_ended && !clock.is_dormant());
+            (carbon.intercepted_par_mj / par_mj_m2, !clock.has_ended && !clock.is_dormant());
         let demand_mm = water::demand_mm(&plant.species, sky, season.scene.settings.co2_ppm);
         demands_mm.push(f64::from(is_active) * demand_mm * survey.green_share * own_m2 / ground.area_m2);
         surveys.push(survey);
@@ -157,14 +158,14 @@ pub(super) fn take_water_and_nitrogen(
 
     let uptakes = state.draw_water(&ground.profile, &root_systems(&plants, &order, &surveys, &demands_mm));
     for ((&entity, uptake), demand_mm) in order.0.iter().zip(uptakes).zip(demands_mm) {
-        let (plant, _, clock, meristems, mut economy, _) = plants.one_mut(entity);
+        let (plant, _, clock, meristems, mut carbon, _) = plants.one_mut(entity);
         let (species, is_unsown) = (&plant.species, season.day < plant.sowing_day);
         if meristems.is_established(species, clock) {
-            economy.stress.feel_water(species, uptake.supply, demand_mm);
+            carbon.stress.feel_water(species, uptake.supply, demand_mm);
         } else if is_unsown || clock.has_ended || clock.is_dormant() {
-            economy.stress.feel_moisture(species, 1.0);
+            carbon.stress.feel_moisture(species, 1.0);
         } else {
-            economy.stress.feel_moisture(
+            carbon.stress.feel_moisture(
                 species,
                 state.moistest_share(&ground.profile, species.roots.radicle_m.into()),
             );
@@ -221,17 +222,19 @@ fn take_nitrogen(
     for (((&entity, survey), uptake), demand_g_m2) in
         order.0.iter().zip(&surveys).zip(uptakes).zip(demands_g_m2)
     {
-        let (plant, _, clock, meristems, mut economy, mut pools) = plants.one_mut(entity);
+        let (plant, _, clock, meristems, mut carbon, mut pools) = plants.one_mut(entity);
         let need = &plant.species.nitrogen;
-        let fixed_g_m2 =
-            need.fixed_share * (demand_g_m2 - uptake.taken) * (1.0 - economy.stress.thirst_share);
+        let fixed_g_m2 = need.fixed_share
+            * (demand_g_m2 - uptake.taken)
+            * (1.0 - carbon.stress.transpiration_stress_share);
         state.flows.nitrogen_added_g_m2 += fixed_g_m2;
         pools.nitrogen.body_g += (uptake.taken + fixed_g_m2) * ground.area_m2;
-        let hunger_share = pools.nitrogen.distribute(need, &survey.masses);
-        economy.stress.hunger_share = if meristems.is_established(&plant.species, clock) && !clock.has_ended {
-            hunger_share
-        } else {
-            0.0
-        };
+        let nitrogen_deficit_share = pools.nitrogen.distribute(need, &survey.masses);
+        carbon.stress.nitrogen_deficit_share =
+            if meristems.is_established(&plant.species, clock) && !clock.has_ended {
+                nitrogen_deficit_share
+            } else {
+                0.0
+            };
     }
 }

@@ -5,7 +5,7 @@ use crownshy_formats::weather::Variable;
 
 use crate::{
     physiology::{phenology::Health, transplant::is_checked},
-    plant::{Clock, Economy, Plant, Pools},
+    plant::{CarbonBalance, Clock, Plant, Pools},
     process::{Condition, DailyOutput, Phase, Process, Season, daily, measured, season::conditions},
 };
 
@@ -15,14 +15,14 @@ pub(super) fn process() -> Process {
         .outputs(Variable::OPTIONAL.iter().copied().map(column))
 }
 
-pub fn advance_clocks(
+pub(crate) fn advance_clocks(
     mut season: ResMut<Season>,
-    mut plants: Query<(&Plant, &Economy, &mut Clock, &mut Pools)>,
+    mut plants: Query<(&Plant, &CarbonBalance, &mut Clock, &mut Pools)>,
 ) {
     season.day += 1;
     let today = conditions(&season.scene, season.day);
 
-    for (plant, economy, mut clock, mut pools) in &mut plants {
+    for (plant, carbon, mut clock, mut pools) in &mut plants {
         // Its season is over.
         if clock.is_removed || clock.is_dormant() {
             (pools.harvest.season_seed_g, pools.harvest.season_seeds) = (0.0, 0.0);
@@ -36,12 +36,12 @@ pub fn advance_clocks(
             clock.raise(&plant.species, plant.emergence_cd, &today, plant.transplant_age_days);
         }
         let is_checked = is_checked(&plant.species, plant.transplant_age_days, season.day - plant.sowing_day);
-        let is_dry_seed = clock.thermal.now_cd < plant.emergence_cd && economy.stress.is_too_dry_for_a_seed();
+        let is_dry_seed = clock.thermal.now_cd < plant.emergence_cd && carbon.stress.is_too_dry_for_a_seed();
         clock.advance(
             &plant.species,
             plant.emergence_cd,
             &today,
-            Health { is_checked: is_checked || is_dry_seed, wilt_share: economy.stress.wilt_share },
+            Health { is_checked: is_checked || is_dry_seed, wilt_share: carbon.stress.wilt_share },
         );
     }
 }

@@ -79,8 +79,8 @@ impl Solver {
     pub fn sync<'a>(&mut self, plant: u32, organs: impl Iterator<Item = OrganState<'a>>) {
         let (mut organs, cached) =
             (organs.peekable(), self.organs.groups.get(plant as usize).map_or(0, Vec::len));
-        for place in 0..cached {
-            let known = &mut self.organs.groups[plant as usize][place];
+        for index in 0..cached {
+            let known = &mut self.organs.groups[plant as usize][index];
             if let Some(organ) = organs.next_if(|organ| organ.id == known.id) {
                 known.max_bend_rad = organ.max_bend_deg.to_radians();
             } else if !known.has_fallen {

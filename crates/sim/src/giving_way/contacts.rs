@@ -51,7 +51,7 @@ impl Solver {
         near.retain(|other| {
             (other.id != id || other.is_copy())
                 && matter(&organs[other.id], other)
-                && probe.boxes_meet(&space.rules, body, other)
+                && probe.boxes_meet(&space.detection, body, other)
         });
         Neighbour::sort(near);
         near.iter()
@@ -71,7 +71,7 @@ pub(super) fn touches(
 ) -> bool {
     space.body(neighbour.id).is_some_and(|other| {
         let joints = || joints(organs, (id, &body.pose, &body.bounds), (neighbour, &other.pose));
-        probe.touches(&space.rules, (id, body), (neighbour, other), joints)
+        probe.touches(&space.detection, (id, body), (neighbour, other), joints)
     })
 }
 

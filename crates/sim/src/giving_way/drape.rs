@@ -11,8 +11,8 @@ use super::{
     Solver,
     bends::{DRAPING_REACH, RAISE, SWING},
     dodge::STRAIN_COST_SHARE,
-    drafts::Draft,
     proposals::Proposals,
+    trial_blade::TrialBlade,
 };
 use crate::{
     plant::{Flex, Form, OrganId},
@@ -34,21 +34,21 @@ const AHEAD_SHARE: f32 = 0.2;
 impl Solver {
     pub(super) fn drape(&mut self, id: OrganId) -> bool {
         let mesher = self.organ(id).mesher.clone();
-        let (Some(blade), Some(seat), Some(mut draft)) =
+        let (Some(blade), Some(seat), Some(mut trial)) =
             (mesher.jointed(), self.seat_frame(id), self.first_draft(id))
         else {
             return false;
         };
         let mut tries_left = MOST_TRIES;
-        while let Some((along, _)) = draft.contact {
+        while let Some((along, _)) = trial.contact {
             let last = ((along - LEVER_SHARE) / Flex::STRETCH_SHARE).clamp(0.0, Flex::JOINTS as f32) as usize;
             let better = (0..=last).rev().take(PIVOTS).find_map(|pivot| {
-                self.bend_before(id, (blade, &seat), &draft, pivot.checked_sub(1), &mut tries_left)
+                self.bend_before(id, (blade, &seat), &trial, pivot.checked_sub(1), &mut tries_left)
             });
             let Some(better) = better else { return false };
-            draft = better;
+            trial = better;
         }
-        self.take_draft(id, draft)
+        self.take_draft(id, trial)
     }
 
     /// A bend at a joint, or with `None` at the base, that moves the first contact further out or ends it.
@@ -56,12 +56,12 @@ impl Solver {
         &mut self,
         id: OrganId,
         (blade, seat): (&BladeMesher, &Pose),
-        draft: &Draft,
+        trial: &TrialBlade,
         joint: Option<usize>,
         tries_left: &mut u32,
-    ) -> Option<Draft> {
-        let (&Draft { form, ref body, .. }, (along, count)) =
-            (draft, draft.contact.filter(|_| *tries_left > 0)?);
+    ) -> Option<TrialBlade> {
+        let (&TrialBlade { form, ref body, .. }, (along, count)) =
+            (trial, trial.contact.filter(|_| *tries_left > 0)?);
         let frame = joint.map_or(body.pose, |joint| {
             body.pose.then(blade.joint_frame(&body.shape, &form.size, &form.flex, joint))
         });
@@ -72,10 +72,10 @@ impl Solver {
             proposals.add_mover(KeyPoint::new(point, 0.0), uv.y < free_to);
         }
         proposals.meet_ground();
-        let learn = |proposals: &mut Proposals, space: &Space, draft: &Draft| {
-            draft.met.iter().filter(|met| met.0 < moving.end).for_each(|met| proposals.meet(space, &met.1));
+        let learn = |proposals: &mut Proposals, space: &Space, trial: &TrialBlade| {
+            trial.met.iter().filter(|met| met.0 < moving.end).for_each(|met| proposals.meet(space, &met.1));
         };
-        learn(&mut proposals, &self.space, draft);
+        learn(&mut proposals, &self.space, trial);
 
         let is_blind = self.is_near_obstacle(&proposals.region);
         let mut blind = BLIND_DEG.into_iter().flat_map(|angle_deg| {
@@ -101,7 +101,7 @@ impl Solver {
             let proposed = (!is_blind && round < PROPOSALS).then(|| proposals.next(judge)).flatten();
             let bent = proposed.or_else(|| blind.find_map(|turn| Some(judge(turn)?.0)))?;
             *tries_left -= 1;
-            let Some(tried) = self.try_form(id, seat, draft, bent) else { continue };
+            let Some(tried) = self.try_form(id, seat, trial, bent) else { continue };
             if tried
                 .contact
                 .is_none_or(|contact| contact.0 > along + 0.02 || (contact.0 >= along && contact.1 < count))

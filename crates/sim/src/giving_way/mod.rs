@@ -3,14 +3,13 @@
 //! The [`Solver`] takes requests for new forms (`requests`), and tries them in transactions that end
 //! valid or exactly undone (`transaction`). **The rule of who gives way is in `conflict`.** The organ
 //! that must then looks for a free bend (`dodge`, `trials`), which the key-point table proposes (`proposals`).
-//! A blade can also change its shape (`drape`, `nest`, `drafts`).
+//! A blade can also change its shape (`drape`, `nest`, `trial_blade`).
 
 mod bends;
 mod cache;
 mod conflict;
 mod contacts;
 mod dodge;
-mod drafts;
 mod drape;
 mod encounter;
 mod nest;
@@ -22,12 +21,13 @@ mod requests;
 #[cfg(test)]
 mod tests;
 mod transaction;
+mod trial_blade;
 mod trials;
 
 use std::sync::Arc;
 
 use bevy_ecs::resource::Resource;
-pub use cache::OrganState;
+pub(crate) use cache::OrganState;
 use cache::{CachedOrgan, Load};
 use crownshy_config::{Collisions, Obstacles, Scene};
 use crownshy_space::{
@@ -73,7 +73,7 @@ impl Solver {
             soil_depth_m: scene.ground.as_ref().map_or(0.0, |ground| ground.profile.rootable_m as f32),
             organs: Grouped::default(),
             load: Load::default(),
-            space: Space::new(scene.settings.collision_rules(), scene.period_m),
+            space: Space::new(scene.settings.detection(), scene.period_m),
             probe: Probe::default(),
             day: 0,
             transaction: Transaction::default(),
@@ -85,7 +85,7 @@ impl Solver {
     /// Forgets every organ, and keeps its switches and counts.
     pub fn clear(&mut self, scene: &Scene) {
         let old = std::mem::replace(self, Self::new(scene));
-        (self.space.rules, self.probe.funnel) = (old.space.rules, old.probe.funnel);
+        (self.space.detection, self.probe.funnel) = (old.space.detection, old.probe.funnel);
     }
 
     pub fn plant_of(&self, id: OrganId) -> u32 {

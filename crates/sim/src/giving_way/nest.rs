@@ -54,16 +54,16 @@ impl Solver {
     /// Small changes at random, of which it keeps those that do no harm.
     fn search(&mut self, id: OrganId) -> bool {
         let mesher = self.organ(id).mesher.clone();
-        let (Some(blade), Some(seat), Some(mut draft)) =
+        let (Some(blade), Some(seat), Some(mut trial)) =
             (mesher.jointed(), self.seat_frame(id), self.first_draft(id))
         else {
             return false;
         };
         // The ripple is the blade's own, where its id would depend on other plants.
-        let luck = Lineage::new(u64::from(draft.form.size.ripple_rad.to_bits()) << 32 | u64::from(self.day));
+        let luck = Lineage::new(u64::from(trial.form.size.ripple_rad.to_bits()) << 32 | u64::from(self.day));
         for step in 0..SEARCH_STEPS {
-            let Some((along, count)) = draft.contact else { break };
-            let (luck, mut form) = (luck.child(Key::Part, step as _), draft.form);
+            let Some((along, count)) = trial.contact else { break };
+            let (luck, mut form) = (luck.child(Key::Part, step as _), trial.form);
             let turn_rad =
                 STEP_RAD * Vec3::from([Key::Slope, Key::Roll, Key::Turn].map(|key| luck.spread(key, 1.0)));
             match luck.share(Key::Part) {
@@ -81,15 +81,15 @@ impl Solver {
                 }
             }
             if self.organ(id).may_bend(form.bend_rad)
-                && (form.flex == draft.form.flex || self.may_flex(id, blade, &form))
-                && let Some(tried) = self.try_form(id, &seat, &draft, form)
+                && (form.flex == trial.form.flex || self.may_flex(id, blade, &form))
+                && let Some(tried) = self.try_form(id, &seat, &trial, form)
                 && tried
                     .contact
                     .is_none_or(|contact| contact.1 < count || (contact.1 == count && contact.0 >= along))
             {
-                draft = tried;
+                trial = tried;
             }
         }
-        self.take_draft(id, draft)
+        self.take_draft(id, trial)
     }
 }

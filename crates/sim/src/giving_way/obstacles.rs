@@ -45,7 +45,7 @@ impl Solver {
         }
         let Self { space, probe, organs, .. } = self;
         let touched =
-            space.bodies().find(|&organ| scene.obstacles.surfaces.block(&space.rules, probe, organ, &[]));
+            space.bodies().find(|&organ| scene.obstacles.surfaces.block(&space.detection, probe, organ, &[]));
         touched.map(|(id, _)| organs[id].plant)
     }
 
@@ -69,7 +69,7 @@ impl Solver {
         } else {
             obstacles
                 .surfaces
-                .blocker(&space.rules, probe, (id, body), &organs[id].dawn_points)
+                .blocker(&space.detection, probe, (id, body), &organs[id].dawn_points)
                 .map(Fixture::Obstacle)
         }
     }

@@ -35,8 +35,9 @@ impl Solver {
             tasks.retain_mut(|(plant, requests)| !self.grow_plant(*plant, requests));
             return tasks;
         };
-        let [first, second] =
-            plots.each_ref().map(|plot| tasks.extract_if(.., |task| self.has_room(task.0, plot)).collect());
+        let [first, second] = plots
+            .each_ref()
+            .map(|plot| tasks.extract_if(.., |task| self.is_within_limits(task.0, plot)).collect());
         let [mut west, mut east] = plots.each_ref().map(|plot| self.lend(plot));
         let unfinished = rayon::join(
             || west.grow_in_plots(&plots[0].plants, first),
@@ -58,7 +59,7 @@ impl Solver {
         base.into_iter().fold(self.space.group_bounds(plant), |bounds, base| bounds.including(base.position))
     }
 
-    fn has_room(&self, plant: u32, plot: &Plot) -> bool {
+    fn is_within_limits(&self, plant: u32, plot: &Plot) -> bool {
         plot.fence.contains(&self.plant_bounds(plant).inflated(ELBOW_ROOM_M))
             && plot.plants.binary_search(&plant).is_ok()
     }
@@ -75,7 +76,7 @@ impl Solver {
         {
             return Some(plots);
         }
-        let growing = |plot: &Plot| tasks.iter().filter(|task| self.has_room(task.0, plot)).count();
+        let growing = |plot: &Plot| tasks.iter().filter(|task| self.is_within_limits(task.0, plot)).count();
         let cuts = [0, 2]
             .map(|axis| self.cut(plants, self.median_m(tasks, axis), axis))
             .map(|plots| (growing(&plots[0]).min(growing(&plots[1])), plots));
@@ -97,10 +98,10 @@ impl Solver {
         let mut boxes: Vec<Aabb> = plants.iter().map(|&plant| self.plant_bounds(plant)).collect();
         boxes.sort_by(|a, b| a.min[axis].total_cmp(&b.min[axis]));
         let mut reached_m = f32::MIN;
-        let gaps = boxes.windows(2).enumerate().filter_map(|(place, pair)| {
+        let gaps = boxes.windows(2).enumerate().filter_map(|(index, pair)| {
             reached_m = reached_m.max(pair[0].max[axis]);
             (pair[1].min[axis] > reached_m + WIDE_GAP_M)
-                .then(|| (place, reached_m.midpoint(pair[1].min[axis])))
+                .then(|| (index, reached_m.midpoint(pair[1].min[axis])))
         });
         gaps.min_by_key(|gap| gap.0.abs_diff(plants.len() / 2)).map(|gap| gap.1)
     }

@@ -74,7 +74,7 @@ impl Proposals {
         let Some(body) = space.body(neighbour.id).filter(|_| !is_known) else { return };
         let [low_m, high_m] = [self.region.min.y, self.region.max.y];
         let points = body
-            .key_points_between(low_m, high_m, &space.rules)
+            .key_points_between(low_m, high_m, &space.detection)
             .iter()
             .filter(|point| (low_m..high_m).contains(&point.position().y));
         let local = |point: &KeyPoint| {
@@ -118,9 +118,9 @@ impl Proposals {
             self.movers = self.moving_points.each_ref().map(|points| KeyQuad::all_of(points).collect());
         }
         let mut best: Option<(f32, usize, f32, T)> = None;
-        for (place, axis) in AXES.into_iter().enumerate() {
-            if place == self.rooms.len() {
-                if best.as_ref().is_some_and(|best| best.0 < GOOD_COST_RAD * place as f32) {
+        for (index, axis) in AXES.into_iter().enumerate() {
+            if index == self.rooms.len() {
+                if best.as_ref().is_some_and(|best| best.0 < GOOD_COST_RAD * index as f32) {
                     break;
                 }
                 let mut room = Room::new(&self.movers, axis, self.reach.most_rad, self.least_cell_m);
@@ -132,7 +132,7 @@ impl Proposals {
             }
             for is_positive in [true, false] {
                 let [uncrowded_rad, free_rad] =
-                    self.rooms[place].least_turns_rad(is_positive, self.reach.margin_rad);
+                    self.rooms[index].least_turns_rad(is_positive, self.reach.margin_rad);
                 for (angle_rad, cost_rad) in
                     [(uncrowded_rad, 0.0), (free_rad.filter(|_| free_rad != uncrowded_rad), CROWDED_COST_RAD)]
                 {
@@ -142,14 +142,14 @@ impl Proposals {
                         && let Some((outcome, extra_rad)) = judge(Quat::from_axis_angle(axis, angle_rad))
                         && best.as_ref().is_none_or(|best| cost_rad + extra_rad < best.0)
                     {
-                        best = Some((cost_rad + extra_rad, place, angle_rad, outcome));
+                        best = Some((cost_rad + extra_rad, index, angle_rad, outcome));
                     }
                 }
             }
         }
-        let (_, place, angle_rad, outcome) = best?;
+        let (_, index, angle_rad, outcome) = best?;
         let spent_rad = angle_rad + (SPENT_SHARE * self.reach.most_rad).copysign(angle_rad);
-        self.rooms[place].block(spent_rad.min(0.0), spent_rad.max(0.0));
+        self.rooms[index].block(spent_rad.min(0.0), spent_rad.max(0.0));
         Some(outcome)
     }
 }

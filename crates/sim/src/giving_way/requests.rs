@@ -176,8 +176,8 @@ impl Solver {
     /// A bend relaxes only if twice the step would be free too. Otherwise leaves would jitter.
     fn relax_bends(&mut self, plant: u32) {
         let every_days = RELAX_EVERY_DAYS * self.step_days(plant, self.day);
-        for place in 0..self.organs.groups[plant as usize].len() {
-            let organ = &self.organs.groups[plant as usize][place];
+        for index in 0..self.organs.groups[plant as usize].len() {
+            let organ = &self.organs.groups[plant as usize][index];
             let (id, days) = (organ.id, self.day - organ.contact.bent_day);
             if organ.is_stem() || days == 0 || !days.is_multiple_of(every_days) {
                 continue;

@@ -19,19 +19,19 @@ fn thicket(dice: &mut Dice) -> (Solver, Vec<Form>) {
     let (form, placement, contact) = (Form::default(), Placement(None), Contact::default());
     for plant in 0..6 {
         let (base, mut organs) = (forms.len() as OrganId, Vec::new());
-        for place in 0..13 {
+        for index in 0..13 {
             let (turn_rad, length_m) = (dice.between(0.0, 6.3), dice.between(0.03, 0.06));
-            let (parent, kind, seat, slope_rad) = match place {
+            let (parent, kind, seat, slope_rad) = match index {
                 0 => (
                     None,
                     OrganKind::Internode,
                     Seat::Ground(dice.point(0.05) * Vec3A::new(1.0, 0.0, 1.0)),
                     0.0,
                 ),
-                _ if place % 2 == 1 => {
+                _ if index % 2 == 1 => {
                     (Some(base), OrganKind::Petiole, Seat::side(dice.between(0.4, 1.0), turn_rad), 1.0)
                 }
-                _ => (Some(base + place - 1), OrganKind::Blade, Seat::Tip, 0.3),
+                _ => (Some(base + index - 1), OrganKind::Blade, Seat::Tip, 0.3),
             };
             let (mesher, size) = match kind {
                 OrganKind::Blade => (
@@ -47,7 +47,7 @@ fn thicket(dice: &mut Dice) -> (Solver, Vec<Form>) {
                 ..form
             });
             organs.push(OrganState {
-                id: base + place,
+                id: base + index,
                 parent,
                 kind,
                 seat,

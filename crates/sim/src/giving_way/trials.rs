@@ -1,7 +1,7 @@
 //! Trying one bend after another on a joint, and learning from each that fails.
 
 use crownshy_space::{
-    collision::{Body, CLEARANCE_M, Neighbour, Probe, Stage, cores_cross},
+    collision::{Body, CLEARANCE_M, DetectionStage, Neighbour, Probe, cores_cross},
     geometry::{Aabb, Pose, Sphere},
 };
 use glam::{Vec3, Vec3Swizzles};
@@ -60,8 +60,8 @@ impl Trials {
 impl Solver {
     pub(super) fn start_trials(&mut self, joint: OrganId, culprit: OrganId) -> Option<Trials> {
         let (mut riders, mut facings) = (vec![Rider { id: joint, pose: Pose::IDENTITY }], Vec::new());
-        let mut place = 0;
-        while let Some(&Rider { id, pose }) = riders.get(place) {
+        let mut index = 0;
+        while let Some(&Rider { id, pose }) = riders.get(index) {
             let organ = self.organ(id);
             if organ.kind.is_lamina() {
                 facings.push((pose.rotation * Vec3::Z, (self.body(id)?.pose.rotation * Vec3::Z).y.min(0.0)));
@@ -79,7 +79,7 @@ impl Solver {
                     pose: child.form.on(&child.seat.frame(&pose, &organ.form.size)),
                 });
             }
-            place += 1;
+            index += 1;
             if riders.len() > MOST_CARRIED {
                 return None;
             }
@@ -102,7 +102,7 @@ impl Solver {
         if let Some(Body { pose, bounds, .. }) = self.space.body(trials.joint)
             && trials.within_reach.is_none()
             && trials.is_guessing
-            && self.space.rules.stages.has(Stage::Sphere)
+            && self.space.detection.stages.has(DetectionStage::Sphere)
         {
             let reach = Sphere {
                 centre: pose.position,
@@ -176,7 +176,7 @@ impl Solver {
             .contacts
             .iter()
             .position(crosses)
-            .inspect(|&place| trials.contacts[..=place].rotate_right(1))
+            .inspect(|&index| trials.contacts[..=index].rotate_right(1))
             .is_some()
     }
 
@@ -188,15 +188,15 @@ impl Solver {
         let touches =
             |probe: &mut Probe, other: &Neighbour| touches(organs, space, probe, (rider.id, body), other);
         let meets_again = |(earlier, met): &(Rider, Neighbour)| {
-            earlier.id == rider.id && probe.boxes_meet(&space.rules, body, met) && touches(probe, met)
+            earlier.id == rider.id && probe.boxes_meet(&space.detection, body, met) && touches(probe, met)
         };
-        if let Some(place) = trials.contacts.iter().position(meets_again) {
-            trials.contacts[..=place].rotate_right(1);
+        if let Some(index) = trials.contacts.iter().position(meets_again) {
+            trials.contacts[..=index].rotate_right(1);
             return true;
         }
         let near = &mut transaction.near;
         match &trials.within_reach {
-            Some(within_reach) => probe.those_whose_boxes_meet(&space.rules, body, within_reach, near),
+            Some(within_reach) => probe.those_whose_boxes_meet(&space.detection, body, within_reach, near),
             _ => space.near(&body.bounds, &mut probe.funnel, near),
         }
         let is_known = |other: &Neighbour| {

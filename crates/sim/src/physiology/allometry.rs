@@ -15,7 +15,7 @@ const THINNEST_STALK_M: f32 = 2e-4;
 
 /// The share of its full mass that an organ has asked for by an age: the beta growth function
 /// of Yin, Goudriaan, Lantinga, Vos and Spiertz (2003).
-pub fn demand_share_by(sink: &Sink, age_cd: f64) -> f64 {
+pub(crate) fn demand_share_by(sink: &Sink, age_cd: f64) -> f64 {
     let time = age_cd / sink.duration_cd;
     if time <= 0.0 || time >= 1.0 {
         return time.clamp(0.0, 1.0);
@@ -24,16 +24,16 @@ pub fn demand_share_by(sink: &Sink, age_cd: f64) -> f64 {
     (1.0 + (1.0 - time) * power) * powf(time, power)
 }
 
-pub fn demand_share_between(sink: &Sink, from_cd: f64, to_cd: f64) -> f64 {
+pub(crate) fn demand_share_between(sink: &Sink, from_cd: f64, to_cd: f64) -> f64 {
     (demand_share_by(sink, to_cd) - demand_share_by(sink, from_cd)).max(0.0)
 }
 
-pub fn stalk_mass_g(length_m: f32, section_m2: f32, density_g_cm3: f32) -> f64 {
+pub(crate) fn stalk_mass_g(length_m: f32, section_m2: f32, density_g_cm3: f32) -> f64 {
     f64::from(length_m * section_m2 * CM3_PER_M3 * density_g_cm3)
 }
 
 /// What a well-fed organ weighs, without wood or seeds.
-pub enum FullMass {
+pub(crate) enum FullMass {
     Cylinder { density_g_cm3: f32 },
     Sheet { specific_area_cm2_g: Curve },
     Fixed { mass_g: f64 },
@@ -53,13 +53,13 @@ impl FullMass {
     }
 }
 
-pub fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
+pub(crate) fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
     let share = ((value - from) / (to - from)).clamp(0.0, 1.0);
     share * share * (3.0 - 2.0 * share)
 }
 
 /// All that an organ's size follows from.
-pub struct Growth<'a> {
+pub(crate) struct Growth<'a> {
     pub species: &'a Species,
     pub expansion: &'a Expansion,
     pub mass: &'a Biomass,

@@ -8,13 +8,13 @@ use crownshy_config::{
 };
 
 use super::organogenesis::Organogenesis;
-use crate::plant::{Apex, Clock, Economy, FlowerBud, Key, Meristems, OrganId, Rest};
+use crate::plant::{Apex, CarbonBalance, Clock, FlowerBud, Key, Meristems, OrganId, Rest};
 
-/// A branch that is due less than this share of a node in a year grows no more.
+/// A branch that is due less than this share of a node in a year grows no more. It is our own estimate.
 const LEAST_VIGOUR_NODES: f32 = 0.2;
 
 /// What a tip can tell of its surroundings.
-pub struct Senses<'a> {
+pub(crate) struct Senses<'a> {
     /// The light on a shoot's own leaves, over that on all the plant's.
     pub light_factor_of: &'a dyn Fn(OrganId) -> Option<f32>,
     /// Whether another plant is within a distance of an organ's tip.
@@ -23,11 +23,11 @@ pub struct Senses<'a> {
 
 impl Senses<'_> {
     /// Whether a branch is in too much shade to grow on, or too near another crown (Putz, Parker and Archibald 1984).
-    fn hold_back(&self, apex: &Apex, branches: &Branches, economy: &Economy) -> bool {
+    fn hold_back(&self, apex: &Apex, branches: &Branches, carbon: &CarbonBalance) -> bool {
         let light_factor =
             || apex.shoot.filter(|_| branches.min_own_light_share > 0.0).and_then(self.light_factor_of);
         let tip = apex.below.filter(|_| branches.crown_gap_m > 0.0);
-        light_factor().is_some_and(|factor| factor * economy.light_share < branches.min_own_light_share)
+        light_factor().is_some_and(|factor| factor * carbon.light_share < branches.min_own_light_share)
             || tip.is_some_and(|tip| (self.has_a_neighbour_within)(tip, branches.crown_gap_m))
     }
 }
@@ -77,7 +77,7 @@ fn burst_buds(
     species: &Species,
     perennial: &Perennial,
     clock: &Clock,
-    economy: &Economy,
+    carbon: &CarbonBalance,
 ) {
     let branches = &species.branches;
     let tip_ranks: HashMap<_, _> =
@@ -87,7 +87,7 @@ fn burst_buds(
             let below_tip = tip_ranks.get(&apex.bearer.0).map_or(u32::MAX, |tip| tip - apex.bearer.1);
             let is_long = below_tip <= perennial.long_buds
                 && apex.order <= branches.max_order
-                && economy.light_share >= branches.min_light_share
+                && carbon.light_share >= branches.min_light_share
                 && apex.lineage.share(Key::Outgrowth) < branches.chance;
             apex.is_spur = !is_long && !apex.is_woken;
             if !may_grow_out(apex, species)
@@ -122,10 +122,10 @@ fn burst_buds(
 }
 
 /// Adds the phytomers that are due today. Returns the mass of a whip that is planted with them.
-pub fn grow_apices(
+pub(crate) fn grow_apices(
     maker: &mut Organogenesis,
     meristems: &mut Meristems,
-    (clock, economy): (&Clock, &Economy),
+    (clock, carbon): (&Clock, &CarbonBalance),
     senses: &Senses,
 ) -> f64 {
     let (plant, now_cd, mut whip_g) = (maker.plant, clock.thermal.now_cd, 0.0);
@@ -138,12 +138,12 @@ pub fn grow_apices(
             apices.append(&mut meristems.apices);
         }
         if clock.rest == Rest::BudBurst {
-            burst_buds(&mut apices, species, perennial, clock, economy);
+            burst_buds(&mut apices, species, perennial, clock, carbon);
         }
     }
 
     let is_crowded =
-        economy.supply_share < branches.min_supply_share || economy.light_share < branches.min_light_share;
+        carbon.supply_share < branches.min_supply_share || carbon.light_share < branches.min_light_share;
     for apex in apices.iter_mut().filter(|apex| !apex.is_resting) {
         // A branch that has to rest does not make up the nodes later. One that ends in a flower cannot rest.
         let can_rest = apex.order > 0
@@ -154,11 +154,11 @@ pub fn grow_apices(
             && apex.next_node_cd < now_cd
             && !may_grow_out(apex, species);
         let is_held_back =
-            || is_crowded || apex.next_node_cd < now_cd && senses.hold_back(apex, branches, economy);
+            || is_crowded || apex.next_node_cd < now_cd && senses.hold_back(apex, branches, carbon);
         if can_rest && is_held_back() || is_barred {
             apex.next_node_cd = apex.next_node_cd.max(now_cd);
         }
-        while apex.next_node_cd < now_cd && !is_spent(apex, species, clock) && maker.has_room() {
+        while apex.next_node_cd < now_cd && !is_spent(apex, species, clock) && maker.is_within_limits() {
             let made_share = maker.add_phytomer(apex, meristems);
             if species.stem.bolting.as_ref().is_some_and(|bolting| apex.size_rank > bolting.rank)
                 && clock.holds_back_shoots(species)

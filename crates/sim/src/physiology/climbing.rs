@@ -33,7 +33,7 @@ const TENDRIL_GAP_SHARE: f32 = 0.3;
 
 /// The obstacles, or one of them.
 #[derive(Clone, Copy)]
-pub struct Supports<'a> {
+pub(crate) struct Supports<'a> {
     pub surfaces: &'a Surfaces,
     pub obstacle: Option<u32>,
 }
@@ -48,18 +48,18 @@ struct Spot {
 
 /// A shoot that follows a support at a distance.
 #[derive(Clone, Copy)]
-pub struct Lead {
+pub(crate) struct Lead {
     pub obstacle: Option<u32>,
     pub reach_m: f32,
     pub gap_m: f32,
 }
 
-pub fn tie_lead(tying: &Tying, axis_order: u32) -> Option<Lead> {
+pub(crate) fn tie_lead(tying: &Tying, axis_order: u32) -> Option<Lead> {
     let Tying { orders, obstacle, reach_m, gap_m, .. } = *tying;
     (orders.0..=orders.1).contains(&axis_order).then_some(Lead { obstacle, reach_m, gap_m })
 }
 
-pub fn tendril_lead(tendrils: &Tendrils) -> Option<Lead> {
+pub(crate) fn tendril_lead(tendrils: &Tendrils) -> Option<Lead> {
     (tendrils.lead_m > 0.0).then_some(Lead {
         obstacle: None,
         reach_m: tendrils.lead_m,
@@ -155,7 +155,7 @@ impl Supports<'_> {
 }
 
 /// The rotation of a twining segment with nothing to hold, at the end of `free_m` of such stem. Its leaves' side faces up.
-pub fn sprawl(seat: &Pose, [length_m, free_m]: [f32; 2], turn_rad: f32, twining: &Twining) -> Quat {
+pub(crate) fn sprawl(seat: &Pose, [length_m, free_m]: [f32; 2], turn_rad: f32, twining: &Twining) -> Quat {
     let heading = seat.rotation * Vec3::Y;
     let way = Quat::from_rotation_y(0.1 * sin(turn_rad))
         * heading.with_y(0.0).normalize_or(Quat::from_rotation_y(turn_rad) * Vec3::X);

@@ -4,7 +4,7 @@ use glam::{Quat, Vec3};
 
 /// Where an organ must go, in the world, in place of where its habit would take it.
 #[derive(Clone, Copy, Default)]
-pub enum Course {
+pub(crate) enum Course {
     #[default]
     Free,
     Heading(Vec3),
@@ -14,7 +14,7 @@ pub enum Course {
 
 /// How a tendril takes hold: its rotation in the world, the length of its stalk and the radius of its coil.
 #[derive(Clone, Copy)]
-pub struct Grip {
+pub(crate) struct Grip {
     pub rotation: Quat,
     pub stalk_m: f32,
     pub coil_m: f32,

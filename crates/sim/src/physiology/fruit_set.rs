@@ -7,7 +7,7 @@ use super::{
     organ_types::{OrganType, Store},
     organogenesis::{Node, Organogenesis},
 };
-use crate::plant::{Ageing, Clock, Economy, Identity, Key, Meristems, OrganId, Seat};
+use crate::plant::{Ageing, CarbonBalance, Clock, Identity, Key, Meristems, OrganId, Seat};
 
 /// By the rule of `set_fruits`, it takes so many to set nine tenths of the fruits that a plant can fill.
 const FLOWERS_PER_FRUIT: f64 = 1.5;
@@ -22,41 +22,41 @@ pub struct Site<'a> {
 }
 
 /// The shoot growth, in grams of leaf or stem, that fruits may count on while their seeds fill.
-fn budget_g(species: &Species, economy: &Economy, clock: &Clock) -> f64 {
+fn budget_g(species: &Species, carbon: &CarbonBalance, clock: &Clock) -> f64 {
     let fruits = &species.fruits;
-    fruits.load_share * (1.0 - clock.sterile_share) * economy.income_g.max(0.0)
-        / economy.pace_cd.max(f64::MIN_POSITIVE)
+    fruits.load_share * (1.0 - clock.sterile_share) * carbon.income_g.max(0.0)
+        / carbon.pace_cd.max(f64::MIN_POSITIVE)
         * fruits.seed_sink.duration_cd
 }
 
-fn fruit_capacity(species: &Species, economy: &Economy, clock: &Clock) -> f64 {
+fn fruit_capacity(species: &Species, carbon: &CarbonBalance, clock: &Clock) -> f64 {
     let fruits = &species.fruits;
     let fruit_g =
         fruits.wall_mass_g + f64::from(fruits.seeds) * fruits.seed_mass_g * species.seed_cost_factor();
-    budget_g(species, economy, clock) / fruit_g
+    budget_g(species, carbon, clock) / fruit_g
 }
 
 /// The flowers on each new stalk of a plant that has so many stalks and flower buds.
-fn flowers_per_stalk(species: &Species, economy: &Economy, clock: &Clock, places: usize) -> u32 {
+fn flowers_per_stalk(species: &Species, carbon: &CarbonBalance, clock: &Clock, site_count: usize) -> u32 {
     let usual = f64::from(species.flowers.per_node);
-    let needed = FLOWERS_PER_FRUIT * fruit_capacity(species, economy, clock) / places.max(1) as f64;
+    let needed = FLOWERS_PER_FRUIT * fruit_capacity(species, carbon, clock) / site_count.max(1) as f64;
     let most_factor = if species.fruits.is_inflorescence() { 1.0 } else { species.flowers.most_factor };
     needed.clamp(usual, usual * most_factor).round() as u32
 }
 
-pub fn loses_flower_buds(species: &Species, clock: &Clock) -> bool {
+pub(crate) fn loses_flower_buds(species: &Species, clock: &Clock) -> bool {
     !clock.is_of_age(species) || clock.leaf_fall_share(species) > 0.0
 }
 
-pub fn is_flowering(species: &Species, clock: &Clock) -> bool {
+pub(crate) fn is_flowering(species: &Species, clock: &Clock) -> bool {
     clock.since_flowering_cd() + species.flowers.lead_cd > 0.0 && !clock.has_ended && !clock.is_dormant()
 }
 
 /// A flower is less likely to set the nearer the plant is to all the fruits that it can fill.
-pub fn set_fruits(maker: &mut Organogenesis, sites: &[Site], clock: &Clock, economy: &Economy) {
+pub(crate) fn set_fruits(maker: &mut Organogenesis, sites: &[Site], clock: &Clock, carbon: &CarbonBalance) {
     let (species, now_cd) = (&*maker.plant.species, clock.flowering.now_cd);
     let fruits = &species.fruits;
-    let capacity = fruit_capacity(species, economy, clock);
+    let capacity = fruit_capacity(species, carbon, clock);
     let filled_by_cd = now_cd - fruits.seed_sink.delay_cd - fruits.seed_sink.duration_cd;
     let is_filling =
         |site: &&Site| site.organ_type.store == Some(Store::Seeds) && site.organ.born_cd > filled_by_cd;
@@ -76,22 +76,22 @@ pub fn set_fruits(maker: &mut Organogenesis, sites: &[Site], clock: &Clock, econ
 }
 
 /// `sites` are in order of birth.
-pub fn open_buds(
+pub(crate) fn open_buds(
     maker: &mut Organogenesis,
     sites: &[Site],
     meristems: &mut Meristems,
     clock: &Clock,
-    economy: &Economy,
+    carbon: &CarbonBalance,
 ) {
     let stalks = sites.iter().filter(|site| site.organ.kind.bears_cluster()).count();
     let flowers =
-        flowers_per_stalk(&maker.plant.species, economy, clock, stalks + meristems.flower_buds.len());
+        flowers_per_stalk(&maker.plant.species, carbon, clock, stalks + meristems.flower_buds.len());
     let time = clock.flowering;
     let born_cd =
         (clock.first_flower_cd - maker.plant.species.flowers.lead_cd).max(time.now_cd - time.today_cd);
     for bud in meristems.flower_buds.extract_if(.., |bud| bud.ready_cd < clock.thermal.now_cd) {
         if let Ok(node) = sites.binary_search_by_key(&bud.node, |site| site.organ.id)
-            && maker.has_room()
+            && maker.is_within_limits()
         {
             maker.open_bud(&bud, Node::of(sites[node].organ, born_cd), flowers);
         }
@@ -99,18 +99,18 @@ pub fn open_buds(
 }
 
 /// Whether ears and heads that have no seeds yet set them today.
-pub fn ears_set_seeds(species: &Species, clock: &Clock) -> bool {
+pub(crate) fn ears_set_seeds(species: &Species, clock: &Clock) -> bool {
     species.fruits.is_inflorescence()
         && clock.since_flowering_cd() - species.filling_starts_cd() > 0.0
         && !clock.has_ended
 }
 
 /// Ears and heads share the plant's budget.
-pub fn seeds_per_ear(species: &Species, economy: &Economy, clock: &Clock, ears: usize) -> f64 {
-    let seeds = budget_g(species, economy, clock)
+pub(crate) fn seeds_per_ear(species: &Species, carbon: &CarbonBalance, clock: &Clock, ears: usize) -> f64 {
+    let seeds = budget_g(species, carbon, clock)
         / (species.fruits.seed_mass_g * species.seed_cost_factor())
         / ears as f64;
-    let rich_factor = 1.0 + (species.fruits.rich_factor - 1.0) * economy.rich_share;
+    let rich_factor = 1.0 + (species.fruits.rich_factor - 1.0) * carbon.rich_share;
     seeds.min(f64::from(species.fruits.seeds) * rich_factor * (1.0 - clock.sterile_share))
 }
 
@@ -124,8 +124,8 @@ mod tests {
         (species.fruits.seeds, species.fruits.seed_mass_g, species.fruits.seed_sink.duration_cd) =
             (50.0, 0.04, 300.0);
         // Twenty days of 0.2 g fill 100 seeds.
-        let economy = Economy { income_g: 0.2, pace_cd: 15.0, ..Economy::default() };
-        assert!((seeds_per_ear(&species, &economy, &Clock::default(), 4) - 25.0).abs() < 1e-9);
-        assert_eq!(seeds_per_ear(&species, &economy, &Clock::default(), 1), 50.0);
+        let carbon = CarbonBalance { income_g: 0.2, pace_cd: 15.0, ..CarbonBalance::default() };
+        assert!((seeds_per_ear(&species, &carbon, &Clock::default(), 4) - 25.0).abs() < 1e-9);
+        assert_eq!(seeds_per_ear(&species, &carbon, &Clock::default(), 1), 50.0);
     }
 }

@@ -1,27 +1,27 @@
 //! The rules of growth, as plain functions over plain values. `day/` feeds them from the components.
 
 pub mod allometry;
-pub mod buds;
+pub(crate) mod buds;
 pub mod changes;
-pub mod climbing;
+pub(crate) mod climbing;
 mod course;
 
-pub mod fruit_set;
+pub(crate) mod allocation;
+pub(crate) mod fruit_set;
 pub mod nitrogen;
-pub mod organ_types;
-pub mod organogenesis;
-pub mod phenology;
+pub(crate) mod organ_types;
+pub(crate) mod organogenesis;
+pub(crate) mod phenology;
 pub mod photosynthesis;
-pub mod posture;
+pub(crate) mod posture;
 pub mod regrowth;
-pub mod rooting;
-pub mod senescence;
-pub mod sharing;
+pub(crate) mod rooting;
+pub(crate) mod senescence;
 pub mod stage;
 mod steering;
-pub mod temperature;
+pub(crate) mod temperature;
 pub mod tint;
-pub mod transplant;
+pub(crate) mod transplant;
 pub mod waiting;
-pub mod wanted_form;
+pub(crate) mod wanted_form;
 pub mod water;

@@ -5,13 +5,13 @@ use crownshy_config::species::NitrogenUse;
 
 use crate::plant::Nitrogen;
 
-/// Up to this mass of shoots the critical share holds level.
+/// Up to this mass of shoots the critical share holds level. It is the dilution curve's 1 t/ha.
 const UNDILUTED_G_M2: f64 = 100.0;
-/// The share of the nitrogen that it could still hold which a plant can take in a day.
+/// The share of the nitrogen that it could still hold which a plant can take in a day. It is our own estimate.
 const DAILY_UPTAKE_SHARE: f64 = 0.5;
 
 /// The masses of a plant, and of the crop that it stands in.
-pub struct Masses {
+pub(crate) struct Masses {
     /// With the seeds.
     pub shoot_g: f64,
     pub seed_g: f64,
@@ -58,7 +58,7 @@ impl Nitrogen {
         self.body_g = (self.body_g - to_litter_g - to_seeds_g).max(0.0);
         self.seed_g += to_seeds_g;
         self.litter_g += to_litter_g;
-        // Seeds are served first, so the leaves of a hungry plant bear its whole lack.
+        // Seeds are served first, so the leaves of a plant in deficit bear its whole lack.
         (1.0 - self.body_g / (critical_g - seeds_need_g).max(bound_g).max(f64::MIN_POSITIVE)).max(0.0)
     }
 

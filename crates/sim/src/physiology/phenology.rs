@@ -23,6 +23,10 @@ const WEEK_DAYS: f64 = 7.0;
 const LEAST_VERNALISED_SHARE: f64 = 0.2;
 /// Buds that have had a part of their chilling wake late: each day of spring then counts as so much (Cannell and Smith 1983).
 const SPRING_CHILLING_DAYS: f64 = 0.4;
+/// Shorter days than this are late autumn to a ripe tree. It is our own estimate.
+const SHORT_DAY_H: f64 = 11.0;
+/// An ear's or head's flowers wither between these shares of the time from anthesis to maturity. It is our own estimate.
+const WITHERING_SHARES: [f32; 2] = [0.2, 0.6];
 /// What a day does to a clock.
 pub struct Conditions {
     pub date: NaiveDate,
@@ -41,7 +45,7 @@ pub struct Health {
 }
 
 /// Thermal time from sowing until a seedling comes up. `luck` runs from -1 for the first to 1 for the last.
-pub fn emergence_cd(species: &Species, planting: &Planting, luck: f32) -> f64 {
+pub(crate) fn emergence_cd(species: &Species, planting: &Planting, luck: f32) -> f64 {
     let development = &species.development;
     let depth_cm = 100.0 * planting.sowing_depth_m.unwrap_or(development.sowing_depth_m);
     let usual_cd = development.germination_cd + development.emergence_cd_cm * depth_cm;
@@ -116,7 +120,8 @@ impl Clock {
         let fall_c = perennial.leaf_fall_c + if is_ripe { perennial.mild_leaf_fall_c } else { 0.0 };
         // Where autumn is mild, the leaves of a ripe tree fall once short days are cool.
         let is_autumn = today.days_shorten
-            && self.week_mean_c < if today.day_length_h < 11.0 { fall_c } else { perennial.leaf_fall_c };
+            && self.week_mean_c
+                < if today.day_length_h < SHORT_DAY_H { fall_c } else { perennial.leaf_fall_c };
         let chilling_c = [perennial.chilling_c + perennial.chilling_span_c, perennial.chilling_c];
         self.cold_days = match self.rest {
             Rest::Chilling { .. } => {
@@ -242,7 +247,7 @@ impl Clock {
         let (since_cd, maturity_cd) =
             (self.since_flowering_cd() as f32, species.development.maturity_cd as f32);
         smoothstep(-species.flowers.opening_cd, 0.0, since_cd)
-            + smoothstep(0.2 * maturity_cd, 0.6 * maturity_cd, since_cd)
+            + smoothstep(WITHERING_SHARES[0] * maturity_cd, WITHERING_SHARES[1] * maturity_cd, since_cd)
     }
 
     /// From 0 while a perennial grows to 1 when it is bare.
@@ -258,7 +263,7 @@ fn degree_days(species: &Species, hours: &Hours, base_c: f64, optimum_c: f64) ->
     hours.mean(|air_c| (air_c.min(optimum_c) - base_c).max(0.0) * (1.0 - ramp(air_c, species.heat.slowing_c)))
 }
 
-pub fn photoperiod_factor(
+pub(crate) fn photoperiod_factor(
     photoperiod: &DayLength,
     day_length_h: f64,
     has_flowered: bool,

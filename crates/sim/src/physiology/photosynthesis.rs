@@ -13,17 +13,26 @@ const SUGAR_G_UMOL: f64 = 30e-6;
 /// The conditions in which a species states its rates.
 const REFERENCE_C: f32 = 25.0;
 pub(super) const REFERENCE_PPM: f32 = 350.0;
+/// The CO2 compensation point at 25 °C, and its activation energy (Bernacchi and others 2001).
+const COMPENSATION_PPM: f32 = 42.75;
+const COMPENSATION_J_MOL: f32 = 37_830.0;
+const GAS_J_MOL_K: f32 = 8.314;
+/// A C3 leaf's intercellular CO2, as a share of the air's (Wong, Cowan and Farquhar 1979, cited from memory).
+const C3_INTERCELLULAR_SHARE: f32 = 0.7;
+/// The air's CO2 at which a C4 leaf has half its rate. It is our own, and makes 550 ppm gain it 4% over 350.
+const C4_HALF_RATE_PPM: f32 = 40.0;
 
 /// The share of a leaf's capacity that its supply of CO2 lets it use.
 fn efficiency(pathway: Pathway, co2_ppm: f32, air_c: f32) -> f32 {
     match pathway {
         Pathway::C3 => {
-            // Farquhar's rate when light limits, with the compensation point of Bernacchi and others (2001).
-            let compensation_ppm = 42.75 * exp(37_830.0 / 8.314 * (1.0 / 298.15 - 1.0 / (air_c + 273.15)));
-            let inside_ppm = 0.7 * co2_ppm;
+            // Farquhar's rate when light limits.
+            let compensation_ppm = COMPENSATION_PPM
+                * exp(COMPENSATION_J_MOL / GAS_J_MOL_K * (1.0 / 298.15 - 1.0 / (air_c + 273.15)));
+            let inside_ppm = C3_INTERCELLULAR_SHARE * co2_ppm;
             ((inside_ppm - compensation_ppm) / (inside_ppm + 2.0 * compensation_ppm)).max(0.0)
         }
-        Pathway::C4 => co2_ppm / (co2_ppm + 40.0),
+        Pathway::C4 => co2_ppm / (co2_ppm + C4_HALF_RATE_PPM),
     }
 }
 
@@ -60,7 +69,7 @@ pub fn responses(
 }
 
 /// Those of one leaf. Later leaves are thicker and richer in nitrogen, and take up more in full light (Lugg and Sinclair 1981).
-pub fn of_leaf(
+pub(crate) fn of_leaf(
     leaves: &Photosynthesis,
     responses: &[LightResponse; MOMENTS],
     born_cd: f64,
@@ -71,16 +80,21 @@ pub fn of_leaf(
         .map(|response| LightResponse { max_rate_umol_m2_s: share * response.max_rate_umol_m2_s, ..response })
 }
 
-pub fn sugar_g(uptake_umol: f64) -> f64 {
+pub(crate) fn sugar_g(uptake_umol: f64) -> f64 {
     uptake_umol * SUGAR_G_UMOL
 }
 
-pub fn respiration_factor(assimilation: &Assimilation, mean_c: f64) -> f64 {
+pub(crate) fn respiration_factor(assimilation: &Assimilation, mean_c: f64) -> f64 {
     powf(assimilation.respiration_q10, (mean_c - f64::from(REFERENCE_C)) / 10.0)
 }
 
 /// The sugar that a day's upkeep takes: a rate for each gram, which rises with warmth by a Q10 (McCree 1970).
-pub fn maintenance_g(assimilation: &Assimilation, weather: DayWeather, living_g: f64, stored_g: f64) -> f64 {
+pub(crate) fn maintenance_g(
+    assimilation: &Assimilation,
+    weather: DayWeather,
+    living_g: f64,
+    stored_g: f64,
+) -> f64 {
     respiration_factor(assimilation, weather.tmin_c.midpoint(weather.tmax_c))
         * (living_g * assimilation.maintenance_g_g + stored_g * assimilation.store_maintenance_g_g)
 }

@@ -11,10 +11,12 @@ use super::{allometry::smoothstep, course::Course};
 use crate::plant::{Habit, Identity, Size};
 
 const NEWTONS_PER_G: f32 = 9.81e-3;
+/// An organ takes its final angles between these shares of its expansion. It is our own estimate.
+const OPENING_SHARES: [f32; 2] = [0.1, 0.75];
 
 /// The fresh mass of an organ with all that it carries.
 #[derive(Clone, Copy, Default)]
-pub struct Load {
+pub(crate) struct Load {
     pub organs: u32,
     pub mass_g: f32,
     /// The sum of each mass times its position.
@@ -22,7 +24,7 @@ pub struct Load {
 }
 
 /// What shapes one organ's pose today.
-pub struct Stance<'a> {
+pub(crate) struct Stance<'a> {
     pub organ: &'a Identity,
     pub species: &'a Species,
     pub seat: Pose,
@@ -39,7 +41,7 @@ pub struct Stance<'a> {
 impl Stance<'_> {
     /// From 0 in the bud to 1 once it has taken its final angles.
     pub fn opened_share(&self) -> f32 {
-        smoothstep(0.1, 0.75, self.grown_share)
+        smoothstep(OPENING_SHARES[0], OPENING_SHARES[1], self.grown_share)
     }
 
     /// The turn from the seat that gives a rotation in the world.
@@ -93,14 +95,20 @@ fn compliance_rad_g_m(size: &Size, stiffness_mpa: f32) -> f32 {
 }
 
 /// How far an internode tips under its load, as a rotation vector in the world.
-pub fn internode_sag_rad(size: &Size, base_m: Vec3A, load: &Load, species: &Species) -> Vec3 {
+pub(crate) fn internode_sag_rad(size: &Size, base_m: Vec3A, load: &Load, species: &Species) -> Vec3 {
     let moment_g_m = Vec3A::Y.cross(load.moment_g_m - base_m * load.mass_g);
     Vec3::from(moment_g_m * compliance_rad_g_m(size, species.stem.stiffness_mpa))
         .clamp_length_max(species.stem.max_sag_deg.to_radians())
 }
 
 /// How far a petiole or peduncle arches, as a cantilever with its load at the tip.
-pub fn stalk_arch_rad(size: &Size, pose: &Pose, load: &Load, stiffness_mpa: f32, most_deg: f32) -> f32 {
+pub(crate) fn stalk_arch_rad(
+    size: &Size,
+    pose: &Pose,
+    load: &Load,
+    stiffness_mpa: f32,
+    most_deg: f32,
+) -> f32 {
     let lever_m = size.length_m * (pose.rotation * Vec3::Y).with_y(0.0).length();
     let loaded_rad = size.arch_rad + 0.5 * load.mass_g * lever_m * compliance_rad_g_m(size, stiffness_mpa);
     loaded_rad.min(most_deg.to_radians()).max(size.arch_rad)

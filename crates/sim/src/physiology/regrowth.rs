@@ -7,28 +7,28 @@ use crownshy_config::Species;
 
 use crate::plant::{Apex, Clock, Identity, Key, Meristems};
 
-/// A woken bud starts after this share of the usual wait.
+/// A woken bud starts after this share of the usual wait. It is our own estimate.
 const WOKEN_DELAY_SHARE: f64 = 0.25;
 
 /// `cut` marks the organs that go. The apices on those are still in `meristems`.
-pub fn regrow(
+pub(crate) fn regrow(
     species: &Species,
     clock: &Clock,
     (organs, parents): (&[&Identity], &[Option<usize>]),
     cut: &[bool],
     meristems: &mut Meristems,
 ) {
-    let stays = |place: &usize| !cut[*place];
+    let stays = |index: &usize| !cut[*index];
     let branched: HashSet<usize> = (1..organs.len())
-        .filter(|place| {
-            stays(place) && organs[*place].kind.is_stem() && organs[*place].id == organs[*place].shoot
+        .filter(|index| {
+            stays(index) && organs[*index].kind.is_stem() && organs[*index].id == organs[*index].shoot
         })
-        .filter_map(|place| parents[place])
+        .filter_map(|index| parents[index])
         .collect();
-    let below = |&place: &usize| parents[place].filter(|&parent| organs[parent].shoot == organs[place].shoot);
-    for place in (0..organs.len()).filter(|&place| cut[place] && organs[place].kind.is_stem()) {
-        let Some(stub) = below(&place).filter(stays) else { continue };
-        let first_cut = organs[place];
+    let below = |&index: &usize| parents[index].filter(|&parent| organs[parent].shoot == organs[index].shoot);
+    for index in (0..organs.len()).filter(|&index| cut[index] && organs[index].kind.is_stem()) {
+        let Some(stub) = below(&index).filter(stays) else { continue };
+        let first_cut = organs[index];
         if species.is_perennial() {
             for apex in meristems.apices.iter_mut().filter(|apex| apex.shoot == Some(first_cut.shoot)) {
                 (apex.below, apex.next_rank) = (Some(organs[stub].id), first_cut.rank);
@@ -36,7 +36,7 @@ pub fn regrow(
             }
         }
         // A node is at the top of the last segment of its rank.
-        let downwards: Vec<usize> = std::iter::successors(Some(place), below).collect();
+        let downwards: Vec<usize> = std::iter::successors(Some(index), below).collect();
         let nodes = downwards.windows(2).filter(|pair| organs[pair[0]].rank != organs[pair[1]].rank);
         for node in nodes.map(|pair| pair[1]).take(species.branches.woken_buds as usize) {
             if !branched.contains(&node) {
@@ -59,7 +59,7 @@ fn wake(node: &Identity, species: &Species, clock: &Clock, meristems: &mut Meris
         azimuth_rad: lineage.share(Key::Turn) * TAU,
         ..Apex::bud(species, lineage, (node.id, node.shoot, node.rank), order, node.rank + 1)
     };
-    let bud = kept.map_or_else(dormant, |place| meristems.apices.remove(place));
+    let bud = kept.map_or_else(dormant, |index| meristems.apices.remove(index));
     let next_node_cd = clock.thermal.now_cd + WOKEN_DELAY_SHARE * branches.delay_cd;
     meristems.apices.push(Apex { is_woken: true, next_node_cd, ..bud });
 }

@@ -3,13 +3,13 @@
 use crownshy_config::Species;
 use crownshy_soil::{Profile, State};
 
-/// Fine roots keep this share of their growth in a layer at its wilting point.
+/// Fine roots keep this share of their growth in a layer at its wilting point. It is our own estimate.
 const DRY_GROWTH_SHARE: f64 = 0.1;
-/// They grow freely from this share of its available water up.
+/// They grow freely from this share of its available water up, as in CERES-Maize (Jones and Kiniry 1986, cited from memory).
 const MOIST_SHARE: f64 = 0.25;
 
 /// A drawn segment of root.
-pub struct Segment {
+pub(crate) struct Segment {
     /// Of its two ends, below the soil's surface.
     pub depths_m: [f64; 2],
     pub length_m: f64,
@@ -31,12 +31,12 @@ pub fn lengths_m(species: &Species, profile: &Profile, segments: &[Segment]) -> 
 
 /// Each segment's share of the new fine roots, or `None` if they have nowhere to grow. As in DSSAT, a
 /// layer's goes by its thickness, as far as roots have come, its root preference and its moisture.
-pub fn fine_root_shares(profile: &Profile, state: &State, segments: &[Segment]) -> Option<Vec<f64>> {
+pub(crate) fn fine_root_shares(profile: &Profile, state: &State, segments: &[Segment]) -> Option<Vec<f64>> {
     let lengths_m = by_layer(profile, segments, |segment| segment.length_m);
-    let weight_per_m = |place: usize| {
-        let (layer, length_m) = (&profile.layers[place], lengths_m[place].max(f64::MIN_POSITIVE));
+    let weight_per_m = |index: usize| {
+        let (layer, length_m) = (&profile.layers[index], lengths_m[index].max(f64::MIN_POSITIVE));
         let moist_share =
-            (layer.moist_share(state.water_mm[place]) / MOIST_SHARE).clamp(DRY_GROWTH_SHARE, 1.0);
+            (layer.moist_share(state.water_mm[index]) / MOIST_SHARE).clamp(DRY_GROWTH_SHARE, 1.0);
         (layer.thickness_m() / length_m).min(1.0) * layer.horizon.root_preference * moist_share
     };
     let weights_per_m: Vec<f64> = (0..lengths_m.len()).map(weight_per_m).collect();

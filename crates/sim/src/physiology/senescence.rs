@@ -1,5 +1,5 @@
 //! Organs age, and leaves, flowers and crowded branches die and fall. A leaf has a lifespan in thermal
-//! time, which shade shortens, as in SUCROS and WOFOST. Drought, hunger and frost take the oldest leaves, as in CROPGRO.
+//! time, which shade shortens, as in SUCROS and WOFOST. Drought, nitrogen deficit and frost take the oldest leaves, as in CROPGRO.
 
 use crownshy_config::{Species, species::Sink};
 
@@ -9,55 +9,57 @@ use super::{
     temperature::ramp,
 };
 use crate::plant::{
-    Ageing, Biomass, Clock, Economy, Expansion, Identity, Key, Lineage, Meristems, OrganId, OrganKind, Stress,
+    Ageing, Biomass, CarbonBalance, Clock, Expansion, Identity, Key, Lineage, Meristems, OrganId, OrganKind,
+    Stress,
 };
 
-/// A fruit can drop for want of room until it is this far through its growth.
+/// A fruit can drop for want of room until it is this far through its growth. It is our own estimate.
 const YOUNG_FRUIT_SHARE: f32 = 0.6;
-/// A leaf yellows for no more than this share of its life.
+/// A leaf yellows for no more than this share of its life. It is our own estimate.
 const MOST_YELLOWING_SHARE: f64 = 0.25;
+/// The summer day for which a species states its `shade_light_share`.
 const REFERENCE_SRAD_MJ_M2: f64 = 20.0;
 
-/// For each organ of a leaf, the place of the leaf's first. Any other organ has its own.
-pub fn leaf_bases(parents: &[Option<usize>], kind: impl Fn(usize) -> OrganKind) -> Vec<usize> {
+/// For each organ of a leaf, the index of the leaf's first. Any other organ has its own.
+pub(crate) fn leaf_bases(parents: &[Option<usize>], kind: impl Fn(usize) -> OrganKind) -> Vec<usize> {
     let mut bases: Vec<usize> = Vec::with_capacity(parents.len());
-    for (place, parent) in parents.iter().enumerate() {
+    for (index, parent) in parents.iter().enumerate() {
         bases.push(
             parent
                 .filter(|&parent| kind(parent).is_foliar() && kind(parent).is_stalk())
-                .map_or(place, |stalk| bases[stalk]),
+                .map_or(index, |stalk| bases[stalk]),
         );
     }
     bases
 }
 
 /// What a share of the week's light is worth to a leaf against its upkeep, as a multiple of its worth on a reference day.
-pub fn light_worth(species: &Species, clock: &Clock) -> f32 {
+pub(crate) fn light_worth(species: &Species, clock: &Clock) -> f32 {
     (clock.week_srad_mj_m2
         / REFERENCE_SRAD_MJ_M2
         / respiration_factor(&species.assimilation, clock.week_mean_c)) as f32
 }
 
 /// The thermal time that a day at this share of full light takes from the life of a full-grown leaf, on top of the day's own.
-pub fn lost_to_shade_cd(organ_type: &OrganType, light_share: f32, today_cd: f64) -> f64 {
+pub(crate) fn lost_to_shade_cd(organ_type: &OrganType, light_share: f32, today_cd: f64) -> f64 {
     organ_type.leaf.as_ref().map_or(0.0, |leaf| {
         f64::from((1.0 - light_share / leaf.shade_light_share).max(0.0) * (leaf.shade_ageing_factor - 1.0))
             * today_cd
     })
 }
 
-/// The share of its leaf area that drought and hunger cost a plant today.
-pub fn lost_to_stress_share(species: &Species, clock: &Clock, stress: &Stress) -> f64 {
+/// The share of its leaf area that drought and nitrogen deficit cost a plant today.
+pub(crate) fn lost_to_stress_share(species: &Species, clock: &Clock, stress: &Stress) -> f64 {
     let development = &species.development;
     let warm_share =
         clock.thermal.today_cd / (development.optimum_temperature_c - development.base_temperature_c);
     warm_share
         * (species.water.leaf_loss_share * stress.wilt_share
-            + species.nitrogen.leaf_loss_share * stress.hunger_share)
+            + species.nitrogen.leaf_loss_share * stress.nitrogen_deficit_share)
 }
 
 /// How many of the green leaves, which are in order of birth, make up the share that is due. It keeps the remainder.
-pub fn leaves_to_doom(areas_m2: &[f32], doomed_share: &mut f64) -> usize {
+pub(crate) fn leaves_to_doom(areas_m2: &[f32], doomed_share: &mut f64) -> usize {
     let all_m2: f32 = areas_m2.iter().sum();
     let is_due = |area_m2: &&f32| {
         let share = f64::from(**area_m2 / all_m2);
@@ -69,13 +71,13 @@ pub fn leaves_to_doom(areas_m2: &[f32], doomed_share: &mut f64) -> usize {
 }
 
 /// Of the branches that are still growing, the one with the least light of its own starts to die, if that is too little.
-pub fn branch_to_die(
+pub(crate) fn branch_to_die(
     species: &Species,
-    economy: &Economy,
+    carbon: &CarbonBalance,
     meristems: &Meristems,
     light_share_of: impl Fn(OrganId) -> Option<f32>,
 ) -> Option<OrganId> {
-    let least_share = species.branches.death_light_share / 1_f32.midpoint(economy.supply_share as f32);
+    let least_share = species.branches.death_light_share / 1_f32.midpoint(carbon.supply_share as f32);
     let growing = meristems
         .apices
         .iter()
@@ -87,19 +89,19 @@ pub fn branch_to_die(
 }
 
 /// The bases of a tree's limbs that have too little light to be worth keeping. `lit_and_all_m2` has each organ's own leaf area.
-pub fn limbs_to_die(
+pub(crate) fn limbs_to_die(
     (organs, parents): (&[&Identity], &[Option<usize>]),
     mut lit_and_all_m2: Vec<[f32; 2]>,
     least_share: f32,
 ) -> Vec<usize> {
     let mut dying = Vec::new();
-    for (place, parent) in parents.iter().enumerate().rev() {
-        let ([lit_m2, all_m2], Some(parent), organ) = (lit_and_all_m2[place], *parent, organs[place]) else {
+    for (index, parent) in parents.iter().enumerate().rev() {
+        let ([lit_m2, all_m2], Some(parent), organ) = (lit_and_all_m2[index], *parent, organs[index]) else {
             continue;
         };
         lit_and_all_m2[parent] = [lit_and_all_m2[parent][0] + lit_m2, lit_and_all_m2[parent][1] + all_m2];
         if organ.kind.is_stem() && organ.id == organ.shoot && lit_m2 <= least_share * all_m2 {
-            dying.push(place);
+            dying.push(index);
         }
     }
     dying
@@ -113,12 +115,12 @@ impl Ageing {
 }
 
 /// A doomed leaf has this long to live, which is short enough for it to start yellowing at once.
-pub fn yellowing_cd(species: &Species, age_cd: f64) -> f64 {
+pub(crate) fn yellowing_cd(species: &Species, age_cd: f64) -> f64 {
     species.development.yellowing_cd.min(MOST_YELLOWING_SHARE * age_cd) / 2.0
 }
 
 /// What ages all of a plant's organs today.
-pub struct Senescence<'a> {
+pub(crate) struct Senescence<'a> {
     pub species: &'a Species,
     pub clock: &'a Clock,
     pub newest_node_cd: f64,
@@ -127,7 +129,7 @@ pub struct Senescence<'a> {
 }
 
 /// An organ, as senescence sees it.
-pub struct Elder<'a> {
+pub(crate) struct Elder<'a> {
     pub organ: &'a Identity,
     pub organ_type: &'a OrganType,
     /// That of its leaf's first organ, so that all parts of a leaf share their luck.

@@ -2,8 +2,8 @@
 
 use crate::plant::{Clock, Plant, Rest};
 
-pub const DORMANT: &str = "dormant";
-pub const REMOVED: &str = "removed";
+pub(crate) const DORMANT: &str = "dormant";
+pub(crate) const REMOVED: &str = "removed";
 
 /// As in Fehr and Caviness's scale, a node counts once the leaf above it has unrolled. A grass counts its collars.
 pub fn nodes(plant: &Plant, top_unrolled_rank: u32) -> u32 {

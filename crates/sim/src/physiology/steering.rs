@@ -32,17 +32,17 @@ impl Shaping<'_> {
             }
             (Steering::Twines, Some(twining), _) if shaped.shown.is_none() => Course::Rotation(
                 self.supports.wind(seat, [size.length_m, size.radius_m], twining).unwrap_or_else(|| {
-                    let stem = std::iter::successors(shaped.parent, |&place| organs[place].parent);
-                    let is_free = |&place: &usize| {
-                        organs[place].organ_type.steering == Steering::Twines
+                    let stem = std::iter::successors(shaped.parent, |&index| organs[index].parent);
+                    let is_free = |&index: &usize| {
+                        organs[index].organ_type.steering == Steering::Twines
                             && !self
                                 .supports
-                                .is_within(hoped[place].0.position, HELD_GAPS * twining.segment_m)
+                                .is_within(hoped[index].0.position, HELD_GAPS * twining.segment_m)
                     };
                     let segments = stem
                         .take((twining.free_length_m / twining.segment_m) as usize * 2 + 2)
                         .take_while(is_free);
-                    let free_m = segments.map(|place| hoped[place].1.size.length_m).sum();
+                    let free_m = segments.map(|index| hoped[index].1.size.length_m).sum();
                     sprawl(seat, [size.length_m, free_m], shaped.organ.habit.turn_rad, twining)
                 }),
             ),
@@ -58,20 +58,20 @@ impl Shaping<'_> {
     /// For each organ, whether a tie or a tendril holds it. Its load is then the support's.
     pub(super) fn held(&self, organs: &[Shaped]) -> Vec<bool> {
         let mut held = vec![false; organs.len()];
-        for (place, shaped) in organs.iter().enumerate().rev() {
+        for (index, shaped) in organs.iter().enumerate().rev() {
             let Some(shown) = shaped.shown else { continue };
             let is_tied = |tie: Lead| {
                 let tip_m = shown.pose.point(Vec3A::Y * shown.form.size.length_m);
                 Supports { obstacle: tie.obstacle, ..self.supports }
                     .is_within(tip_m, (HELD_GAPS * tie.gap_m).max(0.05))
             };
-            held[place] |= match shaped.organ_type.steering {
+            held[index] |= match shaped.organ_type.steering {
                 Steering::Grasps => shown.form.size.openness > 0.0 && shown.form.bend_rad == Vec3::ZERO,
                 // It bears itself, or the support or the ground does.
                 Steering::Twines => true,
                 _ => shaped.organ.kind.is_stem() && self.tie(shaped).is_some_and(is_tied),
             };
-            if let Some(parent) = shaped.parent.filter(|_| held[place] && !shaped.organ.kind.is_stem()) {
+            if let Some(parent) = shaped.parent.filter(|_| held[index] && !shaped.organ.kind.is_stem()) {
                 held[parent] = true;
             }
         }

@@ -5,12 +5,13 @@ use std::f64::consts::TAU;
 use crownshy_base::maths::{cos, powi};
 use crownshy_formats::weather::DayWeather;
 
+/// The air is warmest two to three hours after noon .
 const WARMEST_SOLAR_HOUR: f64 = 14.5;
 
-pub fn air_c(weather: DayWeather, solar_hour: f64) -> f64 {
-    if let Some(room) = weather.room {
-        let is_lit = (-0.5 * room.lit_h..0.5 * room.lit_h).contains(&(solar_hour - 12.0));
-        return if is_lit { room.day_c } else { room.night_c };
+pub(crate) fn air_c(weather: DayWeather, solar_hour: f64) -> f64 {
+    if let Some(chamber) = weather.chamber {
+        let is_lit = (-0.5 * chamber.lit_h..0.5 * chamber.lit_h).contains(&(solar_hour - 12.0));
+        return if is_lit { chamber.day_c } else { chamber.night_c };
     }
     let warmth = 0.5 + 0.5 * cos(TAU * (solar_hour - WARMEST_SOLAR_HOUR) / 24.0);
     weather.tmin_c + (weather.tmax_c - weather.tmin_c) * warmth
@@ -40,7 +41,7 @@ pub fn ramp<T: Into<f64>>(air_c: f64, ends_c: [T; 2]) -> f64 {
 }
 
 /// 1 between the two middle temperatures, and 0 beyond the outer ones.
-pub fn plateau(air_c: f64, [start, best, last_best, end]: [f32; 4]) -> f64 {
+pub(crate) fn plateau(air_c: f64, [start, best, last_best, end]: [f32; 4]) -> f64 {
     ramp(air_c, [start, best]).min(ramp(air_c, [end, last_best]))
 }
 

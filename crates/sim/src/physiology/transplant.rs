@@ -13,7 +13,7 @@ use super::{
 use crate::plant::{Clock, Pools};
 
 /// Whether a plant of this age at planting still stands still, so many days after it.
-pub fn is_checked(species: &Species, transplant_age_days: u32, days: u32) -> bool {
+pub(crate) fn is_checked(species: &Species, transplant_age_days: u32, days: u32) -> bool {
     transplant_age_days > 0 && days < species.development.transplant_check_days
 }
 
@@ -33,7 +33,7 @@ impl Clock {
 }
 
 /// Gives the organs that have just been formed the growth that they made before today.
-pub fn grow_in_nursery(maker: &mut Organogenesis, clock: &Clock, pools: &mut Pools) {
+pub(crate) fn grow_in_nursery(maker: &mut Organogenesis, clock: &Clock, pools: &mut Pools) {
     let (assimilation, eve_cd) =
         (&maker.plant.species.assimilation, clock.thermal.now_cd - clock.thermal.today_cd);
     let mut usual_g = 0.0;

@@ -25,9 +25,11 @@ const LEAST_ROOT_THICKENING_SHARE: f32 = 0.3;
 /// A dead blade hangs by this much more, up to a limit, and gets there in steps.
 const DEAD_ARCH_RAD: [f32; 3] = [1.2, 3.0, 0.3];
 const MOST_DAILY_TURN_RAD: f32 = 20.0_f32.to_radians();
+/// A leaf that is this far through its expansion is open, and then turns only slowly. It is our own estimate.
+const OPEN_SHARE: f32 = 0.65;
 
 /// An organ, as shaping sees it.
-pub struct Shaped<'a> {
+pub(crate) struct Shaped<'a> {
     pub organ: &'a Identity,
     pub organ_type: &'a OrganType,
     pub parent: Option<usize>,
@@ -48,7 +50,7 @@ pub struct Shown<'a> {
 }
 
 /// What all of a plant's organs are shaped by today.
-pub struct Shaping<'a> {
+pub(crate) struct Shaping<'a> {
     pub species: &'a Species,
     pub bloom: f32,
     pub towards_light: Vec3,
@@ -64,13 +66,13 @@ pub struct Shaping<'a> {
 }
 
 impl Shaping<'_> {
-    /// The place of each organ that wants a new form, with that form. `organs` are in order of birth.
+    /// The index of each organ that wants a new form, with that form. `organs` are in order of birth.
     pub fn wanted_forms(&self, organs: &[Shaped]) -> Vec<(usize, Form, Purpose)> {
         let (loads, next_radii_m) = (loads(organs, &self.held(organs)), next_radii_m(organs));
         // Where each organ will be if all get what they want, for those that it carries to aim from.
         let mut hoped: Vec<(Pose, Form)> = Vec::with_capacity(organs.len());
         let mut forms = Vec::new();
-        for (place, shaped) in organs.iter().enumerate() {
+        for (index, shaped) in organs.iter().enumerate() {
             // A root changes its shape daily, since a tip goes on only from a segment that is in place.
             let Some(ahead_days) =
                 (if shaped.organ.kind.lives_below_ground() { Some(0.0) } else { self.ahead_days })
@@ -117,13 +119,13 @@ impl Shaping<'_> {
             let wanted = wanted(
                 &Shaped { offer, ..*shaped },
                 &stance,
-                &loads[place],
-                (parent_form.size, next_radii_m[place]),
+                &loads[index],
+                (parent_form.size, next_radii_m[index]),
             );
             let form =
                 wanted.map_or(shaped.shown.map(|shown| *shown.form).unwrap_or_default(), |wanted| wanted.0);
             hoped.push((form.on(&seat), form));
-            forms.extend(wanted.map(|(form, purpose)| (place, form, purpose)));
+            forms.extend(wanted.map(|(form, purpose)| (index, form, purpose)));
         }
         forms
     }
@@ -131,19 +133,19 @@ impl Shaping<'_> {
 
 fn loads(organs: &[Shaped], held: &[bool]) -> Vec<Load> {
     let mut loads = vec![Load::default(); organs.len()];
-    for (place, shaped) in organs.iter().enumerate().rev() {
+    for (index, shaped) in organs.iter().enumerate().rev() {
         let Some(Shown { centre_m, .. }) = shaped.shown.filter(|_| !shaped.organ.kind.lives_below_ground())
         else {
             continue;
         };
         let fresh_g = shaped.mass.total_g() as f32 * shaped.organ_type.fresh_factor;
-        loads[place].organs += 1;
-        loads[place].mass_g += fresh_g;
-        loads[place].moment_g_m += centre_m * fresh_g;
-        if held[place] {
-            loads[place] = Load { organs: loads[place].organs, ..Load::default() };
+        loads[index].organs += 1;
+        loads[index].mass_g += fresh_g;
+        loads[index].moment_g_m += centre_m * fresh_g;
+        if held[index] {
+            loads[index] = Load { organs: loads[index].organs, ..Load::default() };
         }
-        let load = loads[place];
+        let load = loads[index];
         if let Some(parent) = shaped.parent {
             loads[parent].organs += load.organs;
             loads[parent].mass_g += load.mass_g;
@@ -175,7 +177,7 @@ fn wanted(
 ) -> Option<(Form, Purpose)> {
     let (&Shaped { organ_type, expansion, mass, ageing, offer, .. }, species) = (shaped, stance.species);
     let mass = &mass.after(offer, 1.0);
-    let mut size = organ_type.rules.size(&Growth {
+    let mut size = organ_type.morphology.size(&Growth {
         species,
         expansion,
         mass,
@@ -191,7 +193,7 @@ fn wanted(
         let has_emerged =
             if organ_type.kind.is_stalk() { size.length_m > 0.0 } else { size.length_m >= bud_m };
         return has_emerged.then(|| {
-            (Form { size, rest: organ_type.rules.rest(stance), ..Form::default() }, Purpose::Expand)
+            (Form { size, rest: organ_type.morphology.rest(stance), ..Form::default() }, Purpose::Expand)
         });
     };
 
@@ -231,9 +233,9 @@ fn wanted(
         Turning::ForLife | Turning::SlowlyOnceOpen => false,
     };
     if expands && organ_type.turning != Turning::Never || !(has_set || ageing.is_dead()) {
-        let rest = organ_type.rules.rest(stance);
+        let rest = organ_type.morphology.rest(stance);
         if expands || rotation::angle_between_rad(rest, now.rest) > LEAST_TURN_RAD {
-            let is_open = organ_type.turning == Turning::SlowlyOnceOpen && stance.grown_share > 0.65;
+            let is_open = organ_type.turning == Turning::SlowlyOnceOpen && stance.grown_share > OPEN_SHARE;
             let most_rad = if expands && !is_open { MOST_DAILY_TURN_RAD } else { LEAST_TURN_RAD };
             form.rest = rotation::towards(now.rest, rest, most_rad);
         }

@@ -8,16 +8,18 @@ use crownshy_soil::Sky;
 use super::photosynthesis::REFERENCE_PPM;
 use crate::plant::{Clock, Meristems, Stress};
 
+/// That of FAO 56's reference crop.
 const CANOPY_ALBEDO: f64 = 0.23;
-/// How much each day counts in the thirst by which a plant wilts.
+/// How much each day counts in the water stress by which a plant wilts. It is our own estimate.
 const WILT_MEMORY_SHARE: f64 = 0.3;
 /// A seed does not germinate while it lacks this share of the moisture that a seedling needs, as in CERES.
-const DRY_SEED_THIRST_SHARE: f64 = 0.8;
+const DRY_SEED_STRESS_SHARE: f64 = 0.8;
+/// Stomata close as CO2 rises: by these powers, 550 ppm saves a C3 crop 8% and a C4 crop 13% (Kimball 2016 found 10%).
+const USUAL_CO2_POWERS: [f64; 2] = [0.18, 0.3];
 
-/// For each square metre of light that its green parts take. Stomata close as CO2 rises: by the
-/// usual powers, 550 ppm saves a C3 crop 8% and a C4 crop 13% (Kimball 2016 found 10%).
-pub fn demand_mm(species: &Species, sky: Sky, co2_ppm: f32) -> f64 {
-    let usual_power = if species.photosynthesis.pathway == Pathway::C4 { 0.3 } else { 0.18 };
+/// For each square metre of light that its green parts take.
+pub(crate) fn demand_mm(species: &Species, sky: Sky, co2_ppm: f32) -> f64 {
+    let usual_power = USUAL_CO2_POWERS[usize::from(species.photosynthesis.pathway == Pathway::C4)];
     sky.demand_mm(CANOPY_ALBEDO)
         * species.water.demand_factor
         * powf(f64::from(co2_ppm) / f64::from(REFERENCE_PPM), -species.water.co2_power.unwrap_or(usual_power))
@@ -33,9 +35,9 @@ impl Meristems {
 impl Stress {
     pub fn feel_water(&mut self, species: &Species, supply_mm: f64, demand_mm: f64) {
         let lacking_share = |need_mm: f64| if supply_mm < need_mm { 1.0 - supply_mm / need_mm } else { 0.0 };
-        self.thirst_share = lacking_share(demand_mm);
+        self.transpiration_stress_share = lacking_share(demand_mm);
         self.turgor_loss_share = lacking_share(species.water.expansion_supply_factor * demand_mm);
-        self.wilt_share += WILT_MEMORY_SHARE * (self.thirst_share - self.wilt_share);
+        self.wilt_share += WILT_MEMORY_SHARE * (self.transpiration_stress_share - self.wilt_share);
     }
 
     /// For a plant that is not yet established, in soil that holds this share of its available water.
@@ -44,13 +46,13 @@ impl Stress {
     }
 
     pub fn is_too_dry_for_a_seed(&self) -> bool {
-        self.thirst_share > DRY_SEED_THIRST_SHARE
+        self.transpiration_stress_share > DRY_SEED_STRESS_SHARE
     }
 
     /// The share of its photosynthesis that water and nitrogen allow.
     pub fn photosynthesis_share(&self, species: &Species) -> f64 {
-        (1.0 - self.thirst_share)
-            .min(1.0 - species.nitrogen.photosynthesis_loss_factor * self.hunger_share)
+        (1.0 - self.transpiration_stress_share)
+            .min(1.0 - species.nitrogen.photosynthesis_loss_factor * self.nitrogen_deficit_share)
             .max(0.0)
     }
 }

@@ -32,7 +32,7 @@ pub struct Sleep {
 
 /// How many of a plant's organs have ever given way, and how.
 #[derive(Component, Clone, Copy, Debug, Default)]
-pub struct ContactCounts {
+pub(crate) struct ContactCounts {
     pub gave_way: u32,
     pub bent: u32,
     pub shortened: u32,

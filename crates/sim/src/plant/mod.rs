@@ -9,14 +9,21 @@ mod queries;
 mod structure;
 mod whole;
 
-pub use chance::{Key, Lineage};
-pub use clock::{Clock, Rest, Time};
-pub use contact::{Contact, ContactCounts, Losses, Obstruction, Sleep};
+pub use chance::Key;
+pub(crate) use chance::Lineage;
+pub use clock::Time;
+pub(crate) use clock::{Clock, Rest};
+pub use contact::Contact;
+pub(crate) use contact::{ContactCounts, Losses, Obstruction, Sleep};
 pub use crownshy_config::organs::OrganKind;
-pub use form::{Flex, Form, Placement, Purpose, Seat, Size};
-pub use organ::{Ageing, Biomass, Expansion, Habit, Identity, Lighting, NextId, Offer, OrganId, OrganTypeId};
+pub(crate) use form::{Flex, Placement, Seat};
+pub use form::{Form, Purpose, Size};
+pub use organ::Lighting;
+pub(crate) use organ::{Ageing, Biomass, Expansion, Habit, Identity, NextId, Offer, OrganId, OrganTypeId};
 pub(crate) use queries::Each;
-pub use structure::{Bears, BorneOn, OrganOf, Organs, parent_places, subtrees};
-pub use whole::{
-    Apex, Economy, FlowerBud, Harvested, Meristems, Nitrogen, Plant, Plants, Pools, RootTip, Stress,
+pub use structure::Organs;
+pub(crate) use structure::{Bears, BorneOn, OrganOf, parent_indices, subtrees};
+pub(crate) use whole::{
+    Apex, CarbonBalance, FlowerBud, Harvested, Meristems, Nitrogen, Pools, RootTip, Stress,
 };
+pub use whole::{Plant, Plants};

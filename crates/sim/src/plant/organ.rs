@@ -6,11 +6,11 @@ use crownshy_space::light::Exposure;
 use super::{Lineage, OrganKind, Size};
 
 /// Ids are handed out in order of birth, so the lower of two is the earlier organ.
-pub type OrganId = u32;
+pub(crate) type OrganId = u32;
 
 /// Ids are handed out in order of birth, and never again.
 #[derive(Resource, Default)]
-pub struct NextId(pub OrganId);
+pub(crate) struct NextId(pub OrganId);
 
 /// An entry in the table of `physiology/organ_types`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
@@ -18,7 +18,7 @@ pub struct OrganTypeId(pub u8);
 
 /// What never changes about an organ.
 #[derive(Component, Clone, Debug)]
-pub struct Identity {
+pub(crate) struct Identity {
     pub id: OrganId,
     pub organ_type: OrganTypeId,
     pub kind: OrganKind,
@@ -36,7 +36,7 @@ pub struct Identity {
 
 /// Each organ type says what its angles are measured from.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Habit {
+pub(crate) struct Habit {
     pub turn_rad: f32,
     pub slope_rad: f32,
     pub roll_rad: f32,
@@ -44,7 +44,7 @@ pub struct Habit {
 
 /// The growth that needs room.
 #[derive(Component, Clone, Debug)]
-pub struct Expansion {
+pub(crate) struct Expansion {
     /// The size and mass of the organ if it is always well fed.
     pub full_size: Size,
     pub full_g: f64,
@@ -53,7 +53,7 @@ pub struct Expansion {
 }
 
 #[derive(Component, Clone, Debug, Default)]
-pub struct Biomass {
+pub(crate) struct Biomass {
     /// The mass that has set the organ's length or area.
     pub expanded_g: f64,
     /// How much more that would be on the usual supply. A rich organ's is negative.
@@ -78,7 +78,7 @@ impl Biomass {
 
 /// Today's share of the assimilate.
 #[derive(Component, Clone, Debug, Default)]
-pub struct Offer {
+pub(crate) struct Offer {
     pub expansion_g: f64,
     /// What it would have been offered for that on the usual supply.
     pub usual_g: f64,
@@ -91,7 +91,7 @@ pub struct Offer {
 }
 
 #[derive(Component, Clone, Debug, Default)]
-pub struct Ageing {
+pub(crate) struct Ageing {
     /// Thermal time from birth to death, for what does not last as long as the plant.
     pub lifespan_cd: Option<f64>,
     /// From 0 at birth to 1 when it is full-grown.

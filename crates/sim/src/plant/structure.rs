@@ -23,7 +23,7 @@ impl Organs {
 /// An organ's parent. The base of a plant has none.
 #[derive(Component)]
 #[relationship(relationship_target = Bears)]
-pub struct BorneOn {
+pub(crate) struct BorneOn {
     #[relationship]
     pub entity: Entity,
     pub id: OrganId,
@@ -32,26 +32,28 @@ pub struct BorneOn {
 /// The organs that stand on this one, in order of birth. A bare organ lacks it.
 #[derive(Component)]
 #[relationship_target(relationship = BorneOn)]
-pub struct Bears(Vec<Entity>);
+pub(crate) struct Bears(Vec<Entity>);
 
-/// For a plant's organs in order of birth, the place of each one's parent among them.
-pub fn parent_places<'a>(organs: impl Iterator<Item = (OrganId, Option<&'a BorneOn>)>) -> Vec<Option<usize>> {
+/// For a plant's organs in order of birth, the index of each one's parent among them.
+pub(crate) fn parent_indices<'a>(
+    organs: impl Iterator<Item = (OrganId, Option<&'a BorneOn>)>,
+) -> Vec<Option<usize>> {
     let mut ids = Vec::with_capacity(organs.size_hint().0);
-    let place = |(id, parent): (OrganId, Option<&BorneOn>)| {
+    let index = |(id, parent): (OrganId, Option<&BorneOn>)| {
         ids.push(id);
         parent.map(|parent| ids.binary_search(&parent.id).expect("a parent is born first and falls last"))
     };
-    organs.map(place).collect()
+    organs.map(index).collect()
 }
 
 /// For each place, whether it is one of `roots` or stands on one.
-pub fn subtrees(parents: &[Option<usize>], roots: &[usize]) -> Vec<bool> {
+pub(crate) fn subtrees(parents: &[Option<usize>], roots: &[usize]) -> Vec<bool> {
     let mut inside = vec![false; parents.len()];
     for &root in roots.iter().filter(|&&root| root < parents.len()) {
         inside[root] = true;
     }
-    for (place, parent) in parents.iter().enumerate() {
-        inside[place] |= parent.is_some_and(|parent| inside[parent]);
+    for (index, parent) in parents.iter().enumerate() {
+        inside[index] |= parent.is_some_and(|parent| inside[parent]);
     }
     inside
 }

@@ -29,7 +29,7 @@ pub struct Plant {
 
 /// The mass that is in no organ. With the organs' mass it always adds up to what was supplied.
 #[derive(Component, Clone, Default)]
-pub struct Pools {
+pub(crate) struct Pools {
     pub reserve_g: f64,
     pub root_g: f64,
     pub litter_g: f64,
@@ -41,7 +41,7 @@ pub struct Pools {
 
 /// All the fruits that have been picked.
 #[derive(Clone, Copy, Default)]
-pub struct Harvested {
+pub(crate) struct Harvested {
     pub fruits: u32,
     pub dry_g: f64,
     pub fresh_g: f64,
@@ -52,7 +52,7 @@ pub struct Harvested {
 
 /// Where a plant's nitrogen is, if the soil's can limit it.
 #[derive(Clone, Copy, Default)]
-pub struct Nitrogen {
+pub(crate) struct Nitrogen {
     /// In all that lives but seeds.
     pub body_g: f64,
     pub seed_g: f64,
@@ -63,20 +63,20 @@ pub struct Nitrogen {
 #[derive(Clone, Copy, Default)]
 pub struct Stress {
     /// The share of today's transpiration, and so of photosynthesis, that the roots could not supply.
-    pub thirst_share: f64,
+    pub transpiration_stress_share: f64,
     /// The share of expansion that the lack of water costs.
     pub turgor_loss_share: f64,
-    /// The thirst of the last days, by which blades hang and leaves fall.
+    /// The water stress of the last days, by which blades hang and leaves fall.
     pub wilt_share: f64,
     /// The share of its critical nitrogen that the plant lacks.
-    pub hunger_share: f64,
+    pub nitrogen_deficit_share: f64,
     /// The share of its leaf area that is due to die, and is not yet a whole leaf.
     pub doomed_share: f64,
 }
 
-/// What the plant earns, and how that compares with what it wants.
+/// The plant's source of assimilate, and how that compares with its sinks' demand.
 #[derive(Component, Clone, Default)]
-pub struct Economy {
+pub(crate) struct CarbonBalance {
     /// Today's PAR: what has met the plant first, and what its blades have absorbed.
     pub intercepted_par_mj: f64,
     pub absorbed_par_mj: f64,
@@ -106,7 +106,7 @@ pub struct Economy {
 
 /// The growing tip of one shoot, or a bud that has yet to grow out.
 #[derive(Clone)]
-pub struct Apex {
+pub(crate) struct Apex {
     pub lineage: Lineage,
     /// The id of the shoot's first internode.
     pub shoot: Option<OrganId>,
@@ -138,7 +138,7 @@ pub struct Apex {
 
 /// A node that has yet to flower.
 #[derive(Clone)]
-pub struct FlowerBud {
+pub(crate) struct FlowerBud {
     pub lineage: Lineage,
     pub node: OrganId,
     pub azimuth_rad: f32,
@@ -148,7 +148,7 @@ pub struct FlowerBud {
 
 /// The growing tip of one root, or one that has yet to start.
 #[derive(Clone)]
-pub struct RootTip {
+pub(crate) struct RootTip {
     pub lineage: Lineage,
     /// The segment on which the next one will stand, and where on it.
     pub below: OrganId,
@@ -170,7 +170,7 @@ pub struct RootTip {
 }
 
 #[derive(Component, Clone, Default)]
-pub struct Meristems {
+pub(crate) struct Meristems {
     pub root_tips: Vec<RootTip>,
     /// The plant's thermal time when its first root started.
     pub rooted_cd: Option<f64>,

@@ -24,7 +24,7 @@ pub struct DailyOutput {
     /// For one that is no field of the figures.
     pub(crate) measure: Option<Measure>,
     pub(crate) condition: Option<Condition>,
-    pub curve: Option<Curve>,
+    pub curve: Option<Plotting>,
     /// With its place in a comparison.
     pub(crate) observed: Option<(u32, Observable)>,
     pub(crate) statistics: Vec<Statistic>,
@@ -41,7 +41,7 @@ pub(crate) struct Condition {
 }
 
 #[derive(Clone, Copy)]
-pub struct Curve {
+pub struct Plotting {
     pub plot: &'static Plot,
     pub label: &'static str,
     pub emphasis: Emphasis,
@@ -113,7 +113,7 @@ impl DailyOutput {
     }
 
     pub(crate) fn plotted(self, plot: &'static Plot, label: &'static str, emphasis: Emphasis) -> Self {
-        Self { curve: Some(Curve { plot, label, emphasis }), ..self }
+        Self { curve: Some(Plotting { plot, label, emphasis }), ..self }
     }
 
     /// Users' tables may give it under these names. Hardly any crop passes `most`.

@@ -19,7 +19,7 @@ use bevy_ecs::{
 use crownshy_base::error::{Error, Result, excerpt};
 use crownshy_config::Scene;
 pub(crate) use daily_output::{Condition, Statistic, daily, measured};
-pub use daily_output::{Curve, DailyOutput, Emphasis};
+pub use daily_output::{DailyOutput, Emphasis, Plotting};
 pub use figures::{DayFigures, LayerFigures, NitrogenFigures, PlantFigures, Record, SoilFigures};
 pub use phase::Phase;
 pub use season::Season;

@@ -41,8 +41,8 @@ impl Season {
 
 pub(crate) fn daylight(scene: &Scene, date: NaiveDate, weather: DayWeather) -> Daylight {
     let settings = &scene.settings;
-    let daylight = match weather.room {
-        Some(room) => Daylight::in_a_room(room.lit_h, weather.srad_mj_m2),
+    let daylight = match weather.chamber {
+        Some(chamber) => Daylight::in_a_chamber(chamber.lit_h, weather.srad_mj_m2),
         None => Daylight::new(
             settings.site.latitude_deg,
             date.ordinal(),
@@ -58,7 +58,7 @@ pub(crate) fn with_lamps(scene: &Scene, date: NaiveDate, weather: DayWeather) ->
     DayWeather { srad_mj_m2: weather.srad_mj_m2 + scene.lamp_mj_m2(date, weather) / PAR_SHARE, ..weather }
 }
 
-/// A room with fewer hours of light than this is autumn to a tree.
+/// A chamber with fewer hours of light than this is autumn to a tree.
 const EQUINOX_H: f64 = 12.0;
 
 /// What plants feel on a day.
@@ -72,6 +72,6 @@ pub(crate) fn conditions(scene: &Scene, day: u32) -> Conditions {
         weather,
         hours: Hours::of(weather),
         day_length_h: scene.daytime_h(date, weather).max(scene.lamp_h(date, weather)),
-        days_shorten: weather.room.map_or(next_h <= day_length_h, |room| room.lit_h < EQUINOX_H),
+        days_shorten: weather.chamber.map_or(next_h <= day_length_h, |chamber| chamber.lit_h < EQUINOX_H),
     }
 }

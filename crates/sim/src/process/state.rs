@@ -27,13 +27,13 @@ pub trait State: Clone + Default + Serialize + DeserializeOwned + Send + Sync + 
 impl<T: Clone + Default + Serialize + DeserializeOwned + Send + Sync + 'static> State for T {}
 
 #[derive(Component, Default)]
-pub struct OfOrgan<T: State>(T);
+pub(crate) struct OfOrgan<T: State>(T);
 
 #[derive(Component, Default)]
-pub struct OfPlant<T: State>(T);
+pub(crate) struct OfPlant<T: State>(T);
 
 #[derive(Resource, Default)]
-pub struct OfScene<T: State>(pub T);
+pub(crate) struct OfScene<T: State>(pub T);
 
 /// The state that [`Process::per_organ`](super::Process::per_organ) declares.
 #[derive(SystemParam)]

@@ -13,7 +13,7 @@ use crownshy_formats::{
     table::{Heading, Table},
 };
 use crownshy_space::{
-    collision::{Joints, Rules, Stages, Surfaces, joint_reach_m},
+    collision::{Detection, DetectionStages, Joints, Surfaces, joint_reach_m},
     geometry::Sphere,
 };
 use glam::{DAffine3, DVec2, DVec3};
@@ -62,25 +62,25 @@ impl OrganTable {
             COLUMNS.iter().filter(|name| cells.iter().any(|cell| Heading::new(cell).is_called(name))).count()
         };
         let mut tables = Table::all(path, content, &score)?;
-        let is_complete = |table: &Table| COLUMNS.iter().all(|name| table.place(name).is_some());
+        let is_complete = |table: &Table| COLUMNS.iter().all(|name| table.index_of(name).is_some());
         let table = tables.swap_remove(tables.iter().position(is_complete).unwrap_or(0));
-        let mut places = [0; COLUMNS.len()];
-        for (place, name) in places.iter_mut().zip(COLUMNS) {
+        let mut indices = [0; COLUMNS.len()];
+        for (index, name) in indices.iter_mut().zip(COLUMNS) {
             let needed = COLUMNS.join(", ");
             let absent =
                 || table.refuse(format!("no column is named {name}; the table needs the columns {needed}"));
-            *place = table.place(name).ok_or_else(absent)?;
+            *index = table.index_of(name).ok_or_else(absent)?;
         }
-        let [.., id, plant, parent, kind] = places;
+        let [.., id, plant, parent, kind] = indices;
         let records: Vec<_> = table.rows.iter().filter(|row| !row.cell(kind).is_empty()).collect();
         let by_id: HashMap<&str, usize> =
-            records.iter().enumerate().map(|(place, row)| (row.cell(id), place)).collect();
+            records.iter().enumerate().map(|(index, row)| (row.cell(id), index)).collect();
         let mut rows = Vec::new();
         for row in &records {
-            let [plant, parent, kind] = [plant, parent, kind].map(|place| row.cell(place));
+            let [plant, parent, kind] = [plant, parent, kind].map(|index| row.cell(index));
             let refuse = |problem| Error::at_line(path, row.line, problem);
             table.check_width(row).map_err(refuse)?;
-            let value = |column: usize| number(row.cell(places[column]), COLUMNS[column]).map_err(refuse);
+            let value = |column: usize| number(row.cell(indices[column]), COLUMNS[column]).map_err(refuse);
             let (x, y, z, radius) = (value(0)?, value(1)?, value(2)?, value(3)?);
             let (kind, radius_m) = (kind.to_lowercase(), radius as f32);
             let unknown_parent = || refuse(format!("no row has the id {} of its parent", excerpt(parent)));
@@ -116,12 +116,12 @@ impl OrganTable {
 
     /// Where two parts may overlap, or `None` for anywhere.
     fn joints(&self, parts: [u32; 2], placement: &DAffine3) -> Option<Joints> {
-        let places = match parts.map(|part| self.of_part[part as usize]) {
+        let indices = match parts.map(|part| self.of_part[part as usize]) {
             [Some(a), Some(b)] => [a, b],
             [None, None] => return None,
             _ => return Some(Joints::default()),
         };
-        let rows = places.map(|place| &self.rows[place]);
+        let rows = indices.map(|index| &self.rows[index]);
         let count = |property: fn(OrganKind) -> bool| {
             rows.iter().filter(|row| OrganKind::named(&row.kind).is_some_and(property)).count()
         };
@@ -139,7 +139,7 @@ impl OrganTable {
         };
         let is_wrapped = count(OrganKind::wraps) > 0 && count(OrganKind::is_lamina) == 0;
         (!is_wrapped).then(|| {
-            Joints::between(rows.map(joint), |side| ancestors(side).any(|row| row == places[1 - side]))
+            Joints::between(rows.map(joint), |side| ancestors(side).any(|row| row == indices[1 - side]))
         })
     }
 }
@@ -153,8 +153,8 @@ pub fn crossing_pairs(
     let UnitScale { placement, period, .. } = UnitScale::of(model, period)?;
     let surfaces =
         model.parts.iter().map(|part| (0, model.placed_triangles(part, &placement).collect())).collect();
-    let rules = Rules { clearance_m: 0.0, layer_step_m: 0.05, stages: Stages::default() };
-    let surfaces = Surfaces::new(rules, period, surfaces);
+    let detection = Detection { clearance_m: 0.0, layer_step_m: 0.05, stages: DetectionStages::default() };
+    let surfaces = Surfaces::new(detection, period, surfaces);
     let pairs = surfaces.touching_pairs(|parts| {
         organs.map_or(Some(Joints::default()), |organs| organs.joints(parts, &placement))
     });

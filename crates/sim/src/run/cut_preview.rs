@@ -18,8 +18,8 @@ impl Frame {
         for plant in &self.plants {
             let Some(operation) = action.cut_of(plant.plant, plant.planting) else { continue };
             let organs = self.organs_of(plant.plant);
-            let place_of = |id: u32| organs.partition_point(|elder| elder.id < id);
-            let parents = Vec::from_iter(organs.iter().map(|organ| organ.parent.map(place_of)));
+            let index_of = |id: u32| organs.partition_point(|elder| elder.id < id);
+            let parents = Vec::from_iter(organs.iter().map(|organ| organ.parent.map(index_of)));
             let body = |organ: &Organ| organ.drawn.clone().map(|(shape, pose)| Body::new(shape, pose));
             let bodies = Vec::from_iter(organs.iter().map(body));
             let parts = Vec::from_iter(organs.iter().enumerate().map(|(index, organ)| {

@@ -19,8 +19,8 @@ use crate::{
     giving_way::{Encounter, Solver},
     physiology::{organ_types::OrganTypes, tint::tinted},
     plant::{
-        Ageing, Biomass, BorneOn, Contact, Economy, Form, Identity, Lighting, OrganKind, OrganTypeId, Organs,
-        Plant, Plants,
+        Ageing, Biomass, BorneOn, CarbonBalance, Contact, Form, Identity, Lighting, OrganKind, OrganTypeId,
+        Organs, Plant, Plants,
     },
     process::{DayFigures, PlantFigures, Record, Season},
     shapes::{OrganMesher, Skin},
@@ -139,7 +139,7 @@ impl Frame {
     /// The drawn organs, ready to be tested against each other.
     #[doc(hidden)]
     pub fn space(&self, scene: &Scene) -> Space {
-        let mut space = Space::new(scene.settings.collision_rules(), scene.period_m);
+        let mut space = Space::new(scene.settings.detection(), scene.period_m);
         for organ in &self.organs {
             if let Some((shape, pose)) = &organ.drawn {
                 space.replace(organ.id, organ.plant, Some(Body::new(shape.clone(), *pose)));
@@ -176,8 +176,8 @@ impl Frame {
             encounters: world.resource::<Encounters>().0.clone(),
         };
         for &entity in &world.resource::<Plants>().0 {
-            let (plant, types, economy, organs) =
-                world.entity(entity).components::<(&Plant, &OrganTypes, &Economy, Option<&Organs>)>();
+            let (plant, types, carbon, organs) =
+                world.entity(entity).components::<(&Plant, &OrganTypes, &CarbonBalance, Option<&Organs>)>();
             let (first, mut tips) = (frame.organs.len(), Vec::<Vec3A>::new());
             for &entity in Organs::of(organs) {
                 let (organ, parent, mesher, form, mass, ageing, lighting, contact) =
@@ -223,7 +223,7 @@ impl Frame {
                                 colour,
                                 &plant.species.blade_surface,
                                 organ.lineage,
-                                economy.stress.hunger_share * (1.0 - f64::from(ageing.old_share)),
+                                carbon.stress.nitrogen_deficit_share * (1.0 - f64::from(ageing.old_share)),
                             )
                             .0
                         }

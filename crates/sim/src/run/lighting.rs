@@ -4,7 +4,7 @@ use crownshy_base::{error::Result, interrupt::Interrupt, maths::powi};
 use crownshy_formats::obj::Model;
 use crownshy_space::{
     geometry::Triangle,
-    light::tracer::{Fate, Layer, Optics, Source, Stage},
+    light::tracer::{Fate, Landscape, Optics, Source, TriangleSet},
 };
 use glam::DVec2;
 
@@ -56,10 +56,13 @@ fn trace(model: &Model, conditions: &Conditions) -> Result<Fate> {
     // Soil far below a model, as under survey coordinates, is brought near.
     let soil_height = (unit.placement.translation.y as f32).clamp(lowest - 2.0, lowest);
 
-    let mut stage =
-        Stage::new([Layer::new(triangles.into_iter(), unit.period).into()], soil_height, unit.period);
-    stage.interrupt = Interrupt::current();
-    let fate = stage.trace(
+    let mut landscape = Landscape::new(
+        [TriangleSet::new(triangles.into_iter(), unit.period).into()],
+        soil_height,
+        unit.period,
+    );
+    landscape.interrupt = Interrupt::current();
+    let fate = landscape.trace(
         conditions.source,
         &vec![conditions.optics; model.parts.len()],
         conditions.soil_reflectance,

@@ -132,9 +132,9 @@ fn write_table<Row>(
 
 impl Simulation {
     /// `daily.csv` from a day on, or for `place` 1 and up a planting's table.
-    pub fn daily_table(&self, place: usize, from_day: u32) -> Vec<u8> {
+    pub fn daily_table(&self, index: usize, from_day: u32) -> Vec<u8> {
         let days =
-            self.past().iter().skip(from_day.saturating_sub(1) as usize).filter_map(|rows| rows.get(place));
+            self.past().iter().skip(from_day.saturating_sub(1) as usize).filter_map(|rows| rows.get(index));
         tables::in_memory(&self.daily_columns(), days)
     }
 
@@ -143,8 +143,8 @@ impl Simulation {
     pub fn results(&self, formats: &[ModelFormat]) -> Result<BTreeMap<String, Vec<u8>>> {
         let mut files = HeldFiles::default();
         self.plan().write_resolved(&mut files, RESOLVED.as_ref())?;
-        for (place, name) in daily_names(self.plan()).enumerate() {
-            files.by_name.insert(name, self.daily_table(place, 1).into());
+        for (index, name) in daily_names(self.plan()).enumerate() {
+            files.by_name.insert(name, self.daily_table(index, 1).into());
         }
         Exports { formats: formats.to_vec(), only_plant: None }.write_last_day(
             &mut files,

@@ -54,11 +54,11 @@ impl CropSeason<'_> {
         self.days.last().is_some_and(|last| self.picked_g_m2(last) > 0.0)
     }
 
-    /// The place of the day that has the whole crop. After it, plants may be cleared away or drop what is left.
-    fn yield_place(&self) -> usize {
+    /// The index of the day that has the whole crop. After it, plants may be cleared away or drop what is left.
+    fn yield_index(&self) -> usize {
         let last = self.days.len() - 1;
         let last_rise = |of: &dyn Fn(&DayFigures) -> f64| {
-            (1..=last).rfind(|&place| of(self.days[place]) > of(self.days[place - 1]))
+            (1..=last).rfind(|&index| of(self.days[index]) > of(self.days[index - 1]))
         };
         let first = match last_rise(&|day| day.harvested_g_m2) {
             Some(picked) => picked - 1,
@@ -66,11 +66,11 @@ impl CropSeason<'_> {
             None => last,
         };
         let most_g_m2 = self.days[first..].iter().map(|day| self.dry_g_m2(day)).fold(0.0, f64::max);
-        (first..=last).rfind(|&place| self.has_about(self.days[place], most_g_m2)).unwrap_or(last)
+        (first..=last).rfind(|&index| self.has_about(self.days[index], most_g_m2)).unwrap_or(last)
     }
 
     pub fn crop(&self) -> Yield {
-        let until = &self.days[..=self.yield_place()];
+        let until = &self.days[..=self.yield_index()];
         let day = until[until.len() - 1];
         // A picked crop goes on shedding its stalks and leaves, so its shoot is that of the harvest.
         let is_harvested = |earlier: &&DayFigures| {
@@ -78,7 +78,7 @@ impl CropSeason<'_> {
                 && earlier.harvested_g_m2 == day.harvested_g_m2
                 && self.has_about(earlier, self.dry_g_m2(day))
         };
-        let until_harvest = until.iter().position(is_harvested).map_or(until, |place| &until[..=place]);
+        let until_harvest = until.iter().position(is_harvested).map_or(until, |index| &until[..=index]);
         let standing = until_harvest.iter().rfind(|day| day.shoot_g_m2 > 0.0).unwrap_or(&day);
         let market_factor = match self.fruits.growth() {
             FruitGrowth::Fleshy => self.fruits.fresh_factor.into(),
@@ -160,7 +160,7 @@ impl Simulation {
             let chosen = (own.iter().rposition(CropSeason::is_picked))
                 .or_else(|| own.iter().rposition(has_a_yield))
                 .or(own.len().checked_sub(1));
-            seasons.extend(chosen.map(|place| own.swap_remove(place)));
+            seasons.extend(chosen.map(|index| own.swap_remove(index)));
         }
         let last = seasons.iter().max_by_key(|season| (has_a_yield(season), season.growing_days().end));
         let growing = last.map_or(1..1, CropSeason::growing_days);

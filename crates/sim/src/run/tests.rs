@@ -1,6 +1,6 @@
 use crownshy_base::interrupt::Interrupt;
 use crownshy_config::{Edit, Scene};
-use crownshy_space::collision::{Stage, Stages};
+use crownshy_space::collision::{DetectionStage, DetectionStages};
 
 use super::*;
 
@@ -15,9 +15,9 @@ fn crowded_tile(layer_step_m: &str) -> Scene {
     Scene::read(&crownshy_native::host(), None, &edits.map(|(path, value)| Edit::new(path, value))).unwrap()
 }
 
-fn grown(scene: &Scene, stages: Stages) -> (String, u32) {
+fn grown(scene: &Scene, stages: DetectionStages) -> (String, u32) {
     let mut simulation = Simulation::new(scene);
-    simulation.solver().space.rules.stages = stages;
+    simulation.solver().space.detection.stages = stages;
     while simulation.step().unwrap().is_some() {}
     let frame = simulation.frame();
     (format!("{frame:?}"), frame.figures.organs_gave_way)
@@ -26,27 +26,32 @@ fn grown(scene: &Scene, stages: Stages) -> (String, u32) {
 #[test]
 fn no_stage_changes_a_run() {
     let scene = crowded_tile("0.05");
-    let (expected, gave_way) = grown(&scene, Stages::ALL);
+    let (expected, gave_way) = grown(&scene, DetectionStages::ALL);
     assert!(gave_way > 20, "only {gave_way} organs gave way");
-    for stage in Stage::ALL {
-        assert!(grown(&scene, Stages::ALL.with(stage, false)).0 == expected, "without {stage:?}");
+    for stage in DetectionStage::ALL {
+        assert!(grown(&scene, DetectionStages::ALL.with(stage, false)).0 == expected, "without {stage:?}");
     }
-    let none = Stage::ALL.into_iter().fold(Stages::ALL, |stages, stage| stages.with(stage, false));
+    let none =
+        DetectionStage::ALL.into_iter().fold(DetectionStages::ALL, |stages, stage| stages.with(stage, false));
     assert!(grown(&scene, none).0 == expected, "with the triangles alone");
 }
 
 #[test]
 fn no_stage_changes_an_example_that_drapes_nests_roots_or_meets_an_obstacle() {
-    let none = Stage::ALL.into_iter().fold(Stages::ALL, |stages, stage| stages.with(stage, false));
+    let none =
+        DetectionStage::ALL.into_iter().fold(DetectionStages::ALL, |stages, stage| stages.with(stage, false));
     for (name, days) in [("lettuce", "50"), ("maize-drought", "45"), ("pot-and-trellis", "45")] {
         let scene = Scene::read(&crownshy_native::host(), Some(name.as_ref()), &[])
             .unwrap()
             .edited(&[Edit::new("days", days)])
             .unwrap();
-        let (expected, gave_way) = grown(&scene, Stages::ALL);
+        let (expected, gave_way) = grown(&scene, DetectionStages::ALL);
         assert!(gave_way > 5, "only {gave_way} organs of {name} gave way");
         // Without the boxes of patches, a run of this size takes too long.
-        for stages in [Stages::ALL.with(Stage::KeyPoints, false), none.with(Stage::PatchBoxes, true)] {
+        for stages in [
+            DetectionStages::ALL.with(DetectionStage::KeyPoints, false),
+            none.with(DetectionStage::PatchBoxes, true),
+        ] {
             assert!(grown(&scene, stages).0 == expected, "{name} with {stages:?}");
         }
     }
@@ -86,7 +91,7 @@ fn rebuilding_the_solver_from_the_components_changes_no_run() {
             rebuilt.rebuild_solver();
         }
     }
-    let (expected, gave_way) = grown(&scene, Stages::default());
+    let (expected, gave_way) = grown(&scene, DetectionStages::default());
     assert!(format!("{:?}", rebuilt.frame()) == expected && gave_way > 100, "{gave_way}");
 }
 

@@ -10,7 +10,7 @@ use crate::shapes::Paint;
 pub(super) const GOLDEN_TURN: f32 = 0.381_966;
 
 /// A stalk, a ring of petals, and stamens.
-pub fn flower(flowers: &Flowers) -> SketchMesher {
+pub(crate) fn flower(flowers: &Flowers) -> SketchMesher {
     let radius = (0.5 * flowers.width_m / flowers.length_m).min(2.0);
     let is_star = flowers.shape == FlowerShape::Star;
     let (petals, outline, stamens): (u32, &[f32], _) =
@@ -43,7 +43,7 @@ pub fn flower(flowers: &Flowers) -> SketchMesher {
     })
 }
 
-pub fn tassel(tassel: &Tassel) -> SketchMesher {
+pub(crate) fn tassel(tassel: &Tassel) -> SketchMesher {
     SketchMesher::new(|sketch, stage| {
         for branch in 0..tassel.branches {
             let (share, way) = (branch as f32 / tassel.branches as f32, outward(GOLDEN_TURN * branch as f32));

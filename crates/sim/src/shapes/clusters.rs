@@ -24,7 +24,7 @@ fn lump(sketch: &mut Sketch, [from, to]: [Vec3A; 2], radius: f32, sides: u32, pr
 }
 
 /// Branches of grains along an axis, which bows by the fruit's arch as they fill.
-pub fn panicle(fruits: &Fruits) -> SketchMesher {
+pub(crate) fn panicle(fruits: &Fruits) -> SketchMesher {
     const GRAINS: u8 = 3;
     let radius = radius(fruits);
     SketchMesher::new(|sketch, stage| {
@@ -51,17 +51,17 @@ pub fn panicle(fruits: &Fruits) -> SketchMesher {
 }
 
 /// Berries in a cone that tapers away from its stalk.
-pub fn bunch(fruits: &Fruits) -> SketchMesher {
+pub(crate) fn bunch(fruits: &Fruits) -> SketchMesher {
     const BERRIES: u8 = 42;
     const STALK: f32 = 0.2;
     let (radius, berry) = (radius(fruits), 0.5 * fruits.thickness_m / fruits.length_m);
     SketchMesher::new(|sketch, _| {
         sketch.turned(4, 0.0, Paint::STALK, &[(0.0, 0.0), (0.01, 0.012), (0.9, 0.012), (0.92, 0.0)]);
-        for place in 0..BERRIES {
-            let share = powf(f32::from(place) / f32::from(BERRIES - 1), 1.35);
+        for index in 0..BERRIES {
+            let share = powf(f32::from(index) / f32::from(BERRIES - 1), 1.35);
             let reach = (radius - berry).max(0.0) * powf(1.0 - share, 0.7) * (0.6 + 4.0 * share).min(1.0);
             let centre = Vec3A::Y * (STALK + berry).lerp(1.0 - berry, share)
-                + outward(GOLDEN_TURN * f32::from(place)) * reach;
+                + outward(GOLDEN_TURN * f32::from(index)) * reach;
             lump(
                 sketch,
                 [centre - Vec3A::Y * berry, centre + Vec3A::Y * berry],
@@ -74,7 +74,7 @@ pub fn bunch(fruits: &Fruits) -> SketchMesher {
 }
 
 /// Four locks in a cup of bracts, which part as it fills out.
-pub fn boll(fruits: &Fruits) -> SketchMesher {
+pub(crate) fn boll(fruits: &Fruits) -> SketchMesher {
     let radius = radius(fruits);
     SketchMesher::new(|sketch, stage| {
         sketch.turned(4, 0.0, Paint::STALK, &[(0.0, 0.0), (0.01, 0.03), (0.2, 0.04), (0.25, 0.0)]);

@@ -56,11 +56,11 @@ impl FoliageMesher {
             Vec3A::new(reach, 0.0, rise) * (0.5 * blade.width_share.at(0)) + Vec3A::Y * blade.widest_at_share;
         let (mut points, mut uvs, mut patches) = (Vec::new(), Vec::new(), Vec::new());
         let (mut node, mut twig) = (Vec3A::ZERO, Quat::IDENTITY);
-        for place in 0..leaves {
+        for index in 0..leaves {
             let (first, next) = (points.len() as u32, node + twig * Vec3A::Y * leaf.rachis_share);
-            let side = if place + 1 == leaves { 0.0 } else { 1.0 - 2.0 * (place % 2) as f32 };
+            let side = if index + 1 == leaves { 0.0 } else { 1.0 - 2.0 * (index % 2) as f32 };
             let [roll, droop] = [1.0, 2.7].map(|pace| {
-                (2.0 * (pace * GOLDEN_TURN * place as f32).fract() - 1.0) * blade.spread_deg.to_radians()
+                (2.0 * (pace * GOLDEN_TURN * index as f32).fract() - 1.0) * blade.spread_deg.to_radians()
             });
             let turn = twig
                 * Quat::from_rotation_z(side * leaf.side_leaflet_angle_deg.to_radians())
@@ -122,9 +122,9 @@ fn needles(size: &Size, angle_rad: f32) -> Vec<Vec3A> {
     let (sleeve_m, (reach, rise)) = (size.tip_radius_m, sin_cos(angle_rad));
     let bare_m = size.length_m * FoliageMesher::BARE_SHARE / (1.0 - FoliageMesher::BARE_SHARE);
     let top_m = (size.length_m - 1.5 * sleeve_m).max(0.5 * size.length_m);
-    let needle = |place: u32| {
+    let needle = |index: u32| {
         let (share, turn) =
-            (place as f32 / DRAWN_NEEDLES as f32, GOLDEN_TURN * place as f32 + size.ripple_rad / TAU);
+            (index as f32 / DRAWN_NEEDLES as f32, GOLDEN_TURN * index as f32 + size.ripple_rad / TAU);
         let (base_m, way) = (share * 0.0.lerp(top_m, 0.96), outward(turn));
         let tip_m = (base_m + rise * size.width_m).min(top_m);
         let out_m = (reach * size.width_m).min(CONE_SLOPE * (bare_m + tip_m) - sleeve_m).max(0.0);

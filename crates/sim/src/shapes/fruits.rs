@@ -52,7 +52,7 @@ pub fn round(fruits: &Fruits, is_pome: bool) -> SketchMesher {
 }
 
 /// Husks, with a tuft of silks at their tip.
-pub fn cob(fruits: &Fruits) -> SketchMesher {
+pub(crate) fn cob(fruits: &Fruits) -> SketchMesher {
     const SILKS: u8 = 14;
     let outline = [
         (0.0, 0.0),
@@ -128,7 +128,7 @@ pub fn spike(fruits: &Fruits) -> SketchMesher {
 }
 
 /// A funnel with bracts, a ring of rays, and a domed disc. The width is that of the disc.
-pub fn head(fruits: &Fruits) -> SketchMesher {
+pub(crate) fn head(fruits: &Fruits) -> SketchMesher {
     const BRACTS: u8 = 21;
     const RAYS: u8 = 34;
     const RIM: f32 = 0.78;
@@ -165,7 +165,7 @@ pub fn head(fruits: &Fruits) -> SketchMesher {
 }
 
 /// A long fruit with blunt ends, on a short stalk.
-pub fn gourd(fruits: &Fruits) -> SketchMesher {
+pub(crate) fn gourd(fruits: &Fruits) -> SketchMesher {
     let outline = [
         (0.09, 0.0),
         (0.1, 0.4),
@@ -184,7 +184,7 @@ pub fn gourd(fruits: &Fruits) -> SketchMesher {
 }
 
 /// Broad under a ring of sepals, and tapering to its tip.
-pub fn cone(fruits: &Fruits) -> SketchMesher {
+pub(crate) fn cone(fruits: &Fruits) -> SketchMesher {
     let outline = [
         (0.27, 0.0),
         (0.25, 0.5),

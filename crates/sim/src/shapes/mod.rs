@@ -1,8 +1,8 @@
 //! Turns a size into a mesh. The last vertex of every mesh is the organ's tip.
 
 mod blade;
-pub mod blossoms;
-pub mod clusters;
+pub(crate) mod blossoms;
+pub(crate) mod clusters;
 mod foliage;
 pub mod fruits;
 mod imported;
@@ -14,19 +14,20 @@ mod tendril;
 use std::sync::Arc;
 
 use bevy_ecs::component::Component;
-pub use blade::BladeMesher;
+pub(crate) use blade::BladeMesher;
 use crownshy_formats::obj::Model;
 use crownshy_space::{
     collision::Body,
     geometry::{Shape, Triangle},
 };
-pub use foliage::FoliageMesher;
+pub(crate) use foliage::FoliageMesher;
 use glam::Vec3A;
 use imported::ImportedMesher;
 use sketch::SketchMesher;
-pub use skin::{Motif, Paint, Skin};
-pub use spindle::SpindleMesher;
-pub use tendril::TendrilMesher;
+pub use skin::Skin;
+pub(crate) use skin::{Motif, Paint};
+pub(crate) use spindle::SpindleMesher;
+pub(crate) use tendril::TendrilMesher;
 
 use crate::plant::{Form, Size};
 
@@ -45,7 +46,7 @@ pub enum Mesher {
 
 /// An organ keeps the mesher of the day on which it was born.
 #[derive(Component, Clone)]
-pub struct OrganMesher(pub Arc<Mesher>);
+pub(crate) struct OrganMesher(pub Arc<Mesher>);
 
 impl Mesher {
     /// The user's model in its place, if there is one.

@@ -3,7 +3,7 @@ use std::sync::{Arc, OnceLock};
 use glam::Vec3A;
 
 use super::{
-    Rules,
+    Detection,
     key_points::{Entry, KeyPoint, layer_of},
     outline::Outline,
 };
@@ -80,21 +80,21 @@ impl Body {
     }
 
     /// The key points in the layers that hold these heights.
-    pub fn key_points_between(&self, low_m: f32, high_m: f32, rules: &Rules) -> &[KeyPoint] {
-        self.key_points(rules).between(low_m, high_m, rules)
+    pub fn key_points_between(&self, low_m: f32, high_m: f32, detection: &Detection) -> &[KeyPoint] {
+        self.key_points(detection).between(low_m, high_m, detection)
     }
 
-    /// Built on first use, so a body serves one set of rules only.
-    pub(super) fn key_points(&self, rules: &Rules) -> &Entry {
+    /// Built on first use, so a body serves one `Detection` only.
+    pub(super) fn key_points(&self, detection: &Detection) -> &Entry {
         self.key_points.get_or_init(|| {
             let mut points = Vec::with_capacity(self.shape.points.len());
             self.for_each_key_point(|point| points.push(point));
-            Entry::new(points, rules)
+            Entry::new(points, detection)
         })
     }
 
-    pub(super) fn outline(&self, rules: &Rules) -> &Outline {
-        self.outline.get_or_init(|| Outline::new(&self.shape, &self.pose, &self.bounds, rules))
+    pub(super) fn outline(&self, detection: &Detection) -> &Outline {
+        self.outline.get_or_init(|| Outline::new(&self.shape, &self.pose, &self.bounds, detection))
     }
 
     pub fn for_each_key_point(&self, mut take: impl FnMut(KeyPoint)) {
@@ -129,10 +129,13 @@ impl Body {
     }
 
     /// The body's key points in the layer at a height, and its intervals there as a level box.
-    pub fn layer_at(&self, height_m: f32, rules: &Rules) -> (Vec<Vec3A>, Vec<Aabb>) {
-        let points =
-            self.key_points(rules).between(height_m, height_m, rules).iter().map(|point| point.position());
-        (points.collect(), Vec::from_iter(self.outline(rules).level_box(layer_of(height_m, rules))))
+    pub fn layer_at(&self, height_m: f32, detection: &Detection) -> (Vec<Vec3A>, Vec<Aabb>) {
+        let points = self
+            .key_points(detection)
+            .between(height_m, height_m, detection)
+            .iter()
+            .map(|point| point.position());
+        (points.collect(), Vec::from_iter(self.outline(detection).level_box(layer_of(height_m, detection))))
     }
 
     /// The points at which the body's edges cross the planes, for drawing.

@@ -4,7 +4,7 @@ use std::{
 };
 
 /// Ids index an array, so they should be small numbers.
-pub type BodyId = u32;
+pub(crate) type BodyId = u32;
 
 /// Items that are found by id and stored by group, so that whole groups can be lent to another thread.
 #[derive(Debug)]
@@ -48,8 +48,8 @@ impl<T> Grouped<T> {
 
     /// `None` also for an item that is out on loan.
     pub fn get(&self, id: BodyId) -> Option<&T> {
-        let &(group, place) = self.homes.get(id as usize)?;
-        self.groups.get(group as usize)?.get(place as usize)
+        let &(group, index) = self.homes.get(id as usize)?;
+        self.groups.get(group as usize)?.get(index as usize)
     }
 
     pub fn lend(&mut self, groups: &[u32]) -> Self {
@@ -71,14 +71,14 @@ impl<T> Index<BodyId> for Grouped<T> {
     type Output = T;
 
     fn index(&self, id: BodyId) -> &T {
-        let (group, place) = self.homes[id as usize];
-        &self.groups[group as usize][place as usize]
+        let (group, slot) = self.homes[id as usize];
+        &self.groups[group as usize][slot as usize]
     }
 }
 
 impl<T> IndexMut<BodyId> for Grouped<T> {
     fn index_mut(&mut self, id: BodyId) -> &mut T {
-        let (group, place) = self.homes[id as usize];
-        &mut self.groups[group as usize][place as usize]
+        let (group, index) = self.homes[id as usize];
+        &mut self.groups[group as usize][index as usize]
     }
 }

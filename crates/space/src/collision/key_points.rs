@@ -6,7 +6,7 @@
 
 use glam::{Vec3A, Vec4};
 
-use super::Rules;
+use super::Detection;
 
 /// A point of a sheet or a stout solid, or the centre of a ball in a slender solid.
 #[derive(Clone, Copy, Debug)]
@@ -39,14 +39,14 @@ pub(super) struct Entry {
 }
 
 #[inline]
-pub(super) fn layer_of(height_m: f32, rules: &Rules) -> i32 {
+pub(super) fn layer_of(height_m: f32, detection: &Detection) -> i32 {
     // Nothing lies 2¹⁸ layers down, and a cast is far quicker than `floor`.
-    (height_m / rules.layer_step_m + 262_144.0) as i32 - 262_144
+    (height_m / detection.layer_step_m + 262_144.0) as i32 - 262_144
 }
 
 impl Entry {
-    pub fn new(points: Vec<KeyPoint>, rules: &Rules) -> Self {
-        let layer = |point: &KeyPoint| layer_of(point.0.y, rules);
+    pub fn new(points: Vec<KeyPoint>, detection: &Detection) -> Self {
+        let layer = |point: &KeyPoint| layer_of(point.0.y, detection);
         let (first_layer, last_layer) = points
             .iter()
             .map(layer)
@@ -66,11 +66,11 @@ impl Entry {
 
     /// The key points in the layers that hold these heights.
     #[inline]
-    pub fn between(&self, low_m: f32, high_m: f32, rules: &Rules) -> &[KeyPoint] {
+    pub fn between(&self, low_m: f32, high_m: f32, detection: &Detection) -> &[KeyPoint] {
         let end = |layer: i32| match usize::try_from(layer - self.first_layer) {
-            Ok(place) => self.ends[place.min(self.ends.len() - 1)] as usize,
+            Ok(index) => self.ends[index.min(self.ends.len() - 1)] as usize,
             Err(_) => 0,
         };
-        &self.points[end(layer_of(low_m, rules) - 1)..end(layer_of(high_m, rules))]
+        &self.points[end(layer_of(low_m, detection) - 1)..end(layer_of(high_m, detection))]
     }
 }

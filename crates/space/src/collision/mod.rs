@@ -21,15 +21,17 @@ mod surfaces;
 mod tests;
 
 pub use body::Body;
-pub use grouped::{BodyId, Grouped};
+pub(crate) use grouped::BodyId;
+pub use grouped::Grouped;
 pub use joints::{Joints, joint_reach_m};
 pub use key_points::KeyPoint;
 pub use octree::Octree;
 pub use pair::Probe;
 pub use patch_boxes::cores_cross;
 pub use room::{KeyQuad, Movers, Room};
-pub use space::{Neighbour, Space, tile_shifts};
-pub use stages::{Funnel, Stage, Stages, Stopwatch};
+pub(crate) use space::tile_shifts;
+pub use space::{Neighbour, Space};
+pub use stages::{DetectionStage, DetectionStages, Funnel, Stopwatch};
 pub use surfaces::Surfaces;
 
 /// The gap that organs keep from each other, from obstacles and from the ground.
@@ -39,15 +41,15 @@ const SLACK_M: f32 = 5e-5;
 
 /// The settings that every test in one space shares.
 #[derive(Clone, Copy, Debug)]
-pub struct Rules {
+pub struct Detection {
     /// Bodies nearer than this touch.
     pub clearance_m: f32,
     /// The step L between the planes of the key-point table.
     pub layer_step_m: f32,
-    pub stages: Stages,
+    pub stages: DetectionStages,
 }
 
-impl Rules {
+impl Detection {
     /// A stage may reject only what is farther apart than this.
     pub fn margin_m(&self) -> f32 {
         self.clearance_m + SLACK_M

@@ -39,14 +39,14 @@ impl Entries {
     }
 
     #[inline]
-    fn get(&self, place: u32) -> (Aabb, u32) {
-        let ((boxes, numbers), lane) = (&self.quads[place as usize / 4], place as usize % 4);
+    fn get(&self, index: u32) -> (Aabb, u32) {
+        let ((boxes, numbers), lane) = (&self.quads[index as usize / 4], index as usize % 4);
         (boxes.lane(lane), numbers[lane])
     }
 
     #[inline]
-    fn set(&mut self, place: u32, (aabb, number): (Aabb, u32)) {
-        let ((boxes, numbers), lane) = (&mut self.quads[place as usize / 4], place as usize % 4);
+    fn set(&mut self, index: u32, (aabb, number): (Aabb, u32)) {
+        let ((boxes, numbers), lane) = (&mut self.quads[index as usize / 4], index as usize % 4);
         boxes.set_lane(lane, &aabb);
         numbers[lane] = number;
     }
@@ -58,17 +58,17 @@ impl Entries {
     }
 
     /// Returns the number of the entry that takes the place.
-    fn swap_remove(&mut self, place: u32) -> u32 {
+    fn swap_remove(&mut self, slot: u32) -> u32 {
         self.count -= 1;
         let last = self.get(self.count);
-        self.set(place, last);
+        self.set(slot, last);
         self.set(self.count, (Aabb::EMPTY, NONE));
         self.quads.truncate(self.count.div_ceil(4) as usize);
         last.1
     }
 
     fn iter(&self) -> impl Iterator<Item = (Aabb, u32)> {
-        (0..self.count).map(|place| self.get(place))
+        (0..self.count).map(|index| self.get(index))
     }
 }
 
@@ -96,8 +96,8 @@ impl Node {
 pub struct Octree {
     nodes: Vec<Node>,
     root: u32,
-    /// For each key, its leaf and its place in that leaf.
-    places: Vec<(u32, u32)>,
+    /// For each key, its leaf and its index in that leaf.
+    slots: Vec<(u32, u32)>,
 }
 
 impl Octree {
@@ -108,14 +108,14 @@ impl Octree {
 
     /// Adds a box, or moves the one that `key` already has. The box must be finite.
     pub fn set(&mut self, key: u32, aabb: Aabb) {
-        if self.places.len() <= key as usize {
-            self.places.resize(key as usize + 1, (NONE, 0));
+        if self.slots.len() <= key as usize {
+            self.slots.resize(key as usize + 1, (NONE, 0));
         }
-        let (leaf, place) = self.places[key as usize];
+        let (leaf, slot) = self.slots[key as usize];
         if let Some(node) = self.nodes.get_mut(leaf as usize)
             && node.cell().contains_point(aabb.centre())
         {
-            node.entries.set(place, (aabb, key));
+            node.entries.set(slot, (aabb, key));
             self.widen(leaf, aabb);
         } else {
             self.remove(key);
@@ -125,10 +125,10 @@ impl Octree {
     }
 
     pub fn remove(&mut self, key: u32) {
-        let Some(&(leaf, place)) = self.places.get(key as usize) else { return };
+        let Some(&(leaf, slot)) = self.slots.get(key as usize) else { return };
         if let Some(node) = self.nodes.get_mut(leaf as usize) {
-            self.places[node.entries.swap_remove(place) as usize].1 = place;
-            self.places[key as usize].0 = NONE;
+            self.slots[node.entries.swap_remove(slot) as usize].1 = slot;
+            self.slots[key as usize].0 = NONE;
         }
     }
 
@@ -153,10 +153,10 @@ impl Octree {
 
     fn search_below(&self, node: &Node, region: &AabbQuad, found: &mut impl FnMut(u32, &Aabb)) {
         for (first, quads) in (0..).step_by(32).zip(node.entries.quads.chunks(8)) {
-            for place in
+            for index in
                 set_bits(quads.iter().rev().fold(0, |bits, (boxes, _)| bits << 4 | boxes.overlapping(region)))
             {
-                let (aabb, number) = node.entries.get(first + place as u32);
+                let (aabb, number) = node.entries.get(first + index as u32);
                 if node.is_leaf && number != NONE {
                     found(number, &aabb);
                 } else if let Some(child) = self.nodes.get(number as usize) {
@@ -168,8 +168,8 @@ impl Octree {
 
     fn refit_below(&mut self, index: u32) {
         let octants = if self.nodes[index as usize].is_leaf { 0 } else { 8 };
-        for place in 0..octants {
-            let (_, child) = self.nodes[index as usize].entries.get(place);
+        for slot in 0..octants {
+            let (_, child) = self.nodes[index as usize].entries.get(slot);
             if child != NONE {
                 self.refit_below(child);
             }
@@ -192,9 +192,9 @@ impl Octree {
     /// A node's parent keeps a copy of its bounds.
     fn set_bounds(&mut self, index: u32, bounds: Aabb) {
         self.nodes[index as usize].bounds = bounds;
-        let (parent, place) = self.nodes[index as usize].home;
+        let (parent, slot) = self.nodes[index as usize].home;
         if let Some(parent) = self.nodes.get_mut(parent as usize) {
-            parent.entries.set(place, (bounds, index));
+            parent.entries.set(slot, (bounds, index));
         }
     }
 
@@ -232,7 +232,7 @@ impl Octree {
             self.nodes.push(child);
             self.insert(unused, key, aabb);
         } else if node.entries.count < LEAF_CAPACITY || half_cell < MIN_HALF_CELL_M {
-            self.places[key as usize] = (index, node.entries.count);
+            self.slots[key as usize] = (index, node.entries.count);
             node.entries.push((aabb, key));
             self.widen(index, aabb);
         } else {

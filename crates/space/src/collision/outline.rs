@@ -4,7 +4,7 @@
 
 use glam::{Mat3A, Mat4, Vec3A, Vec3Swizzles, Vec4};
 
-use super::{Rules, key_points::layer_of};
+use super::{Detection, key_points::layer_of};
 use crate::geometry::{Aabb, Pose, Shape, set_bits};
 
 /// For each layer, a body's intervals along x, z and both diagonals.
@@ -20,11 +20,11 @@ fn along_directions(point: Vec3A) -> Vec4 {
 }
 
 impl Outline {
-    pub fn new(shape: &Shape, pose: &Pose, bounds: &Aabb, rules: &Rules) -> Self {
+    pub fn new(shape: &Shape, pose: &Pose, bounds: &Aabb, detection: &Detection) -> Self {
         // Slabs overlap by the margin, so that two points within it always share one.
-        let overlap_m = 0.5 * rules.margin_m();
+        let overlap_m = 0.5 * detection.margin_m();
         let layers = |low_m: f32, high_m: f32| {
-            [low_m - overlap_m, high_m + overlap_m].map(|height_m| layer_of(height_m, rules))
+            [low_m - overlap_m, high_m + overlap_m].map(|height_m| layer_of(height_m, detection))
         };
         let [first_layer, last_layer] = layers(bounds.min.y, bounds.max.y);
         let mut intervals =

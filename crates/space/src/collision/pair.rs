@@ -3,7 +3,7 @@
 use glam::Vec3A;
 
 use super::{
-    Body, BodyId, Funnel, Joints, Neighbour, Rules, Stage,
+    Body, BodyId, Detection, DetectionStage, Funnel, Joints, Neighbour,
     patch_boxes::BoxedPair,
     patches::{Pair, PlacedPatches},
 };
@@ -39,72 +39,72 @@ impl Default for Probe {
 
 impl Probe {
     /// The cheapest stage, which callers run before they look a neighbour up.
-    pub fn boxes_meet(&mut self, rules: &Rules, body: &Body, neighbour: &Neighbour) -> bool {
-        !rules.stages.has(Stage::OrganBoxes)
-            || self.funnel.passes(Stage::OrganBoxes, || {
-                body.bounds.inflated(rules.margin_m()).overlaps(&neighbour.bounds)
+    pub fn boxes_meet(&mut self, detection: &Detection, body: &Body, neighbour: &Neighbour) -> bool {
+        !detection.stages.has(DetectionStage::OrganBoxes)
+            || self.funnel.passes(DetectionStage::OrganBoxes, || {
+                body.bounds.inflated(detection.margin_m()).overlaps(&neighbour.bounds)
             })
     }
 
     /// The same stage for many neighbours at once.
     pub fn those_whose_boxes_meet(
         &mut self,
-        rules: &Rules,
+        detection: &Detection,
         body: &Body,
         neighbours: &[Neighbour],
         met: &mut Vec<Neighbour>,
     ) {
         met.clear();
-        if !rules.stages.has(Stage::OrganBoxes) {
+        if !detection.stages.has(DetectionStage::OrganBoxes) {
             return met.extend_from_slice(neighbours);
         }
-        let (start, region) = (self.funnel.start(), body.bounds.inflated(rules.margin_m()));
+        let (start, region) = (self.funnel.start(), body.bounds.inflated(detection.margin_m()));
         met.extend(
             passing(neighbours, |neighbour| neighbour.bounds.overlaps(&region))
-                .map(|place| neighbours[place]),
+                .map(|index| neighbours[index]),
         );
-        self.funnel.record(Stage::OrganBoxes, start, neighbours.len(), met.len());
+        self.funnel.record(DetectionStage::OrganBoxes, start, neighbours.len(), met.len());
     }
 
     /// Whether `body` touches `other`, the body of `neighbour`, anywhere outside their joints.
     pub fn touches(
         &mut self,
-        rules: &Rules,
+        detection: &Detection,
         ours: (BodyId, &Body),
         theirs: (&Neighbour, &Body),
         joints: impl FnOnce() -> Joints,
     ) -> bool {
-        self.contact(rules, ours, theirs, joints, false).is_some()
+        self.contact(detection, ours, theirs, joints, false).is_some()
     }
 
     /// A place where they touch. With `is_in_order` it lies on the first of the body's patches that
     /// has one, and does not depend on what this probe remembers.
     pub fn contact(
         &mut self,
-        rules: &Rules,
+        detection: &Detection,
         (id, body): (BodyId, &Body),
         (neighbour, other): (&Neighbour, &Body),
         joints: impl FnOnce() -> Joints,
         is_in_order: bool,
     ) -> Option<Vec3A> {
-        if rules.stages.has(Stage::KeyPoints)
-            && !self.funnel.passes(Stage::KeyPoints, || {
-                body.outline(rules).meets(other.outline(rules), neighbour.shift, rules.margin_m())
+        if detection.stages.has(DetectionStage::KeyPoints)
+            && !self.funnel.passes(DetectionStage::KeyPoints, || {
+                body.outline(detection).meets(other.outline(detection), neighbour.shift, detection.margin_m())
             })
         {
             return None;
         }
-        let (boxed, margin_m) = (BoxedPair::new([body, other], neighbour.shift), rules.margin_m());
-        if rules.stages.has(Stage::OrientedBoxes)
-            && !self.funnel.passes(Stage::OrientedBoxes, || boxed.wholes_meet(margin_m))
+        let (boxed, margin_m) = (BoxedPair::new([body, other], neighbour.shift), detection.margin_m());
+        if detection.stages.has(DetectionStage::OrientedBoxes)
+            && !self.funnel.passes(DetectionStage::OrientedBoxes, || boxed.wholes_meet(margin_m))
         {
             return None;
         }
-        let pair = Pair { bodies: [body, other], shift: neighbour.shift, joints: joints(), rules };
+        let pair = Pair { bodies: [body, other], shift: neighbour.shift, joints: joints(), detection };
         let Self { funnel, patch_pairs, .. } = self;
         patch_pairs.clear();
-        if rules.stages.has(Stage::PatchBoxes) {
-            funnel.passes(Stage::PatchBoxes, || {
+        if detection.stages.has(DetectionStage::PatchBoxes) {
+            funnel.passes(DetectionStage::PatchBoxes, || {
                 boxed.meeting_patches(&pair.joints, margin_m, patch_pairs);
                 !patch_pairs.is_empty()
             });
@@ -123,13 +123,15 @@ impl Probe {
     /// Of those in `patch_pairs`.
     fn contact_of_patches(&mut self, pair: &Pair, ids: [BodyId; 2], is_in_order: bool) -> Option<Vec3A> {
         let Self { funnel, tracked, patch_pairs, placed, .. } = self;
-        let rules = pair.rules;
+        let detection = pair.detection;
         let memory = &mut tracked[(ids[0].wrapping_mul(0x9E37_79B1) ^ ids[1]) as usize % TRACKED_PAIRS];
         let mut touch = |patches: [u32; 2], funnel: &mut Funnel| {
             placed.take(pair, patches);
             let mut contact = None;
-            if !rules.stages.has(Stage::Gjk) || funnel.passes(Stage::Gjk, || !placed.hulls_are_apart(pair)) {
-                funnel.passes(Stage::Triangles, || {
+            if !detection.stages.has(DetectionStage::Gjk)
+                || funnel.passes(DetectionStage::Gjk, || !placed.hulls_are_apart(pair))
+            {
+                funnel.passes(DetectionStage::Triangles, || {
                     contact = placed.contact(pair);
                     contact.is_some()
                 });
@@ -138,12 +140,12 @@ impl Probe {
         };
         if is_in_order {
             patch_pairs.sort_unstable();
-        } else if rules.stages.has(Stage::FeatureTracking) {
+        } else if detection.stages.has(DetectionStage::FeatureTracking) {
             let last = memory
                 .filter(|last| last.bodies == ids)
                 .and_then(|last| patch_pairs.iter().position(|&patches| patches == last.patches));
-            let contact = last.and_then(|place| touch(patch_pairs.swap_remove(place), funnel));
-            if !funnel.passes(Stage::FeatureTracking, || contact.is_none()) {
+            let contact = last.and_then(|index| touch(patch_pairs.swap_remove(index), funnel));
+            if !funnel.passes(DetectionStage::FeatureTracking, || contact.is_none()) {
                 return contact;
             }
         }

@@ -52,7 +52,7 @@ impl<'a> BoxedPair<'a> {
         };
         let whole = (counts[few] > 2).then(|| Obb::placed(&self.bodies[many].local_bounds, &into(few)));
         let (mut trimmed_quad, mut trimmed_other);
-        for (place, mut quad) in self.bodies[few].shape.patch_boxes().iter().enumerate() {
+        for (index, mut quad) in self.bodies[few].shape.patch_boxes().iter().enumerate() {
             if is_trimmed[few] {
                 trimmed_quad = trimmed(few, quad);
                 quad = &trimmed_quad;
@@ -72,7 +72,7 @@ impl<'a> BoxedPair<'a> {
                         set_bits(other.meeting(&quad.lane(lane).moved(&many_from_few), margin_m))
                     {
                         let [a, b] =
-                            [place * ObbQuad::LANES + lane, other_place * ObbQuad::LANES + other_lane];
+                            [index * ObbQuad::LANES + lane, other_place * ObbQuad::LANES + other_lane];
                         pairs.push(if few == 0 { [a as u32, b as u32] } else { [b as u32, a as u32] });
                     }
                 }

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use glam::Vec3A;
 
-use super::{Body, Joints, Rules};
+use super::{Body, Detection, Joints};
 use crate::geometry::{Aabb, Facet, Hull, Patch, Sphere, Triangle, passing};
 
 pub(super) struct Pair<'a> {
@@ -12,7 +12,7 @@ pub(super) struct Pair<'a> {
     /// Moves the second body.
     pub shift: Vec3A,
     pub joints: Joints,
-    pub rules: &'a Rules,
+    pub detection: &'a Detection,
 }
 
 impl Pair<'_> {
@@ -21,7 +21,7 @@ impl Pair<'_> {
     pub fn one_holds_the_other(&self) -> bool {
         let holds = |solid: &Body, other: &Body, shift: Vec3A| {
             let may_be_inside = self.joints.0 != [None; 2]
-                || solid.bounds.inflated(self.rules.margin_m()).contains(&other.bounds.shifted(shift));
+                || solid.bounds.inflated(self.detection.margin_m()).contains(&other.bounds.shifted(shift));
             may_be_inside && solid.topology().closed && {
                 let tip = other.tip();
                 self.joints.counts(tip) && solid.encloses(tip + shift)
@@ -61,7 +61,7 @@ impl PlacedPatches {
     }
 
     pub fn hulls_are_apart(&mut self, pair: &Pair) -> bool {
-        let margin_m = pair.rules.margin_m();
+        let margin_m = pair.detection.margin_m();
         for (index, side) in self.sides.iter_mut().enumerate() {
             let inner = pair.joints.0[index].map(|joint| Sphere { radius: joint.radius - margin_m, ..joint });
             let is_cut = inner.is_some_and(|joint| side.cut_off(&joint, pair.bodies[index]));
@@ -74,8 +74,8 @@ impl PlacedPatches {
     pub fn contact(&mut self, pair: &Pair) -> Option<Vec3A> {
         let Self { sides: [first, second], near_pairs } = self;
         let contact = Cell::new(Vec3A::ZERO);
-        let Rules { clearance_m, .. } = *pair.rules;
-        let margin_m = pair.rules.margin_m();
+        let Detection { clearance_m, .. } = *pair.detection;
+        let margin_m = pair.detection.margin_m();
         let region = first.gather_facets(pair.bodies[0], second.bounds.inflated(0.5 * margin_m), margin_m);
         if first.facets.is_empty() {
             return None;
@@ -123,11 +123,11 @@ impl Side {
         if self.points.len() < body.shape.points.len() {
             self.points.resize(body.shape.points.len(), Vec3A::ZERO);
         }
-        let (place, vertices, points, mut bounds) =
+        let (vertex_at, vertices, points, mut bounds) =
             (body.placer(), &self.patch_of(body).vertices, &mut self.points[..], Aabb::EMPTY);
         self.corners.clear();
         self.corners.extend(vertices.iter().map(|&vertex| {
-            let point = place(vertex) + shift;
+            let point = vertex_at(vertex) + shift;
             (points[vertex as usize], bounds) = (point, bounds.including(point));
             point
         }));

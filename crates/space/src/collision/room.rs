@@ -125,8 +125,8 @@ impl Room {
             let ends = Vec4::new(lows[lane], highs[lane], f32::INFINITY, f32::INFINITY);
             let span = if must_come_free { ends } else { ends.zwxy() };
             let first = (rows[lane] * GRID as i32 + columns[lane]) as usize;
-            for place in [first, first + 1, first + GRID, first + GRID + 1] {
-                self.grid[place] = self.grid[place].min(span);
+            for index in [first, first + 1, first + GRID, first + GRID + 1] {
+                self.grid[index] = self.grid[index].min(span);
             }
         }
     }

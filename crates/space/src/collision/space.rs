@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3A};
 use rayon::prelude::*;
 
-use super::{Body, BodyId, Funnel, Grouped, Octree, Rules, Stage};
+use super::{Body, BodyId, Detection, DetectionStage, Funnel, Grouped, Octree};
 use crate::geometry::{Aabb, Sphere};
 
 /// A body, or one of its copies in a periodic space.
@@ -36,7 +36,7 @@ struct Group {
 
 #[derive(Debug)]
 pub struct Space {
-    pub rules: Rules,
+    pub detection: Detection,
     /// The size in x and z of the tile, if the space repeats without end.
     pub period: Option<Vec2>,
     /// A body's place in its group is its key in that group's octree.
@@ -46,8 +46,14 @@ pub struct Space {
 }
 
 impl Space {
-    pub fn new(rules: Rules, period: Option<Vec2>) -> Self {
-        Self { rules, period, slots: Grouped::default(), groups: Vec::new(), group_boxes: Octree::default() }
+    pub fn new(detection: Detection, period: Option<Vec2>) -> Self {
+        Self {
+            detection,
+            period,
+            slots: Grouped::default(),
+            groups: Vec::new(),
+            group_boxes: Octree::default(),
+        }
     }
 
     pub fn body(&self, id: BodyId) -> Option<&Body> {
@@ -78,7 +84,7 @@ impl Space {
 
     /// Moves some groups into a space of their own, until `take_back`.
     pub fn lend(&mut self, groups: &[u32]) -> Self {
-        let mut loan = Self { slots: self.slots.lend(groups), ..Self::new(self.rules, self.period) };
+        let mut loan = Self { slots: self.slots.lend(groups), ..Self::new(self.detection, self.period) };
         loan.groups.resize_with(self.groups.len(), Group::default);
         self.hand_over(&mut loan, groups);
         loan
@@ -138,7 +144,7 @@ impl Space {
     /// Lists, in no set order, at least every body that may touch something inside `bounds`.
     pub fn near(&self, bounds: &Aabb, funnel: &mut Funnel, found: &mut Vec<Neighbour>) {
         found.clear();
-        let region = bounds.inflated(self.rules.margin_m());
+        let region = bounds.inflated(self.detection.margin_m());
         for shift in tile_shifts(self.period, &self.group_boxes.bounds(), &region) {
             let region = region.shifted(-shift);
             let start = funnel.start();
@@ -150,10 +156,10 @@ impl Space {
                 self.search_group(group, &region, shift, funnel, found);
                 time_below += funnel.since(start);
             };
-            if self.rules.stages.has(Stage::PlantBoxes) {
+            if self.detection.stages.has(DetectionStage::PlantBoxes) {
                 self.group_boxes.search(&region, &mut |group, _| search(group));
                 funnel.record(
-                    Stage::PlantBoxes,
+                    DetectionStage::PlantBoxes,
                     start.map(|start| start + time_below),
                     self.slots.id_count(),
                     passed,
@@ -168,9 +174,9 @@ impl Space {
     pub fn within(&self, sphere: &Sphere, funnel: &mut Funnel, found: &mut Vec<Neighbour>) {
         self.near(&sphere.bounds(), funnel, found);
         let (start, entered) = (funnel.start(), found.len());
-        let sphere = Sphere { radius: sphere.radius + self.rules.margin_m(), ..*sphere };
+        let sphere = Sphere { radius: sphere.radius + self.detection.margin_m(), ..*sphere };
         found.retain(|neighbour| sphere.overlaps(&neighbour.bounds));
-        funnel.record(Stage::Sphere, start, entered, found.len());
+        funnel.record(DetectionStage::Sphere, start, entered, found.len());
     }
 
     fn search_group(
@@ -184,9 +190,9 @@ impl Space {
         let (start, before) = (funnel.start(), found.len());
         let mut add =
             |id: BodyId, bounds: &Aabb| found.push(Neighbour { bounds: bounds.shifted(shift), shift, id });
-        if self.rules.stages.has(Stage::Octree) {
+        if self.detection.stages.has(DetectionStage::Octree) {
             group.octree.search(region, &mut |key, bounds| add(group.members[key as usize], bounds));
-            funnel.record(Stage::Octree, start, group.members.len(), found.len() - before);
+            funnel.record(DetectionStage::Octree, start, group.members.len(), found.len() - before);
         } else {
             for (id, body) in group.members.iter().filter_map(|&id| Some((id, self.body(id)?))) {
                 add(id, &body.bounds);
@@ -196,7 +202,7 @@ impl Space {
 }
 
 /// The shifts by whole tiles that bring `content` over `region`; without a period, only no shift.
-pub fn tile_shifts(
+pub(crate) fn tile_shifts(
     period: Option<Vec2>,
     content: &Aabb,
     region: &Aabb,

@@ -7,7 +7,7 @@ pub type Stopwatch = fn() -> Duration;
 
 /// A stage of detection, in the order that a pair meets them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stage {
+pub enum DetectionStage {
     PlantBoxes,
     Octree,
     Sphere,
@@ -20,7 +20,7 @@ pub enum Stage {
     Triangles,
 }
 
-impl Stage {
+impl DetectionStage {
     pub const ALL: [Self; 10] = [
         Self::PlantBoxes,
         Self::Octree,
@@ -52,21 +52,21 @@ impl Stage {
 
 /// The stages that are switched on. The triangles are always tested.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub struct Stages(u16);
+pub struct DetectionStages(u16);
 
-impl Stages {
+impl DetectionStages {
     pub const ALL: Self = Self(u16::MAX);
 
-    pub fn has(self, stage: Stage) -> bool {
+    pub fn has(self, stage: DetectionStage) -> bool {
         self.0 & (1 << stage as u16) != 0
     }
 
-    pub fn with(self, stage: Stage, on: bool) -> Self {
+    pub fn with(self, stage: DetectionStage, on: bool) -> Self {
         Self(self.0 & !(1 << stage as u16) | u16::from(on) << stage as u16)
     }
 }
 
-impl Default for Stages {
+impl Default for DetectionStages {
     fn default() -> Self {
         Self::ALL
     }
@@ -90,11 +90,11 @@ pub struct Funnel {
     pub conflicts: u64,
     /// The poses that were tested, by any stage, to settle the conflicts.
     pub trial_poses: u64,
-    tallies: [Tally; Stage::ALL.len()],
+    tallies: [Tally; DetectionStage::ALL.len()],
 }
 
 impl Funnel {
-    pub fn tally(&self, stage: Stage) -> Tally {
+    pub fn tally(&self, stage: DetectionStage) -> Tally {
         self.tallies[stage as usize]
     }
 
@@ -116,7 +116,13 @@ impl Funnel {
         start.and_then(|start| Some(self.start()?.saturating_sub(start))).unwrap_or_default()
     }
 
-    pub(super) fn record(&mut self, stage: Stage, start: Option<Duration>, entered: usize, passed: usize) {
+    pub(super) fn record(
+        &mut self,
+        stage: DetectionStage,
+        start: Option<Duration>,
+        entered: usize,
+        passed: usize,
+    ) {
         let (time, tally) = (self.since(start), &mut self.tallies[stage as usize]);
         tally.entered += entered as u64;
         tally.passed += passed as u64;
@@ -126,7 +132,7 @@ impl Funnel {
     }
 
     /// Runs `test` on one pair and counts the outcome.
-    pub(super) fn passes(&mut self, stage: Stage, test: impl FnOnce() -> bool) -> bool {
+    pub(super) fn passes(&mut self, stage: DetectionStage, test: impl FnOnce() -> bool) -> bool {
         let start = self.start();
         let passed = test();
         self.record(stage, start, 1, passed.into());

@@ -6,7 +6,7 @@ use crownshy_base::interrupt::Interrupt;
 use glam::{Vec2, Vec3A};
 use rayon::prelude::*;
 
-use super::{Body, Funnel, Joints, Neighbour, Probe, Rules, Space};
+use super::{Body, Detection, Funnel, Joints, Neighbour, Probe, Space};
 use crate::geometry::{Aabb, Hull, Pose, Shape, Sphere, Triangle, clusters};
 
 /// A surface is cut into bodies of about an organ's size, so that the same pipeline serves.
@@ -26,7 +26,7 @@ pub struct Surfaces {
 
 impl Surfaces {
     /// Each surface comes with its group: the plant or obstacle whose box holds it.
-    pub fn new(rules: Rules, period: Option<Vec2>, surfaces: Vec<(u32, Vec<Triangle>)>) -> Self {
+    pub fn new(detection: Detection, period: Option<Vec2>, surfaces: Vec<(u32, Vec<Triangle>)>) -> Self {
         let cut = |(surface, (group, mut triangles)): (usize, (u32, Vec<Triangle>))| {
             let pieces = clusters(&mut triangles, BODY_TRIANGLES, &|triangle| triangle.bounds().centre());
             let body =
@@ -34,7 +34,7 @@ impl Surfaces {
             pieces.into_par_iter().map(|piece| (surface as u32, group, body(piece))).collect::<Vec<_>>()
         };
         let bodies: Vec<_> = surfaces.into_par_iter().enumerate().flat_map_iter(cut).collect();
-        let (mut space, mut surface_of) = (Space::new(rules, period), Vec::new());
+        let (mut space, mut surface_of) = (Space::new(detection, period), Vec::new());
         for (id, (surface, group, body)) in (0..).zip(bodies) {
             space.replace(id, group, Some(body));
             surface_of.push(surface);
@@ -66,7 +66,7 @@ impl Surfaces {
     /// Every pair of surfaces that touch. `joints` says where two may overlap, or `None` for anywhere.
     /// A surface can be paired with itself, if it meets its own copy.
     pub fn touching_pairs(&self, joints: impl Fn([u32; 2]) -> Option<Joints> + Sync) -> BTreeSet<[u32; 2]> {
-        let (space, rules) = (&self.space, &self.space.rules);
+        let (space, detection) = (&self.space, &self.space.detection);
         let add = |(mut pairs, mut probe, mut near): (BTreeSet<[u32; 2]>, Probe, Vec<Neighbour>),
                    (id, body): (u32, &Body)| {
             self.near(&body.bounds, &mut probe.funnel, &mut near);
@@ -79,10 +79,10 @@ impl Surfaces {
                         joints(pair).filter(|_| pair[0] != pair[1])
                     }
                 };
-                if probe.boxes_meet(rules, body, neighbour)
+                if probe.boxes_meet(detection, body, neighbour)
                     && !pairs.contains(&pair)
                     && let (Some(joints), Some(other)) = (joints(), space.body(neighbour.id))
-                    && probe.touches(rules, (id, body), (neighbour, other), || joints)
+                    && probe.touches(detection, (id, body), (neighbour, other), || joints)
                 {
                     pairs.insert(pair);
                 }
@@ -102,14 +102,20 @@ impl Surfaces {
 
     /// Whether an organ touches any surface, or has passed through one since its vertices were at `before`.
     /// That is empty for an organ that has just appeared.
-    pub fn block(&self, rules: &Rules, probe: &mut Probe, organ: (u32, &Body), before: &[Vec3A]) -> bool {
-        self.blocker(rules, probe, organ, before).is_some()
+    pub fn block(
+        &self,
+        detection: &Detection,
+        probe: &mut Probe,
+        organ: (u32, &Body),
+        before: &[Vec3A],
+    ) -> bool {
+        self.blocker(detection, probe, organ, before).is_some()
     }
 
     /// The box of a piece that does so.
     pub fn blocker(
         &self,
-        rules: &Rules,
+        detection: &Detection,
         probe: &mut Probe,
         (id, body): (u32, &Body),
         before: &[Vec3A],
@@ -123,13 +129,13 @@ impl Surfaces {
         let others: Vec<_> =
             near.iter().filter_map(|neighbour| Some((neighbour, self.space.body(neighbour.id)?))).collect();
         let touched = others.iter().find(|other| {
-            probe.boxes_meet(rules, body, other.0)
-                && probe.touches(rules, (id, body), **other, Joints::default)
+            probe.boxes_meet(detection, body, other.0)
+                && probe.touches(detection, (id, body), **other, Joints::default)
         });
         match touched {
             Some(touched) => Some(touched.0.bounds),
             None if others.is_empty() || before.is_empty() => None,
-            None => swept_through(before, body, &others, rules),
+            None => swept_through(before, body, &others, detection),
         }
     }
 
@@ -198,11 +204,11 @@ fn swept_through(
     before: &[Vec3A],
     after: &Body,
     others: &[(&Neighbour, &Body)],
-    rules: &Rules,
+    detection: &Detection,
 ) -> Option<Aabb> {
     // Each place has been tested with the clearance, so no wire fits between two that are this near.
     let now: Vec<Vec3A> = after.points().collect();
-    if before.iter().zip(&now).all(|(from, to)| from.distance(*to) < rules.clearance_m) {
+    if before.iter().zip(&now).all(|(from, to)| from.distance(*to) < detection.clearance_m) {
         return None;
     }
     let (mut corners, mut swept_hull, mut their_hull) = (Vec::new(), Hull::default(), Hull::default());
@@ -218,7 +224,7 @@ fn swept_through(
             swept_hull.span(&corners);
             let mut is_near = |points: &[Vec3A]| {
                 their_hull.span(points);
-                !swept_hull.is_apart_from(&their_hull, rules.margin_m())
+                !swept_hull.is_apart_from(&their_hull, detection.margin_m())
             };
             let is_swept = |triangle: Triangle| {
                 patch.edges.iter().map(|edge| edge.map(ends)).any(|[[a, a_moved], [b, b_moved]]| {

@@ -7,8 +7,8 @@ use glam::{Vec2, Vec3A};
 use super::*;
 use crate::geometry::{Pose, Sphere, random};
 
-fn random_rules(dice: &mut Dice, stages: Stages) -> Rules {
-    Rules {
+fn random_rules(dice: &mut Dice, stages: DetectionStages) -> Detection {
+    Detection {
         clearance_m: [0.0, 5e-4, 5e-3][dice.below(3)],
         layer_step_m: powf(10_f32, dice.between(-3.0, 0.0)),
         stages,
@@ -16,9 +16,10 @@ fn random_rules(dice: &mut Dice, stages: Stages) -> Rules {
 }
 
 /// No stage, each stage alone, and all of them.
-fn stage_sets() -> impl Iterator<Item = Stages> {
-    let none = Stage::ALL.into_iter().fold(Stages::ALL, |stages, stage| stages.with(stage, false));
-    [none, Stages::ALL].into_iter().chain(Stage::ALL.map(|stage| none.with(stage, true)))
+fn stage_sets() -> impl Iterator<Item = DetectionStages> {
+    let none =
+        DetectionStage::ALL.into_iter().fold(DetectionStages::ALL, |stages, stage| stages.with(stage, false));
+    [none, DetectionStages::ALL].into_iter().chain(DetectionStage::ALL.map(|stage| none.with(stage, true)))
 }
 
 fn brute_force(a: &Body, b: &Body, shift: Vec3A, clearance_m: f32, joints: Joints) -> bool {
@@ -29,9 +30,9 @@ fn brute_force(a: &Body, b: &Body, shift: Vec3A, clearance_m: f32, joints: Joint
         || (joints.counts(tip_b) && a.encloses(tip_b + shift))
 }
 
-fn pipeline(probe: &mut Probe, rules: &Rules, a: &Body, b: &Body, joints: Joints) -> bool {
+fn pipeline(probe: &mut Probe, detection: &Detection, a: &Body, b: &Body, joints: Joints) -> bool {
     let neighbour = Neighbour { bounds: b.bounds, shift: Vec3A::ZERO, id: 1 };
-    probe.boxes_meet(rules, a, &neighbour) && probe.touches(rules, (0, a), (&neighbour, b), || joints)
+    probe.boxes_meet(detection, a, &neighbour) && probe.touches(detection, (0, a), (&neighbour, b), || joints)
 }
 
 #[test]
@@ -39,15 +40,19 @@ fn no_stage_changes_the_answer_for_a_pair() {
     for stages in stage_sets() {
         let (mut dice, mut probe, mut touching) = (Dice::new(5), Probe::default(), 0);
         for _ in 0..4000 {
-            let rules = random_rules(&mut dice, stages);
+            let detection = random_rules(&mut dice, stages);
             let [a, b] =
                 [(); 2].map(|()| Body::new(random::shape(&mut dice, 0.1), random::pose(&mut dice, 0.015)));
             let joints = Joints([&a, &b].map(|body| {
                 (dice.below(3) == 0)
                     .then(|| Sphere { centre: body.pose.position, radius: dice.between(0.003, 0.06) })
             }));
-            let expected = brute_force(&a, &b, Vec3A::ZERO, rules.clearance_m, joints);
-            assert_eq!(pipeline(&mut probe, &rules, &a, &b, joints), expected, "{rules:?}\n{a:?}\n{b:?}");
+            let expected = brute_force(&a, &b, Vec3A::ZERO, detection.clearance_m, joints);
+            assert_eq!(
+                pipeline(&mut probe, &detection, &a, &b, joints),
+                expected,
+                "{detection:?}\n{a:?}\n{b:?}"
+            );
             touching += usize::from(expected);
         }
         assert!(touching > 300, "only {touching} pairs touch");
@@ -58,12 +63,18 @@ fn no_stage_changes_the_answer_for_a_pair() {
 fn every_rejecting_stage_rejects_something() {
     let (mut dice, mut probe) = (Dice::new(6), Probe::default());
     for _ in 0..2000 {
-        let rules = random_rules(&mut dice, Stages::ALL);
+        let detection = random_rules(&mut dice, DetectionStages::ALL);
         let [a, b] =
             [(); 2].map(|()| Body::new(random::shape(&mut dice, 0.1), random::pose(&mut dice, 0.02)));
-        pipeline(&mut probe, &rules, &a, &b, Joints::default());
+        pipeline(&mut probe, &detection, &a, &b, Joints::default());
     }
-    for stage in [Stage::OrganBoxes, Stage::OrientedBoxes, Stage::PatchBoxes, Stage::KeyPoints, Stage::Gjk] {
+    for stage in [
+        DetectionStage::OrganBoxes,
+        DetectionStage::OrientedBoxes,
+        DetectionStage::PatchBoxes,
+        DetectionStage::KeyPoints,
+        DetectionStage::Gjk,
+    ] {
         let tally = probe.funnel.tally(stage);
         assert!(tally.passed < tally.entered, "{stage:?} {tally:?}");
     }
@@ -87,24 +98,24 @@ fn cores_cross_for_most_shapes_that_touch_and_few_that_do_not() {
 #[test]
 fn level_sheets_on_either_side_of_a_plane_meet_across_it() {
     use super::stages::Tally;
-    let rules = Rules { clearance_m: 5e-4, layer_step_m: 0.01, stages: Stages::ALL };
+    let detection = Detection { clearance_m: 5e-4, layer_step_m: 0.01, stages: DetectionStages::ALL };
     let at = |y| Body::new(random::tetrahedron(0.002), Pose::at(Vec3A::new(0.0, y, 0.0)));
     let (below, above) = (at(0.0078), at(0.0102));
     let mut probe = Probe::default();
-    assert!(pipeline(&mut probe, &rules, &below, &above, Joints::default()));
-    let Tally { entered, passed, .. } = probe.funnel.tally(Stage::KeyPoints);
+    assert!(pipeline(&mut probe, &detection, &below, &above, Joints::default()));
+    let Tally { entered, passed, .. } = probe.funnel.tally(DetectionStage::KeyPoints);
     assert_eq!((entered, passed), (1, 1), "the table must see the pair, and pass it on");
 }
 
 #[test]
 fn a_body_inside_a_solid_touches_it() {
-    let rules = Rules { clearance_m: 5e-4, layer_step_m: 0.02, stages: Stages::ALL };
+    let detection = Detection { clearance_m: 5e-4, layer_step_m: 0.02, stages: DetectionStages::ALL };
     let solid = Body::new(random::tetrahedron(1.0), Pose::IDENTITY);
     let small = |at| Body::new(random::tetrahedron(0.01), Pose::at(Vec3A::splat(at)));
     let mut probe = Probe::default();
-    assert!(pipeline(&mut probe, &rules, &solid, &small(0.2), Joints::default()));
-    assert!(pipeline(&mut probe, &rules, &small(0.2), &solid, Joints::default()));
-    assert!(!pipeline(&mut probe, &rules, &small(0.6), &solid, Joints::default()));
+    assert!(pipeline(&mut probe, &detection, &solid, &small(0.2), Joints::default()));
+    assert!(pipeline(&mut probe, &detection, &small(0.2), &solid, Joints::default()));
+    assert!(!pipeline(&mut probe, &detection, &small(0.6), &solid, Joints::default()));
 }
 
 #[test]
@@ -122,7 +133,7 @@ fn a_changing_space_finds_the_pairs_that_brute_force_does() {
                 space.refit();
             }
         }
-        let (rules, mut probe, mut near, mut pairs) = (space.rules, Probe::default(), Vec::new(), 0);
+        let (detection, mut probe, mut near, mut pairs) = (space.detection, Probe::default(), Vec::new(), 0);
         let (tile, copies) = period.map_or((Vec2::ZERO, 0), |period| (period, 4_i16));
         for (id, body) in space.bodies() {
             if id % 2 == 0 {
@@ -134,9 +145,9 @@ fn a_changing_space_finds_the_pairs_that_brute_force_does() {
             }
             near.retain(|found| {
                 (found.id != id || found.is_copy())
-                    && probe.boxes_meet(&rules, body, found)
+                    && probe.boxes_meet(&detection, body, found)
                     && probe.touches(
-                        &rules,
+                        &detection,
                         (id, body),
                         (found, space.body(found.id).unwrap()),
                         Joints::default,
@@ -148,17 +159,17 @@ fn a_changing_space_finds_the_pairs_that_brute_force_does() {
                 for (other_id, other) in space.bodies() {
                     if (other_id != id || shift != Vec3A::ZERO)
                         && body.bounds.inflated(0.05).overlaps(&other.bounds.shifted(shift))
-                        && brute_force(body, other, shift, rules.clearance_m, Joints::default())
+                        && brute_force(body, other, shift, detection.clearance_m, Joints::default())
                     {
                         assert!(
                             near.iter().any(|found| (found.id, found.shift) == (other_id, shift)),
-                            "{rules:?}"
+                            "{detection:?}"
                         );
                         expected += 1;
                     }
                 }
             }
-            assert_eq!(near.len(), expected, "{rules:?}");
+            assert_eq!(near.len(), expected, "{detection:?}");
             pairs += expected;
         }
         assert!(pairs > 10, "only {pairs} pairs touch");

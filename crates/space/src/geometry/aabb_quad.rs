@@ -6,7 +6,7 @@ use super::{Aabb, VectorQuad};
 
 /// The low corners, and the high ones.
 #[derive(Clone, Copy, Debug)]
-pub struct AabbQuad([VectorQuad; 2]);
+pub(crate) struct AabbQuad([VectorQuad; 2]);
 
 impl AabbQuad {
     pub const EMPTY: Self = Self([VectorQuad([Vec4::INFINITY; 3]), VectorQuad([Vec4::NEG_INFINITY; 3])]);

@@ -4,7 +4,7 @@ use super::{Aabb, Triangle, triangle::ROUNDING_DEPTH};
 
 /// A triangle that is made ready to be sifted against many others.
 #[derive(Clone, Copy)]
-pub struct Facet {
+pub(crate) struct Facet {
     pub triangle: Triangle,
     pub bounds: Aabb,
     /// The corners' x, their y and their z, so that all three meet a plane at once.

@@ -8,7 +8,7 @@ const MAX_STEPS: usize = 12;
 
 /// The points that span a convex hull.
 #[derive(Default)]
-pub struct Hull {
+pub(crate) struct Hull {
     /// The last point fills any spare lanes.
     quads: Vec<VectorQuad>,
     middle: Vec3A,

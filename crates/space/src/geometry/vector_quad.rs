@@ -6,7 +6,7 @@ use glam::{Mat4, Vec3A, Vec4};
 
 /// The x, the y and the z of all four.
 #[derive(Clone, Copy, Debug)]
-pub struct VectorQuad(pub [Vec4; 3]);
+pub(crate) struct VectorQuad(pub [Vec4; 3]);
 
 impl VectorQuad {
     /// `vector` gives the one for each lane.

@@ -77,7 +77,7 @@ impl Daylight {
     }
 
     /// Steady light from an evenly bright ceiling.
-    pub fn in_a_room(hours: f64, srad_mj_m2: f64) -> Self {
+    pub fn in_a_chamber(hours: f64, srad_mj_m2: f64) -> Self {
         let span_h = hours / MOMENTS as f64;
         let moments = std::array::from_fn(|span| Moment {
             solar_hour: 12.0 + span_h * (span as f64 - (MOMENTS / 2) as f64),

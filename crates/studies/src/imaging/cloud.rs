@@ -30,7 +30,7 @@ fn record(Spot { point_m, colour, label, .. }: Spot) -> Record {
     let [x, y, z] = point_m.to_array().map(f32::to_le_bytes);
     let fields =
         [x, y, z, [red, green, blue, label.kind], label.plant.to_le_bytes(), label.organ.to_le_bytes()];
-    std::array::from_fn(|place| fields[place / 4][place % 4])
+    std::array::from_fn(|index| fields[index / 4][index % 4])
 }
 
 fn ply(records: &[Record]) -> Vec<u8> {

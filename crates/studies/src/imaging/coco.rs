@@ -42,9 +42,9 @@ pub struct Annotations<Out> {
 /// Each length, less the one two before it, in signed groups of five bits.
 fn compressed(runs: &[u32]) -> String {
     let mut text = String::new();
-    for (place, &run) in runs.iter().enumerate() {
+    for (index, &run) in runs.iter().enumerate() {
         let (mut rest, mut has_more) =
-            (i64::from(run) - if place > 2 { runs[place - 2].into() } else { 0 }, true);
+            (i64::from(run) - if index > 2 { runs[index - 2].into() } else { 0 }, true);
         while has_more {
             let bits = (rest & 0x1f) as u8;
             rest >>= 5;

@@ -92,7 +92,7 @@ impl Scenery {
             (material, picture)
         };
         let of_piece = |(number, piece): (u32, &Piece)| {
-            (0..piece.mesh.triangles.len() as u32).map(move |place| (number, place))
+            (0..piece.mesh.triangles.len() as u32).map(move |triangle| (number, triangle))
         };
         let shoots = pieces.iter().filter(|piece| {
             let kind = usize::from(piece.label.kind).checked_sub(SURROUNDINGS.len());
@@ -127,9 +127,9 @@ impl Scenery {
     }
 
     fn corners(&self, face: u32) -> (&Piece, [usize; 3]) {
-        let (piece, place) = self.faces[face as usize];
+        let (piece, index) = self.faces[face as usize];
         let piece = &self.pieces[piece as usize];
-        (piece, piece.mesh.triangles[place as usize].map(|corner| corner as usize))
+        (piece, piece.mesh.triangles[index as usize].map(|corner| corner as usize))
     }
 
     pub(super) fn triangle(&self, face: u32) -> Triangle {

@@ -67,7 +67,7 @@ impl Report {
     /// The first row is the header.
     pub fn table(&mut self, rows: &[Vec<String>]) {
         let rows =
-            rows.iter().enumerate().map(|(place, cells)| row(cells, if place == 0 { "th" } else { "td" }));
+            rows.iter().enumerate().map(|(index, cells)| row(cells, if index == 0 { "th" } else { "td" }));
         let _ = writeln!(self.html, "<table>{}</table>", rows.collect::<String>());
     }
 

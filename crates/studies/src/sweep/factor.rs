@@ -2,9 +2,12 @@
 
 use std::{path::Path, str::FromStr};
 
-use crownshy_base::error::{Error, Result, excerpt};
+use crownshy_base::{
+    Files,
+    error::{Error, Result, excerpt},
+};
 use crownshy_config::{Edit, Scene, Weather};
-use crownshy_native::inputs;
+use crownshy_native::{Disk, inputs};
 
 use crate::{report::short_path, scaling::scaled};
 
@@ -50,7 +53,7 @@ impl Change {
         if path == "weather" && !value.ends_with(')') {
             return Ok(Self::Replace(Weather::from_file(&inputs::absolute(&file(value.trim_matches('"')))?)));
         }
-        let find = |name: &str| std::path::absolute(file(name)).ok().filter(|file| file.is_file());
+        let find = |name: &str| std::path::absolute(file(name)).ok().filter(|file| Disk.is_file(file));
         Ok(Self::Replace(Edit::new(path, value).with_files(find)))
     }
 

@@ -37,11 +37,11 @@ impl Sweep {
             ));
         }
         let paths: Vec<&String> = factors.iter().flat_map(|factor| &factor.columns).collect();
-        for (place, &path) in paths.iter().enumerate() {
+        for (index, &path) in paths.iter().enumerate() {
             if path == "random_seed" {
                 return Err(Error::input("--vary", "use --replicates and --seed to vary the random seed"));
             }
-            if paths[..place].contains(&path) {
+            if paths[..index].contains(&path) {
                 return Err(Error::input("--vary", format!("{path} is varied twice")));
             }
         }
@@ -61,7 +61,7 @@ impl Sweep {
         self.factors
             .iter()
             .enumerate()
-            .map(move |(place, factor)| &factor.levels[self.level(treatment, place)])
+            .map(move |(index, factor)| &factor.levels[self.level(treatment, index)])
     }
 
     fn labels(&self, treatment: usize) -> Vec<String> {

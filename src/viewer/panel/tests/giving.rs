@@ -266,7 +266,7 @@ fn a_link_leaves_room_to_sow_earlier_or_later_also_from_a_long_record() {
 
 #[test]
 fn pictures_may_follow_their_model_into_the_viewer_or_the_scene() {
-    let picture = file("green.png", crate::viewer::handout::png(&image::RgbImage::new(2, 2)));
+    let picture = file("green.png", crownshy_studies::imaging::png(image::RgbImage::new(2, 2)));
     let library = file("model.mtl", "newmtl green\nmap_Kd pictures/green.png");
     let card = file(
         "model.obj",

@@ -31,7 +31,7 @@ fn two_plantings(actions: &[&str]) -> Session {
 #[test]
 fn a_tie_keeps_its_stake_or_goes_with_it() {
     let stakes =
-        [1, 2, 3].map(|place| format!("(model: \"stake\", position_m: (0.{place}, 0, 0))")).join(", ");
+        [1, 2, 3].map(|number| format!("(model: \"stake\", position_m: (0.{number}, 0, 0))")).join(", ");
     let ties = events(&["Tie(obstacle: 0)", "Tie(obstacle: 1)", "Tie()", "Tie(obstacle: 2, planting: 0)"]);
     let mut session = Session::new(scene(&[("obstacles", &format!("[{stakes}]")), ("events", &ties)]), None);
     session.remove("obstacles", 0);

@@ -108,10 +108,10 @@ fn turning_with_the_plots_open_leaves_the_plants_and_whole_buttons() {
                 app.get_all_by_role(Role::Button).filter(|node| !node.accesskit_node().is_disabled());
             let buttons = Vec::from_iter(enabled.map(|node| node.rect()));
             let in_panel = |rect: &Rect| size.x >= 900.0 && rect.right() < view(&app).left();
-            for (place, rect) in buttons.iter().enumerate().filter(|button| !in_panel(button.1)) {
+            for (index, rect) in buttons.iter().enumerate().filter(|button| !in_panel(button.1)) {
                 assert!(is_whole(&app, *rect), "{size:?}: {rect:?}");
                 let overlaps = |other: &Rect| !in_panel(other) && other.shrink(1.0).intersects(*rect);
-                assert!(!buttons[..place].iter().any(overlaps), "{size:?}: {rect:?}");
+                assert!(!buttons[..index].iter().any(overlaps), "{size:?}: {rect:?}");
             }
         }
     }

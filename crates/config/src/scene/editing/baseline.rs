@@ -94,14 +94,14 @@ fn counterparts<T: Setting + PartialEq>(
     let mut left = Vec::from_iter(by_text.into_values().flatten());
     left.sort_unstable();
     for (item, found) in now.iter().zip(&mut found).filter(|item| item.1.is_none()) {
-        let distance = |&place: &usize| {
+        let distance = |&index: &usize| {
             let mut marks = Marks::new();
-            compare(item, &saved[left[place]], "item", &mut marks);
+            compare(item, &saved[left[index]], "item", &mut marks);
             marks.len()
         };
         let candidates =
-            (0..left.len().min(MOST_CANDIDATES)).filter(|&place| could_be(item, &saved[left[place]]));
-        *found = candidates.min_by_key(distance).map(|place| left.remove(place));
+            (0..left.len().min(MOST_CANDIDATES)).filter(|&index| could_be(item, &saved[left[index]]));
+        *found = candidates.min_by_key(distance).map(|index| left.remove(index));
     }
     found
 }

@@ -1,4 +1,6 @@
 //! Changing a scene by what a user means, and not by its paths, and saying how two scenes differ.
+//!
+//! A control asks for an [`Alteration`], with the day from which it acts and a [`Baseline`] of what was there before.
 
 mod agreement;
 mod altering;

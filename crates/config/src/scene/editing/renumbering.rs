@@ -9,7 +9,7 @@ use crate::{Action, Document, Event, Planting, layout::Layout, scene::Scene, to_
 pub(super) enum Named {
     Plant {
         planting: usize,
-        place: usize,
+        index: usize,
     },
     Planting(usize),
     /// Those of a planting's species.
@@ -35,7 +35,7 @@ fn after_removal(number: usize, removed: usize) -> Option<usize> {
 }
 
 /// The one place that has been taken out of a list of them.
-fn removed_place(before: &Layout, after: &Layout) -> Option<usize> {
+fn removed_index(before: &Layout, after: &Layout) -> Option<usize> {
     let (Layout::Positions(before), Layout::Positions(after)) = (before, after) else { return None };
     let same = before.at_m.iter().zip(&after.at_m).take_while(|(old, new)| old == new).count();
     (before.at_m.get(same + 1..) == Some(&after.at_m[same..])).then_some(same)
@@ -45,7 +45,7 @@ fn removed_place(before: &Layout, after: &Layout) -> Option<usize> {
 fn named_by(event: &Event, first_plants: &[usize]) -> impl Iterator<Item = (&'static str, Named)> + use<> {
     let plant = |number: u32| {
         let planting = first_plants.partition_point(|&first| first <= number as usize) - 1;
-        ("plant", Named::Plant { planting, place: number as usize - first_plants[planting] })
+        ("plant", Named::Plant { planting, index: number as usize - first_plants[planting] })
     };
     let (action, target) = (&event.action, event.action.target());
     let parameters = if let Action::Set(change) = action { parameter_of(&change.path) } else { None };
@@ -100,10 +100,10 @@ impl Scene {
             |number, own: &str| if own == list { after_removal(number, index) } else { Some(number) };
         match list {
             "plantings" | "obstacles" => self.renumbered(document, |named| match named {
-                Named::Plant { planting, place } => shifted(planting, "plantings").map(|new| {
+                Named::Plant { planting, index } => shifted(planting, "plantings").map(|new| {
                     let gone =
                         if new < planting { plantings[index].layout.plant_count() as usize } else { 0 };
-                    first_plants[planting] + place - gone
+                    first_plants[planting] + index - gone
                 }),
                 Named::Planting(number) | Named::Parameters(number) => shifted(number, "plantings"),
                 Named::Obstacle(number) => shifted(number, "obstacles"),
@@ -116,13 +116,13 @@ impl Scene {
     pub(super) fn following(&self, document: Document, after: &[Planting]) -> Result<Document> {
         let before = &self.settings.plantings;
         let [old_firsts, new_firsts] = [&before[..], after].map(first_plants);
-        let place_now = |planting: usize, place| {
-            removed_place(&before[planting].layout, &after[planting].layout)
-                .map_or(Some(place), |removed| after_removal(place, removed))
+        let index_now = |planting: usize, index| {
+            removed_index(&before[planting].layout, &after[planting].layout)
+                .map_or(Some(index), |removed| after_removal(index, removed))
         };
         let is_lost = |(_, named)| match named {
-            Named::Plant { planting, place } => place_now(planting, place)
-                .is_some_and(|place| place as u64 >= after[planting].layout.plant_count()),
+            Named::Plant { planting, index } => index_now(planting, index)
+                .is_some_and(|index| index as u64 >= after[planting].layout.plant_count()),
             _ => false,
         };
         // A density that is dragged to and fro must not cost an event.
@@ -134,7 +134,7 @@ impl Scene {
             return Err(Error::input(self.document.path.display(), problem));
         }
         self.renumbered(document, |named| match named {
-            Named::Plant { planting, place } => Some(new_firsts[planting] + place_now(planting, place)?),
+            Named::Plant { planting, index } => Some(new_firsts[planting] + index_now(planting, index)?),
             Named::Parameters(planting) => {
                 (before[planting].species == after[planting].species).then_some(planting)
             }

@@ -65,7 +65,7 @@ impl Reader {
                 }
                 polygons::triangulate(&points, &mut earcut, &mut cut);
                 part.pieces[piece].triangles.extend(
-                    cut.as_chunks::<3>().0.iter().map(|triangle| triangle.map(|place| corners[place])),
+                    cut.as_chunks::<3>().0.iter().map(|triangle| triangle.map(|corner| corners[corner])),
                 );
             }
         }

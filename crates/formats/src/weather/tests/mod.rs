@@ -158,7 +158,7 @@ fn missing_rain_stops_nothing_and_survives_a_copy() {
     for length in [1, 3] {
         assert_eq!(read_text(&to_csv(first, &days[..length]), "1988-05-11", 1).unwrap().0, days[..length]);
     }
-    assert!(doubts(first, &days, 40.8).concat().contains("on 1988-05-11 rain_mm is missing"));
+    assert!(warnings_about(first, &days, 40.8).concat().contains("on 1988-05-11 rain_mm is missing"));
 
     let (days, warnings) = read_text(&CLEAN.replace("rain_mm", "rain (tips)"), "1988-05-11", 3).unwrap();
     assert!(!days[0].is_recorded[Variable::Rain] && warnings.concat().contains("tips"));
@@ -166,7 +166,8 @@ fn missing_rain_stops_nothing_and_survives_a_copy() {
 
 #[test]
 fn unlikely_days_are_named() {
-    let doubt = |day, latitude_deg| doubts("2025-12-01".parse().unwrap(), &[day; 3], latitude_deg).concat();
+    let doubt =
+        |day, latitude_deg| warnings_about("2025-12-01".parse().unwrap(), &[day; 3], latitude_deg).concat();
     assert!(doubt(DayWeather::new(1.0, 5.0, 21.0), 40.0).contains("2 more days) srad_mj_m2 is above"));
     assert_eq!(doubt(DayWeather::new(1.0, 5.0, 21.0), -40.0), "");
     assert_eq!(doubt(DayWeather::new(0.0, 0.0, 0.1), 75.0), "");

@@ -9,7 +9,7 @@ use crownshy_space::{
     geometry::Triangle,
     light::{
         Daylight,
-        tracer::{Lamps, Layer, Optics, Stage, Surroundings},
+        tracer::{Lamps, Landscape, Optics, Surroundings, TriangleSet},
     },
 };
 use glam::{DAffine3, Vec2, Vec3A, Vec3Swizzles};
@@ -22,36 +22,36 @@ const GROUND_GAP_M: f32 = 1e-3;
 
 /// What stays the same from day to day.
 #[derive(Resource)]
-pub struct Backdrop {
+pub(crate) struct Backdrop {
     /// The obstacles that never move.
-    still: [Arc<Layer>; 2],
+    still: [Arc<TriangleSet>; 2],
     /// For each planting its blades and its other organs, and then each obstacle.
     optics: Vec<Optics>,
     lamps: Lamps,
 }
 
 /// The opaque obstacles and the clear ones, of those that come with their numbers and places.
-fn layers<'a>(
+fn sets<'a>(
     scene: &Scene,
     placed: impl Iterator<Item = (usize, &'a Model, DAffine3)> + Clone,
-) -> [Arc<Layer>; 2] {
+) -> [Arc<TriangleSet>; 2] {
     let (first, listed) = (2 * scene.crops.len(), &scene.settings.obstacles);
-    let layer = |are_clear: bool| {
+    let set = |are_clear: bool| {
         let chosen = placed.clone().filter(|placed| (listed[placed.0].clear_share > 0.0) == are_clear);
         let triangles = chosen.flat_map(|(index, model, placement)| {
             let shade = model.shade(&placement, CUT_OUT_TRIANGLES / listed.len());
             shade.into_iter().map(move |(triangle, _)| (triangle, (first + index) as u32))
         });
-        Layer::new(triangles, scene.period_m)
+        TriangleSet::new(triangles, scene.period_m)
     };
     let clear_shares =
         std::iter::repeat_n(0.0, first).chain(listed.iter().map(|obstacle| obstacle.clear_share));
-    [layer(false).into(), layer(true).clear(clear_shares.collect()).into()]
+    [set(false).into(), set(true).clear(clear_shares.collect()).into()]
 }
 
 impl Backdrop {
     pub fn new(scene: &Scene) -> Self {
-        Self::around(layers(scene, scene.obstacles.still()), scene)
+        Self::around(sets(scene, scene.obstacles.still()), scene)
     }
 
     /// For the scene as an event has changed it from `before`.
@@ -62,7 +62,7 @@ impl Backdrop {
         }
     }
 
-    fn around(still: [Arc<Layer>; 2], scene: &Scene) -> Self {
+    fn around(still: [Arc<TriangleSet>; 2], scene: &Scene) -> Self {
         let blades = scene.crops.iter().map(|crop| crop.species.photosynthesis.optics());
         let obstacles = scene.settings.obstacles.iter().map(|obstacle| Optics {
             reflectance: obstacle.reflectance,
@@ -73,17 +73,21 @@ impl Backdrop {
         Self { still, optics: optics.collect(), lamps: scene.lamps.traced(scene.ground_m2, scene.period_m) }
     }
 
-    /// With no plants, over black soil. Trackers make a stage for each moment of the day.
+    /// With no plants, over black soil. Trackers make a landscape for each moment of the day.
     pub fn surroundings<'a>(&'a self, scene: &Scene, daylight: &'a Daylight) -> Surroundings<'a> {
-        let stage = |moving: Option<[Arc<Layer>; 2]>| {
-            Stage::new(self.still.iter().cloned().chain(moving.into_iter().flatten()), 0.0, scene.period_m)
+        let landscape = |moving: Option<[Arc<TriangleSet>; 2]>| {
+            Landscape::new(
+                self.still.iter().cloned().chain(moving.into_iter().flatten()),
+                0.0,
+                scene.period_m,
+            )
         };
-        let facing = |towards_sun| stage(Some(layers(scene, scene.obstacles.tracking(towards_sun))));
-        let stages = match scene.obstacles.tracking(Vec3A::Y).next() {
+        let facing = |towards_sun| landscape(Some(sets(scene, scene.obstacles.tracking(towards_sun))));
+        let landscapes = match scene.obstacles.tracking(Vec3A::Y).next() {
             Some(_) => daylight.moments.iter().map(|moment| facing(moment.towards_sun)).collect(),
-            None => vec![stage(None)],
+            None => vec![landscape(None)],
         };
-        Surroundings { stages, daylight, optics: &self.optics, soil_reflectance: 0.0, lamps: &self.lamps }
+        Surroundings { landscapes, daylight, optics: &self.optics, soil_reflectance: 0.0, lamps: &self.lamps }
     }
 }
 
@@ -119,6 +123,6 @@ pub(in crate::day) fn soil_light_share(scene: &Scene, ground: &Ground, bare: &Su
     let seeds_m = scene.crops.iter().flat_map(|crop| &crop.seeds_m);
     // No light comes from below a soil, whatever it stands on.
     let lowest_m = seeds_m.clone().map(|seed_m| seed_m.y).fold(f32::MAX, f32::min);
-    let stages = bare.stages.iter().map(|stage| stage.with_soil_at(lowest_m)).collect();
-    light_share(&Vec::from_iter(seeds_m.flat_map(around)), &Surroundings { stages, ..*bare }, day)
+    let landscapes = bare.landscapes.iter().map(|landscape| landscape.with_soil_at(lowest_m)).collect();
+    light_share(&Vec::from_iter(seeds_m.flat_map(around)), &Surroundings { landscapes, ..*bare }, day)
 }

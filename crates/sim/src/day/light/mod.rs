@@ -19,7 +19,7 @@ use rayon::prelude::*;
 
 use crate::{
     giving_way::Solver,
-    plant::{Ageing, Clock, Each, Economy, Form, Identity, Lighting, Organs, Plant, Plants},
+    plant::{Ageing, CarbonBalance, Clock, Each, Form, Identity, Lighting, Organs, Plant, Plants},
     process::{Condition, Phase, Process, Season, daily},
     shapes::OrganMesher,
 };
@@ -86,15 +86,15 @@ struct Light {
 
 /// What the day's exposures are multiplied by.
 #[derive(Resource, Default)]
-pub struct DayBalance(pub Balance);
+pub(crate) struct DayBalance(pub Balance);
 
 /// The share of the day's light that obstacles leave the ground, in a run that has any.
 #[derive(Resource, Default)]
-pub struct GroundLight(pub Option<f64>);
+pub(crate) struct GroundLight(pub Option<f64>);
 
 /// The share of the day's light that obstacles and plants together leave the soil.
 #[derive(Resource, Default)]
-pub struct SoilLight(pub f64);
+pub(crate) struct SoilLight(pub f64);
 
 impl Lighting {
     fn remember(&mut self, today: Exposure, days: u32, daylight: &Daylight) {
@@ -116,14 +116,14 @@ fn absorptance(plant: &Plant, organ: &Identity) -> f32 {
     if organ.kind.is_lamina() { optics.absorptance() } else { 1.0 - optics.reflectance }
 }
 
-pub fn light_organs(
+pub(crate) fn light_organs(
     (season, order, solver, backdrop): (Res<Season>, Res<Plants>, Res<Solver>, Res<Backdrop>),
     (mut balance, mut ground_light, mut soil_light): (
         ResMut<DayBalance>,
         ResMut<GroundLight>,
         ResMut<SoilLight>,
     ),
-    mut plants: Query<(&Plant, Option<&Organs>, &mut Economy)>,
+    mut plants: Query<(&Plant, Option<&Organs>, &mut CarbonBalance)>,
     clocks: Query<&Clock>,
     all_organs: Query<(&Identity, &Form, &OrganMesher)>,
     mut lightings: Query<(&Identity, &Ageing, &mut Lighting)>,
@@ -171,7 +171,7 @@ pub fn light_organs(
 
     let (par_mj_m2, mut covered_m2) = (daylight.par_mj_m2() as f32, 0.0);
     for &entity in &order.0 {
-        let (plant, organs, mut economy) = plants.one_mut(entity);
+        let (plant, organs, mut carbon) = plants.one_mut(entity);
         let (mut intercepted_m2, mut absorbed_mj, mut green_m2, mut lit_m2, mut towards_light) =
             (0.0, 0.0, 0.0, 0.0, Vec3A::ZERO);
         for (entity, lit) in Organs::of(organs).iter().copied().zip(&light.organs[plant.index as usize]) {
@@ -194,16 +194,16 @@ pub fn light_organs(
                 towards_light += area_m2 * exposure.towards_light;
             }
         }
-        (economy.intercepted_par_mj, economy.absorbed_par_mj) =
+        (carbon.intercepted_par_mj, carbon.absorbed_par_mj) =
             ((intercepted_m2 * par_mj_m2).into(), absorbed_mj.into());
         // A plant under a roof covers as much of the soil as one in the open, though it takes less light.
         covered_m2 +=
             f64::from(intercepted_m2 / light.unscreened_shares[plant.index as usize].max(f32::EPSILON));
         // Only leaves shift red against far red, so a wall's shade is no sign of crowding.
         let unscreened_share = light.unscreened_shares[plant.index as usize].max(DARKNESS_SHARE);
-        economy.light_share = if green_m2 > 0.0 { lit_m2 / green_m2 / unscreened_share } else { 1.0 };
+        carbon.light_share = if green_m2 > 0.0 { lit_m2 / green_m2 / unscreened_share } else { 1.0 };
         let today = Vec3::from(towards_light).normalize_or(Vec3::Y);
-        economy.towards_light = economy.towards_light.lerp(today, DAILY_TURN_SHARE).normalize();
+        carbon.towards_light = carbon.towards_light.lerp(today, DAILY_TURN_SHARE).normalize();
     }
     if let Some(ground) = &season.plan.ground {
         // Plants with open sides can take more light than falls on their ground.

@@ -2,7 +2,7 @@
 
 use crownshy_space::{
     geometry::Triangle,
-    light::tracer::{Layer, Surroundings},
+    light::tracer::{Surroundings, TriangleSet},
 };
 use glam::Vec3A;
 use rayon::prelude::*;
@@ -35,8 +35,8 @@ impl Shade {
         Self { triangles, ends }
     }
 
-    fn of_organ(&self, place: usize) -> &[Triangle] {
-        &self.triangles[place.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[place]]
+    fn of_organ(&self, index: usize) -> &[Triangle] {
+        &self.triangles[index.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[index]]
     }
 }
 
@@ -50,27 +50,27 @@ pub(super) fn light(foliage: &[Foliage], solver: &Solver, season: &Season, bare:
     let shades: Vec<Shade> =
         foliage.par_iter().filter(|_| is_traced).map(|plant| Shade::of(plant, solver)).collect();
     let triangles = foliage.iter().zip(&shades).flat_map(|((plant, parts, _), shade)| {
-        parts.iter().enumerate().flat_map(|(place, part)| {
+        parts.iter().enumerate().flat_map(|(index, part)| {
             let surface = 2 * plant.planting as u32 + u32::from(!part.0.kind.is_lamina());
-            shade.of_organ(place).iter().map(move |&triangle| (triangle, surface))
+            shade.of_organ(index).iter().map(move |&triangle| (triangle, surface))
         })
     });
-    let plants = Layer::new(triangles, period_m).into();
+    let plants = TriangleSet::new(triangles, period_m).into();
     let surroundings = Surroundings {
-        stages: bare.stages.iter().map(|stage| stage.with(&plants)).collect(),
+        landscapes: bare.landscapes.iter().map(|landscape| landscape.with(&plants)).collect(),
         soil_reflectance: settings.soil_reflectance,
         ..*bare
     };
 
     let of_plant = |((plant, parts, _), turns): (&Foliage, &Turns)| {
-        let lit = |(place, part @ (organ, form, _, mesher)): (usize, &Parts)| {
+        let lit = |(index, part @ (organ, form, _, mesher)): (usize, &Parts)| {
             let body = solver.body(organ.id).filter(|_| !organ.kind.lives_below_ground())?;
             let area_m2 = mesher.0.shade_area_m2(body, &form.size);
             let turn = turns.of(part, area_m2);
             let exposure = turn.is_due.then(|| {
                 let seed = organ.lineage.child(Key::Light, season.day).0;
                 surroundings.exposure(
-                    shades[plant.index as usize].of_organ(place),
+                    shades[plant.index as usize].of_organ(index),
                     turn.rounds,
                     seed,
                     turn.scattered,

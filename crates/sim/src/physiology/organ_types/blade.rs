@@ -8,7 +8,7 @@ use glam::{FloatExt, Quat, Vec3};
 use super::{
     LeafType,
     needles::needles,
-    traits::{Colours, Look, OrganType, Rules, Sag, Turning},
+    traits::{Colours, Look, Morphology, OrganType, Sag, Turning},
 };
 use crate::{
     physiology::{
@@ -23,6 +23,9 @@ use crate::{
 const UNROLLED_SHARE: f32 = 0.3;
 /// The same for the collar of a grass leaf to show.
 const COLLAR_SHARE: f32 = 0.9;
+/// A blade unfolds between these shares of its expansion. A grass's is later, since it starts rolled in its whorl. It is our own estimate.
+const UNFOLDING_SHARES: [f32; 2] = [0.1, 0.65];
+const UNROLLING_SHARES: [f32; 2] = [0.3, 0.95];
 
 pub(super) fn blade(species: &Species, models: &Models, leaf_type: LeafType) -> OrganType {
     let leaf = leaf_type.of(species);
@@ -59,14 +62,14 @@ struct Blade {
     is_sheathed: bool,
 }
 
-impl Rules for Blade {
+impl Morphology for Blade {
     /// A poor blade is smaller and thinner, and a rich one larger and thicker (Poorter and others 2009).
     fn size(&self, growth: &Growth) -> Size {
         let (full, blade) = (&growth.expansion.full_size, &self.leaf_type.of(growth.species).blade);
         let share = growth.usual_share() * powf(growth.fed_share(), blade.supply_power);
         let (openness, young_arch_share) = match self.is_sheathed {
-            true => (smoothstep(0.3, 0.95, growth.grown_share), 0.1),
-            false => (smoothstep(0.1, 0.65, growth.grown_share), 0.3),
+            true => (smoothstep(UNROLLING_SHARES[0], UNROLLING_SHARES[1], growth.grown_share), 0.1),
+            false => (smoothstep(UNFOLDING_SHARES[0], UNFOLDING_SHARES[1], growth.grown_share), 0.3),
         };
         Size {
             width_m: full.width_m * share.sqrt(),

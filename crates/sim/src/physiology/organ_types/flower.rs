@@ -5,7 +5,7 @@ use glam::{Quat, Vec3};
 
 use super::{
     peduncle::Peduncle,
-    traits::{Colours, Look, OrganType, Rules},
+    traits::{Colours, Look, Morphology, OrganType},
 };
 use crate::{
     physiology::{
@@ -17,6 +17,8 @@ use crate::{
 };
 
 const STAMEN_COLOUR: Colour = Colour::hex(0xE8C62E);
+/// A flower starts to open when it is this far through its growth. It is our own estimate.
+const OPENING_SHARE: f32 = 0.6;
 
 pub(super) fn flower(species: &Species, models: &Models) -> OrganType {
     let flowers = &species.flowers;
@@ -50,9 +52,9 @@ pub(super) fn tassel(species: &Species, _: &Models) -> OrganType {
 
 struct Flower;
 
-impl Rules for Flower {
+impl Morphology for Flower {
     fn size(&self, growth: &Growth) -> Size {
-        growth.scaled(growth.mass_share().sqrt(), smoothstep(0.6, 1.0, growth.grown_share))
+        growth.scaled(growth.mass_share().sqrt(), smoothstep(OPENING_SHARE, 1.0, growth.grown_share))
     }
 
     fn rest(&self, stance: &Stance) -> Quat {
@@ -72,7 +74,7 @@ impl Rules for Flower {
 
 struct Tassel;
 
-impl Rules for Tassel {
+impl Morphology for Tassel {
     fn size(&self, growth: &Growth) -> Size {
         growth.scaled(growth.mass_share().sqrt(), growth.bloom.min(1.0))
     }

@@ -7,7 +7,7 @@ use crownshy_config::{
 };
 use glam::{FloatExt, Quat, Vec3};
 
-use super::traits::{Colours, Look, OrganType, Ripening, Rules, Store, stepped};
+use super::traits::{Colours, Look, Morphology, OrganType, Ripening, Store, stepped};
 use crate::{
     physiology::{
         allometry::{FullMass, Growth},
@@ -49,7 +49,7 @@ pub(super) fn fruit(species: &Species, models: &Models) -> OrganType {
 
 struct Fruit;
 
-impl Rules for Fruit {
+impl Morphology for Fruit {
     fn size(&self, growth: &Growth) -> Size {
         let (fruits, share) = (&growth.species.fruits, growth.mass_share());
         match fruits.growth() {

@@ -6,7 +6,7 @@ use glam::{Quat, Vec3};
 
 use super::{
     LeafType,
-    traits::{OrganType, Rules, Sag, Turning},
+    traits::{Morphology, OrganType, Sag, Turning},
 };
 use crate::{
     physiology::{
@@ -17,11 +17,16 @@ use crate::{
     shapes::{Mesher, SpindleMesher},
 };
 
-fn stalk(mesher: SpindleMesher, rules: impl Rules + 'static, species: &Species, leaf: &Leaf) -> OrganType {
+fn stalk(
+    mesher: SpindleMesher,
+    morphology: impl Morphology + 'static,
+    species: &Species,
+    leaf: &Leaf,
+) -> OrganType {
     OrganType {
         full_mass: FullMass::Cylinder { density_g_cm3: leaf.petiole.density_g_cm3 },
         max_bend_deg: leaf.petiole.max_bend_deg,
-        ..OrganType::new(OrganKind::Petiole, Mesher::Spindle(mesher), rules, species).part_of(leaf)
+        ..OrganType::new(OrganKind::Petiole, Mesher::Spindle(mesher), morphology, species).part_of(leaf)
     }
 }
 
@@ -66,7 +71,7 @@ struct Petiole {
     supply_power: f32,
 }
 
-impl Rules for Petiole {
+impl Morphology for Petiole {
     fn size(&self, growth: &Growth) -> Size {
         growth.stalk([growth.species.stem.length_power, self.supply_power], 0.0)
     }
@@ -80,7 +85,7 @@ struct Rachis {
     blade_supply_power: f32,
 }
 
-impl Rules for Rachis {
+impl Morphology for Rachis {
     /// It keeps pace with the length of a blade.
     fn size(&self, growth: &Growth) -> Size {
         growth.stalk([0.5, 0.5 * self.blade_supply_power], 0.0)

@@ -17,7 +17,8 @@ use std::{ops::Index, sync::Arc};
 
 use bevy_ecs::component::Component;
 use crownshy_config::{Models, Species, species::Leaf};
-pub use traits::{OrganType, Ripening, Sag, Steering, Store, Turning};
+pub use traits::Store;
+pub(crate) use traits::{OrganType, Ripening, Sag, Steering, Turning};
 
 use crate::plant::OrganTypeId;
 
@@ -26,8 +27,8 @@ type Maker = fn(&Species, &Models) -> OrganType;
 macro_rules! organ_types {
     ($($id:ident = $name:literal: $maker:expr,)*) => {
         #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
-        enum Place { $($id),* }
-        $(pub const $id: OrganTypeId = OrganTypeId(Place::$id as u8);)*
+        enum Row { $($id),* }
+        $(pub const $id: OrganTypeId = OrganTypeId(Row::$id as u8);)*
         const TABLE: &[(&str, Maker)] = &[$(($name, $maker)),*];
     };
 }
@@ -61,13 +62,13 @@ impl OrganTypeId {
     }
 
     pub fn named(name: &str) -> Option<Self> {
-        (0..).zip(TABLE).find(|(_, entry)| entry.0 == name).map(|(place, _)| Self(place))
+        (0..).zip(TABLE).find(|(_, entry)| entry.0 == name).map(|(index, _)| Self(index))
     }
 }
 
 /// Every type of organ, as one species has it.
 #[derive(Component, Clone)]
-pub struct OrganTypes(Arc<[OrganType]>);
+pub(crate) struct OrganTypes(Arc<[OrganType]>);
 
 impl OrganTypes {
     pub fn new(species: &Species, models: &Models) -> Self {
@@ -90,7 +91,7 @@ impl Index<OrganTypeId> for OrganTypes {
 
 /// Which of a species' three sets of leaf parameters applies.
 #[derive(Clone, Copy, PartialEq)]
-pub enum LeafType {
+pub(crate) enum LeafType {
     Cotyledon,
     Juvenile,
     Adult,

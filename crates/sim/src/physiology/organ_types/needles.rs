@@ -4,7 +4,7 @@ use crownshy_base::maths::powf;
 use crownshy_config::species::Leaf;
 use glam::Quat;
 
-use super::traits::{OrganType, Rules, Turning};
+use super::traits::{Morphology, OrganType, Turning};
 use crate::{
     physiology::{allometry::Growth, posture::Stance},
     plant::Size,
@@ -21,7 +21,7 @@ const HIDDEN_SHARE: f32 = 0.1;
 pub(super) fn needles(leaf: &Leaf, blade: OrganType) -> OrganType {
     OrganType {
         mesher: Mesher::Foliage(FoliageMesher::needles(leaf)).into(),
-        rules: Box::new(Needles { supply_power: leaf.blade.supply_power }),
+        morphology: Box::new(Needles { supply_power: leaf.blade.supply_power }),
         max_bend_deg: 0.0,
         turning: Turning::Never,
         sag: None,
@@ -33,7 +33,7 @@ struct Needles {
     supply_power: f32,
 }
 
-impl Rules for Needles {
+impl Morphology for Needles {
     /// The width is a needle's length, and the tip's radius that of the sleeve on which they stand.
     fn size(&self, growth: &Growth) -> Size {
         let (full, shoot) = (growth.expansion.full_size, growth.parent);

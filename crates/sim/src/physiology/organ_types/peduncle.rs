@@ -3,7 +3,7 @@
 use crownshy_config::{Models, Species};
 use glam::{FloatExt, Quat};
 
-use super::traits::{OrganType, Rules, Sag};
+use super::traits::{Morphology, OrganType, Sag};
 use crate::{
     physiology::{allometry::Growth, posture::Stance},
     plant::{OrganKind, Size},
@@ -25,7 +25,7 @@ pub(super) fn peduncle(species: &Species, _: &Models) -> OrganType {
 
 pub(super) struct Peduncle;
 
-impl Rules for Peduncle {
+impl Morphology for Peduncle {
     /// It bows as the plant flowers and ripens.
     fn size(&self, growth: &Growth) -> Size {
         let [in_flower_rad, ripe_rad] = growth.species.flowers.peduncle_arch_deg.map(f32::to_radians);

@@ -4,7 +4,7 @@ use crownshy_base::maths::powf;
 use crownshy_config::{Models, Species, species::Sink};
 use glam::Quat;
 
-use super::traits::{Colours, OrganType, Rules, Store, Turning};
+use super::traits::{Colours, Morphology, OrganType, Store, Turning};
 use crate::{
     physiology::{
         allometry::{FullMass, Growth},
@@ -37,7 +37,7 @@ pub(super) fn root(species: &Species, _: &Models) -> OrganType {
 
 struct Root;
 
-impl Rules for Root {
+impl Morphology for Root {
     /// It thickens with its mass, up to its full radius.
     fn size(&self, growth: &Growth) -> Size {
         let full = &growth.expansion.full_size;

@@ -4,7 +4,7 @@ use crownshy_config::{Models, Species, species::Venation};
 use crownshy_space::geometry::rotation;
 use glam::{Quat, Vec3};
 
-use super::traits::{Colours, Look, OrganType, Ripening, Rules, Sag, Steering, Store, Turning};
+use super::traits::{Colours, Look, Morphology, OrganType, Ripening, Sag, Steering, Store, Turning};
 use crate::{
     physiology::{
         allometry::Growth,
@@ -15,7 +15,10 @@ use crate::{
     shapes::{Mesher, Skin, SpindleMesher},
 };
 
-fn stem(kind: OrganKind, rules: impl Rules + 'static, species: &Species) -> OrganType {
+/// A twining segment is limp, and bends far to give way. It is our own estimate.
+const TWINING_BEND_DEG: f32 = 80.0;
+
+fn stem(kind: OrganKind, morphology: impl Morphology + 'static, species: &Species) -> OrganType {
     let bark = species
         .development
         .perennial
@@ -34,7 +37,7 @@ fn stem(kind: OrganKind, rules: impl Rules + 'static, species: &Species) -> Orga
         extends_axis: true,
         // A node whose leaf has fallen still counts.
         shows_node_at_share: Some(1.0),
-        ..OrganType::new(kind, Mesher::Spindle(SpindleMesher::internode()), rules, species)
+        ..OrganType::new(kind, Mesher::Spindle(SpindleMesher::internode()), morphology, species)
     }
 }
 
@@ -61,14 +64,14 @@ pub(super) fn twining(species: &Species, _: &Models) -> OrganType {
         steering: Steering::Twines,
         turning: Turning::Never,
         sag: None,
-        max_bend_deg: 80.0,
+        max_bend_deg: TWINING_BEND_DEG,
         ..stem(OrganKind::Internode, Segment, species)
     }
 }
 
 struct Segment;
 
-impl Rules for Segment {
+impl Morphology for Segment {
     fn size(&self, growth: &Growth) -> Size {
         let (full, stem) = (&growth.expansion.full_size, &growth.species.stem);
         let radius_m = growth.stalk([0.0; 2], full.length_m).radius_m;
@@ -89,7 +92,7 @@ impl Rules for Segment {
 
 struct Hypocotyl;
 
-impl Rules for Hypocotyl {
+impl Morphology for Hypocotyl {
     fn size(&self, growth: &Growth) -> Size {
         Internode.size(growth)
     }
@@ -118,7 +121,7 @@ impl Rules for Hypocotyl {
 
 struct Internode;
 
-impl Rules for Internode {
+impl Morphology for Internode {
     fn size(&self, growth: &Growth) -> Size {
         growth.stalk(growth.species.stem.powers(), 0.0)
     }
@@ -144,7 +147,7 @@ impl Rules for Internode {
 
 struct Sheath;
 
-impl Rules for Sheath {
+impl Morphology for Sheath {
     /// It holds the leaves above it from the start.
     fn size(&self, growth: &Growth) -> Size {
         let (full, stem) = (&growth.expansion.full_size, &growth.species.stem);

@@ -3,7 +3,7 @@
 use crownshy_config::{Models, Species, species::Sink};
 use glam::Quat;
 
-use super::traits::{OrganType, Rules, Steering, Turning};
+use super::traits::{Morphology, OrganType, Steering, Turning};
 use crate::{
     physiology::{allometry::Growth, course::Course, posture::Stance},
     plant::{OrganKind, Size},
@@ -13,6 +13,8 @@ use crate::{
 /// Of one that has found nothing: its stalk and its coil, as shares of its length, and its arch.
 const FREE_SHARES: [f32; 2] = [0.6, 0.05];
 const FREE_ARCH_RAD: f32 = 0.7;
+/// It is a thread, and may bend square to give way.
+const BEND_DEG: f32 = 90.0;
 
 pub(super) fn tendril(species: &Species, _: &Models) -> OrganType {
     let coiling_cd = species.tendrils.clone().unwrap_or_default().coiling_cd;
@@ -22,7 +24,7 @@ pub(super) fn tendril(species: &Species, _: &Models) -> OrganType {
             duration_cd: 0.5 * coiling_cd,
             ..species.leaves.petiole.sink.clone()
         },
-        max_bend_deg: 90.0,
+        max_bend_deg: BEND_DEG,
         steering: Steering::Grasps,
         turning: Turning::Never,
         ..OrganType::new(OrganKind::Tendril, Mesher::Tendril(TendrilMesher::new()), Tendril, species)
@@ -32,7 +34,7 @@ pub(super) fn tendril(species: &Species, _: &Models) -> OrganType {
 
 struct Tendril;
 
-impl Rules for Tendril {
+impl Morphology for Tendril {
     /// Its openness says whether it holds something.
     fn size(&self, growth: &Growth) -> Size {
         let full = growth.expansion.full_size;

@@ -17,10 +17,10 @@ use crate::{
     shapes::{Mesher, Skin},
 };
 
-pub struct OrganType {
+pub(crate) struct OrganType {
     pub kind: OrganKind,
     pub mesher: Arc<Mesher>,
-    pub rules: Box<dyn Rules>,
+    pub morphology: Box<dyn Morphology>,
     pub sink: Sink,
     pub full_mass: FullMass,
     pub colours: Colours,
@@ -47,8 +47,8 @@ pub struct OrganType {
     pub shows_node_at_share: Option<f32>,
 }
 
-/// What takes code to say.
-pub trait Rules: Send + Sync {
+/// An organ type's size, pose and surface, which take code to say.
+pub(crate) trait Morphology: Send + Sync {
     /// The size that its mass gives it.
     fn size(&self, growth: &Growth) -> Size;
 
@@ -71,13 +71,13 @@ pub enum Store {
 
 /// How an organ with no lifespan grows old.
 #[derive(Clone, Copy)]
-pub enum Ripening {
+pub(crate) enum Ripening {
     WithPlant,
     Alone { after_cd: f64 },
     ToBark { after_cd: f64 },
 }
 
-pub struct LeafLife {
+pub(crate) struct LeafLife {
     pub shade_light_share: f32,
     pub shade_ageing_factor: f32,
     pub hangs_dead_cd: f64,
@@ -85,7 +85,7 @@ pub struct LeafLife {
 
 /// When an organ still turns of itself.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Turning {
+pub(crate) enum Turning {
     ForLife,
     /// Or an open leaf would twitch back each time that its petiole gave way.
     SlowlyOnceOpen,
@@ -99,7 +99,7 @@ pub enum Turning {
 
 /// What it does about obstacles, besides giving way to them.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Steering {
+pub(crate) enum Steering {
     None,
     /// While it grows, it follows a support that it is led along, or heads out from under a roof.
     SeeksTheSky,
@@ -109,13 +109,13 @@ pub enum Steering {
 
 /// What its load does to it.
 #[derive(Clone, Copy)]
-pub enum Sag {
+pub(crate) enum Sag {
     Leans,
     Arches { stiffness_mpa: f32, most_deg: f32 },
     HangsOnceDead,
 }
 
-pub struct Colours {
+pub(crate) struct Colours {
     pub young: Colour,
     pub grown: Colour,
     pub old: Colour,
@@ -144,14 +144,14 @@ impl OrganType {
     pub(super) fn new(
         kind: OrganKind,
         mesher: Mesher,
-        rules: impl Rules + 'static,
+        morphology: impl Morphology + 'static,
         species: &Species,
     ) -> Self {
         let stem = &species.stem;
         Self {
             kind,
             mesher: Arc::new(mesher),
-            rules: Box::new(rules),
+            morphology: Box::new(morphology),
             sink: stem.sink.clone(),
             full_mass: FullMass::Cylinder { density_g_cm3: stem.density_g_cm3 },
             colours: Colours::new(stem.colour, stem.ripe_colour),
@@ -222,9 +222,9 @@ impl OrganType {
         let colour = dead.filter(|_| ageing.is_dead()).unwrap_or(living.mix(old, stepped(ageing.old_share)));
         (
             colour,
-            imported
-                .cloned()
-                .unwrap_or_else(|| self.rules.skin(&Look { species, ageing, openness, radius_m, colour })),
+            imported.cloned().unwrap_or_else(|| {
+                self.morphology.skin(&Look { species, ageing, openness, radius_m, colour })
+            }),
         )
     }
 }

@@ -9,6 +9,12 @@ use crate::{
 };
 
 const GOLDEN_ANGLE_RAD: f32 = 137.5_f32.to_radians();
+/// A tassel's radius, as a share of its length. It is our own estimate.
+const TASSEL_RADIUS_SHARE: f32 = 0.3;
+/// The lowest flower's angle from its stalk, and how much less that is at the tip. It is our own estimate.
+const PEDICEL_DEG: [f32; 2] = [110.0, 70.0];
+/// A cluster's flowers stand from this share of its stalk up, and over so much more. It is our own estimate.
+const FLOWERING_SHARES: [f32; 2] = [0.3, 0.7];
 
 impl Organogenesis<'_> {
     /// Adds a tassel, or a stalk with an ear, a head or `count` flowers.
@@ -17,7 +23,7 @@ impl Organogenesis<'_> {
         let flowers = &species.flowers;
         if let Some(tassel) = species.tassel.as_ref().filter(|_| bud.is_terminal) {
             let length_m = tassel.length_m * self.vary_size(lineage);
-            let full_size = Size { length_m, radius_m: 0.3 * length_m, ..Size::default() };
+            let full_size = Size { length_m, radius_m: TASSEL_RADIUS_SHARE * length_m, ..Size::default() };
             let habit = Habit { turn_rad: lineage.share(Key::Turn) * TAU, ..Habit::default() };
             self.add(
                 node,
@@ -45,21 +51,24 @@ impl Organogenesis<'_> {
             return;
         }
 
-        for place in 0..count {
-            let (lineage, share) = (lineage.child(Key::Part, place), (place + 1) as f32 / count as f32);
-            let side = if place % 2 == 0 { 1.0 } else { -1.0 };
-            let is_last = place + 1 == count;
-            let spiral_rad = flowers.is_spiral.then_some(GOLDEN_ANGLE_RAD * place as f32);
+        for index in 0..count {
+            let (lineage, share) = (lineage.child(Key::Part, index), (index + 1) as f32 / count as f32);
+            let side = if index % 2 == 0 { 1.0 } else { -1.0 };
+            let is_last = index + 1 == count;
+            let spiral_rad = flowers.is_spiral.then_some(GOLDEN_ANGLE_RAD * index as f32);
             let flower = Primordium {
                 seat: if is_last {
                     Seat::Tip
                 } else {
-                    Seat::side(0.3 + 0.7 * share, spiral_rad.unwrap_or(side * FRAC_PI_2))
+                    Seat::side(
+                        FLOWERING_SHARES[0] + FLOWERING_SHARES[1] * share,
+                        spiral_rad.unwrap_or(side * FRAC_PI_2),
+                    )
                 },
                 habit: Habit {
                     turn_rad: self.vary_angle(
                         spiral_rad.map_or(
-                            if is_last { 0.0 } else { side * (110.0 - 70.0 * share) },
+                            if is_last { 0.0 } else { side * (PEDICEL_DEG[0] - PEDICEL_DEG[1] * share) },
                             f32::to_degrees,
                         ),
                         lineage,
@@ -76,7 +85,7 @@ impl Organogenesis<'_> {
                 lifespan_cd: Some(flowers.lifespan_cd),
                 ..Primordium::terminal(FLOWER, peduncle, lineage)
             };
-            let delay_cd = flowers.spread_cd * f64::from(place) / f64::from(count);
+            let delay_cd = flowers.spread_cd * f64::from(index) / f64::from(count);
             self.add(Node { born_cd: node.born_cd + delay_cd, ..node }, flower);
         }
     }

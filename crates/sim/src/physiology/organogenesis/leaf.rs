@@ -12,6 +12,13 @@ use crate::{
     shapes::FoliageMesher,
 };
 
+/// A petiole that varies keeps this share of its angle from the stem. It is our own estimate.
+const LEAST_PETIOLE_ANGLE_SHARE: f32 = 0.6;
+/// Each pair of leaflets thins the rachis by about this share. It is our own estimate.
+const RACHIS_TAPER_SHARE: f32 = 0.2;
+/// A tendril's angle from the stem, opposite a leaf. It is our own estimate.
+const TENDRIL_ANGLE_DEG: f32 = 60.0;
+
 impl Organogenesis<'_> {
     /// `base` says where on the stem the leaf stands, and the node comes with its internode's length.
     pub(super) fn add_leaf(
@@ -80,8 +87,9 @@ impl Organogenesis<'_> {
         }
 
         let angle_deg = leaf.petiole.angle_deg.at(rank);
-        base.habit.slope_rad =
-            self.vary_angle(angle_deg, lineage, Key::Slope).max(0.6 * angle_deg.to_radians());
+        base.habit.slope_rad = self
+            .vary_angle(angle_deg, lineage, Key::Slope)
+            .max(LEAST_PETIOLE_ANGLE_SHARE * angle_deg.to_radians());
         let length_m = leaf.petiole.length_m.at(rank) * scale;
         base.full_size =
             Size { length_m, radius_m, arch_rad: leaf.petiole.arch_deg.to_radians(), ..Size::default() };
@@ -95,7 +103,7 @@ impl Organogenesis<'_> {
                 habit: Habit { slope_rad: slope_deg.to_radians(), ..Habit::default() },
                 full_size: Size {
                     length_m: blade_length_m * leaf.rachis_share,
-                    radius_m: radius_m * leaf.rachis_radius_share / (1.0 + 0.2 * pair as f32),
+                    radius_m: radius_m * leaf.rachis_radius_share / (1.0 + RACHIS_TAPER_SHARE * pair as f32),
                     ..Size::default()
                 },
                 lifespan_cd,
@@ -129,9 +137,10 @@ impl Organogenesis<'_> {
             return None;
         }
         let (mut tendril, slope_deg) = match tendrils.place {
-            TendrilPlace::Opposite => {
-                (Primordium::lateral(TENDRIL, leaf.parent?, leaf.habit.turn_rad + PI, lineage), 60.0)
-            }
+            TendrilPlace::Opposite => (
+                Primordium::lateral(TENDRIL, leaf.parent?, leaf.habit.turn_rad + PI, lineage),
+                TENDRIL_ANGLE_DEG,
+            ),
             TendrilPlace::LeafTip => (Primordium::terminal(TENDRIL, stalk, lineage), 0.0),
         };
         tendril.habit.slope_rad = self.vary_angle(slope_deg, lineage, Key::Slope);

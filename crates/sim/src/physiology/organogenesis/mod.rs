@@ -5,7 +5,7 @@ mod leaf;
 mod phytomer;
 mod root;
 
-pub use root::Footing;
+pub(crate) use root::Footing;
 
 use super::organ_types::{OrganType, OrganTypes};
 use crate::plant::{
@@ -72,7 +72,7 @@ impl Primordium {
 }
 
 /// An organ at its birth.
-pub struct NewOrgan {
+pub(crate) struct NewOrgan {
     pub identity: Identity,
     pub parent: Option<OrganId>,
     pub seat: Seat,
@@ -82,7 +82,7 @@ pub struct NewOrgan {
 }
 
 /// Forms one plant's new organs.
-pub struct Organogenesis<'a> {
+pub(crate) struct Organogenesis<'a> {
     pub plant: &'a Plant,
     pub types: &'a OrganTypes,
     pub day: u32,
@@ -96,7 +96,7 @@ pub struct Organogenesis<'a> {
 }
 
 impl Organogenesis<'_> {
-    pub fn has_room(&self) -> bool {
+    pub fn is_within_limits(&self) -> bool {
         self.formed.len() < self.most_organs
     }
 

@@ -55,13 +55,13 @@ impl Organogenesis<'_> {
         };
         let per_node = leaf_type.of(species).per_node;
         self.turn(apex, node, per_node, lineage);
-        for place in 0..per_node {
-            let azimuth_rad = apex.azimuth_rad + TAU * place as f32 / per_node as f32;
+        for index in 0..per_node {
+            let azimuth_rad = apex.azimuth_rad + TAU * index as f32 / per_node as f32;
             let base = Primordium::lateral(
                 leaf_type.petiole(),
                 internode,
                 azimuth_rad,
-                lineage.child(Key::Leaf, place),
+                lineage.child(Key::Leaf, index),
             );
             self.add_leaf(apex, (node, length_m), leaf_type, base);
             self.add_buds(apex, node, (internode, azimuth_rad, base.lineage), buds);
@@ -198,15 +198,15 @@ impl Organogenesis<'_> {
         // Whether a bud may grow is asked when its time comes, so that a change in mid-season reaches it.
         let count =
             if apex.is_spur || bears_truss { 0 } else { branches.whorl_buds.at(apex.order).round() as u32 };
-        for place in 0..count {
+        for index in 0..count {
             let bearer = (internode, node.shoot, node.rank);
             buds.apices.push(Apex {
                 vigour_nodes: apex.vigour_nodes.min(branches.max_nodes as f32),
                 size_share: apex.size_share * branches.size_share,
                 azimuth_rad: azimuth_rad
-                    + if count > 1 { TAU * place as f32 / count as f32 } else { offset_rad },
+                    + if count > 1 { TAU * index as f32 / count as f32 } else { offset_rad },
                 next_node_cd: node.born_cd + branches.delay_cd,
-                ..Apex::bud(species, lineage.child(Key::Branch, place), bearer, apex.order + 1, size_rank)
+                ..Apex::bud(species, lineage.child(Key::Branch, index), bearer, apex.order + 1, size_rank)
             });
         }
         let is_axillary = flowers.place == FlowerPlace::Axils

@@ -23,10 +23,15 @@ const GOLDEN_RAD: f32 = 137.5_f32.to_radians();
 const THINNEST_M: f32 = 2e-4;
 /// A lateral at the end of a root has this share of the length of one at its top.
 const LAST_LATERAL_SHARE: f32 = 0.25;
+/// Laterals differ in length by up to this share. It is our own estimate.
+const LATERAL_SPREAD_SHARE: f32 = 0.4;
+/// Where the first and the last of them start on the primary root's first segment. Seminal roots lie below the crown's.
+const SEMINAL_ALONG: [f32; 2] = [0.95, 0.75];
+const CROWN_ALONG: [f32; 2] = [0.7, 0.2];
 
 /// A segment on which a tip may go on.
 #[derive(Clone, Copy)]
-pub enum Footing {
+pub(crate) enum Footing {
     Growing,
     Grown(Pose, Size),
     /// It has been cut off, or never found room.
@@ -75,17 +80,18 @@ impl Organogenesis<'_> {
 
         // Seminal roots start at the seed, and each crown root above the last.
         let mut number = 0;
-        for (axes, [first_along, last_along]) in [(&roots.seminal, [0.95, 0.75]), (&roots.crown, [0.7, 0.2])]
+        for (axes, [first_along, last_along]) in
+            [(&roots.seminal, SEMINAL_ALONG), (&roots.crown, CROWN_ALONG)]
         {
-            for place in 0..axes.count {
+            for index in 0..axes.count {
                 number += 1;
                 let (lineage, share) =
-                    (self.plant.lineage.child(Key::Root, number), place as f32 / axes.count as f32);
+                    (self.plant.lineage.child(Key::Root, number), index as f32 / axes.count as f32);
                 let seat = Seat::side(
                     first_along.lerp(last_along, share),
                     GOLDEN_RAD * number as f32 + lineage.spread(Key::Turn, 0.15),
                 );
-                let ready_cd = now_cd + axes.first_cd + axes.interval_cd * f64::from(place);
+                let ready_cd = now_cd + axes.first_cd + axes.interval_cd * f64::from(index);
                 meristems.root_tips.push(tip(lineage, (crown, seat), axes, roots, ready_cd));
             }
         }
@@ -102,7 +108,7 @@ impl Organogenesis<'_> {
         let (plant, now_cd) = (self.plant, clock.thermal.now_cd);
         let mut tips = std::mem::take(&mut meristems.root_tips);
         tips.retain_mut(|tip| {
-            if tip.ready_cd > now_cd || !self.has_room() {
+            if tip.ready_cd > now_cd || !self.is_within_limits() {
                 return true;
             }
             let seat = match footing(tip.below) {
@@ -165,21 +171,21 @@ impl Organogenesis<'_> {
 
         let laterals = &roots.laterals;
         let count = (tip.laterals_per_m * length_m + lineage.share(Key::Branch)) as u32;
-        for place in 0..count {
-            let own = lineage.child(Key::Branch, place);
+        for index in 0..count {
+            let own = lineage.child(Key::Branch, index);
             let axes = RootAxes {
                 length_m: laterals.length_m
                     * 1.0.lerp(LAST_LATERAL_SHARE, along)
-                    * (1.0 + own.spread(Key::Size, 0.4)),
+                    * (1.0 + own.spread(Key::Size, LATERAL_SPREAD_SHARE)),
                 radius_m: laterals.radius_m.min(segment.full_size.radius_m),
                 angle_deg: laterals.angle_deg,
                 gravitropism: laterals.gravitropism,
                 laterals_per_m: 0.0,
                 ..RootAxes::default()
             };
-            let azimuth_rad = lineage.share(Key::Turn) * TAU + GOLDEN_RAD * place as f32;
+            let azimuth_rad = lineage.share(Key::Turn) * TAU + GOLDEN_RAD * index as f32;
             let seat =
-                Seat::side(0.2 + 0.7 * (place as f32 + own.share(Key::Part)) / count as f32, azimuth_rad);
+                Seat::side(0.2 + 0.7 * (index as f32 + own.share(Key::Part)) / count as f32, azimuth_rad);
             buds.root_tips.push(RootTip {
                 order: 2,
                 ..self::tip(own, (id, seat), &axes, roots, born_cd + laterals.delay_cd)

@@ -23,14 +23,13 @@ const IMPLIED_COLUMNS: [&str; 4] = ["id", "plant", "parent", "ripeness"];
 pub(super) fn write(files: &mut dyn Files, path: &Path, subject: &Subject) -> Result<()> {
     let mut columns = rows::organs();
     columns.retain(|own| {
-        matches!(own.heading.cell_type, CellType::Whole | CellType::Real)
+        matches!(own.description.cell_type, CellType::Whole | CellType::Real)
             && !IMPLIED_COLUMNS.contains(&own.name())
     });
-    let features = Vec::from_iter(
-        columns
-            .iter()
-            .map(|own| (own.name(), if own.heading.cell_type == CellType::Whole { "INT" } else { "REAL" })),
-    );
+    let features =
+        Vec::from_iter(columns.iter().map(|own| {
+            (own.name(), if own.description.cell_type == CellType::Whole { "INT" } else { "REAL" })
+        }));
     let vertex = |organs: &[Organ], organ: &Organ| {
         let parent = organ.parent.and_then(|id| organs.binary_search_by_key(&id, |other| other.id).ok());
         let placed = subject.placed(organ);

@@ -29,7 +29,7 @@ fn key(plant: &PlantFigures, organ: &Organ) -> Key {
 pub(super) struct Palette<'a> {
     pub materials: Vec<Material>,
     organs: HashMap<Key, usize>,
-    /// Each obstacle, with the place of its first material.
+    /// Each obstacle, with the index of its first material.
     obstacles: Vec<(&'a Model, DAffine3, usize)>,
 }
 
@@ -45,11 +45,11 @@ impl<'a> Palette<'a> {
                         .entry((plant.planting, organ.organ_type, std::mem::discriminant(&organ.skin)))
                         .or_insert_with(|| organ.skin.relief().map(texture))
                         .clone();
-                    let place = palette.add(Material {
+                    let index = palette.add(Material {
                         normal_map,
                         ..organ_material(&scene.species_name(plant.planting), organ)
                     });
-                    palette.organs.insert(key, place);
+                    palette.organs.insert(key, index);
                 }
             }
         }

@@ -9,7 +9,7 @@ mod summary;
 use std::sync::LazyLock;
 
 use crownshy_formats::measurements::Observable;
-pub use reference::{headings, reference_page};
+pub use reference::{descriptions, reference_page};
 pub use summary::Summary;
 
 use crate::{

@@ -6,7 +6,7 @@ use crownshy_config::organs::OrganKind;
 use crownshy_formats::weather::Variable;
 
 use super::{DAILY, Summary, observables, rows};
-use crate::output::{Heading, Output};
+use crate::output::{Description, Output};
 
 const INTRODUCTION: &str = "# Columns
 
@@ -21,17 +21,17 @@ const WEATHER_NOTE: &str = "[A weather table](weather.md) may head its columns i
 Letter case, spaces and words such as \"air\" or \"2m\" do not count. A unit in brackets is the one that a name implies.";
 
 /// Each of a run's tables by its file's name, with its columns.
-pub fn headings() -> [(&'static str, Vec<Heading>); 6] {
-    fn of<Row>(outputs: Vec<Output<Row>>) -> Vec<Heading> {
-        outputs.into_iter().map(|output| output.heading).collect()
+pub fn descriptions() -> [(&'static str, Vec<Description>); 6] {
+    fn of<Row>(outputs: Vec<Output<Row>>) -> Vec<Description> {
+        outputs.into_iter().map(|output| output.description).collect()
     }
     let daily = DAILY.iter().map(|output| {
-        let mut heading = output.column.heading.clone();
+        let mut description = output.column.description.clone();
         output
             .condition
             .iter()
-            .for_each(|own| *heading.meaning.to_mut() += &format!(" Only with {}.", own.need));
-        heading
+            .for_each(|own| *description.meaning.to_mut() += &format!(" Only with {}.", own.need));
+        description
     });
     [
         ("daily.csv", daily.collect()),
@@ -39,7 +39,7 @@ pub fn headings() -> [(&'static str, Vec<Heading>); 6] {
         ("organs.csv", of(rows::organs())),
         ("profile.csv", of(rows::profile())),
         ("soil.csv", of(rows::soil())),
-        ("summary.json", Summary::headings().to_vec()),
+        ("summary.json", Summary::descriptions().to_vec()),
     ]
 }
 
@@ -63,8 +63,8 @@ fn add_table(page: &mut String, title: &str, note: &str, header: &str, rows: imp
 
 pub fn reference_page() -> String {
     let mut page = INTRODUCTION.to_owned();
-    for (file, headings) in headings() {
-        let rows = headings.iter().map(|own| format!("`{}` | {} | {}", own.name, own.unit, own.meaning));
+    for (file, descriptions) in descriptions() {
+        let rows = descriptions.iter().map(|own| format!("`{}` | {} | {}", own.name, own.unit, own.meaning));
         add_table(&mut page, file, "", "Name | Unit | Meaning", rows);
     }
     let kinds = OrganKind::ALL

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::DAILY;
 use crate::{
-    output::{Cell, CellType, Heading, Output, output, outputs},
+    output::{Cell, CellType, Description, Output, output, outputs},
     process::{DailyOutput, DayFigures, Statistic},
     run::{Frame, Organ, Simulation, traits::Traits},
 };
@@ -124,7 +124,7 @@ fn own_outputs<'a>() -> Vec<Output<Ending<'a>>> {
 }
 
 fn of_days<'a>(daily: &'static DailyOutput, statistic: Statistic) -> Output<Ending<'a>> {
-    let Heading { name, unit, cell_type, .. } = daily.column.heading.clone();
+    let Description { name, unit, cell_type, .. } = daily.column.description.clone();
     let values = move |run: &Ending| Vec::from_iter(run.days().filter_map(|day| daily.value(day)));
     let (last, on_last_day) =
         (move |run: &Ending| daily.value(&run.frame.figures), "As in `daily.csv`, on the last day.");
@@ -157,8 +157,8 @@ fn all_outputs<'a>() -> Vec<Output<Ending<'a>>> {
     all
 }
 
-static HEADINGS: LazyLock<Vec<Heading>> =
-    LazyLock::new(|| all_outputs().into_iter().map(|own| own.heading).collect());
+static DESCRIPTIONS: LazyLock<Vec<Description>> =
+    LazyLock::new(|| all_outputs().into_iter().map(|own| own.description).collect());
 
 /// Each output's value, by its name.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -166,7 +166,9 @@ pub struct Summary(BTreeMap<String, Cell>);
 
 impl Serialize for Summary {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(HEADINGS.iter().filter_map(|heading| self.0.get_key_value(&*heading.name)))
+        serializer.collect_map(
+            DESCRIPTIONS.iter().filter_map(|description| self.0.get_key_value(&*description.name)),
+        )
     }
 }
 
@@ -176,13 +178,13 @@ impl Summary {
         Self(all_outputs().iter().map(|own| (own.name().to_owned(), own.cell(&run))).collect())
     }
 
-    pub(super) fn headings() -> &'static [Heading] {
-        &HEADINGS
+    pub(super) fn descriptions() -> &'static [Description] {
+        &DESCRIPTIONS
     }
 
     /// The names of the numbers, which a study lists and can aim at.
     pub fn numbers() -> impl Iterator<Item = &'static str> + Clone {
-        HEADINGS
+        DESCRIPTIONS
             .iter()
             .filter(|own| matches!(own.cell_type, CellType::Whole | CellType::Real))
             .map(|own| &*own.name)

@@ -4,7 +4,7 @@
 use serde::Deserialize;
 
 use super::format_2::{
-    self as new, Ageing, Biomass, Clock, Contact, ContactCounts, Economy, Expansion, Form, Habit, Kind,
+    self as new, Ageing, Biomass, CarbonBalance, Clock, Contact, ContactCounts, Expansion, Form, Habit, Kind,
     Lighting, Meristems, Pools, Pose, Seat,
 };
 
@@ -20,7 +20,8 @@ pub(super) struct State {
 struct Plant {
     clock: Clock,
     pools: Pools,
-    economy: Economy,
+    #[serde(rename = "economy")]
+    carbon: CarbonBalance,
     meristems: Meristems,
     contact: ContactCounts,
     organs: Vec<Organ>,
@@ -100,10 +101,10 @@ impl Role {
 
 impl From<State> for new::State {
     fn from(State { day, next_id, plants, warnings }: State) -> Self {
-        let plant = |Plant { clock, pools, economy, meristems, contact, organs }| new::Plant {
+        let plant = |Plant { clock, pools, carbon, meristems, contact, organs }| new::Plant {
             clock: migrate(clock),
             pools,
-            economy,
+            carbon,
             meristems,
             contact,
             organs: organs.into_iter().map(new::Organ::from).collect(),

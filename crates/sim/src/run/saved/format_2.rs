@@ -90,7 +90,8 @@ mirrors! {
     struct Plant for day::PlantSnapshot {
         clock: Clock,
         pools: Pools,
-        economy: Economy,
+        #[serde(rename = "economy")]
+        carbon: CarbonBalance,
         meristems: Meristems,
         contact: ContactCounts,
         organs: Vec<Organ>,
@@ -166,14 +167,16 @@ mirrors! {
     }
 
     struct Stress for plant::Stress {
-        thirst_share: f64,
+        #[serde(rename = "thirst_share")]
+        transpiration_stress_share: f64,
         turgor_loss_share: f64,
         wilt_share: f64,
-        hunger_share: f64,
+        #[serde(rename = "hunger_share")]
+        nitrogen_deficit_share: f64,
         doomed_share: f64,
     }
 
-    struct Economy for plant::Economy {
+    struct CarbonBalance for plant::CarbonBalance {
         intercepted_par_mj: f64,
         absorbed_par_mj: f64,
         photosynthesis_g: f64,

@@ -6,7 +6,7 @@ use std::f32::consts::TAU;
 use glam::{Vec2, Vec3A};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
-use super::{Lamps, Optics, Source, Stage, evenly, lambertian, stage::Step};
+use super::{Lamps, Landscape, Optics, Source, evenly, lambertian, landscape::Step};
 use crate::{
     geometry::Triangle,
     light::{Catch, Daylight, Exposure, MOMENTS},
@@ -19,9 +19,9 @@ const MOST_BOUNCES: usize = 50;
 /// All that decides the light on a surface today.
 pub struct Surroundings<'a> {
     /// One for the whole day, or one for each moment.
-    pub stages: Vec<Stage>,
+    pub landscapes: Vec<Landscape>,
     pub daylight: &'a Daylight,
-    /// For each surface of the stage.
+    /// For each surface of the landscape.
     pub optics: &'a [Optics],
     pub soil_reflectance: f32,
     pub lamps: &'a Lamps,
@@ -35,7 +35,7 @@ fn skyward(shares: Vec2) -> Vec3A {
 }
 
 impl Surroundings<'_> {
-    /// The mean over some triangles of the stage. The same `seed` gives the same bits. Scattered light is traced unless it is given.
+    /// The mean over some triangles of the landscape. The same `seed` gives the same bits. Scattered light is traced unless it is given.
     pub fn exposure(
         &self,
         triangles: &[Triangle],
@@ -77,15 +77,17 @@ impl Surroundings<'_> {
             self.daylight.moments.iter().enumerate().filter(|moment| moment.1.beam_w_m2 > 0.0)
         {
             for (point, normal) in samples(rounds).map(spot) {
-                let cosine = lit_cosine(self.stage(span), (point, normal), moment.towards_sun).abs();
+                let cosine = lit_cosine(self.landscape(span), (point, normal), moment.towards_sun).abs();
                 sum.sunlit_share[span] += if cosine > 0.0 { weight } else { 0.0 };
                 sum.beam[span] += weight * cosine / moment.towards_sun.y;
             }
             sum.towards_light += moment.towards_sun * sum.beam[span] * self.daylight.beam_shares[span];
         }
         for sample in samples(rounds * SKY_RAYS as u32) {
-            let (stage, direction) = (self.any_stage(&mut dice), skyward(Vec2::new(sample[2], sample[3])));
-            let factor = 2.0 * lit_cosine(stage, spot(sample), direction).abs() * weight / SKY_RAYS as f32;
+            let (landscape, direction) =
+                (self.any_stage(&mut dice), skyward(Vec2::new(sample[2], sample[3])));
+            let factor =
+                2.0 * lit_cosine(landscape, spot(sample), direction).abs() * weight / SKY_RAYS as f32;
             sum.sky += factor;
             sum.towards_light += direction * factor * self.daylight.diffuse_share();
         }
@@ -100,10 +102,11 @@ impl Surroundings<'_> {
         for sample in samples(rounds) {
             let ((point, normal), half) = (spot(sample), 2.0 * sample[2]);
             let side = if half < 1.0 { normal } else { -normal };
-            let (stage, direction) =
+            let (landscape, direction) =
                 (self.any_stage(&mut dice), lambertian(side, Vec2::new(half.fract(), sample[3])));
-            sum.scattered +=
-                2.0 * weight * self.scattered(stage, stage.just_off(point, side), direction, &mut dice);
+            sum.scattered += 2.0
+                * weight
+                * self.scattered(landscape, landscape.just_off(point, side), direction, &mut dice);
         }
         sum
     }
@@ -112,17 +115,17 @@ impl Surroundings<'_> {
     pub fn catch(&self, surfaces: usize, rays: u32, day: u32) -> Catch {
         let Daylight { moments, beam_shares, lamp_share, .. } = self.daylight;
         let beams = (0..MOMENTS)
-            .map(|span| (self.stage(span), Source::Beam(moments[span].towards_sun), beam_shares[span]));
-        let skies = self.stages.iter().enumerate().map(|(span, stage)| {
-            let share = if self.stages.len() > 1 { self.daylight.span_share(span) } else { 1.0 };
-            (stage, Source::UniformSky, share * self.daylight.diffuse_share())
+            .map(|span| (self.landscape(span), Source::Beam(moments[span].towards_sun), beam_shares[span]));
+        let skies = self.landscapes.iter().enumerate().map(|(span, landscape)| {
+            let share = if self.landscapes.len() > 1 { self.daylight.span_share(span) } else { 1.0 };
+            (landscape, Source::UniformSky, share * self.daylight.diffuse_share())
         });
-        let lamps = (self.stage(MOMENTS / 2), Source::Lamps(self.lamps), *lamp_share);
+        let lamps = (self.landscape(MOMENTS / 2), Source::Lamps(self.lamps), *lamp_share);
         let (mut catch, mut first_ray) = (Catch::default(), day * 2 * rays);
-        for (stage, source, share) in beams.chain(skies).chain([lamps]).filter(|source| source.2 > 0.0) {
+        for (landscape, source, share) in beams.chain(skies).chain([lamps]).filter(|source| source.2 > 0.0) {
             let numbers = first_ray..first_ray + (share * rays as f32).ceil() as u32;
             first_ray = numbers.end;
-            let fate = stage.trace_rays(source, self.optics, self.soil_reflectance, numbers);
+            let fate = landscape.trace_rays(source, self.optics, self.soil_reflectance, numbers);
             let of_day =
                 |areas: &[f64]| f64::from(share) * areas[..surfaces].iter().sum::<f64>() / fate.incoming;
             catch.intercepted += of_day(&fate.intercepted);
@@ -131,27 +134,29 @@ impl Surroundings<'_> {
         catch
     }
 
-    fn stage(&self, span: usize) -> &Stage {
-        &self.stages[span % self.stages.len()]
+    fn landscape(&self, span: usize) -> &Landscape {
+        &self.landscapes[span % self.landscapes.len()]
     }
 
     /// That of a moment, drawn by its share of the day's light.
-    fn any_stage(&self, dice: &mut Xoshiro256PlusPlus) -> &Stage {
-        let mut luck: f32 = if self.stages.len() > 1 { dice.random() } else { return &self.stages[0] };
+    fn any_stage(&self, dice: &mut Xoshiro256PlusPlus) -> &Landscape {
+        let mut luck: f32 =
+            if self.landscapes.len() > 1 { dice.random() } else { return &self.landscapes[0] };
         let is_reached = |&span: &usize| {
             luck -= self.daylight.span_share(span);
             luck < 0.0
         };
-        self.stage((0..MOMENTS).find(is_reached).unwrap_or(MOMENTS / 2))
+        self.landscape((0..MOMENTS).find(is_reached).unwrap_or(MOMENTS / 2))
     }
 
     /// The light of all lamps on a surface as one of them tells it, and the way to that one. It is negative on the far face.
-    fn lamplight(&self, stage: &Stage, (point, normal): (Vec3A, Vec3A), luck: f32) -> (f32, Vec3A) {
+    fn lamplight(&self, landscape: &Landscape, (point, normal): (Vec3A, Vec3A), luck: f32) -> (f32, Vec3A) {
         let (factor, way) = self.lamps.draw_for(point, normal, luck);
         let direction = way.normalize_or(Vec3A::Y);
         let side = normal.dot(direction).signum();
         (
-            side * factor * stage.passed_share(stage.just_off(point, normal * side), direction, way.length()),
+            side * factor
+                * landscape.passed_share(landscape.just_off(point, normal * side), direction, way.length()),
             direction,
         )
     }
@@ -159,7 +164,7 @@ impl Surroundings<'_> {
     /// The light that comes back along a ray from surfaces, as a share of the day's.
     fn scattered(
         &self,
-        stage: &Stage,
+        landscape: &Landscape,
         mut origin: Vec3A,
         mut direction: Vec3A,
         dice: &mut Xoshiro256PlusPlus,
@@ -167,14 +172,14 @@ impl Surroundings<'_> {
         let mut sum = 0.0;
         for _ in 0..MOST_BOUNCES {
             let (Optics { reflectance, transmittance }, point, normal) =
-                match stage.follow(origin, direction, dice) {
+                match landscape.follow(origin, direction, dice) {
                     Step::Escapes => break,
                     Step::Soil(point) => {
                         (Optics { reflectance: self.soil_reflectance, transmittance: 0.0 }, point, Vec3A::Y)
                     }
                     Step::Surface { surface, point, normal, .. } => (self.optics[surface], point, normal),
                 };
-            let light = self.light_of_any_source(stage, (point, normal), dice);
+            let light = self.light_of_any_source(landscape, (point, normal), dice);
             sum += if light > 0.0 { light * reflectance } else { -light * transmittance };
 
             let side = match dice.random::<f32>() {
@@ -183,30 +188,40 @@ impl Surroundings<'_> {
                 _ => break,
             };
             (origin, direction) =
-                (stage.just_off(point, side), lambertian(side, Vec2::new(dice.random(), dice.random())));
+                (landscape.just_off(point, side), lambertian(side, Vec2::new(dice.random(), dice.random())));
         }
         sum
     }
 
     /// The light on a surface from one source, drawn by its share of the day's. It is negative on the far face.
-    fn light_of_any_source(&self, stage: &Stage, spot: (Vec3A, Vec3A), dice: &mut Xoshiro256PlusPlus) -> f32 {
+    fn light_of_any_source(
+        &self,
+        landscape: &Landscape,
+        spot: (Vec3A, Vec3A),
+        dice: &mut Xoshiro256PlusPlus,
+    ) -> f32 {
         let mut luck: f32 = dice.random();
         for span in 0..MOMENTS {
             luck -= self.daylight.beam_shares[span];
             if luck < 0.0 {
                 let sun = self.daylight.moments[span].towards_sun;
-                return lit_cosine(self.stage(span), spot, sun) / sun.y;
+                return lit_cosine(self.landscape(span), spot, sun) / sun.y;
             }
         }
         if luck < self.daylight.lamp_share {
-            return self.lamplight(stage, spot, dice.random()).0;
+            return self.lamplight(landscape, spot, dice.random()).0;
         }
-        2.0 * lit_cosine(stage, spot, skyward(Vec2::new(dice.random(), dice.random())))
+        2.0 * lit_cosine(landscape, spot, skyward(Vec2::new(dice.random(), dice.random())))
     }
 }
 
 /// The cosine between a surface's normal and a direction to the sky, times the share of light that gets through.
-fn lit_cosine(stage: &Stage, (point, normal): (Vec3A, Vec3A), direction: Vec3A) -> f32 {
+fn lit_cosine(landscape: &Landscape, (point, normal): (Vec3A, Vec3A), direction: Vec3A) -> f32 {
     let cosine = normal.dot(direction);
-    cosine * stage.passed_share(stage.just_off(point, normal * cosine.signum()), direction, f32::INFINITY)
+    cosine
+        * landscape.passed_share(
+            landscape.just_off(point, normal * cosine.signum()),
+            direction,
+            f32::INFINITY,
+        )
 }

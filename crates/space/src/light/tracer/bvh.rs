@@ -47,7 +47,7 @@ pub struct Leaf {
     surfaces: [u32; LANES],
 }
 
-/// A triangle's Morton code, and its place in the list.
+/// A triangle's Morton code, and its index in the list.
 type Key = (u32, u32);
 
 impl Bvh {
@@ -57,10 +57,10 @@ impl Bvh {
         let bounds = Aabb::around(triangles.iter().map(centre));
         let cells_per_m =
             ((1 << CODE_BITS_PER_AXIS) - 1) as f32 / bounds.size().max_element().max(f32::MIN_POSITIVE);
-        let key = |(place, triangle)| {
+        let key = |(index, triangle)| {
             let [x, y, z] =
                 ((centre(triangle) - bounds.min) * cells_per_m).as_uvec3().to_array().map(spread_bits);
-            (x << 2 | z << 1 | y, place as u32)
+            (x << 2 | z << 1 | y, index as u32)
         };
         let mut keys: Vec<Key> =
             triangles.par_iter().with_min_len(LEAST_TRIANGLES_PER_THREAD).enumerate().map(key).collect();

@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3A};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use rayon::prelude::*;
 
-use super::{Lamps, Optics, Stage, evenly, lambertian, stage::Step};
+use super::{Lamps, Landscape, Optics, evenly, lambertian, landscape::Step};
 
 /// Energy is counted in whole units, so that no order of adding can change a sum.
 const RAY_ENERGY: f64 = (1_u64 << 24) as f64;
@@ -37,7 +37,7 @@ pub struct Fate {
     pub incoming: f64,
 }
 
-impl Stage {
+impl Landscape {
     /// `optics` has an entry for each surface. The same arguments give the same bits on any number of threads.
     pub fn trace(&self, source: Source, optics: &[Optics], soil_reflectance: f32, rays: u32) -> Fate {
         self.trace_rays(source, optics, soil_reflectance, 0..rays)
@@ -69,7 +69,7 @@ impl Stage {
             let mut dice = Xoshiro256PlusPlus::seed_from_u64(ray.into());
             tally[total] += energy;
             for bounce in 1.. {
-                let (place, Optics { reflectance, transmittance }, point, normal) = match self
+                let (index, Optics { reflectance, transmittance }, point, normal) = match self
                     .follow(origin, direction, &mut dice)
                 {
                     Step::Escapes => break,
@@ -78,7 +78,7 @@ impl Stage {
                     }
                     Step::Surface { surface, point, normal, .. } => (surface, optics[surface], point, normal),
                 };
-                tally[first_met + place] += if bounce == 1 { energy } else { 0 };
+                tally[first_met + index] += if bounce == 1 { energy } else { 0 };
                 let scattering = reflectance + transmittance;
                 let onward = match energy as f64 {
                     _ if bounce == MOST_BOUNCES => 0,
@@ -87,7 +87,7 @@ impl Stage {
                     }
                     _ => energy * u64::from(dice.random::<f32>() < scattering),
                 };
-                tally[place] += energy - onward;
+                tally[index] += energy - onward;
                 energy = onward;
                 if energy == 0 {
                     break;

@@ -5,7 +5,7 @@ mod backward;
 mod bvh;
 mod forward;
 mod lamps;
-mod stage;
+mod landscape;
 #[cfg(test)]
 mod tests;
 
@@ -17,7 +17,7 @@ use crownshy_base::maths::powi;
 pub use forward::{Fate, Source};
 use glam::{Vec2, Vec3A};
 pub use lamps::{Lamp, Lamps};
-pub use stage::{Layer, Stage};
+pub use landscape::{Landscape, TriangleSet};
 
 /// The steps of a sequence that fills four dimensions evenly: powers of the root of x⁵ = x + 1.
 const EVEN_STEPS: [f64; 4] =

@@ -13,8 +13,12 @@ use crate::{
 const RAYS: u32 = 60_000;
 const BLACK: Optics = Optics { reflectance: 0.0, transmittance: 0.0 };
 
-fn stage_of(triangles: &[Triangle], period: Option<Vec2>) -> Stage {
-    Stage::new([Layer::new(triangles.iter().map(|&triangle| (triangle, 0)), period).into()], 0.0, period)
+fn stage_of(triangles: &[Triangle], period: Option<Vec2>) -> Landscape {
+    Landscape::new(
+        [TriangleSet::new(triangles.iter().map(|&triangle| (triangle, 0)), period).into()],
+        0.0,
+        period,
+    )
 }
 
 /// Small leaves scattered through a cube of side 1, at one tilt from level or facing every way alike.
@@ -32,7 +36,7 @@ fn leaves(lai: f32, tilt_deg: Option<f32>) -> Vec<Triangle> {
     (0..LEAVES).map(leaf).collect()
 }
 
-fn canopy(lai: f32, is_level: bool) -> Stage {
+fn canopy(lai: f32, is_level: bool) -> Landscape {
     stage_of(&leaves(lai, is_level.then_some(0.0)), Some(Vec2::ONE))
 }
 
@@ -46,8 +50,8 @@ fn beam(elevation_deg: f32) -> Source<'static> {
     Source::Beam(Vec3A::new(0.6 * level, up, -0.8 * level))
 }
 
-fn absorbed_share(stage: &Stage, source: Source, optics: Optics, soil_reflectance: f32) -> f64 {
-    let fate = stage.trace(source, &[optics], soil_reflectance, RAYS);
+fn absorbed_share(landscape: &Landscape, source: Source, optics: Optics, soil_reflectance: f32) -> f64 {
+    let fate = landscape.trace(source, &[optics], soil_reflectance, RAYS);
     assert!(
         (fate.absorbed[0] + fate.soil + fate.escaped - fate.incoming).abs() < 1e-12 * fate.incoming,
         "{fate:?}"
@@ -93,8 +97,8 @@ fn scattering_level_leaves_over_bright_soil_match_the_two_stream_equations() {
 #[test]
 fn a_lone_surface_catches_the_light_of_its_shadow() {
     let upright = Triangle([Vec3A::ZERO, Vec3A::X * 2.0, Vec3A::Y]);
-    let stage = stage_of(&[upright], None);
-    let caught = |source| stage.trace(source, &[BLACK], 0.0, RAYS).absorbed[0];
+    let landscape = stage_of(&[upright], None);
+    let caught = |source| landscape.trace(source, &[BLACK], 0.0, RAYS).absorbed[0];
     assert!((caught(beam(30.0)) - 0.8 / tan(30_f64.to_radians())).abs() < 0.01);
     // Each face sees half the sky.
     assert!((caught(Source::UniformSky) - 1.0).abs() < 0.03);
@@ -102,10 +106,11 @@ fn a_lone_surface_catches_the_light_of_its_shadow() {
 
 #[test]
 fn threads_change_no_bit() {
-    let (stage, optics) = (canopy(2.0, false), [Optics { reflectance: 0.4, transmittance: 0.4 }]);
+    let (landscape, optics) = (canopy(2.0, false), [Optics { reflectance: 0.4, transmittance: 0.4 }]);
     let on = |threads| {
+        #[expect(clippy::disallowed_methods, reason = "the test is of the number of threads")]
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| stage.trace(Source::UniformSky, &optics, 0.2, RAYS))
+        pool.install(|| landscape.trace(Source::UniformSky, &optics, 0.2, RAYS))
     };
     assert_eq!(on(1), on(3));
 }
@@ -115,18 +120,18 @@ fn tracing_backward_finds_the_energy_that_tracing_forward_leaves() {
     let (optics, daylight) = (Optics { reflectance: 0.3, transmittance: 0.15 }, clear_day());
     for period in [Some(Vec2::ONE), None] {
         let leaves = leaves(3.0, None);
-        let stage = stage_of(&leaves, period);
+        let landscape = stage_of(&leaves, period);
         // In the open, forward rays light only the soil near the model, so there it is black.
         let soil_reflectance = if period.is_some() { 0.3 } else { 0.0 };
-        let absorbed = |source| stage.trace(source, &[optics], soil_reflectance, RAYS).absorbed[0] as f32;
+        let absorbed = |source| landscape.trace(source, &[optics], soil_reflectance, RAYS).absorbed[0] as f32;
         let beams = daylight.moments.iter().zip(daylight.beam_shares);
         let forward =
             beams.map(|(moment, share)| share * absorbed(Source::Beam(moment.towards_sun))).sum::<f32>()
                 + daylight.diffuse_share() * absorbed(Source::UniformSky);
 
-        let (stages, lamps) = (vec![stage], &Lamps::default());
+        let (landscapes, lamps) = (vec![landscape], &Lamps::default());
         let surroundings =
-            Surroundings { stages, daylight: &daylight, optics: &[optics], soil_reflectance, lamps };
+            Surroundings { landscapes, daylight: &daylight, optics: &[optics], soil_reflectance, lamps };
         let backward =
             3.0 * optics.absorptance() * surroundings.exposure(&leaves, RAYS, 1, None).incident(&daylight);
         assert!((backward / forward - 1.0).abs() < 0.015, "{backward} for {forward} with {period:?}");
@@ -140,9 +145,9 @@ fn erect_leaves_make_more_of_a_high_sun_in_a_dense_canopy_and_flat_ones_in_a_thi
         [LightResponse { quantum_yield: 0.06, max_rate_umol_m2_s: 30.0, curvature_share: 0.7 }; MOMENTS];
     let uptake = |lai, tilt_deg| {
         let leaves = leaves(lai, Some(tilt_deg));
-        let (stages, lamps) = (vec![stage_of(&leaves, Some(Vec2::ONE))], &Lamps::default());
+        let (landscapes, lamps) = (vec![stage_of(&leaves, Some(Vec2::ONE))], &Lamps::default());
         let surroundings =
-            Surroundings { stages, daylight: &daylight, optics: &optics, soil_reflectance: 0.1, lamps };
+            Surroundings { landscapes, daylight: &daylight, optics: &optics, soil_reflectance: 0.1, lamps };
         let of_leaf = |(seed, leaf)| {
             surroundings.exposure(leaf, 4, seed, None).uptake_umol_m2(&daylight, 0.85, &responses)
         };
@@ -163,13 +168,13 @@ fn a_lamps_light_is_the_same_traced_either_way() {
     let (leaves, period_m) = (leaves(2.0, None), Some(Vec2::ONE));
     let optics = Optics { reflectance: 0.2, transmittance: 0.1 };
     let lamp = |x_m, ground_m2| Lamp { position_m: Vec3A::new(x_m, 2.0, 0.1), aim: -Vec3A::Y, ground_m2 };
-    let (stage, lamps) =
+    let (landscape, lamps) =
         (stage_of(&leaves, period_m), &Lamps { all: vec![lamp(0.3, 0.8), lamp(-0.2, 0.2)], period_m });
-    let forward = absorbed_share(&stage, Source::Lamps(lamps), optics, 0.0) as f32;
-    let daylight = Daylight::in_a_room(12.0, 0.0).with_lamps(100.0, 16.0);
+    let forward = absorbed_share(&landscape, Source::Lamps(lamps), optics, 0.0) as f32;
+    let daylight = Daylight::in_a_chamber(12.0, 0.0).with_lamps(100.0, 16.0);
     assert!((daylight.par_mj_m2() - 5.76).abs() < 1e-4);
     let surroundings = Surroundings {
-        stages: vec![stage],
+        landscapes: vec![landscape],
         daylight: &daylight,
         optics: &[optics],
         soil_reflectance: 0.0,

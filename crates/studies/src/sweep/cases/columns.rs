@@ -58,7 +58,7 @@ pub(super) fn has_fields(scene: &Scene, table: &Table) -> bool {
 }
 
 pub(super) struct Field {
-    pub place: usize,
+    pub index: usize,
     pub path: String,
     dates: Option<Spelling>,
     /// Whether the scene wants text there, so that `007` is a name.
@@ -76,11 +76,11 @@ impl Columns {
     pub fn of(scene: &Scene, table: &Table) -> Result<Self, String> {
         let (mut columns, mut row_names) = (Self::default(), None);
         let hints = Hints { near: Some(scene.settings.sowing), ..Hints::default() };
-        for (place, heading) in table.headings.iter().enumerate() {
+        for (index, heading) in table.headings.iter().enumerate() {
             let name = plain(&heading.text);
-            let mut cells = table.rows.iter().map(|row| row.cell(place)).filter(|cell| !cell.is_empty());
+            let mut cells = table.rows.iter().map(|row| row.cell(index)).filter(|cell| !cell.is_empty());
             if is_among(LABELS, &name) {
-                columns.labels.push((place, name));
+                columns.labels.push((index, name));
             } else if let Some(path) = full_path(scene, &heading.text) {
                 let last = path.rsplit('.').next().unwrap_or_default();
                 let is_date = is_among("sowing date measured_on", last);
@@ -88,12 +88,12 @@ impl Columns {
                     Some(Value::Optional { blank, .. }) => matches!(blank.value(), Value::Text(_)),
                     other => matches!(other, Some(Value::Text(_))),
                 };
-                let dates = is_date.then(|| Spelling::of(table, place, &hints));
-                columns.fields.push(Field { place, path, dates, is_text });
-            } else if place == 0 && ROW_NUMBERS.contains(&name.as_str()) && heading.text.is_ascii() {
+                let dates = is_date.then(|| Spelling::of(table, index, &hints));
+                columns.fields.push(Field { index, path, dates, is_text });
+            } else if index == 0 && ROW_NUMBERS.contains(&name.as_str()) && heading.text.is_ascii() {
                 row_names = cells
                     .any(|cell| number(cell, "").is_err() && !cell.starts_with(['#', '!']))
-                    .then_some(place);
+                    .then_some(index);
             } else if !is_among(NOTES, &name) && (!heading.text.is_empty() || cells.next().is_some()) {
                 return Err(format!(
                     "the column `{}` is no field of a scene or a species; one that names the cases is called `case` or `genotype`, and one to pass over `notes`",
@@ -102,7 +102,7 @@ impl Columns {
             }
         }
         if columns.labels.is_empty() {
-            columns.labels.extend(row_names.map(|place| (place, "case".to_owned())));
+            columns.labels.extend(row_names.map(|index| (index, "case".to_owned())));
         }
         let mut titles = Vec::from_iter(columns.titles());
         titles.sort_unstable();
@@ -126,20 +126,20 @@ impl Columns {
     pub fn are_units(&self, row: &Row) -> bool {
         let stated = || self.fields.iter().filter(|field| !field.is_left_alone(row));
         (stated().next().is_some() || self.labels.first().is_some_and(|label| row.cell(label.0).is_empty()))
-            && stated().all(|field| ends_in_unit(&field.path, row.cell(field.place)))
+            && stated().all(|field| ends_in_unit(&field.path, row.cell(field.index)))
     }
 }
 
 impl Field {
     /// `None` is a value, and `#N/A` a formula that failed.
     pub fn is_left_alone(&self, row: &Row) -> bool {
-        let cell = row.cell(self.place);
+        let cell = row.cell(self.index);
         delimited::is_blank(cell) && !cell.starts_with('#') && !cell.eq_ignore_ascii_case("none")
     }
 
     /// As a scene would spell it, and empty if it is left alone.
     pub fn value(&self, row: &Row) -> Result<String, String> {
-        let cell = row.cell(self.place);
+        let cell = row.cell(self.index);
         if self.is_left_alone(row) {
             return Ok(String::new());
         }

@@ -51,7 +51,7 @@ impl Cases<'_> {
     }
 
     fn has_values(&self, row: &Row) -> bool {
-        self.columns.fields.iter().any(|field| !row.cell(field.place).is_empty())
+        self.columns.fields.iter().any(|field| !row.cell(field.index).is_empty())
     }
 
     /// A case may be called `#12`. A comment is a sentence, whose commas give no values that the scene could take.

@@ -1,4 +1,5 @@
-//! Organs share a common pool of assimilate by their demand and sink strength, as in GreenLab (Yan and
+//! Allocation, or partitioning: organs share a common pool of assimilate by their demand and sink strength,
+//! as in GreenLab (Yan and
 //! others 2004). The fuller the reserve, the more they ask for, and what it cannot hold goes to the roots.
 //! A share is only an offer: what finds no room goes back to the reserve.
 
@@ -9,10 +10,15 @@ use super::{
     organ_types::{OrganType, Store},
     temperature::ramp,
 };
-use crate::plant::{Ageing, Biomass, Clock, Economy, Expansion, Identity, Offer, Pools, Size, Stress, Time};
+use crate::plant::{
+    Ageing, Biomass, CarbonBalance, Clock, Expansion, Identity, Offer, Pools, Size, Stress, Time,
+};
 
-/// An organ, as sharing sees it.
-pub struct Claim<'a> {
+/// An annual's roots get nothing from this share of the time from anthesis to maturity. It is our own estimate.
+const ROOTS_END_SHARE: f64 = 0.5;
+
+/// An organ, as allocation sees it.
+pub(crate) struct Claim<'a> {
     pub organ: &'a Identity,
     pub organ_type: &'a OrganType,
     pub parent: Option<usize>,
@@ -108,7 +114,7 @@ fn root_share(species: &Species, clock: &Clock, held_back_share: f64) -> f64 {
     let share = match since_cd {
         _ if species.is_perennial() => adult,
         ..0.0 => adult + (adult - seedling) * since_cd / species.development.flowering_cd,
-        _ => adult * (1.0 - 2.0 * since_cd / species.development.maturity_cd).max(0.0),
+        _ => adult * (1.0 - since_cd / ROOTS_END_SHARE / species.development.maturity_cd).max(0.0),
     };
     share * (1.0 + (1.0 - share) * held_back_share)
 }
@@ -116,35 +122,35 @@ fn root_share(species: &Species, clock: &Clock, held_back_share: f64) -> f64 {
 /// The share of their expansion that water and nitrogen allow leaves and stems.
 fn expansion_share(species: &Species, stress: &Stress) -> f64 {
     (1.0 - stress.turgor_loss_share)
-        .min(1.0 - species.nitrogen.expansion_loss_factor * stress.hunger_share)
+        .min(1.0 - species.nitrogen.expansion_loss_factor * stress.nitrogen_deficit_share)
         .max(0.0)
 }
 
 /// An offer for each of a plant's organs, which are in order of birth.
-pub fn offers(
+pub(crate) fn offers(
     species: &Species,
     clock: &Clock,
     reserve_g: f64,
-    economy: &mut Economy,
+    carbon: &mut CarbonBalance,
     claims: &[Claim],
 ) -> Vec<Offer> {
-    let (assimilation, expansion_share) = (&species.assimilation, expansion_share(species, &economy.stress));
+    let (assimilation, expansion_share) = (&species.assimilation, expansion_share(species, &carbon.stress));
     let mut carried_leaf_m2 = vec![0.0; claims.len()];
     let mut demands = vec![[Demand::default(); 2]; claims.len()];
     let mut offers: Vec<Offer> =
         claims.iter().map(|claim| Offer { clock_cd: claim.expansion.clock_cd, ..Offer::default() }).collect();
-    for (place, claim) in claims.iter().enumerate().rev() {
+    for (index, claim) in claims.iter().enumerate().rev() {
         if let Some(parent) = claim.parent {
-            carried_leaf_m2[parent] += carried_leaf_m2[place] + claim.size.area_m2;
+            carried_leaf_m2[parent] += carried_leaf_m2[index] + claim.size.area_m2;
         }
         let is_dying = claim.ageing.lifespan_cd.is_some() && claim.ageing.old_share > 0.0;
         if clock.has_ended || is_dying {
             continue;
         }
-        let (sink, time, offer) = (&claim.organ_type.sink, claim.organ_type.time(clock), &mut offers[place]);
+        let (sink, time, offer) = (&claim.organ_type.sink, claim.organ_type.time(clock), &mut offers[index]);
         let age_cd = time.now_cd - claim.organ.born_cd - sink.delay_cd;
         let step_cd = time.today_cd.min(age_cd).max(0.0);
-        economy.due_g += claim.expansion.full_g * demand_share_between(sink, age_cd - step_cd, age_cd);
+        carbon.due_g += claim.expansion.full_g * demand_share_between(sink, age_cd - step_cd, age_cd);
         offer.clock_cd =
             offer.clock_cd.max(age_cd - step_cd - assimilation.catch_up_share * sink.duration_cd);
         offer.clock_step_cd = step_cd.min(sink.duration_cd - offer.clock_cd).max(0.0);
@@ -156,21 +162,21 @@ pub fn offers(
         let allowed_share =
             allowed_share * sink.warmth_c.map_or(1.0, |warmth_c| ramp(clock.week_mean_c, warmth_c));
         // A plant that is rich only because the soil or the cold holds it back makes no larger organs.
-        let rich_factor = 1.0 + (richest_factor - 1.0) * economy.rich_share * allowed_share;
+        let rich_factor = 1.0 + (richest_factor - 1.0) * carbon.rich_share * allowed_share;
         offer.usual_g = claim.expansion.full_g
             * demand_share_between(sink, offer.clock_cd, offer.clock_cd + step_cd)
             * allowed_share;
-        demands[place] = [
+        demands[index] = [
             Demand { mass_g: offer.usual_g * rich_factor, strength: sink.strength },
-            filling(claim, carried_leaf_m2[place], rich_factor, species, clock),
+            filling(claim, carried_leaf_m2[index], rich_factor, species, clock),
         ];
     }
 
-    economy.root_share = root_share(species, clock, 1.0 - expansion_share);
-    let shoot_share = 1.0 - economy.root_share;
-    let all_g = (economy.potential_g + reserve_g * assimilation.reserve_use_share).max(0.0);
+    carbon.root_share = root_share(species, clock, 1.0 - expansion_share);
+    let shoot_share = 1.0 - carbon.root_share;
+    let all_g = (carbon.potential_g + reserve_g * assimilation.reserve_use_share).max(0.0);
     let (supply_g, axes_g) =
-        (all_g * shoot_share, species.roots.drawn_share * economy.root_share * economy.potential_g.max(0.0));
+        (all_g * shoot_share, species.roots.drawn_share * carbon.root_share * carbon.potential_g.max(0.0));
     let demands_of = |of_roots: bool| {
         claims
             .iter()
@@ -188,20 +194,20 @@ pub fn offers(
     if clock.thermal.today_cd > 0.0 {
         let demand_g: f64 = demands_of(false).map(|demand| demand.mass_g).sum();
         let met_share = expansion_share * if demand_g > supply_g { supply_g / demand_g } else { 1.0 };
-        economy.supply_share += assimilation.supply_memory_share * (met_share - economy.supply_share);
-        let Stress { turgor_loss_share, hunger_share, .. } = economy.stress;
+        carbon.supply_share += assimilation.supply_memory_share * (met_share - carbon.supply_share);
+        let Stress { turgor_loss_share, nitrogen_deficit_share, .. } = carbon.stress;
         let fertile_share = (1.0 - species.water.seed_loss_share * turgor_loss_share)
-            * (1.0 - species.nitrogen.seed_loss_share * hunger_share);
-        let income_g = economy.potential_g * shoot_share * fertile_share;
-        economy.income_g += assimilation.income_memory_share * (income_g - economy.income_g);
-        economy.pace_cd += assimilation.income_memory_share * (clock.thermal.today_cd - economy.pace_cd);
+            * (1.0 - species.nitrogen.seed_loss_share * nitrogen_deficit_share);
+        let income_g = carbon.potential_g * shoot_share * fertile_share;
+        carbon.income_g += assimilation.income_memory_share * (income_g - carbon.income_g);
+        carbon.pace_cd += assimilation.income_memory_share * (clock.thermal.today_cd - carbon.pace_cd);
     }
     offers
 }
 
 /// What a plant's organs have taken of their offers today.
 #[derive(Default)]
-pub struct Spending {
+pub(crate) struct Spending {
     shoot_g: f64,
     seed_g: f64,
     /// By the roots that are drawn.
@@ -219,11 +225,11 @@ impl Spending {
         organ_type: &OrganType,
         offer: &Offer,
         (expansion, mass, ageing): (&mut Expansion, &mut Biomass, &mut Ageing),
-        economy: &mut Economy,
+        carbon: &mut CarbonBalance,
     ) {
         let sink = &organ_type.sink;
         expansion.clock_cd = offer.clock_cd + offer.clock_step_cd * offer.taken_share;
-        economy.made_g += expansion.full_g * demand_share_between(sink, offer.clock_cd, expansion.clock_cd);
+        carbon.made_g += expansion.full_g * demand_share_between(sink, offer.clock_cd, expansion.clock_cd);
         ageing.grown_share = (expansion.clock_cd / sink.duration_cd).min(1.0) as f32;
         *mass = mass.after(offer, offer.taken_share);
         let taken_g = offer.expansion_g * offer.taken_share + offer.filling_g;
@@ -239,13 +245,13 @@ impl Spending {
     }
 
     /// Pays for it from the day's assimilate and the reserve, which keeps what is left.
-    pub fn settle(&self, species: &Species, is_growing: bool, economy: &mut Economy, pools: &mut Pools) {
-        let (assimilation, root_share) = (&species.assimilation, economy.root_share);
+    pub fn settle(&self, species: &Species, is_growing: bool, carbon: &mut CarbonBalance, pools: &mut Pools) {
+        let (assimilation, root_share) = (&species.assimilation, carbon.root_share);
         let seed_respiration_g = self.seed_g * (species.seed_cost_factor() - 1.0);
         let shoot_g = self.shoot_g + seed_respiration_g;
-        let root_g = root_share * economy.potential_g.max(shoot_g / (1.0 - root_share));
+        let root_g = root_share * carbon.potential_g.max(shoot_g / (1.0 - root_share));
         // With nothing left to respire, respiration falls short.
-        let assimilated_g = economy.potential_g.max(shoot_g + root_g - pools.reserve_g);
+        let assimilated_g = carbon.potential_g.max(shoot_g + root_g - pools.reserve_g);
         pools.supplied_g += assimilated_g - seed_respiration_g;
         pools.reserve_g = (pools.reserve_g + assimilated_g - shoot_g - root_g).max(0.0);
 
@@ -256,15 +262,15 @@ impl Spending {
         );
         let overflow_g = f64::from(is_growing) * assimilation.reserve_use_share * (spare_g - full_g).max(0.0);
         pools.root_g += root_g - self.root_g;
-        let root_room_g =
+        let root_capacity_g =
             assimilation.most_root_factor * self.vegetative_g - pools.root_g - self.drawn_roots_g;
-        let to_roots_g = overflow_g.min(root_room_g.max(0.0));
+        let to_roots_g = overflow_g.min(root_capacity_g.max(0.0));
         // With every sink full, sugar builds up in the leaves and slows them (Paul and Foyer 2001).
         let unmade_g = (overflow_g - to_roots_g).min(assimilated_g.max(0.0));
         pools.reserve_g -= to_roots_g + unmade_g;
         pools.root_g += to_roots_g;
         pools.supplied_g -= unmade_g;
-        economy.rich_share = (spare_g / full_g.max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
+        carbon.rich_share = (spare_g / full_g.max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
     }
 }
 
@@ -331,24 +337,24 @@ mod tests {
         let (mut dice, species) = (Dice::new(8), Species::default());
         for _ in 0..200 {
             let mut pools = Pools { reserve_g: dice.between(0.0, 1.0).into(), ..Pools::default() };
-            let mut economy = Economy {
+            let mut carbon = CarbonBalance {
                 potential_g: dice.between(-1.0, 3.0).into(),
                 root_share: 0.2,
-                ..Economy::default()
+                ..CarbonBalance::default()
             };
             let (before_g, shoot_g) = (
                 pools.reserve_g,
-                0.8 * (economy.potential_g + pools.reserve_g).max(0.0) * f64::from(dice.between(0.0, 1.0)),
+                0.8 * (carbon.potential_g + pools.reserve_g).max(0.0) * f64::from(dice.between(0.0, 1.0)),
             );
             Spending { shoot_g, vegetative_g: 2.0, ..Spending::default() }.settle(
                 &species,
                 true,
-                &mut economy,
+                &mut carbon,
                 &mut pools,
             );
             let roots_are_full = pools.root_g > 2.0 * species.assimilation.most_root_factor - 1e-9;
             assert!(
-                roots_are_full || pools.supplied_g >= economy.potential_g,
+                roots_are_full || pools.supplied_g >= carbon.potential_g,
                 "no sink with room goes without"
             );
             assert!((before_g + pools.supplied_g - shoot_g - pools.root_g - pools.reserve_g).abs() < 1e-12);

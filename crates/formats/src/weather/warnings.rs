@@ -11,7 +11,7 @@ const TWILIGHT_MJ_M2: f64 = 0.3;
 const SAME_LATITUDE_DEG: f64 = 2.0;
 
 /// Warnings about the days of a run, whatever their source.
-pub fn doubts(first: NaiveDate, days: &[DayWeather], latitude_deg: f64) -> Vec<String> {
+pub fn warnings_about(first: NaiveDate, days: &[DayWeather], latitude_deg: f64) -> Vec<String> {
     let most_mj_m2 = |date: NaiveDate| sun::above_atmosphere_mj_m2(latitude_deg, date.ordinal()).max(0.0);
     let first_of = |is_doubtful: &dyn Fn(NaiveDate, &DayWeather) -> bool| {
         let mut found = first.iter_days().zip(days).filter(|(date, day)| is_doubtful(*date, day));

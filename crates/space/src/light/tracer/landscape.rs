@@ -29,8 +29,8 @@ pub(super) enum Step {
     Escapes,
 }
 
-/// Triangles in one BVH. What never moves can stay in a layer of its own from day to day.
-pub struct Layer {
+/// Triangles in one BVH. What never moves can stay in a set of its own from day to day.
+pub struct TriangleSet {
     bvh: Bvh,
     bounds: Option<Aabb>,
     longest_edge: f32,
@@ -46,7 +46,7 @@ fn tile_around(content: Aabb, period: Option<Vec2>) -> Aabb {
     })
 }
 
-impl Layer {
+impl TriangleSet {
     /// Each triangle comes with the number of its surface.
     pub fn new(triangles: impl Iterator<Item = (Triangle, u32)>, period: Option<Vec2>) -> Self {
         let (mut placed, mut content, mut longest) = (Vec::new(), Aabb::EMPTY, Vec3A::ZERO);
@@ -90,10 +90,10 @@ impl Layer {
     }
 }
 
-pub struct Stage {
+pub struct Landscape {
     /// Ends `trace` early.
     pub interrupt: Interrupt,
-    layers: Vec<Arc<Layer>>,
+    sets: Vec<Arc<TriangleSet>>,
     /// From the soil to above the highest triangle. If periodic, it is exactly one tile across.
     bounds: Aabb,
     is_periodic: bool,
@@ -102,13 +102,17 @@ pub struct Stage {
     gap: f32,
 }
 
-impl Stage {
-    /// The layers must have been made for the same `period`.
-    pub fn new(layers: impl IntoIterator<Item = Arc<Layer>>, soil_height: f32, period: Option<Vec2>) -> Self {
-        let layers: Vec<_> = layers.into_iter().filter(|layer| layer.bounds.is_some()).collect();
+impl Landscape {
+    /// The sets must have been made for the same `period`.
+    pub fn new(
+        sets: impl IntoIterator<Item = Arc<TriangleSet>>,
+        soil_height: f32,
+        period: Option<Vec2>,
+    ) -> Self {
+        let sets: Vec<_> = sets.into_iter().filter(|set| set.bounds.is_some()).collect();
         // Rounding grows with a triangle's size. A plant that stands far away must not change the gap.
-        let longest_edge = layers.iter().map(|layer| layer.longest_edge).fold(0.0, f32::max);
-        let content = layers.iter().filter_map(|layer| layer.bounds).reduce(Aabb::union);
+        let longest_edge = sets.iter().map(|set| set.longest_edge).fold(0.0, f32::max);
+        let content = sets.iter().filter_map(|set| set.bounds).reduce(Aabb::union);
         let mut bounds = tile_around(content.unwrap_or(Aabb::around([Vec3A::ONE])), period);
         let gap = GAP_SHARE * longest_edge.max(1.0);
         if period.is_none() {
@@ -117,7 +121,7 @@ impl Stage {
         (bounds.min.y, bounds.max.y) = (soil_height - gap, bounds.max.y.max(soil_height) + gap);
         Self {
             interrupt: Interrupt::default(),
-            layers,
+            sets,
             bounds,
             is_periodic: period.is_some(),
             period,
@@ -126,21 +130,21 @@ impl Stage {
         }
     }
 
-    pub fn with(&self, layer: &Arc<Layer>) -> Self {
-        Self::new([layer].into_iter().chain(&self.layers).cloned(), self.soil_height, self.period)
+    pub fn with(&self, set: &Arc<TriangleSet>) -> Self {
+        Self::new([set].into_iter().chain(&self.sets).cloned(), self.soil_height, self.period)
     }
 
     pub fn with_soil_at(&self, height: f32) -> Self {
-        Self::new(self.layers.iter().cloned(), height, self.period)
+        Self::new(self.sets.iter().cloned(), height, self.period)
     }
 
-    /// A square as wide as the stage is large, so that a flat or thin stage has an area too.
+    /// A square as wide as the landscape is large, so that a flat or thin landscape has an area too.
     pub(super) fn ground_area(&self) -> f64 {
         powi(f64::from(self.bounds.size().max_element()), 2)
     }
 
-    /// Where a ray comes in, and its weight: the ground that the stage shades from that direction, over `ground_area`.
-    /// `shares` spreads the rays evenly over the top, and over the sides too unless the stage is a tile.
+    /// Where a ray comes in, and its weight: the ground that the landscape shades from that direction, over `ground_area`.
+    /// `shares` spreads the rays evenly over the top, and over the sides too unless the landscape is a tile.
     pub(super) fn entry(&self, towards_source: Vec3A, shares: Vec2) -> (Vec3A, f64) {
         let size = self.bounds.size();
         let lit_faces = if self.is_periodic { Vec3A::Y } else { Vec3A::ONE };
@@ -179,9 +183,9 @@ impl Stage {
     fn next_step(&self, origin: Vec3A, direction: Vec3A) -> Step {
         self.through_tiles(Ray { origin, direction, reach: f32::INFINITY }, |mut ray| {
             let mut nearest = None;
-            for layer in &self.layers {
-                if let Some(hit) = layer.bvh.first_hit(&ray) {
-                    (ray.reach, nearest) = (hit.distance, Some((layer.clear_share(&hit), hit)));
+            for set in &self.sets {
+                if let Some(hit) = set.bvh.first_hit(&ray) {
+                    (ray.reach, nearest) = (hit.distance, Some((set.clear_share(&hit), hit)));
                 }
             }
             let (clear_share, Hit { distance, normal, surface }) = nearest?;
@@ -199,8 +203,8 @@ impl Stage {
     pub(super) fn passed_share(&self, origin: Vec3A, direction: Vec3A, reach: f32) -> f32 {
         let mut share = 1.0;
         let step = self.through_tiles(Ray { origin, direction, reach }, |ray| {
-            let is_stopped = self.layers.iter().any(|layer| {
-                share *= layer.passed_share(ray, self.gap);
+            let is_stopped = self.sets.iter().any(|set| {
+                share *= set.passed_share(ray, self.gap);
                 share == 0.0
             });
             is_stopped.then_some(Step::Soil(origin))

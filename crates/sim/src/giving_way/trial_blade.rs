@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// A blade as it is being tried. Places along it are shares of its length.
-pub(super) struct Draft {
+pub(super) struct TrialBlade {
     pub form: Form,
     pub body: Body,
     /// The place of the first contact, and how many things it touches.
@@ -43,9 +43,9 @@ fn upward_share(body: &Body) -> f32 {
 
 impl Solver {
     /// A shown blade as it stands.
-    pub(super) fn first_draft(&mut self, id: OrganId) -> Option<Draft> {
+    pub(super) fn first_draft(&mut self, id: OrganId) -> Option<TrialBlade> {
         let body = self.body(id)?;
-        Some(self.draft(id, self.organ(id).form, Body::new(body.shape.clone(), body.pose)))
+        Some(self.trial(id, self.organ(id).form, Body::new(body.shape.clone(), body.pose)))
     }
 
     pub(super) fn may_flex(&self, id: OrganId, blade: &BladeMesher, form: &Form) -> bool {
@@ -55,7 +55,13 @@ impl Solver {
     }
 
     /// `None` if the form would turn a broad blade face down. A long one twists of itself, and has no upper face.
-    pub(super) fn try_form(&mut self, id: OrganId, seat: &Pose, now: &Draft, form: Form) -> Option<Draft> {
+    pub(super) fn try_form(
+        &mut self,
+        id: OrganId,
+        seat: &Pose,
+        now: &TrialBlade,
+        form: Form,
+    ) -> Option<TrialBlade> {
         let shape = if form.flex == now.form.flex {
             now.body.shape.clone()
         } else {
@@ -66,11 +72,15 @@ impl Solver {
             return None;
         }
         self.probe.funnel.trial_poses += 1;
-        Some(self.draft(id, form, body))
+        Some(self.trial(id, form, body))
     }
 
-    /// Takes the draft if it is free.
-    pub(super) fn take_draft(&mut self, id: OrganId, Draft { form, body, contact, .. }: Draft) -> bool {
+    /// Takes the trial if it is free.
+    pub(super) fn take_draft(
+        &mut self,
+        id: OrganId,
+        TrialBlade { form, body, contact, .. }: TrialBlade,
+    ) -> bool {
         if contact.is_some() {
             return false;
         }
@@ -85,7 +95,7 @@ impl Solver {
         !meets_itself
     }
 
-    fn draft(&mut self, id: OrganId, form: Form, body: Body) -> Draft {
+    fn trial(&mut self, id: OrganId, form: Form, body: Body) -> TrialBlade {
         let fixed = self.fixture_met(id, Some(&body)).map(|_| {
             let buried = body.points().zip(&body.topology().uvs).find(|(point, _)| point.y < CLEARANCE_M);
             // Where an obstacle touches is not known, so any joint may be the one to bend.
@@ -96,15 +106,15 @@ impl Solver {
         space.near(&body.bounds, &mut probe.funnel, &mut transaction.near);
         for neighbour in transaction.near.iter().filter(|neighbour| neighbour.id != id) {
             if let Some(other) = space.body(neighbour.id)
-                && probe.boxes_meet(&space.rules, &body, neighbour)
+                && probe.boxes_meet(&space.detection, &body, neighbour)
             {
                 let joints = || joints(organs, (id, &body.pose, &body.bounds), (neighbour, &other.pose));
-                let point = probe.contact(&space.rules, (id, &body), (neighbour, other), joints, true);
+                let point = probe.contact(&space.detection, (id, &body), (neighbour, other), joints, true);
                 met.extend(point.map(|point| (along_at(&body, point), *neighbour)));
             }
         }
         let first = met.iter().map(|met| met.0).chain(fixed).reduce(f32::min);
         let contact = first.map(|along| (along, met.len() as u32 + u32::from(fixed.is_some())));
-        Draft { form, body, contact, met }
+        TrialBlade { form, body, contact, met }
     }
 }

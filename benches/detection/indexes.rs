@@ -83,7 +83,7 @@ impl Index for Scan {
 pub struct Grid {
     store: Scan,
     cell_m: f32,
-    cells: HashMap<IVec3, Vec<u32>, bevy::platform::hash::FixedHasher>,
+    cells: HashMap<IVec3, Vec<u32>, bevy_platform::hash::FixedHasher>,
 }
 
 impl Grid {

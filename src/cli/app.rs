@@ -46,7 +46,8 @@ pub(super) fn run(options: &Options) -> Result<()> {
                     "of a saved run only --days can be changed here; edit the rest in the app",
                 ));
             }
-            let (scene, checkpoint) = saved_runs::read(path, options.overrides.days)?;
+            let (scene, checkpoint) =
+                saved_runs::read(&crownshy_native::Disk, path, options.overrides.days, &[])?;
             (scene, Opening::SavedRun(path, checkpoint))
         }
         Some(path) if let Some(folder) = study_folder(path) => {

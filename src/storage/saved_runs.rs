@@ -53,11 +53,7 @@ pub(crate) fn check_destination(path: &Path) -> Result<()> {
 }
 
 /// `days` replaces the length of the run.
-pub(crate) fn read(path: &Path, days: Option<u32>) -> Result<(Scene, Checkpoint)> {
-    read_among(&Disk, path, days, &[])
-}
-
-pub(crate) fn read_among(
+pub(crate) fn read(
     files: &dyn Files,
     path: &Path,
     days: Option<u32>,
@@ -77,5 +73,5 @@ pub(crate) fn save(simulation: &Simulation, path: &Path) -> Result<()> {
 }
 
 pub(crate) fn resume(path: &Path, days: Option<u32>, added: &[Process]) -> Result<Simulation> {
-    read_among(&Disk, path, days, added).map(|(scene, checkpoint)| Simulation::at(&scene, &checkpoint))
+    read(&Disk, path, days, added).map(|(scene, checkpoint)| Simulation::at(&scene, &checkpoint))
 }

@@ -15,11 +15,11 @@ macro_rules! portable {
         }
 
         impl Float for f32 {
-            $(fn $own($($argument: Self),+) -> Self { Libm::<Self>::$own($($argument),+) })+
+            $(#[inline] fn $own($($argument: Self),+) -> Self { Libm::<Self>::$own($($argument),+) })+
         }
 
         impl Float for f64 {
-            $(fn $own($($argument: Self),+) -> Self { Libm::<Self>::$own($($argument),+) })+
+            $(#[inline] fn $own($($argument: Self),+) -> Self { Libm::<Self>::$own($($argument),+) })+
         }
 
         $(pub fn $name<T: Float>($($argument: T),+) -> T { T::$own($($argument),+) })+

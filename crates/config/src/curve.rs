@@ -14,6 +14,7 @@ impl Curve {
         &self.0
     }
 
+    #[inline]
     pub fn at(&self, rank: u32) -> f32 {
         let after = self.0.partition_point(|point| point.0 <= rank);
         let (from, to) = (self.0[after.saturating_sub(1)], self.0[after.min(self.0.len() - 1)]);

@@ -67,7 +67,7 @@ impl Document {
     }
 
     /// Paths in a file are relative to that file, and may have been typed on Windows.
-    pub fn locate(&self, relative: &str) -> PathBuf {
+    pub(crate) fn locate(&self, relative: &str) -> PathBuf {
         let relative = if cfg!(windows) { relative.to_owned() } else { relative.replace('\\', "/") };
         self.path.parent().unwrap_or(Path::new("")).join(relative)
     }
@@ -99,7 +99,7 @@ impl Document {
     }
 
     /// Whether the text gives the field at a dotted path a value other than `None`.
-    pub fn states(&self, path: &str) -> bool {
+    pub(crate) fn states(&self, path: &str) -> bool {
         self.root().is_ok_and(|root| is_stated(root, path))
     }
 
@@ -125,7 +125,7 @@ impl Document {
     }
 
     /// Lays a mistake at the edit that brought it in, or else at its line in this text.
-    pub fn blame(&self, mistake: Mistake, edits: &[Edit]) -> Error {
+    pub(crate) fn blame(&self, mistake: Mistake, edits: &[Edit]) -> Error {
         let Mistake { path, problem } = mistake;
         let (line, unstated) = self.root().map_or((1, 0), |root| {
             let (node, rest) = root.descend(&path);

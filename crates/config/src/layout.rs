@@ -48,7 +48,7 @@ settings! {
 }
 
 impl Rows {
-    pub fn spacing_m(&self) -> Result<Vec2, Mistake> {
+    pub(crate) fn spacing_m(&self) -> Result<Vec2, Mistake> {
         let along_row = match (self.plant_spacing_m, self.plants_per_m2) {
             (Some(spacing_m), None) => spacing_m,
             (None, Some(density)) => 1.0 / (density * self.row_spacing_m),

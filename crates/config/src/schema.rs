@@ -97,23 +97,23 @@ impl About {
         Self { unit, ..self }
     }
 
-    pub const fn required(self) -> Self {
+    pub(crate) const fn required(self) -> Self {
         Self { required: true, ..self }
     }
 
-    pub const fn basic(self, label: &'static str) -> Self {
+    pub(crate) const fn basic(self, label: &'static str) -> Self {
         Self { prominence: Prominence::Basic, label, ..self }
     }
 
-    pub const fn called(self, label: &'static str) -> Self {
+    pub(crate) const fn called(self, label: &'static str) -> Self {
         Self { label, ..self }
     }
 
-    pub const fn minor(self) -> Self {
+    pub(crate) const fn minor(self) -> Self {
         Self { prominence: Prominence::Minor, ..self }
     }
 
-    pub const fn file_only(self) -> Self {
+    pub(crate) const fn file_only(self) -> Self {
         Self { prominence: Prominence::FileOnly, ..self }
     }
 
@@ -164,7 +164,7 @@ impl Mistake {
         Self { path: Vec::new(), problem: problem.into() }
     }
 
-    pub fn expected(wanted: &str, found: Node) -> Self {
+    pub(crate) fn expected(wanted: &str, found: Node) -> Self {
         Self::new(format!("expected {wanted}, found {}", excerpt(found.text())))
     }
 

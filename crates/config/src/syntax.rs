@@ -12,7 +12,7 @@ use super::tokens::tokens;
 pub struct Node<'a>(&'a str);
 
 /// What a struct, tuple or list holds: each value, with its name if it has one.
-pub struct Entries<'a>(pub Vec<(Option<&'a str>, Node<'a>)>);
+pub(crate) struct Entries<'a>(pub Vec<(Option<&'a str>, Node<'a>)>);
 
 impl<'a> Node<'a> {
     pub const NESTING_LIMIT: usize = 32;
@@ -24,7 +24,7 @@ impl<'a> Node<'a> {
     }
 
     /// For text that has been parsed before. Blanks and comments around the value are left off.
-    pub fn known_valid(text: &'a str) -> Self {
+    pub(crate) fn known_valid(text: &'a str) -> Self {
         let span = tokens(text).reduce(|first, last| first.start..last.end);
         Self(&text[span.unwrap_or_default()])
     }
@@ -52,7 +52,7 @@ impl<'a> Node<'a> {
     }
 
     /// `None` for a value without brackets.
-    pub fn entries(self) -> Option<Entries<'a>> {
+    pub(crate) fn entries(self) -> Option<Entries<'a>> {
         self.0.ends_with([')', ']']).then(|| Entries(self.each_entry().collect()))
     }
 
@@ -81,7 +81,7 @@ impl<'a> Node<'a> {
     }
 
     /// The values of a list or tuple.
-    pub fn items(self) -> Option<Vec<Self>> {
+    pub(crate) fn items(self) -> Option<Vec<Self>> {
         self.entries()?.0.into_iter().map(|(name, node)| name.is_none().then_some(node)).collect()
     }
 
@@ -100,7 +100,7 @@ impl<'a> Node<'a> {
     }
 
     /// The deepest value along `path`, and the steps that lead nowhere.
-    pub fn descend<S: AsRef<str>>(self, path: &[S]) -> (Self, &[S]) {
+    pub(crate) fn descend<S: AsRef<str>>(self, path: &[S]) -> (Self, &[S]) {
         match path.first().and_then(|step| self.child(step.as_ref())) {
             Some(child) => child.descend(&path[1..]),
             None => (self, path),

@@ -51,7 +51,7 @@ impl Readings {
         }
     }
 
-    pub fn is_date(self) -> bool {
+    pub(crate) fn is_date(self) -> bool {
         self.day_first.or(self.month_first).is_some()
     }
 

@@ -60,7 +60,7 @@ impl Row {
     }
 
     /// Whether it is the `@` line above a block of a DSSAT file.
-    pub fn is_dssat_header(&self) -> bool {
+    pub(crate) fn is_dssat_header(&self) -> bool {
         self.cell(0).starts_with('@') && self.width() > 1
     }
 

@@ -84,7 +84,7 @@ impl Picture {
     }
 
     /// Whether it is a PNG, or a JPEG in grey or colour and not in a printer's four inks.
-    pub fn suits_gltf(&self) -> bool {
+    pub(crate) fn suits_gltf(&self) -> bool {
         let is_for_screens = || {
             let mut header = JpegDecoder::new(ZCursor::new(&self.bytes));
             header.decode_headers().is_ok()

@@ -77,7 +77,7 @@ impl Layer {
     }
 
     /// Above the wilting point.
-    pub fn available_mm(&self, water_mm: f64) -> f64 {
+    pub(crate) fn available_mm(&self, water_mm: f64) -> f64 {
         (water_mm - self.mm(self.horizon.wilting_point)).max(0.0)
     }
 

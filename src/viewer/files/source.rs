@@ -91,7 +91,7 @@ impl Source {
     pub fn read(&self) -> Result<(Scene, Option<Checkpoint>)> {
         let own_host = self.host();
         if saved_runs::is_among(&*own_host.files, &self.path) {
-            let read = saved_runs::read_among(&*own_host.files, &self.path, None, &[])?;
+            let read = saved_runs::read(&*own_host.files, &self.path, None, &[])?;
             return Ok((read.0, Some(read.1)));
         }
         let Some(given) = &self.given else {

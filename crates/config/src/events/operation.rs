@@ -95,7 +95,7 @@ impl Target {
         if let Self::Plant(number) = self { number } else { None }
     }
 
-    pub fn includes(self, plant: u32, planting: usize) -> bool {
+    pub(crate) fn includes(self, plant: u32, planting: usize) -> bool {
         self.plant().is_none_or(|own| own == plant)
             && self.planting().is_none_or(|own| own as usize == planting)
     }

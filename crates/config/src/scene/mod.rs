@@ -153,7 +153,7 @@ impl Scene {
 
     /// `action` is RON. Without a `place`, the event goes at the end of the list.
     #[cfg(test)]
-    pub fn put_event(&mut self, index: Option<usize>, day: u32, action: &str) -> Result<()> {
+    pub(crate) fn put_event(&mut self, index: Option<usize>, day: u32, action: &str) -> Result<()> {
         let index = index.unwrap_or(self.settings.events.len());
         self.edit(&[self.document.item_edit("events", index, &format!("(day: {day}, action: {action})"))])
     }

@@ -94,7 +94,7 @@ impl Models {
         self.0.keys().map(PathBuf::as_path)
     }
 
-    pub fn paths_with_warnings(&self) -> impl Iterator<Item = &Path> {
+    pub(crate) fn paths_with_warnings(&self) -> impl Iterator<Item = &Path> {
         self.0.iter().filter(|(_, known)| !known.1.warnings.is_empty()).map(|(path, _)| path.as_path())
     }
 

@@ -143,7 +143,7 @@ impl Meaning {
     }
 
     /// How many of its unit make one of ours. `None` if nothing tells the unit.
-    pub fn per_unit(&self, name: &str) -> Result<Option<f64>, String> {
+    pub(crate) fn per_unit(&self, name: &str) -> Result<Option<f64>, String> {
         let mut agreed = None;
         for unit in &self.units {
             let per_unit = self.measure.per_unit(unit).ok_or_else(|| {

@@ -47,7 +47,7 @@ impl Heading {
     }
 
     /// The units in its brackets and in the row of units.
-    pub fn stated_units(&self) -> Vec<String> {
+    pub(crate) fn stated_units(&self) -> Vec<String> {
         let says_something =
             |unit: &&str| !is_blank(unit) && unit.contains(|c: char| c.is_alphanumeric() || c == '%');
         let stated = [self.name_and_unit().1, &self.unit_below];

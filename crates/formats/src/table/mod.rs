@@ -187,7 +187,7 @@ impl Table {
             .count()
     }
 
-    pub fn above(&self) -> impl Iterator<Item = &Row> {
+    pub(crate) fn above(&self) -> impl Iterator<Item = &Row> {
         self.top.iter().take_while(|row| row.line < self.header_line)
     }
 

@@ -31,7 +31,7 @@ pub enum Part {
 }
 
 impl Part {
-    pub fn counts_days(self) -> bool {
+    pub(crate) fn counts_days(self) -> bool {
         matches!(self, Self::DaysAfterSowing | Self::DaysAfterPlanting)
     }
 }

@@ -146,7 +146,7 @@ impl Unit {
     }
 
     /// A cell's number and its unit: this one, unless the cell has its own, as `12 mm` and `40%` do.
-    pub fn or_own(self, cell: &str, dimension: Dimension) -> (&str, Self) {
+    pub(crate) fn or_own(self, cell: &str, dimension: Dimension) -> (&str, Self) {
         let own = cell
             .find(|c: char| c.is_alphabetic() || "°%".contains(c))
             .filter(|&at| at > 0)
@@ -155,12 +155,12 @@ impl Unit {
     }
 
     /// A value in our unit. A rate becomes the amount in `duration_s`.
-    pub fn convert(self, value: f64, duration_s: f64) -> f64 {
+    pub(crate) fn convert(self, value: f64, duration_s: f64) -> f64 {
         (value - self.zero) * self.factor * self.period_s.map_or(1.0, |period_s| duration_s / period_s)
     }
 
     /// Whether it is a rate per second, such as W/m².
-    pub fn is_flux(self) -> bool {
+    pub(crate) fn is_flux(self) -> bool {
         self.period_s == Some(1.0)
     }
 

@@ -105,7 +105,7 @@ impl Solver {
     }
 
     /// Whether fallen organs take up most of the cache.
-    pub fn is_stale(&self) -> bool {
+    pub(crate) fn is_stale(&self) -> bool {
         self.load.fallen > self.load.standing.max(1000)
     }
 

@@ -33,7 +33,7 @@ pub struct Encounter {
 
 impl Solver {
     /// What held an organ back, unless it only waits for its parent to be shown.
-    pub fn obstruction(&self, id: OrganId) -> Option<Obstruction> {
+    pub(crate) fn obstruction(&self, id: OrganId) -> Option<Obstruction> {
         let (organ, seat) = (self.organ(id), self.seat_frame(id)?);
         let Some(other) = organ.contact.gave_way_to else {
             let reach_m = organ.form.size.length_m + 0.01;

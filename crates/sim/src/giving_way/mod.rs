@@ -88,7 +88,7 @@ impl Solver {
         (self.space.detection, self.probe.funnel) = (old.space.detection, old.probe.funnel);
     }
 
-    pub fn plant_of(&self, id: OrganId) -> u32 {
+    pub(crate) fn plant_of(&self, id: OrganId) -> u32 {
         self.organ(id).plant
     }
 
@@ -104,13 +104,13 @@ impl Solver {
     }
 
     /// The size of the box around a plant's shown organs.
-    pub fn plant_size_m(&self, plant: u32) -> Option<glam::Vec3A> {
+    pub(crate) fn plant_size_m(&self, plant: u32) -> Option<glam::Vec3A> {
         let bodies = self.organs.groups.get(plant as usize)?.iter().filter_map(|organ| self.body(organ.id));
         bodies.map(|body| body.bounds).reduce(Aabb::union).map(|bounds| bounds.size())
     }
 
     /// Whether another plant's shoot, or a copy of its own, comes within a distance of an organ's tip.
-    pub fn has_a_neighbour_within(&self, id: OrganId, distance_m: f32) -> bool {
+    pub(crate) fn has_a_neighbour_within(&self, id: OrganId, distance_m: f32) -> bool {
         let Some(body) = self.body(id) else { return false };
         let mut near = Vec::new();
         let reach = Sphere { centre: body.tip(), radius: distance_m };

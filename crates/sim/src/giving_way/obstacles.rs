@@ -39,7 +39,7 @@ impl Solver {
     }
 
     /// A plant that one of the scene's obstacles would touch, if they are new.
-    pub fn plant_in_the_way(&mut self, scene: &Scene) -> Option<u32> {
+    pub(crate) fn plant_in_the_way(&mut self, scene: &Scene) -> Option<u32> {
         if scene.settings.collisions == Collisions::Off || Arc::ptr_eq(&self.obstacles, &scene.obstacles) {
             return None;
         }
@@ -76,7 +76,7 @@ impl Solver {
 
     /// If an obstacle roofs the point over, the steepest way out from under it, and of those the
     /// nearest to `heading`. With no way out in reach, the steepest way that is clear at all is along the roof.
-    pub fn way_to_the_sky(&self, point_m: Vec3A, heading: Vec3) -> Option<Vec3> {
+    pub(crate) fn way_to_the_sky(&self, point_m: Vec3A, heading: Vec3) -> Option<Vec3> {
         let surfaces = &self.obstacles.surfaces;
         let is_clear = |from: Vec3A, way: Vec3, reach_m: f32| {
             surfaces.crossed_by(from, from + Vec3A::from(way) * reach_m).is_empty()

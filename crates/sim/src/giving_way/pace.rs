@@ -12,14 +12,14 @@ const TREE_INTERNODES: usize = 400;
 
 impl Solver {
     /// The days until a plant's next step, or `None` if it takes none today. Plants take theirs on different days.
-    pub fn step_today(&self, plant: u32, lineage: Lineage, day: u32) -> Option<u32> {
+    pub(crate) fn step_today(&self, plant: u32, lineage: Lineage, day: u32) -> Option<u32> {
         let step_days = self.step_days(plant, day);
         let turn = (lineage.share(Key::Step) * step_days as f32) as u32;
         (day + turn).is_multiple_of(step_days).then_some(step_days)
     }
 
     /// The share of its expansion that an organ takes between steps: as much as last found room.
-    pub fn share_between_steps(&self, contact: &Contact) -> f32 {
+    pub(crate) fn share_between_steps(&self, contact: &Contact) -> f32 {
         match () {
             _ if self.is_within_a_step(contact.waited_day) => 0.0,
             _ if self.is_within_a_step(contact.shortened_day) => SHORTENED_SHARE,

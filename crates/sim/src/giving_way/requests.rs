@@ -54,7 +54,7 @@ impl Solver {
     }
 
     /// Grants what it can of each plant's requests, which are in order of shoot and then of organ.
-    pub fn grow_day(&mut self, day: u32, requests: &mut [Vec<Request>]) -> Vec<Encounter> {
+    pub(crate) fn grow_day(&mut self, day: u32, requests: &mut [Vec<Request>]) -> Vec<Encounter> {
         self.day = day;
         let step_days = self.crowded_step_days;
         let (space, has_obstacles) = (&self.space, !self.obstacles.surfaces.is_empty());

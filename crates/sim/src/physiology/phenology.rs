@@ -67,7 +67,7 @@ impl Clock {
     }
 
     /// Whether the plant flowers this season.
-    pub fn is_of_age(&self, species: &Species) -> bool {
+    pub(crate) fn is_of_age(&self, species: &Species) -> bool {
         species
             .development
             .perennial
@@ -219,7 +219,7 @@ impl Clock {
     }
 
     /// Whether shoots stay short and leafy, since flowering is still far off.
-    pub fn holds_back_shoots(&self, species: &Species) -> bool {
+    pub(crate) fn holds_back_shoots(&self, species: &Species) -> bool {
         species.stem.bolting.as_ref().is_some_and(|bolting| {
             self.since_flowering_cd() < -bolting.before_flowering_cd || self.vernalised_share(species) == 0.0
         })
@@ -233,7 +233,7 @@ impl Clock {
     }
 
     /// The share of an annual's leaves that a night kills.
-    pub fn frozen_share(&self, species: &Species, tmin_c: f64) -> f64 {
+    pub(crate) fn frozen_share(&self, species: &Species, tmin_c: f64) -> f64 {
         let killing_c = self.killing_frost_c(species);
         if species.is_perennial() {
             0.0
@@ -243,7 +243,7 @@ impl Clock {
     }
 
     /// 0 while an ear or head is in bud, 1 when it is open and 2 once its flowers have withered.
-    pub fn bloom(&self, species: &Species) -> f32 {
+    pub(crate) fn bloom(&self, species: &Species) -> f32 {
         let (since_cd, maturity_cd) =
             (self.since_flowering_cd() as f32, species.development.maturity_cd as f32);
         smoothstep(-species.flowers.opening_cd, 0.0, since_cd)
@@ -251,7 +251,7 @@ impl Clock {
     }
 
     /// From 0 while a perennial grows to 1 when it is bare.
-    pub fn leaf_fall_share(&self, species: &Species) -> f32 {
+    pub(crate) fn leaf_fall_share(&self, species: &Species) -> f32 {
         match (self.rest, &species.development.perennial) {
             (Rest::LeafFall { days }, Some(perennial)) => days as f32 / perennial.leaf_fall_days as f32,
             _ => f32::from(self.is_dormant()),

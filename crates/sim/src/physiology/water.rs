@@ -33,7 +33,7 @@ impl Meristems {
 }
 
 impl Stress {
-    pub fn feel_water(&mut self, species: &Species, supply_mm: f64, demand_mm: f64) {
+    pub(crate) fn feel_water(&mut self, species: &Species, supply_mm: f64, demand_mm: f64) {
         let lacking_share = |need_mm: f64| if supply_mm < need_mm { 1.0 - supply_mm / need_mm } else { 0.0 };
         self.transpiration_stress_share = lacking_share(demand_mm);
         self.turgor_loss_share = lacking_share(species.water.expansion_supply_factor * demand_mm);
@@ -41,16 +41,16 @@ impl Stress {
     }
 
     /// For a plant that is not yet established, in soil that holds this share of its available water.
-    pub fn feel_moisture(&mut self, species: &Species, moist_share: f64) {
+    pub(crate) fn feel_moisture(&mut self, species: &Species, moist_share: f64) {
         self.feel_water(species, moist_share, species.water.seedling_moist_share);
     }
 
-    pub fn is_too_dry_for_a_seed(&self) -> bool {
+    pub(crate) fn is_too_dry_for_a_seed(&self) -> bool {
         self.transpiration_stress_share > DRY_SEED_STRESS_SHARE
     }
 
     /// The share of its photosynthesis that water and nitrogen allow.
-    pub fn photosynthesis_share(&self, species: &Species) -> f64 {
+    pub(crate) fn photosynthesis_share(&self, species: &Species) -> f64 {
         (1.0 - self.transpiration_stress_share)
             .min(1.0 - species.nitrogen.photosynthesis_loss_factor * self.nitrogen_deficit_share)
             .max(0.0)

@@ -43,12 +43,12 @@ impl Lineage {
         Self(Xoshiro256PlusPlus::seed_from_u64(random_seed).random())
     }
 
-    pub fn child(self, key: Key, index: u32) -> Self {
+    pub(crate) fn child(self, key: Key, index: u32) -> Self {
         Self::new(self.0 ^ (key as u64 + 1) << 32 ^ u64::from(index))
     }
 
     /// From 0 up to 1.
-    pub fn share(self, key: Key) -> f32 {
+    pub(crate) fn share(self, key: Key) -> f32 {
         Xoshiro256PlusPlus::seed_from_u64(self.child(key, 0).0).random()
     }
 

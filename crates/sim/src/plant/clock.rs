@@ -67,11 +67,11 @@ pub struct Clock {
 
 impl Clock {
     /// Negative until then.
-    pub fn since_flowering_cd(&self) -> f64 {
+    pub(crate) fn since_flowering_cd(&self) -> f64 {
         self.flowering.now_cd - self.first_flower_cd
     }
 
-    pub fn is_dormant(&self) -> bool {
+    pub(crate) fn is_dormant(&self) -> bool {
         matches!(self.rest, Rest::Chilling { .. } | Rest::Forcing { .. })
     }
 }

@@ -27,7 +27,7 @@ pub struct Size {
 }
 
 impl Size {
-    pub fn towards(&self, goal: &Self, share: f32) -> Self {
+    pub(crate) fn towards(&self, goal: &Self, share: f32) -> Self {
         Self {
             length_m: self.length_m.lerp(goal.length_m, share),
             radius_m: self.radius_m.lerp(goal.radius_m, share),
@@ -41,7 +41,7 @@ impl Size {
     }
 
     /// The frame on the organ's arching axis, at a share of its length.
-    pub fn frame_at(&self, along: f32) -> Pose {
+    pub(crate) fn frame_at(&self, along: f32) -> Pose {
         let (half_turn, distance_m) = (0.5 * self.arch_rad * along, self.length_m * along);
         if half_turn.abs() < 1e-5 {
             return Pose::at(Vec3A::Y * distance_m);
@@ -71,29 +71,29 @@ impl Flex {
     pub const STRETCH_SHARE: f32 = 1.0 / (Self::JOINTS + 1) as f32;
 
     /// The middle of a joint's stretch, as a share of the blade's length.
-    pub fn along(joint: usize) -> f32 {
+    pub(crate) fn along(joint: usize) -> f32 {
         (joint + 1) as f32 * Self::STRETCH_SHARE
     }
 
-    pub fn joint_rad(&self, joint: usize) -> Vec3 {
+    pub(crate) fn joint_rad(&self, joint: usize) -> Vec3 {
         Vec3::from(self.joints_deg[joint].map(|angle_deg| f32::from(angle_deg).to_radians()))
     }
 
-    pub fn with_joint(mut self, joint: usize, bend_rad: Vec3) -> Self {
+    pub(crate) fn with_joint(mut self, joint: usize, bend_rad: Vec3) -> Self {
         self.joints_deg[joint] = bend_rad.to_array().map(|angle_rad| angle_rad.to_degrees().round() as i8);
         self
     }
 
-    pub fn tuck_share(&self) -> f32 {
+    pub(crate) fn tuck_share(&self) -> f32 {
         0.01 * f32::from(self.tuck_percent)
     }
 
-    pub fn is_straight(&self) -> bool {
+    pub(crate) fn is_straight(&self) -> bool {
         *self == Self::default()
     }
 
     /// Each angle goes back by up to `step_rad`, and the tuck by a tenth for each degree of that.
-    pub fn relaxed(self, step_rad: f32) -> Self {
+    pub(crate) fn relaxed(self, step_rad: f32) -> Self {
         let step_deg = step_rad.to_degrees().round() as i8;
         let flatter = Self {
             fold_deg: self.fold_deg - self.fold_deg.clamp(-step_deg, step_deg),
@@ -119,7 +119,7 @@ pub struct Form {
 }
 
 impl Form {
-    pub fn on(&self, seat: &Pose) -> Pose {
+    pub(crate) fn on(&self, seat: &Pose) -> Pose {
         let rotation = self.rest * Quat::from_scaled_axis(self.sag_rad + self.bend_rad);
         seat.then(Pose { rotation, position: Vec3A::ZERO })
     }
@@ -165,7 +165,7 @@ impl Seat {
     /// Keeps two opposite blades farther apart than the clearance, on however thin a stalk.
     const LEAST_OFFSET_M: f32 = 4e-4;
 
-    pub fn side(along: f32, azimuth_rad: f32) -> Self {
+    pub(crate) fn side(along: f32, azimuth_rad: f32) -> Self {
         Self::Side { along, outward: Quat::from_rotation_y(azimuth_rad) * Vec3A::NEG_Z }
     }
 

@@ -190,7 +190,7 @@ impl Simulation {
     }
 
     #[cfg(test)]
-    pub fn rebuild_solver(&mut self) {
+    pub(crate) fn rebuild_solver(&mut self) {
         day::rebuild_solver(&mut self.world);
     }
 

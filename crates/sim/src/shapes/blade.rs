@@ -168,7 +168,7 @@ impl BladeMesher {
         }
     }
 
-    pub fn area_share(&self) -> f32 {
+    pub(crate) fn area_share(&self) -> f32 {
         self.topology.area(&self.topology.uvs.iter().map(|uv| uv.extend(0.0).into()).collect::<Vec<_>>())
     }
 
@@ -178,7 +178,7 @@ impl BladeMesher {
     }
 
     /// Whether a blade of this size can flex so without creasing. A wide one can hardly bend in its own plane.
-    pub fn allows(&self, size: &Size, flex: &Flex) -> bool {
+    pub(crate) fn allows(&self, size: &Size, flex: &Flex) -> bool {
         let (rise, reach) = sin_cos(self.fold_rad(size, flex));
         let margin_m = 0.5 * size.width_m * Vec3::new(rise.abs(), 0.5, reach.abs());
         let is_smooth = |bend_rad: Vec3| {
@@ -219,7 +219,7 @@ impl BladeMesher {
     }
 
     /// The frame in which a joint bends further, on a mesh that was made from this size and flex.
-    pub fn joint_frame(&self, shape: &Shape, size: &Size, flex: &Flex, joint: usize) -> Pose {
+    pub(crate) fn joint_frame(&self, shape: &Shape, size: &Size, flex: &Flex, joint: usize) -> Pose {
         let along = Flex::along(joint);
         let after =
             self.sections.partition_point(|section| section.along < along).clamp(1, self.sections.len() - 1);
@@ -276,7 +276,12 @@ impl BladeMesher {
     }
 
     /// A few triangles of the same area, for light.
-    pub fn add_shade(&self, point: impl Fn(u32) -> Vec3A, area_m2: f32, triangles: &mut Vec<Triangle>) {
+    pub(crate) fn add_shade(
+        &self,
+        point: impl Fn(u32) -> Vec3A,
+        area_m2: f32,
+        triangles: &mut Vec<Triangle>,
+    ) {
         let start = triangles.len();
         triangles.extend(self.shade.iter().map(|&[a, b, c]| Triangle([point(a), point(b), point(c)])));
         let coarse = &mut triangles[start..];

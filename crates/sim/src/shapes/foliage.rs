@@ -37,7 +37,7 @@ impl FoliageMesher {
     /// The share of an internode that is bare below its needles.
     pub const BARE_SHARE: f32 = 0.15;
 
-    pub fn needles(leaf: &Leaf) -> Self {
+    pub(crate) fn needles(leaf: &Leaf) -> Self {
         let triangles: Vec<[u32; 3]> =
             (0..DRAWN_NEEDLES).map(|needle| [0, 1, 2].map(|corner| 3 * needle + corner)).collect();
         let uvs = [Vec2::new(0.2, 0.1), Vec2::new(0.25, 0.1), Vec2::new(0.22, 0.9)].repeat(triangles.len());
@@ -49,7 +49,7 @@ impl FoliageMesher {
     }
 
     /// Leaves alternate along a drooping twig, and each is a kite that is folded along its midrib.
-    pub fn spray(leaf: &Leaf) -> Self {
+    pub(crate) fn spray(leaf: &Leaf) -> Self {
         let (blade, leaves) = (&leaf.blade, 2 * leaf.leaflet_pairs + 1);
         let (rise, reach) = sin_cos(blade.fold_deg.to_radians());
         let margin =
@@ -103,7 +103,12 @@ impl FoliageMesher {
     }
 
     /// Some of its triangles, each enlarged so that they have the area of all.
-    pub fn add_shade(&self, point: impl Fn(u32) -> Vec3A, area_m2: f32, triangles: &mut Vec<Triangle>) {
+    pub(crate) fn add_shade(
+        &self,
+        point: impl Fn(u32) -> Vec3A,
+        area_m2: f32,
+        triangles: &mut Vec<Triangle>,
+    ) {
         let (start, all) = (triangles.len(), &self.topology.triangles);
         // Two of a spray's three triangles are leaf, and the step must keep to one of those.
         let step = 3 * all.len().div_ceil(3 * SHADE_TRIANGLES);

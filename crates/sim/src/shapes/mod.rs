@@ -50,7 +50,7 @@ pub(crate) struct OrganMesher(pub Arc<Mesher>);
 
 impl Mesher {
     /// The user's model in its place, if there is one.
-    pub fn or_model(self, model: Option<&Arc<Model>>) -> Self {
+    pub(crate) fn or_model(self, model: Option<&Arc<Model>>) -> Self {
         let Some(model) = model else { return self };
         let picture = model.materials.iter().find_map(|material| material.diffuse_map.clone());
         Self::Imported(
@@ -60,7 +60,7 @@ impl Mesher {
     }
 
     /// The mesher of a blade that can bend along its length.
-    pub fn jointed(&self) -> Option<&BladeMesher> {
+    pub(crate) fn jointed(&self) -> Option<&BladeMesher> {
         if let Self::Blade(mesher) = self { Some(mesher) } else { None }
     }
 
@@ -76,7 +76,7 @@ impl Mesher {
     }
 
     /// About how much memory an organ of this shape takes, with yesterday's mesh and its triangles for light.
-    pub fn organ_bytes(&self) -> u64 {
+    pub(crate) fn organ_bytes(&self) -> u64 {
         const ORGAN_BYTES: usize = 1200;
         const VERTEX_BYTES: usize = 32;
         const LIGHT_TRIANGLE_BYTES: usize = 240;
@@ -92,7 +92,7 @@ impl Mesher {
         (ORGAN_BYTES + VERTEX_BYTES * topology.uvs.len() + LIGHT_TRIANGLE_BYTES * light_triangles) as u64
     }
 
-    pub fn blade_area_m2(&self, length_m: f32, width_m: f32) -> f32 {
+    pub(crate) fn blade_area_m2(&self, length_m: f32, width_m: f32) -> f32 {
         match self {
             Self::Blade(mesher) => mesher.area_share() * length_m * width_m,
             Self::Foliage(mesher) => mesher.area_m2(length_m),
@@ -102,16 +102,16 @@ impl Mesher {
     }
 
     /// The share of the drawn area that is leaf, and not cut out by a texture.
-    pub fn opaque_share(&self) -> f32 {
+    pub(crate) fn opaque_share(&self) -> f32 {
         if let Self::Imported(mesher, _) = self { mesher.opaque_share } else { 1.0 }
     }
 
-    pub fn imported_skin(&self) -> Option<&Skin> {
+    pub(crate) fn imported_skin(&self) -> Option<&Skin> {
         if let Self::Imported(_, skin) = self { Some(skin) } else { None }
     }
 
     /// Adds triangles that catch as much light as the body does, and are fewer where they can be.
-    pub fn add_shade(&self, body: &Body, size: &Size, triangles: &mut Vec<Triangle>) {
+    pub(crate) fn add_shade(&self, body: &Body, size: &Size, triangles: &mut Vec<Triangle>) {
         match self {
             Self::Blade(mesher) => mesher.add_shade(body.placer(), size.area_m2, triangles),
             Self::Foliage(mesher) => mesher.add_shade(body.placer(), size.area_m2, triangles),
@@ -122,7 +122,7 @@ impl Mesher {
     }
 
     /// The area of those triangles.
-    pub fn shade_area_m2(&self, body: &Body, size: &Size) -> f32 {
+    pub(crate) fn shade_area_m2(&self, body: &Body, size: &Size) -> f32 {
         match self {
             Self::Blade(_) | Self::Foliage(_) => size.area_m2,
             Self::Imported(mesher, _) => mesher.shade(&body.pose, size).map(|triangle| triangle.area()).sum(),

@@ -44,7 +44,7 @@ pub struct SpindleMesher {
 
 impl SpindleMesher {
     /// It tapers to the radius of the next internode, and its dome fills the gap where the two bend.
-    pub fn internode() -> Self {
+    pub(crate) fn internode() -> Self {
         Self::new(8, round(&[(0.0, 1.0), (1.0, 1.0)]), 0.5)
     }
 
@@ -52,7 +52,7 @@ impl SpindleMesher {
         Self::new(5, round(&[(0.0, 1.25), (0.25, 1.0), (0.5, 0.92), (0.75, 0.82), (1.0, 0.72)]), 0.5)
     }
 
-    pub fn short_stalk() -> Self {
+    pub(crate) fn short_stalk() -> Self {
         Self::new(5, round(&[(0.0, 1.0), (1.0, 0.8)]), 0.5)
     }
 
@@ -61,7 +61,7 @@ impl SpindleMesher {
     }
 
     /// It has a ring for every two centimetres, up to a limit, so that a long one can bow.
-    pub fn peduncle(length_m: f32) -> Self {
+    pub(crate) fn peduncle(length_m: f32) -> Self {
         let stretches = (length_m / 0.02).ceil().min(7.0) as u8;
         let ring = |step: u8| {
             (f32::from(step) / f32::from(stretches), 1.0 - 0.15 * f32::from(step) / f32::from(stretches))
@@ -74,12 +74,12 @@ impl SpindleMesher {
     }
 
     /// A tube that flares into a cup.
-    pub fn bell() -> Self {
+    pub(crate) fn bell() -> Self {
         Self::new(5, round(&[(0.0, 0.15), (0.3, 0.4), (0.7, 0.45), (1.0, 1.0)]), -0.5)
     }
 
     /// A narrow neck, a swelling for each seed, and a beak.
-    pub fn pod(fruits: &Fruits) -> Self {
+    pub(crate) fn pod(fruits: &Fruits) -> Self {
         let swellings = fruits.seeds.round().min(MOST_SWELLINGS);
         let flatness = fruits.thickness_m / fruits.width_m;
         let mut rings = round(&[(0.0, 0.12), (0.07, 0.2)]);

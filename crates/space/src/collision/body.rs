@@ -29,6 +29,7 @@ pub struct Body {
 }
 
 impl Body {
+    #[inline]
     pub fn new(shape: Arc<Shape>, pose: Pose) -> Self {
         let world_from_local = pose.affine();
         let bounds =
@@ -50,15 +51,18 @@ impl Body {
         move |vertex| world_from_local.transform_point3a(points[vertex as usize])
     }
 
+    #[inline]
     pub fn points(&self) -> impl Iterator<Item = Vec3A> {
         (0..self.shape.points.len() as u32).map(self.placer())
     }
 
     /// The last vertex, which a mesher puts at the organ's tip.
+    #[inline]
     pub fn tip(&self) -> Vec3A {
         self.placer()(self.shape.points.len() as u32 - 1)
     }
 
+    #[inline]
     pub fn topology(&self) -> &Topology {
         &self.shape.topology
     }
@@ -69,7 +73,7 @@ impl Body {
     }
 
     /// Whether the body is a solid with `point` inside it.
-    pub fn encloses(&self, point: Vec3A) -> bool {
+    pub(crate) fn encloses(&self, point: Vec3A) -> bool {
         self.topology().closed
             && self.bounds.contains_point(point)
             && self.local_bounds.contains_point(self.pose.local_point(point))

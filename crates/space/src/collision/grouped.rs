@@ -23,12 +23,12 @@ impl<T> Default for Grouped<T> {
 impl<T> Grouped<T> {
     const NOWHERE: (u32, u32) = (u32::MAX, 0);
 
-    pub fn id_count(&self) -> usize {
+    pub(crate) fn id_count(&self) -> usize {
         self.homes.len()
     }
 
     /// Keeps the ids below `count` from being counted as free.
-    pub fn reserve_ids(&mut self, count: usize) {
+    pub(crate) fn reserve_ids(&mut self, count: usize) {
         if self.homes.len() < count {
             Arc::make_mut(&mut self.homes).resize(count, Self::NOWHERE);
         }
@@ -42,7 +42,7 @@ impl<T> Grouped<T> {
         items.push(item);
     }
 
-    pub fn home(&self, id: BodyId) -> Option<(u32, u32)> {
+    pub(crate) fn home(&self, id: BodyId) -> Option<(u32, u32)> {
         self.homes.get(id as usize).copied().filter(|&home| home != Self::NOWHERE)
     }
 

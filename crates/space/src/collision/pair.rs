@@ -39,6 +39,7 @@ impl Default for Probe {
 
 impl Probe {
     /// The cheapest stage, which callers run before they look a neighbour up.
+    #[inline]
     pub fn boxes_meet(&mut self, detection: &Detection, body: &Body, neighbour: &Neighbour) -> bool {
         !detection.stages.has(DetectionStage::OrganBoxes)
             || self.funnel.passes(DetectionStage::OrganBoxes, || {

@@ -132,6 +132,7 @@ impl Room {
     }
 
     /// Takes out the angles that one neighbour blocks, with a gap around it. Returns whether it blocks the body where it stands.
+    #[inline]
     pub fn add(&mut self, neighbour: &[KeyQuad], gap_m: f32) -> bool {
         let mut turns = Vec4::INFINITY;
         for quad in neighbour {
@@ -162,6 +163,7 @@ impl Room {
 
     /// The least turn to one side that is free and uncrowded, and the least that is free at all. Each
     /// goes on by up to `margin_rad`, but no further than the middle of its gap.
+    #[inline]
     pub fn least_turns_rad(&self, is_positive: bool, margin_rad: f32) -> [Option<f32>; 2] {
         [self.blocked | self.crowded, self.blocked].map(|taken| {
             let taken = (if is_positive { taken } else { taken.reverse_bits() } >> (STEPS / 2)) as u32;

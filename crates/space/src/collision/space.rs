@@ -16,6 +16,7 @@ pub struct Neighbour {
 }
 
 impl Neighbour {
+    #[inline]
     pub fn is_copy(&self) -> bool {
         self.shift != Vec3A::ZERO
     }
@@ -56,11 +57,12 @@ impl Space {
         }
     }
 
+    #[inline]
     pub fn body(&self, id: BodyId) -> Option<&Body> {
         self.slots.get(id)?.as_ref()
     }
 
-    pub fn group_of(&self, id: BodyId) -> Option<u32> {
+    pub(crate) fn group_of(&self, id: BodyId) -> Option<u32> {
         Some(self.slots.home(id)?.0)
     }
 
@@ -69,7 +71,7 @@ impl Space {
     }
 
     /// Gives an id its group, for good. A space that is on loan cannot take new ids.
-    pub fn enrol(&mut self, id: BodyId, group: u32) -> (u32, u32) {
+    pub(crate) fn enrol(&mut self, id: BodyId, group: u32) -> (u32, u32) {
         self.groups.resize_with(self.groups.len().max(group as usize + 1), Group::default);
         let members = &mut self.groups[group as usize].members;
         members.push(id);
@@ -202,6 +204,7 @@ impl Space {
 }
 
 /// The shifts by whole tiles that bring `content` over `region`; without a period, only no shift.
+#[inline]
 pub(crate) fn tile_shifts(
     period: Option<Vec2>,
     content: &Aabb,

@@ -57,6 +57,7 @@ pub struct DetectionStages(u16);
 impl DetectionStages {
     pub const ALL: Self = Self(u16::MAX);
 
+    #[inline]
     pub fn has(self, stage: DetectionStage) -> bool {
         self.0 & (1 << stage as u16) != 0
     }

@@ -31,6 +31,7 @@ impl Hull {
 
     /// The answer is yes only with a separating plane in hand, so rounding in the search, or running
     /// out of steps, can only give a cautious no.
+    #[inline]
     pub fn is_apart_from(&self, other: &Self, margin: f32) -> bool {
         if self.quads.is_empty() || other.quads.is_empty() {
             return true;

@@ -4,7 +4,7 @@ use super::Aabb;
 
 /// A box with any orientation.
 #[derive(Clone, Copy, Debug)]
-pub struct Obb {
+pub(crate) struct Obb {
     pub centre: Vec3A,
     pub axes: Mat3A,
     pub half_size: Vec3A,
@@ -32,7 +32,7 @@ impl Obb {
 
     /// Whether one of the 15 separating axes puts `aabb` over `margin` away.
     #[inline]
-    pub fn is_apart_from(&self, aabb: &Aabb, margin: f32) -> bool {
+    pub(crate) fn is_apart_from(&self, aabb: &Aabb, margin: f32) -> bool {
         let (axes, offset) = (self.axes, self.centre - aabb.centre());
         // Parallel edges have a null cross product, which rounding could make look separating.
         let spans = axes.abs() + Mat3A::from_cols_array(&[1e-5; 9]);

@@ -7,7 +7,7 @@ use glam::{BVec4A, Mat3A, Vec3A, Vec4};
 use super::{Obb, Sphere, VectorQuad};
 
 #[derive(Clone, Copy, Debug)]
-pub struct ObbQuad {
+pub(crate) struct ObbQuad {
     centres: VectorQuad,
     axes: [VectorQuad; 3],
     half_sizes: VectorQuad,
@@ -30,7 +30,7 @@ impl ObbQuad {
     }
 
     #[inline]
-    pub fn lane(&self, lane: usize) -> Obb {
+    pub(crate) fn lane(&self, lane: usize) -> Obb {
         let [x, y, z] = &self.axes;
         Obb {
             centre: self.centres.lane(lane),
@@ -40,7 +40,7 @@ impl ObbQuad {
     }
 
     #[inline]
-    pub fn filled(&self) -> u32 {
+    pub(crate) fn filled(&self) -> u32 {
         self.filled
     }
 
@@ -52,7 +52,7 @@ impl ObbQuad {
 
     /// The least and the greatest product of a direction with any point of each box.
     #[inline]
-    pub fn spans(&self, direction: Vec3A) -> [Vec4; 2] {
+    pub(crate) fn spans(&self, direction: Vec3A) -> [Vec4; 2] {
         let direction = VectorQuad::splat(direction);
         let reach = VectorQuad(direction.along(&self.axes).0.map(Vec4::abs)).dot(&self.half_sizes);
         let middle = self.centres.dot(&direction);
@@ -76,7 +76,7 @@ impl ObbQuad {
 
     /// A bit for each box that none of the 15 separating axes puts over `margin` from `other`.
     #[inline]
-    pub fn meeting(&self, other: &Obb, margin: f32) -> u32 {
+    pub(crate) fn meeting(&self, other: &Obb, margin: f32) -> u32 {
         let turns = [other.axes.x_axis, other.axes.y_axis, other.axes.z_axis];
         let turns = [
             VectorQuad::splat(turns[0]).along(&self.axes),

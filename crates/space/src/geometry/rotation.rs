@@ -6,12 +6,14 @@ fn precise(rotation: Quat) -> DQuat {
     rotation.as_dquat().normalize()
 }
 
+#[inline]
 pub fn normalized(rotation: Quat) -> Quat {
     let squares = Vec4::from(rotation) * Vec4::from(rotation);
     rotation / ((squares.x + squares.z) + (squares.y + squares.w)).sqrt()
 }
 
 /// The shortest turn from one direction to another.
+#[inline]
 pub fn arc(from: Vec3, to: Vec3) -> Quat {
     let [from, to] = [from, to].map(|way| way.as_dvec3().normalize());
     // glam's own margin for opposite directions is narrower than the rounding of their product.
@@ -21,14 +23,17 @@ pub fn arc(from: Vec3, to: Vec3) -> Quat {
     DQuat::from_rotation_arc(from, to).as_quat()
 }
 
+#[inline]
 pub fn slerp(from: Quat, to: Quat, share: f32) -> Quat {
     precise(from).slerp(precise(to), share.into()).as_quat()
 }
 
+#[inline]
 pub fn angle_between_rad(one: Quat, other: Quat) -> f32 {
     precise(one).angle_between(precise(other)) as f32
 }
 
+#[inline]
 pub fn towards(from: Quat, to: Quat, most_rad: f32) -> Quat {
     precise(from).rotate_towards(precise(to), most_rad.into()).as_quat()
 }

@@ -47,14 +47,17 @@ impl Topology {
         Self { triangles, patches, uvs, closed }
     }
 
+    #[inline]
     pub fn triangle(&self, index: usize, points: &[Vec3A]) -> Triangle {
         Triangle(self.triangles[index].map(|vertex| points[vertex as usize]))
     }
 
+    #[inline]
     pub fn triangles_of(&self, points: &[Vec3A]) -> impl Iterator<Item = Triangle> {
         (0..self.triangles.len()).map(|index| self.triangle(index, points))
     }
 
+    #[inline]
     pub fn area(&self, points: &[Vec3A]) -> f32 {
         self.triangles_of(points).map(|triangle| triangle.area()).sum()
     }
@@ -92,6 +95,7 @@ impl Shape {
     }
 
     /// The memory that it holds once its boxes are fitted.
+    #[inline]
     pub fn bytes(&self) -> usize {
         size_of::<Self>()
             + size_of_val(&self.points[..])
@@ -100,7 +104,7 @@ impl Shape {
 
     /// A box for each patch, in fours. They are fitted on first use.
     #[inline]
-    pub fn patch_boxes(&self) -> &[ObbQuad] {
+    pub(crate) fn patch_boxes(&self) -> &[ObbQuad] {
         let quad = |patches: &[Patch]| {
             let mut boxes = [Obb::placed(&self.bounds, &Affine3A::IDENTITY); ObbQuad::LANES];
             for (obb, patch) in boxes.iter_mut().zip(patches) {

@@ -9,14 +9,17 @@ pub struct Sphere {
 }
 
 impl Sphere {
+    #[inline]
     pub fn contains_point(&self, point: Vec3A) -> bool {
         point.distance_squared(self.centre) <= self.radius * self.radius
     }
 
+    #[inline]
     pub fn overlaps(&self, aabb: &Aabb) -> bool {
         self.contains_point(self.centre.max(aabb.min).min(aabb.max))
     }
 
+    #[inline]
     pub fn bounds(&self) -> Aabb {
         Aabb::around([self.centre]).inflated(self.radius)
     }

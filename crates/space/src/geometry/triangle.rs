@@ -11,20 +11,24 @@ pub struct Triangle(pub [Vec3A; 3]);
 
 impl Triangle {
     /// The normal, with a length of twice the area.
+    #[inline]
     pub fn scaled_normal(&self) -> Vec3A {
         let [a, b, c] = self.0;
         (b - a).cross(c - a)
     }
 
+    #[inline]
     pub fn area(&self) -> f32 {
         self.scaled_normal().length() * 0.5
     }
 
+    #[inline]
     pub fn bounds(&self) -> Aabb {
         let [a, b, c] = self.0;
         Aabb { min: a.min(b).min(c), max: a.max(b).max(c) }
     }
 
+    #[inline]
     pub fn shifted(&self, shift: Vec3A) -> Self {
         Self(self.0.map(|corner| corner + shift))
     }
@@ -36,7 +40,7 @@ impl Triangle {
     }
 
     /// The places offered to `counts` are the ends of the line along which the triangles cross.
-    pub fn crosses(&self, other: &Self, counts: impl Fn(Vec3A) -> bool) -> bool {
+    pub(crate) fn crosses(&self, other: &Self, counts: impl Fn(Vec3A) -> bool) -> bool {
         let Some(ours) = Heights::over(other, self, 0.0) else { return false };
         let Some(theirs) = Heights::over(self, other, 0.0) else { return false };
         ours.pierce(&counts) || theirs.pierce(&counts)
@@ -44,7 +48,7 @@ impl Triangle {
 
     /// The places offered to `counts` are the nearest points of every corner and face, or two
     /// edges, within the clearance. The edges cover coplanar triangles.
-    pub fn is_near(&self, other: &Self, clearance: f32, counts: impl Fn(Vec3A) -> bool) -> bool {
+    pub(crate) fn is_near(&self, other: &Self, clearance: f32, counts: impl Fn(Vec3A) -> bool) -> bool {
         let Some(ours) = Heights::over(other, self, clearance) else { return false };
         let Some(theirs) = Heights::over(self, other, clearance) else { return false };
         let edges_meet = |edge| {

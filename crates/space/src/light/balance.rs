@@ -50,6 +50,7 @@ impl Balance {
         Self { direct: direct as f32, scattered: scattered as f32 }
     }
 
+    #[inline]
     pub fn apply(&self, exposure: &Exposure) -> Exposure {
         Exposure {
             beam: exposure.beam.map(|factor| factor * self.direct),

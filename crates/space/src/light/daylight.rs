@@ -128,6 +128,7 @@ impl Daylight {
             * 1e-6
     }
 
+    #[inline]
     pub(super) fn diffuse_share(&self) -> f32 {
         1.0 - self.beam_shares.iter().sum::<f32>() - self.lamp_share
     }

@@ -31,6 +31,7 @@ pub struct LightResponse {
 }
 
 impl LightResponse {
+    #[inline]
     pub fn rate_umol_m2_s(&self, absorbed_w_m2: f32) -> f32 {
         let unsaturated = self.quantum_yield * absorbed_w_m2 * PHOTONS_UMOL_J;
         let (sum, product) = (unsaturated + self.max_rate_umol_m2_s, unsaturated * self.max_rate_umol_m2_s);
@@ -41,6 +42,7 @@ impl LightResponse {
 
 impl Exposure {
     /// Under the Beer-Lambert law, for a leaf that `gap_share` of the light gets down to.
+    #[inline]
     pub fn under_gaps(gap_share: f32, extinction_coefficient: f32) -> Self {
         let factor = gap_share * extinction_coefficient;
         Self {
@@ -53,17 +55,20 @@ impl Exposure {
     }
 
     /// The factor for the day's light that has met nothing on its way.
+    #[inline]
     pub fn intercepted(&self, daylight: &Daylight) -> f32 {
         let beams = self.beam.iter().zip(daylight.beam_shares).map(|(factor, share)| factor * share);
         beams.sum::<f32>() + self.sky * daylight.diffuse_share() + self.lamps * daylight.lamp_share
     }
 
     /// The factor for all the day's light.
+    #[inline]
     pub fn incident(&self, daylight: &Daylight) -> f32 {
         self.intercepted(daylight) + self.scattered
     }
 
     /// The day's uptake of CO2. Sunlit and shaded area saturate apart, at each moment.
+    #[inline]
     pub fn uptake_umol_m2(
         &self,
         daylight: &Daylight,

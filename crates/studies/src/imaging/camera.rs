@@ -36,7 +36,7 @@ impl Camera {
         self.rotation * Vec3A::new(offset.x, -offset.y, -1.0).normalize_or_zero()
     }
 
-    pub fn depth_m(&self, point_m: Vec3A) -> f32 {
+    pub(crate) fn depth_m(&self, point_m: Vec3A) -> f32 {
         (self.position_m - point_m).dot(self.rotation * Vec3A::Z)
     }
 

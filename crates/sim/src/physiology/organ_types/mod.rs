@@ -61,7 +61,7 @@ impl OrganTypeId {
         TABLE[usize::from(self.0)].0
     }
 
-    pub fn named(name: &str) -> Option<Self> {
+    pub(crate) fn named(name: &str) -> Option<Self> {
         (0..).zip(TABLE).find(|(_, entry)| entry.0 == name).map(|(index, _)| Self(index))
     }
 }

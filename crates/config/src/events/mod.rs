@@ -1,6 +1,6 @@
 //! What is done to a scene in the course of its run.
 //!
-//! An action is a line in the table below, and a module with its fields and its [`Operation`].
+//! An action is a line in the table below, and a module with its fields and its `Operation`.
 
 mod clear;
 mod fertilise;

@@ -22,7 +22,7 @@ pub(super) fn detection_ui(ui: &mut Ui, session: &mut Session) {
     let funnel_ui = |ui: &mut Ui| {
         ui.label("Pairs tested so far. A switch changes the speed, and never the plants.");
         Grid::new("funnel").striped(true).min_col_width(0.0).show(ui, |ui| {
-            for heading in ["DetectionStage", "Entered", "Left", if IS_BROWSER { "" } else { "Time" }] {
+            for heading in ["Stage", "Entered", "Left", if IS_BROWSER { "" } else { "Time" }] {
                 ui.strong(heading);
             }
             ui.end_row();
@@ -47,7 +47,7 @@ pub(super) fn detection_ui(ui: &mut Ui, session: &mut Session) {
     };
     // Reading the clock slows a run, so it is read only while someone is looking.
     session.detection.1 =
-        CollapsingHeader::new("DetectionStages and funnel").show(ui, funnel_ui).body_returned.is_some()
+        CollapsingHeader::new("Stages and funnel").show(ui, funnel_ui).body_returned.is_some()
             && !IS_BROWSER;
 }
 

@@ -130,7 +130,7 @@ impl<'a> Stock<'a> {
         let (fruits, picked) =
             (self.mean(|plant| plant.fruits.into()), self.sum(|plant| plant.harvested_fruits.into()));
         let mut rows = vec![
-            ("DetectionStage", self.stage.to_owned()),
+            ("Stage", self.stage.to_owned()),
             ("Height", format!("{:.2} m", self.mean(|plant| plant.height_m))),
             self.leaves(),
             ("Shoot, dry", self.amount_in_full(PlantFigures::shoot_g)),

@@ -47,8 +47,7 @@ pub(super) fn detection_ui(ui: &mut Ui, session: &mut Session) {
     };
     // Reading the clock slows a run, so it is read only while someone is looking.
     session.detection.1 =
-        CollapsingHeader::new("Stages and funnel").show(ui, funnel_ui).body_returned.is_some()
-            && !IS_BROWSER;
+        CollapsingHeader::new("Stages and funnel").show(ui, funnel_ui).body_returned.is_some() && !IS_BROWSER;
 }
 
 pub(super) fn frame_cost_ui(ui: &mut Ui, cost: &mut FrameCost) {

@@ -213,6 +213,6 @@ fn weather_that_an_event_brings_is_doubted_as_the_scenes_own_is() {
     let [too_bright, usual] = ["49", "20"].map(|light| list(1, |_| set(9, "weather.srad_mj_m2", light)));
     let warnings = |edit| Vec::from_iter(scene(&[edit]).unwrap().warnings().map(str::to_owned));
     assert_eq!(warnings(("weather.srad_mj_m2", "49")).len(), 1);
-    let (doubts, none) = (warnings(("events", &too_bright)), warnings(("events", &usual)));
-    assert!(doubts.len() == 1 && doubts[0].starts_with("from day 9, ") && none.is_empty(), "{doubts:?}");
+    let (warned, none) = (warnings(("events", &too_bright)), warnings(("events", &usual)));
+    assert!(warned.len() == 1 && warned[0].starts_with("from day 9, ") && none.is_empty(), "{warned:?}");
 }

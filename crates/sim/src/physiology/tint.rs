@@ -29,7 +29,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn leaves_vary_about_their_colour_and_hunger_pales_them() {
+    fn leaves_vary_about_their_colour_and_a_nitrogen_deficit_pales_them() {
         let (green, surface) = (Colour::hex(0x3F7A2A), BladeSurface::default());
         let reds = |nitrogen_deficit_share| {
             let leaves = (0..200).map(|leaf| Lineage::new(1).child(Key::Leaf, leaf));

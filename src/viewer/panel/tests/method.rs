@@ -13,7 +13,7 @@ fn a_stage_that_is_off_is_told_of_and_grows_the_same_plant() {
     let mut app = app(crowded());
     let before = figures(&mut app);
     click(&mut app, "Method");
-    click(&mut app, "DetectionStages and funnel");
+    click(&mut app, "Stages and funnel");
     app.run_steps(3);
     app.get_all_by_role_and_label(Role::CheckBox, "Key points").last().unwrap().click();
     settle(&mut app);

@@ -45,6 +45,10 @@ settings! {
         hours: f64 = 11.0, range(0.5, 24.0), unit("h"), required(), called("Lit for");
         /// The photons of PAR on a level surface.
         par_umol_m2_s: f64 = 600.0, range(0.0, 3000.0), unit("µmol/m²/s"), required(), called("Light");
+        /// The relative humidity, by day and by night. It is 65% unless stated.
+        rh_percent: Option<f64> = None, range(0.0, 100.0), unit("%"), called("Humidity");
+        /// The speed of the air over the plants. It is 0.5 m/s unless stated.
+        wind_m_s: Option<f64> = None, range(0.0, 20.0), unit("m/s"), called("Wind");
     }
 
     struct Normals {
@@ -113,12 +117,13 @@ impl TypicalDay {
 impl Chamber {
     /// Its sunlight is that which has as much PAR, and it never rains.
     pub(super) fn weather(&self) -> DayWeather {
-        let Self { day_c, night_c, hours, par_umol_m2_s } = *self;
+        let Self { day_c, night_c, hours, par_umol_m2_s, rh_percent, wind_m_s } = *self;
         let srad_mj_m2 = par_umol_m2_s / f64::from(PHOTONS_UMOL_J) * hours * 3600e-6 / PAR_SHARE;
+        let mut optional = Optional::from_fn(|variable| variable.declared().in_chamber);
+        (optional[Variable::Humidity], optional[Variable::Wind]) = (rh_percent, wind_m_s);
         DayWeather {
             chamber: Some(ChamberDay { day_c, night_c, lit_h: hours }),
-            ..DayWeather::new(day_c.min(night_c), day_c.max(night_c), srad_mj_m2)
-                .with(Optional::from_fn(|variable| variable.declared().in_chamber))
+            ..DayWeather::new(day_c.min(night_c), day_c.max(night_c), srad_mj_m2).with(optional)
         }
     }
 }

@@ -13,6 +13,10 @@ pub enum Dimension {
     Sunlight,
     /// In mm.
     Rain,
+    /// In %.
+    Humidity,
+    /// In m/s.
+    Speed,
     /// In hours.
     Duration,
     /// In g/m².
@@ -45,6 +49,8 @@ const DEPTHS_MM: Spellings = &[
     ("in inch inches", 25.4),
 ];
 const PERIODS_S: Spellings = &[("day day1 d d1", DAY_S), ("hour hr hr1 h h1", HOUR_S), ("s s1", 1.0)];
+const HUMIDITIES_PERCENT: Spellings = &[("percent pct", 1.0), ("1 01 fraction", 100.0)];
+const SPEEDS_M_S: Spellings = &[("ms ms1", 1.0)];
 const DURATIONS_H: Spellings = &[
     ("h hr hrs hour hours", 1.0),
     ("01h", 0.1),
@@ -71,10 +77,12 @@ fn look_up(spellings: Spellings, text: &str) -> Option<f64> {
 }
 
 impl Dimension {
-    const ALL: [Self; 9] = [
+    const ALL: [Self; 11] = [
         Self::Temperature,
         Self::Sunlight,
         Self::Rain,
+        Self::Humidity,
+        Self::Speed,
         Self::Duration,
         Self::MassPerArea,
         Self::Length,
@@ -88,6 +96,8 @@ impl Dimension {
             Self::Temperature => "°C, °F or K",
             Self::Sunlight => "MJ/m2, kJ/m2, J/m2, J/cm2, kWh/m2, Wh/m2, W/m2 or langleys",
             Self::Rain => "mm, cm, m, in or kg/m2",
+            Self::Humidity => "%, or fraction",
+            Self::Speed => "m/s",
             Self::Duration => "h, min or s",
             Self::MassPerArea => {
                 "g/m2, kg/m2, kg/ha, t/ha or lb/ac, so multiply a mass per plant by the plants per m2"
@@ -136,6 +146,8 @@ impl Unit {
                 .map(|power| Self { period_s: Some(1.0), ..power })
                 .or_else(|| or_rate(&|text| per_m2(ENERGIES_MJ, text))),
             Dimension::Rain => or_rate(&|text| scaled(DEPTHS_MM, text)),
+            Dimension::Humidity => scaled(HUMIDITIES_PERCENT, &text),
+            Dimension::Speed => scaled(SPEEDS_M_S, &text),
             Dimension::Duration => or_rate(&|text| scaled(DURATIONS_H, text)),
             Dimension::MassPerArea => scaled(MASSES_G_M2, &text),
             Dimension::Length => scaled(LENGTHS_M, &text),

@@ -1,5 +1,6 @@
 //! Recorded weather, as the days that a run needs.
 
+mod air;
 mod cabo;
 mod columns;
 mod day;
@@ -21,6 +22,7 @@ use std::{
     rc::Rc,
 };
 
+pub use air::saturation_kpa;
 use chrono::{Datelike, Days, NaiveDate};
 pub use columns::{Content, NamedColumn};
 use crownshy_base::{

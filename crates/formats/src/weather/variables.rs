@@ -166,6 +166,22 @@ variables! {
             epw: Some((33, "mm")),
             ..variable("rain_mm", "mm", Dimension::Rain, "Rain and melted snow, which a soil needs.")
         };
+        Humidity = Declaration {
+            label: "Humidity",
+            noun: "humidity",
+            range: [0.0, 100.0],
+            headings: &[("rh", "%")],
+            ..variable("rh_percent", "%", Dimension::Humidity, "The day's mean relative humidity.")
+        };
+        Wind = Declaration {
+            label: "Wind",
+            noun: "wind",
+            // Above the windiest day on the coast of Antarctica.
+            range: [0.0, 50.0],
+            most_typical: Some(20.0),
+            headings: &[("wind", "")],
+            ..variable("wind_m_s", "m/s", Dimension::Speed, "The day's mean wind speed, 2 m above the ground.")
+        };
     }
 }
 

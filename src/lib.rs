@@ -39,8 +39,8 @@ mod viewer;
 pub use cli::run_command_line;
 pub use crownshy_base::error::Error;
 pub use crownshy_sim::{
-    plant::OrganKind,
-    process::{DayFigures, LayerFigures, NitrogenFigures, PlantFigures, SoilFigures},
+    plant::{Midday, OrganKind},
+    process::{DayFigures, HourFigures, LayerFigures, NitrogenFigures, PlantFigures, SoilFigures},
     run::{Frame, ModelFormat, Organ},
 };
 pub use crownshy_space::geometry::Mesh;

@@ -119,6 +119,10 @@ class Simulation:
         """`profile.csv`: today's leaf area and light by height."""
         return from_csv(self._core.result("profile.csv"), "profile")
 
+    def hourly(self) -> pd.DataFrame:
+        """`hourly.csv`: the leaves' exchange in each hour of the day that it has just grown."""
+        return from_csv(self._core.result("hourly.csv"), "hourly")
+
     def soil(self) -> pd.DataFrame:
         """`soil.csv`: a row for each day and layer."""
         return from_csv(self._core.result("soil.csv"), "soil")

@@ -11,7 +11,7 @@ use crownshy_config::wording::option_label;
 use crownshy_native::disk;
 use crownshy_sim::run::{ModelFormat, Simulation, results::Exports};
 
-use super::{Overrides, Threads, detection::Detection, interruption::Interruption, warn};
+use super::{Colour, Overrides, Threads, detection::Detection, interruption::Interruption, warn};
 use crate::storage::{output::RunFolder, saved_runs, scenes};
 
 #[derive(clap::Args)]
@@ -28,12 +28,17 @@ pub(super) struct Options {
     /// Also write organs.csv and the mesh every N days, to DIR/day_010 and so on
     #[arg(long, value_name = "N")]
     snapshot_every: Option<NonZeroU32>,
+    /// Also write hourly.csv, with the leaves' temperature, assimilation and transpiration in each hour of these days
+    #[arg(long, value_name = "DAY,…", value_delimiter = ',', value_parser = |text: &str| text.trim().parse::<NonZeroU32>())]
+    hourly: Vec<NonZeroU32>,
     /// The model formats to write
     #[arg(long, value_name = "LIST", value_delimiter = ',', default_value = "obj", ignore_case = true)]
     export: Vec<Export>,
     /// Export only this plant, numbered from 0, with its base at the origin
     #[arg(long, value_name = "N")]
     export_plant: Option<u32>,
+    #[command(flatten)]
+    colour: Colour,
     /// Write the run's whole state at its end, for --resume and for the app
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
@@ -70,7 +75,19 @@ impl Options {
             Export::Rsml => Some(ModelFormat::Rsml),
             Export::None => None,
         });
-        Exports { formats: formats.collect(), only_plant: self.export_plant }
+        Exports { formats: formats.collect(), only_plant: self.export_plant, colouring: self.colour.colour }
+    }
+
+    fn check_hourly(&self, simulation: &Simulation) -> Result<()> {
+        let (grown, last) = (simulation.day(), simulation.plan().days());
+        let problem = self.hourly.iter().find_map(|day| match day.get() {
+            day if day > last => Some(format!("the run lasts {last} days; add --days {day}")),
+            day if day <= grown => Some(format!(
+                "day {day} was grown before the run was saved on day {grown}, and its hours were not kept"
+            )),
+            _ => None,
+        });
+        problem.map_or(Ok(()), |problem| Err(Error::input("--hourly", problem)))
     }
 
     fn is_snapshot(&self, day: u32) -> bool {
@@ -107,8 +124,10 @@ pub(super) fn run(options: &Options) -> Result<u8> {
     options.detection.switch_stages(&mut simulation);
     let scene = simulation.plan().clone();
     scene.warnings().for_each(warn);
+    options.check_hourly(&simulation)?;
     let is_to_come = |day| day > simulation.day() && options.is_snapshot(day);
-    let mut output = RunFolder::plan(&options.out, &scene, options.exports(), is_to_come)?;
+    let mut output =
+        RunFolder::plan(&options.out, &scene, options.exports(), is_to_come, !options.hourly.is_empty())?;
     options.save.as_ref().map_or(Ok(()), |path| prepare_save(path, &output))?;
     let interruption = Interruption::watch();
     output.start(&simulation)?;
@@ -153,6 +172,9 @@ fn grow(
         progress.set_message(figures.stage.clone());
         progress.inc(1);
         simulation.past().last().map_or(Ok(()), |rows| output.add_day(rows))?;
+        if options.hourly.iter().any(|day| day.get() == simulation.day()) {
+            output.add_hours(simulation)?;
+        }
         if options.is_snapshot(simulation.day()) {
             output.add_snapshot(simulation)?;
         }

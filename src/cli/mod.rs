@@ -10,6 +10,7 @@ mod detection;
 mod grow;
 mod inspect;
 mod interruption;
+mod leaf;
 pub(crate) mod light;
 mod new;
 #[cfg(not(feature = "viewer"))]
@@ -21,11 +22,15 @@ mod sweep;
 
 use std::{io::Write, path::PathBuf, process::ExitCode};
 
-use clap::{Parser, Subcommand};
+use clap::{
+    Parser, Subcommand,
+    builder::{PossibleValuesParser, TypedValueParser},
+};
 use crownshy_base::error::{Error, Result};
 use crownshy_config::{Edit, Weather, reference_page};
 use crownshy_formats::obj::Model;
 use crownshy_native::{inputs, warn};
+use crownshy_sim::run::colouring::Colouring;
 use glam::{DVec2, UVec2};
 
 const BAD_INPUT: u8 = 2;
@@ -70,6 +75,8 @@ enum Command {
     Check(check::Options),
     /// Trace light through an OBJ model, and print the shares absorbed, reaching the soil and escaping
     Light(light::Options),
+    /// Print one leaf's assimilation, conductance, transpiration and temperature, or draw its response curves
+    Leaf(leaf::Options),
     /// Print every parameter with its meaning, unit and valid range
     Parameters,
     /// Print every column of the results with its meaning and unit, and the headings that tables may have
@@ -91,6 +98,23 @@ struct Overrides {
     /// Replace any field with a RON value, such as collisions=Off or plantings.0.parameters.branches.chance=0.2
     #[arg(long, value_name = "PATH=VALUE", value_parser = parse_edit)]
     set: Vec<Edit>,
+}
+
+#[derive(clap::Args)]
+struct Colour {
+    /// Colour the organs by a quantity, on the app's scale
+    #[arg(long, alias = "color", value_name = "BY", default_value = "natural", ignore_case = true, value_parser = colouring())]
+    colour: Colouring,
+}
+
+fn colouring() -> impl TypedValueParser<Value = Colouring> {
+    PossibleValuesParser::new(Colouring::ALL.map(|known| known.2)).map(|name| {
+        Colouring::ALL
+            .iter()
+            .find(|known| known.2.eq_ignore_ascii_case(&name))
+            .map(|known| known.0)
+            .unwrap_or_default()
+    })
 }
 
 #[derive(clap::Args)]
@@ -222,6 +246,7 @@ pub(crate) fn run(arguments: impl IntoIterator<Item = std::ffi::OsString>) -> u8
         Some(Command::Inspect(options)) => inspect::run(&options).map(done),
         Some(Command::Check(options)) => check::run(&options),
         Some(Command::Light(options)) => light::run(&options).map(done),
+        Some(Command::Leaf(options)) => leaf::run(&options).map(done),
         Some(Command::Columns) => print(&crownshy_sim::run::outputs::reference_page()).map(done),
         Some(Command::Parameters) => print(&reference_page()).map(done),
     };

@@ -1,4 +1,4 @@
-//! Where `compare` and `render` may put a picture that the user has named.
+//! Where `compare`, `leaf` and `render` may put a picture that the user has named.
 
 use std::path::{Path, PathBuf};
 

@@ -2,7 +2,7 @@ use std::{collections::BTreeMap, path::Path};
 
 use crownshy_base::error::Result;
 use crownshy_sim::{
-    process::{DayFigures, Process},
+    process::{DayFigures, HourFigures, Process},
     run,
     run::{Frame, ModelFormat},
 };
@@ -51,6 +51,11 @@ impl Simulation {
     /// A copy of the plants as they stand at the end of the last day grown.
     pub fn frame(&self) -> Frame {
         self.0.frame()
+    }
+
+    /// The 24 hours of the day that it has just grown. A run that was just opened or forked has none.
+    pub fn hours(&self) -> &[HourFigures] {
+        &self.0.record().hours
     }
 
     /// The files that `crownshy grow` writes for the days grown so far, by their names in its folder:

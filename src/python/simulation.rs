@@ -127,11 +127,8 @@ impl Simulation {
             let mut files = HeldFiles::default();
             match run::results::daily_names(run.plan()).position(|own| own == name) {
                 Some(index) => return Ok(run.daily_table(index, 1)),
-                None => Exports { formats: Vec::new(), only_plant: None }.write_last_day(
-                    &mut files,
-                    "".as_ref(),
-                    run,
-                )?,
+                None if name == run::results::HOURLY => return Ok(run.hourly_table()),
+                None => Exports::default().write_last_day(&mut files, "".as_ref(), run)?,
             }
             let table = files.into_contents().find(|file| file.0 == name).map(|file| file.1);
             table.ok_or_else(|| Error::input(name, "this scene has no such table"))
@@ -145,9 +142,11 @@ impl Simulation {
             found.ok_or_else(|| Error::input(name, "the formats are obj, glb, mtg and rsml"))
         };
         self.with(py, move |run| {
-            let exports =
-                Exports { formats: extensions.iter().map(format).collect::<Result<_>>()?, only_plant: None };
-            let mut output = RunFolder::plan(&folder, run.plan(), exports, |_| false)?;
+            let exports = Exports {
+                formats: extensions.iter().map(format).collect::<Result<_>>()?,
+                ..Exports::default()
+            };
+            let mut output = RunFolder::plan(&folder, run.plan(), exports, |_| false, false)?;
             output.start(run)?;
             output.finish(run)
         })

@@ -13,7 +13,7 @@ use crownshy_sim::{
     process::DayFigures,
     run::{
         ModelFormat, Simulation, export,
-        results::{Exports, RESOLVED, daily_names},
+        results::{Exports, HOURLY, RESOLVED, daily_names},
         tables,
     },
 };
@@ -30,6 +30,7 @@ pub(crate) struct RunFolder {
     columns: Vec<Output<DayFigures>>,
     /// They grow day by day, so that a run that is killed leaves its days so far.
     daily: Vec<Growing>,
+    hourly: Option<Growing>,
 }
 
 fn snapshot_folder(day: u32) -> String {
@@ -52,6 +53,7 @@ impl RunFolder {
         scene: &Scene,
         exports: Exports,
         is_snapshot: impl Fn(u32) -> bool,
+        has_hours: bool,
     ) -> Result<Self> {
         export::check_plant(scene, exports.only_plant)?;
         exports.formats.iter().try_for_each(|format| format.check(scene))?;
@@ -59,6 +61,7 @@ impl RunFolder {
         let path = folder.path().to_owned();
         let mut names = Vec::from_iter(daily_names(scene).chain(["plants.csv", SUMMARY].map(str::to_owned)));
         names.extend(scene.ground.is_some().then(|| "soil.csv".to_owned()));
+        names.extend(has_hours.then(|| HOURLY.to_owned()));
         let snapshots =
             Vec::from_iter((1..=scene.days()).filter(|&day| is_snapshot(day)).map(snapshot_folder));
         let textures = exports.formats.contains(&ModelFormat::Obj).then(|| exports.stem() + "_textures");
@@ -85,7 +88,7 @@ impl RunFolder {
             names.extend(folder.rehearse(|files| scene.write_resolved(files, &path.join(RESOLVED)))?);
         }
         folder.check(names)?;
-        Ok(Self { folder, exports, top_names, columns: Vec::new(), daily: Vec::new() })
+        Ok(Self { folder, exports, top_names, columns: Vec::new(), daily: Vec::new(), hourly: None })
     }
 
     /// Whether the results need the place of a file at `path`, on a disk that ignores letter case too.
@@ -123,6 +126,20 @@ impl RunFolder {
                 &tables::csv([self.columns.iter().map(|column| column.cell(row).text()).collect()]),
             )
         })
+    }
+
+    pub fn add_hours(&mut self, simulation: &Simulation) -> Result<()> {
+        let text = simulation.hourly_table();
+        match &mut self.hourly {
+            Some(table) => {
+                let headings = text.split_inclusive(|&byte| byte == b'\n').next().unwrap_or_default();
+                self.folder.append(table, &text[headings.len()..])
+            }
+            None => {
+                let table = self.hourly.insert(self.folder.start_growing(HOURLY.to_owned())?);
+                self.folder.append(table, &text)
+            }
+        }
     }
 
     pub fn add_snapshot(&mut self, simulation: &Simulation) -> Result<()> {

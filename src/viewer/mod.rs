@@ -14,7 +14,6 @@
 //! | `view` | The cameras, the ground and the sky. It draws only when its picture would change |
 //! | `panel` | All that egui draws, as functions of the session, which are tested without a window |
 
-mod colouring;
 mod files;
 mod frame_cost;
 mod frame_timer;

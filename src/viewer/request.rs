@@ -4,13 +4,10 @@ use std::sync::Arc;
 
 use crownshy_config::{Action, Scene};
 use crownshy_native::uptime;
-use crownshy_sim::run::Checkpoint;
+use crownshy_sim::run::{Checkpoint, colouring::Colouring};
 use crownshy_space::collision::DetectionStages;
 
-use crate::viewer::{
-    colouring::Colouring,
-    history::{HISTORY_CAP_BYTES, History},
-};
+use crate::viewer::history::{HISTORY_CAP_BYTES, History};
 
 /// How a day is drawn, and what is drawn over it.
 #[derive(Clone, Default, PartialEq)]

@@ -1,6 +1,6 @@
 //! Lamps that add to the day's light, or lengthen it.
 
-use crownshy_space::light::{PHOTONS_UMOL_J, tracer};
+use crownshy_space::light::{PHOTONS_UMOL_J, bands, tracer};
 use glam::{Vec2, Vec3A};
 
 use super::{
@@ -24,6 +24,10 @@ settings! {
         from_day: u32 = 1, range(1.0, 7500.0), unit("d");
         /// The last day on which it burns.
         until_day: Option<u32> = None, range(1.0, 7500.0), unit("d");
+        /// Its photons near 660 nm over those near 730 nm. Sunlight has 1.15, a sodium lamp about 3, and a white LED about 8.
+        red_far_red: f32 = bands::SUN_RED_FAR_RED, range(0.01, 1000.0), called("Red over far red");
+        /// Its radiant heat, as a multiple of its PAR. Sunlight has 1, and an LED next to none.
+        near_infrared_factor: f32 = 1.0, range(0.0, 20.0), called("Heat over PAR");
     }
 }
 
@@ -57,6 +61,7 @@ impl Lamps {
             position_m: lamp.position_m.into(),
             aim: Vec3A::from(lamp.aim).normalize_or_zero(),
             ground_m2: lamp.par_umol_s * m2_per_umol_s,
+            spectrum: bands::of_source(lamp.red_far_red, lamp.near_infrared_factor),
         };
         tracer::Lamps { all: self.0.iter().map(traced).collect(), period_m }
     }

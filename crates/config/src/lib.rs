@@ -39,7 +39,7 @@ pub use curve::Curve;
 pub use document::{Document, Edit};
 pub use events::{Action, Event};
 pub use library::{built_in_scenes, built_in_species};
-pub use obstacles::{Obstacles, UpAxis};
+pub use obstacles::{Obstacle, Obstacles, UpAxis};
 pub use reference::reference_page;
 pub use scene::{Alteration, Baseline, Contrast, Ground, Models, PackedFile, Parcel, Scene, Stand};
 pub(crate) use scene_settings::can_change_in_season;

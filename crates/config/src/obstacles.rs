@@ -4,7 +4,10 @@ use std::sync::{Arc, LazyLock};
 
 use crownshy_base::Host;
 use crownshy_formats::obj::Model;
-use crownshy_space::collision::{Detection, Surfaces};
+use crownshy_space::{
+    collision::{Detection, Surfaces},
+    light::bands::Spectrum,
+};
 use glam::{DAffine3, DQuat, DVec3, EulerRot, Vec2, Vec3, Vec3A};
 
 use super::{
@@ -41,8 +44,12 @@ settings! {
         size_m: Option<[f32; 3]> = None, range(0.0005, EXTENT_M), unit("m"), called("Stretch to width, height, length");
         /// Which of the file's axes points up.
         up: UpAxis = UpAxis::Y, called("Up axis");
-        /// The share of light that goes straight through each of its faces, as through glass.
+        /// The share of PAR that goes straight through each of its faces, as through glass.
         clear_share: f32 = 0.0, range(0.0, 0.999);
+        /// The same for far red, if that differs. Glass that holds it back keeps plants short.
+        far_red_clear_share: Option<f32> = None, range(0.0, 0.999), only_if(|around| around.of::<Obstacle>().clear_share > 0.0);
+        /// The same for near infrared, if that differs. Glass that holds it back keeps leaves cool.
+        near_infrared_clear_share: Option<f32> = None, range(0.0, 0.999), only_if(|around| around.of::<Obstacle>().clear_share > 0.0);
         /// The share of the other PAR that it reflects.
         reflectance: f32 = 0.15, range(0.0, 0.95);
         /// The share of the rest that it lets through and scatters, as a plastic film does.
@@ -79,6 +86,12 @@ impl Obstacle {
 
     pub fn stands_on(&self, day: u32) -> bool {
         self.stay().covers(day)
+    }
+
+    pub fn clear_shares(&self) -> Spectrum {
+        let [far_red, near_infrared] = [self.far_red_clear_share, self.near_infrared_clear_share]
+            .map(|own| own.unwrap_or(self.clear_share));
+        Spectrum::new(self.clear_share, self.clear_share, far_red, near_infrared)
     }
 
     fn rotation(&self) -> DQuat {

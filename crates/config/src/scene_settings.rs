@@ -48,7 +48,7 @@ settings! {
         fertiliser: Vec<Fertiliser> = Vec::new(), file_only();
         /// How the light on each leaf is found.
         light: LightModel = LightModel::RayTracing, called("Light model"), any_day();
-        /// The rays that a unit of leaf area gets each day. More give less noise and take longer.
+        /// How finely the light is sampled: 4 times as many lines from the sky cross a unit of leaf area each day. More give less noise and take longer.
         rays_per_leaf_cm2: f32 = 0.25, range(0.01, 100.0), unit("/cm²"), called("Rays for a leaf"), any_day();
         /// The share of PAR that the soil reflects.
         soil_reflectance: f32 = 0.1, range(0.0, 0.9), any_day();

@@ -5,7 +5,7 @@ use std::{f64::consts::TAU, path::Path};
 use chrono::{Datelike, NaiveDate};
 use crownshy_base::maths::cos;
 use crownshy_formats::weather::{ChamberDay, DayWeather, Optional, Variable};
-use crownshy_space::light::{PAR_SHARE, PHOTONS_UMOL_J};
+use crownshy_space::light::{PAR_SHARE, PHOTONS_UMOL_J, bands};
 
 use super::{
     Edit,
@@ -49,6 +49,10 @@ settings! {
         rh_percent: Option<f64> = None, range(0.0, 100.0), unit("%"), called("Humidity");
         /// The speed of the air over the plants. It is 0.5 m/s unless stated.
         wind_m_s: Option<f64> = None, range(0.0, 20.0), unit("m/s"), called("Wind");
+        /// The light's photons near 660 nm over those near 730 nm. Sunlight has 1.15, and a white LED about 8.
+        red_far_red: f32 = bands::SUN_RED_FAR_RED, range(0.01, 1000.0), called("Red over far red");
+        /// Its radiant heat, as a multiple of its PAR. Sunlight has 1, and an LED next to none.
+        near_infrared_factor: f32 = 1.0, range(0.0, 20.0), called("Heat over PAR");
     }
 
     struct Normals {
@@ -117,7 +121,7 @@ impl TypicalDay {
 impl Chamber {
     /// Its sunlight is that which has as much PAR, and it never rains.
     pub(super) fn weather(&self) -> DayWeather {
-        let Self { day_c, night_c, hours, par_umol_m2_s, rh_percent, wind_m_s } = *self;
+        let Self { day_c, night_c, hours, par_umol_m2_s, rh_percent, wind_m_s, .. } = *self;
         let srad_mj_m2 = par_umol_m2_s / f64::from(PHOTONS_UMOL_J) * hours * 3600e-6 / PAR_SHARE;
         let mut optional = Optional::from_fn(|variable| variable.declared().in_chamber);
         (optional[Variable::Humidity], optional[Variable::Wind]) = (rh_percent, wind_m_s);
@@ -162,6 +166,14 @@ impl Normals {
 }
 
 impl Weather {
+    /// Of the light from the sky, or from a chamber's ceiling.
+    pub fn spectrum(&self) -> bands::Spectrum {
+        match self {
+            Self::Chamber(chamber) => bands::of_source(chamber.red_far_red, chamber.near_infrared_factor),
+            _ => bands::Spectrum::ONE,
+        }
+    }
+
     /// The edit that gives a scene recorded weather.
     pub fn from_file(path: &Path) -> Edit {
         Edit::to("weather", &Self::File(path.to_string_lossy().into_owned()))

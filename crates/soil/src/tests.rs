@@ -31,7 +31,13 @@ fn random_profile(dice: &mut Dice) -> Profile {
 }
 
 fn system(roots_m_m2: &[f64], demand: f64) -> RootSystem<'_> {
-    RootSystem { roots_m_m2, demand, most_water_cm3_m: 3.0, most_nitrogen_share: 0.07 }
+    RootSystem {
+        roots_m_m2,
+        demand,
+        most_water_cm3_m: 3.0,
+        seedling_reach_m: None,
+        most_nitrogen_share: 0.07,
+    }
 }
 
 #[test]

@@ -10,6 +10,9 @@ const CM_CM3_PER_M_M3: f64 = 1e-4;
 /// The most that roots take of a layer's available water in a day.
 const MOST_WATER_SHARE: f64 = 0.5;
 
+/// A layer that holds this share of its available water can meet a seedling's whole demand.
+const SEEDLING_MOIST_SHARE: f64 = 0.1;
+
 const FREE_FLOW_EXPONENT: f64 = 7.0;
 /// At this density roots reach 63% of a layer's nitrogen.
 const NITROGEN_REACH_CM_CM3: f64 = 0.125;
@@ -21,6 +24,8 @@ pub struct RootSystem<'a> {
     /// In millimetres of water, or grams of nitrogen.
     pub demand: f64,
     pub most_water_cm3_m: f64,
+    /// A seedling, whose first roots are too fine to draw, takes water from the soil down to this depth.
+    pub seedling_reach_m: Option<f64>,
     /// Of a layer's nitrogen, where its roots are dense.
     pub most_nitrogen_share: f64,
 }
@@ -53,9 +58,6 @@ fn draw(
     offer: impl Fn(&RootSystem, usize) -> f64,
     limit: impl Fn(usize, f64) -> f64,
 ) -> Vec<Uptake> {
-    let offer = |roots: &RootSystem, index: usize| {
-        if roots.roots_m_m2[index] > 0.0 { offer(roots, index) } else { 0.0 }
-    };
     let scale = |(index, &amount): (usize, &f64)| {
         let all: f64 = root_systems.iter().map(|roots| offer(roots, index)).sum();
         if all > 0.0 { (limit(index, amount) / all).min(1.0) } else { 0.0 }
@@ -93,11 +95,19 @@ impl State {
         let layers = profile.layers.iter().zip(&self.water_mm).zip(&self.roots_m_m2);
         let inflows_cm3_m: Vec<f64> =
             layers.map(|((layer, &water_mm), &roots)| inflow_cm3_m(layer, water_mm, roots)).collect();
+        let moist_shares = Vec::from_iter(
+            profile.layers.iter().zip(&self.water_mm).map(|(layer, &water_mm)| layer.moist_share(water_mm)),
+        );
         let uptakes = draw(
             &mut self.water_mm,
             root_systems,
-            |roots, index| {
-                roots.roots_m_m2[index] * inflows_cm3_m[index].min(roots.most_water_cm3_m) * MM_PER_CM3_M2
+            |roots, index| match roots.seedling_reach_m {
+                Some(reach_m) if profile.layers[index].top_m <= reach_m => {
+                    roots.demand * (moist_shares[index] / SEEDLING_MOIST_SHARE).min(1.0)
+                }
+                _ => {
+                    roots.roots_m_m2[index] * inflows_cm3_m[index].min(roots.most_water_cm3_m) * MM_PER_CM3_M2
+                }
             },
             |index, water_mm| MOST_WATER_SHARE * profile.layers[index].available_mm(water_mm),
         );
@@ -114,7 +124,8 @@ impl State {
         };
         let reached_g_m2: Vec<f64> = profile.layers.iter().enumerate().map(within_reach).collect();
         let offer = |roots: &RootSystem, index: usize| {
-            roots.most_nitrogen_share * reached_g_m2[index] * roots.roots_m_m2[index] / self.roots_m_m2[index]
+            let own_share = roots.roots_m_m2[index] / self.roots_m_m2[index].max(f64::MIN_POSITIVE);
+            roots.most_nitrogen_share * reached_g_m2[index] * own_share
         };
         draw(&mut self.nitrogen_g_m2, root_systems, offer, |_, nitrogen_g_m2| nitrogen_g_m2)
     }

@@ -3,6 +3,7 @@
 pub mod chart;
 pub mod comparison;
 pub mod imaging;
+pub mod leaf_curves;
 
 // A study keeps its runs in a folder, which a browser does not have.
 #[cfg(not(target_family = "wasm"))]

@@ -91,7 +91,7 @@ impl Painter {
             let marked = cut_ids
                 .contains(&organ.id)
                 .then_some(CUT_COLOUR)
-                .or(style.colouring.of(organ, frame.figures.day));
+                .or(style.colouring.of(organ, &frame.figures));
             match marked.or(crosses.then_some(CROSSING_COLOUR)) {
                 Some(colour) => {
                     let mut flat = organ.clone();

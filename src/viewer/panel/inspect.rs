@@ -7,12 +7,11 @@ use crownshy_config::{
 };
 use crownshy_sim::{
     process::PlantFigures,
-    run::{Frame, Organ, limiting::CAUSES},
+    run::{Frame, Organ, colouring::absorbed_mj_m2, limiting::CAUSES},
 };
 
 use super::theme::{self, AMBER, WEAK, heading, hint};
 use crate::viewer::{
-    colouring::absorbed_mj_m2,
     painting::Picture,
     session::Session,
     view::marks::{CHOSEN, MET},
@@ -258,6 +257,13 @@ fn organ_rows(organ: &Organ, frame: &Frame) -> Rows {
     if !organ.kind.lives_below_ground() {
         rows.push(("Light absorbed", format!("{:.1} MJ/m² today", absorbed_mj_m2(organ))));
         rows.push(("Light lately", format!("{:.0}% of that in the open", 100.0 * organ.light_share)));
+    }
+    rows.extend(organ.red_far_red.map(|ratio| ("Red over far red", format!("{ratio:.2}"))));
+    if let Some(midday) = organ.midday {
+        rows.push(("Temperature", format!("{:.1} °C at noon", midday.leaf_c)));
+        rows.push(("Assimilation", format!("{:.1} µmol/m²/s", midday.assimilation_umol_m2_s)));
+        rows.push(("Conductance", format!("{:.2} mol/m²/s", midday.conductance_mol_m2_s)));
+        rows.push(("Transpiration", format!("{:.1} mmol/m²/s", midday.transpiration_mmol_m2_s)));
     }
     rows.extend(organ.ripeness.map(|ripeness| ("Ripeness", format!("{:.0}%", 100.0 * ripeness))));
     rows

@@ -1,13 +1,11 @@
 //! The bar under the view: time, and how the plants are coloured.
 
 use bevy_egui::egui::{Align, Button, ComboBox, Layout, Ui};
+use crownshy_sim::run::colouring::Colouring;
 use crownshy_studies::imaging::framing::Viewpoint;
 
 use super::{Dialogs, theme::Screen, timeline::timeline_ui};
-use crate::viewer::{
-    colouring::Colouring,
-    session::{SPEEDS_DAYS_S, Session},
-};
+use crate::viewer::session::{SPEEDS_DAYS_S, Session};
 
 pub(super) fn speed_ui(ui: &mut Ui, session: &mut Session) {
     let name = |speed: usize| format!("{} days/s", SPEEDS_DAYS_S[speed]).replace("1 days", "1 day");
@@ -24,7 +22,7 @@ pub(super) fn colour_ui(ui: &mut Ui, session: &mut Session) {
     let is_reversed = ui.layout().prefer_right_to_left();
     let label = (!is_reversed).then(|| ui.label("Colour"));
     let list = ComboBox::from_id_salt("colour").selected_text(name).show_ui(ui, |ui| {
-        Colouring::ALL.into_iter().for_each(|(colouring, name)| {
+        Colouring::ALL.into_iter().for_each(|(colouring, name, _)| {
             _ = ui.selectable_value(&mut session.style.colouring, colouring, name)
         });
     });

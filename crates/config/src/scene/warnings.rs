@@ -25,6 +25,7 @@ impl Scene {
             self.no_humus(),
             self.tied_to_nothing(),
             self.too_much_carbon(),
+            self.unused_co2_power(),
         ]
         .into_iter()
         .flatten()
@@ -35,6 +36,13 @@ impl Scene {
         first_of(days.enumerate().filter(|&(_, day)| day > last).map(|(index, day)| {
             format!("{list}.{index} comes on day {day}, after the run's end on day {last}, and has no effect")
         }))
+    }
+
+    fn unused_co2_power(&self) -> Option<String> {
+        let planting = self.crops.iter().position(|crop| crop.species.water.co2_power.is_some())?;
+        Some(format!(
+            "water.co2_power of planting {planting} has no effect, since the stomata answer CO2 themselves; leave it out"
+        ))
     }
 
     fn before_sowing(&self) -> Option<String> {

@@ -1,6 +1,6 @@
 //! From light to sugar, and from sugar to mass.
 
-use crownshy_space::light::tracer::Optics;
+use crownshy_space::light::{bands::BandOptics, tracer::Optics};
 
 use crate::schema::{Milestone, Mistake, choices, settings};
 
@@ -8,7 +8,7 @@ settings! {
     struct Photosynthesis {
         /// The pathway, which sets the response to CO2.
         pathway: Pathway = Pathway::C3;
-        /// A leaf's gross uptake of CO2 in full light, at its best temperature and 350 ppm.
+        /// A leaf's gross uptake of CO2 in full light, at its best temperature and 350 ppm. It sets Vcmax and Jmax.
         max_rate_umol_m2_s: f32 = 28.0, range(0.0, 100.0), unit("µmol/m²/s");
         /// The share of that rate which a seedling's leaves reach.
         first_leaves_share: f32 = 1.0, range(0.1, 1.0);
@@ -16,7 +16,7 @@ settings! {
         adult_leaves_cd: f32 = 1200.0, range(1.0, 100_000.0), unit("°Cd");
         /// Molecules of CO2 fixed per absorbed photon in dim light, at 25 °C and 350 ppm.
         quantum_yield: f32 = 0.055, range(0.0, 0.125);
-        /// The air temperatures at which the rate in full light starts, reaches its best, leaves it and ends.
+        /// The leaf temperatures at which the rate in full light starts, reaches its best, leaves it and ends.
         temperatures_c: [f32; 4] = [5.0, 25.0, 35.0, 46.0], range(-20.0, 60.0), unit("°C");
         /// A night colder than this lowers the next day's rate in full light, to nothing after a night of 0 °C.
         cold_night_c: Option<f32> = None, range(1.0, 30.0), unit("°C");
@@ -30,6 +30,42 @@ settings! {
         other_organs_share: f32 = 0.0, range(0.0, 1.0);
         /// How sharply the response to light turns from its first slope to its ceiling.
         curvature_share: f32 = 0.7, range(0.0, 0.99);
+        /// A C3 leaf's capacities as fitted to A-Ci curves, in place of `max_rate_umol_m2_s` and `temperatures_c`.
+        capacities: Option<Capacities> = None, only_if(|around| around.of::<Photosynthesis>().pathway == Pathway::C3);
+        /// A leaf's respiration at 25 °C, as a share of its rate in full light. It counts in net assimilation; growth pays maintenance instead.
+        day_respiration_share: f32 = 0.035, range(0.0, 0.2);
+        /// The share of far red that a blade reflects or lets through.
+        far_red_scattered_share: f32 = 0.75, range(0.0, 0.95);
+        /// The same for near infrared, whose rest warms it.
+        near_infrared_scattered_share: f32 = 0.8, range(0.0, 0.95);
+        /// How much each day counts in the shade by which leaves die, stems stretch and buds wait.
+        shade_memory_share: f32 = 0.25, range(0.01, 1.0);
+    }
+
+    struct Capacities {
+        /// The most carboxylation by Rubisco.
+        vcmax: Capacity = Capacity { at_25_umol_m2_s: 110.0, activation_kj_mol: 58.55, entropy_j_mol_k: 629.26 };
+        /// The most electron transport.
+        jmax: Capacity = Capacity::default();
+    }
+
+    /// A peaked Arrhenius curve, with a deactivation energy of 200 kJ/mol (Medlyn and others 2002).
+    struct Capacity {
+        /// In a leaf of 25 °C.
+        at_25_umol_m2_s: f64 = 190.0, range(0.0, 600.0), unit("µmol/m²/s");
+        /// The activation energy, by which it rises with warmth.
+        activation_kj_mol: f64 = 29.68, range(0.0, 150.0), unit("kJ/mol");
+        /// The entropy term. A greater one makes it peak at a lower temperature.
+        entropy_j_mol_k: f64 = 631.88, range(500.0, 750.0), unit("J/mol/K");
+    }
+
+    struct Stomata {
+        /// Medlyn's g1: how far they open for a given assimilation. Without it, 4 in a C3 leaf and 1.6 in a C4 one.
+        slope_root_kpa: Option<f64> = None, range(0.3, 20.0), unit("√kPa"), called("Slope g1");
+        /// Medlyn's g0: their conductance to water in the dark.
+        residual_mol_m2_s: f64 = 0.01, range(0.0, 0.2), unit("mol/m²/s"), called("Conductance in the dark");
+        /// The faces of a blade that have any: 2 in most crops, and 1 in most trees.
+        faces: u32 = 2, range(1.0, 2.0);
     }
 
     struct Assimilation {
@@ -96,12 +132,16 @@ choices! {
 
 impl Photosynthesis {
     pub(super) fn check(&self) -> Result<(), Mistake> {
+        if self.capacities.is_some() && self.pathway == Pathway::C4 {
+            return Err(Mistake::new("these are a C3 leaf's; give a C4 leaf its max_rate_umol_m2_s")
+                .under("capacities"));
+        }
         super::climate::check_rising(&self.temperatures_c, "temperatures_c")
     }
-}
 
-impl Photosynthesis {
-    pub fn optics(&self) -> Optics {
-        Optics { reflectance: self.reflectance, transmittance: self.transmittance }
+    /// Of a blade.
+    pub fn optics(&self) -> BandOptics {
+        let par = Optics { reflectance: self.reflectance, transmittance: self.transmittance };
+        BandOptics::of_leaf(par, self.far_red_scattered_share, self.near_infrared_scattered_share)
     }
 }

@@ -13,7 +13,7 @@ mod shoots;
 
 use std::collections::BTreeMap;
 
-pub use assimilation::{Assimilation, Pathway, Photosynthesis, Sink};
+pub use assimilation::{Assimilation, Capacity, Pathway, Photosynthesis, Sink, Stomata};
 use climate::{Frost, Heat};
 pub use climbing::{TendrilPlace, Tendrils, Twining};
 pub(crate) use development::Development;
@@ -56,6 +56,8 @@ settings! {
         frost: Frost = Frost::default();
         /// How leaves turn light into sugar.
         photosynthesis: Photosynthesis = Photosynthesis::default();
+        /// How leaves let CO2 in and water out.
+        stomata: Stomata = Stomata::default();
         /// How sugar becomes mass, and what is set aside.
         assimilation: Assimilation = Assimilation::default();
         /// The internodes of every shoot.
@@ -82,8 +84,8 @@ settings! {
         tendrils: Option<Tendrils> = None;
         /// The roots, in a scene with a soil.
         roots: Roots = Roots::default(), only_if(|around| around.has_soil);
-        /// Its use of a soil's water.
-        water: WaterUse = WaterUse::default(), only_if(|around| around.has_soil);
+        /// Its use of water.
+        water: WaterUse = WaterUse::default();
         /// Its use of a soil's nitrogen.
         nitrogen: NitrogenUse = NitrogenUse::default(), only_if(|around| around.has_soil);
         /// How much one organ differs from the next by chance.

@@ -77,22 +77,22 @@ settings! {
     }
 
     struct WaterUse {
-        /// Transpiration for the light that the plant takes, as a multiple of the Priestley-Taylor rate.
+        /// Opens or closes the stomata so that a closed canopy transpires about this multiple of what it would.
         demand_factor: f64 = 1.0, range(0.1, 3.0);
         /// Leaves and stems expand freely only while the roots could supply this multiple of the demand.
-        expansion_supply_factor: f64 = 1.5, range(1.0, 5.0);
+        expansion_supply_factor: f64 = 1.5, range(1.0, 5.0), only_if(|around| around.has_soil);
         /// The share of its leaf area that a plant with no water sheds in a warm day, oldest first.
-        leaf_loss_share: f64 = 0.05, range(0.0, 1.0);
+        leaf_loss_share: f64 = 0.05, range(0.0, 1.0), only_if(|around| around.has_soil);
         /// The share of seeds that fail to set without water, on top of what the lower income costs.
-        seed_loss_share: f64 = 0.0, range(0.0, 1.0);
+        seed_loss_share: f64 = 0.0, range(0.0, 1.0), only_if(|around| around.has_soil);
         /// By how much ripening speeds up without water, while seeds fill no faster.
-        hastening_share: f64 = 0.7, range(0.0, 10.0);
-        /// Transpiration falls with this power of CO2. Without it, 0.18 in a C3 plant and 0.3 in a C4 one.
-        co2_power: Option<f64> = None, range(0.0, 1.0);
+        hastening_share: f64 = 0.7, range(0.0, 10.0), only_if(|around| around.has_soil);
+        /// It has no effect, since the stomata answer CO2 themselves. Stored species have it.
+        co2_power: Option<f64> = None, range(0.0, 1.0), file_only();
         /// Such a seedling suffers once the soil holds less than this share of its available water. Below a fifth of that, a seed waits.
-        seedling_moist_share: f64 = 0.1, range(0.001, 1.0);
+        seedling_moist_share: f64 = 0.1, range(0.001, 1.0), only_if(|around| around.has_soil);
         /// How far the blades of a wilted plant hang.
-        droop_deg: f32 = 35.0, range(0.0, 80.0), unit("°");
+        droop_deg: f32 = 35.0, range(0.0, 80.0), unit("°"), only_if(|around| around.has_soil);
     }
 
     struct NitrogenUse {
@@ -118,7 +118,7 @@ settings! {
         fixed_share: f64 = 0.0, range(0.0, 1.0);
         /// How much of their expansion leaves and stems lose, for each share of the critical nitrogen that is lacking.
         expansion_loss_factor: f64 = 1.0, range(0.0, 5.0);
-        /// The same for photosynthesis.
+        /// The same for a leaf's capacity to assimilate.
         photosynthesis_loss_factor: f64 = 0.6, range(0.0, 5.0);
         /// The share of its leaf area that a plant with no nitrogen sheds in a warm day, oldest first.
         leaf_loss_share: f64 = 0.02, range(0.0, 1.0);

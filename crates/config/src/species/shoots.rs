@@ -7,7 +7,7 @@ settings! {
     struct Stem {
         /// The length of a well-fed internode, by rank. Rank 0 is the hypocotyl. In a grass it is the length from collar to collar.
         internode_length_m: Curve = Curve::flat(0.05), range(0.0005, 1.0), unit("m"), basic("Internode length");
-        /// How much longer an internode grows if it starts when the plant's leaves are in deep shade.
+        /// Shade avoidance: how much longer an internode grows if it starts when the light on its shoot has no red left beside its far red.
         shade_stretch_share: f32 = 0.3, range(0.0, 3.0);
         /// The radius of an internode that has just reached its length, by rank.
         radius_m: Curve = Curve::flat(0.0015), range(0.0003, 0.1), unit("m");
@@ -86,9 +86,9 @@ settings! {
         delay_cd: f64 = 250.0, range(0.0, LONGEST_CD), unit("°Cd");
         /// A branch starts, and adds nodes, only while supply meets this share of the plant's demand.
         min_supply_share: f64 = 0.7, range(0.0, 1.0);
-        /// And only while the plant's leaves get this share of full light, on average.
+        /// And only while red over far red, on the shoot that bears it, is that of leaves with this share of full light.
         min_light_share: f32 = 0.3, range(0.0, 1.0);
-        /// It adds nodes only while its own leaves get this share, so that branches grow on where there is a gap.
+        /// It adds nodes only while that on its own leaves tells of this share, so that branches grow on where there is a gap.
         min_own_light_share: f32 = 0.0, range(0.0, 1.0);
         /// A growing branch whose own leaves get less than this share dies, the darkest first. A poor supply counts as less light.
         death_light_share: f32 = 0.0, range(0.0, 1.0);

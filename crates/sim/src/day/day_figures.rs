@@ -35,7 +35,7 @@ impl DayFigures {
         let leaf_area_m2 = sum(|plant| plant.leaf_area_m2);
         let lost_share = if due_g > 0.0 { 1.0 - sum(|plant| plant.made_g) / due_g } else { 0.0 };
         let intercepted_share =
-            per_m2(|plant| plant.intercepted_par_mj) / season.daylight().par_mj_m2().max(f64::MIN_POSITIVE);
+            per_m2(|plant| plant.intercepted_par_mj) / season.daylight().par_mj_m2.max(f64::MIN_POSITIVE);
         let bearing = count(|plant| plant.lowest_fruit_m.is_some().into());
         Self {
             flower_g_m2: per_m2(|plant| plant.flower_g),
@@ -44,6 +44,7 @@ impl DayFigures {
             lowest_fruit_m: (bearing > 0)
                 .then(|| sum(|plant| plant.lowest_fruit_m.unwrap_or(0.0)) / f64::from(bearing)),
             standing_plants: Some(standing),
+            transpiration_mm: Some(sum(|plant| plant.transpiration_kg) / season.watered_m2()),
             soil: None,
             measured: Default::default(),
             ground_light_share: None,

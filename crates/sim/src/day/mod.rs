@@ -8,6 +8,7 @@ mod crop_outputs;
 mod cut;
 mod day_figures;
 mod develop;
+mod gas_exchange;
 mod give_way;
 mod light;
 mod limits;
@@ -25,6 +26,7 @@ mod uptake;
 mod weather;
 
 pub(crate) use give_way::{Encounters, rebuild_solver};
+pub(crate) use light::LastRenewal;
 pub(crate) use limits::{MemoryBudget, Stop, StopReason};
 pub(crate) use revise::late_change_in;
 pub(crate) use schedule::{BUILT_IN, schedule};

@@ -154,6 +154,7 @@ pub(super) fn take_figures(
             intercepted_par_mj: carbon.intercepted_par_mj,
             absorbed_par_mj: carbon.absorbed_par_mj,
             photosynthesis_g: carbon.photosynthesis_g,
+            transpiration_kg: carbon.transpiration_kg,
             frost_date: clock.frost_date,
             is_removed: clock.is_removed,
             flowering_date: clock.flowering_date,

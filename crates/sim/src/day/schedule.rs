@@ -8,8 +8,8 @@ use bevy_ecs::{
 };
 
 use super::{
-    StopReason, assimilate, branches, commit, cut, develop, give_way, light, limits, record, revise, shape,
-    shed, timings::lap, uptake, weather,
+    StopReason, assimilate, branches, commit, cut, develop, gas_exchange, give_way, light, limits, record,
+    revise, shape, shed, timings::lap, uptake, weather,
 };
 use crate::process::{Phase, Processes};
 
@@ -27,11 +27,13 @@ pub(crate) static BUILT_IN: LazyLock<Processes> = LazyLock::new(|| {
         shed::process(),
         branches::process(),
         shed::abscission(),
-        // Light: `Lighting`, `DayBalance`, `GroundLight`, `SoilLight` and `CarbonBalance`.
+        // Light: `Lighting`, `LastRenewal`, `GroundLight`, `SoilLight` and `CarbonBalance`.
         light::process(),
-        // Uptake: `Soil`, the stress in `CarbonBalance`, and `Pools`, from which it moves the roots' mass to their `Biomass`.
+        // Uptake: `Exchanges`, `Soil`, the stress in `CarbonBalance`, and `Pools`, from which it moves the roots' mass to their `Biomass`.
+        gas_exchange::demand(),
         uptake::process(),
-        // Assimilate: `CarbonBalance` and `Offer`.
+        // Assimilate: `CarbonBalance`, an organ's exchange in `Lighting`, the hours of `Record`, and `Offer`.
+        gas_exchange::supply(),
         assimilate::process(),
         // Shape: `Requests`.
         shape::process(),

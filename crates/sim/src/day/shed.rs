@@ -74,7 +74,7 @@ pub(super) fn age_shaded_leaves(
         let mut lit_and_all_m2 = vec![(0.0, 0.0); bases.len()];
         for (&entity, &base) in organs.iter().zip(&bases) {
             let (form, lighting, ageing) = all_organs.one(entity);
-            if ageing.grown_share >= 1.0 && lighting.exposure.is_some() {
+            if ageing.grown_share >= 1.0 && lighting.has_been_lit() {
                 lit_and_all_m2[base].0 += form.size.area_m2 * lighting.light_share;
                 lit_and_all_m2[base].1 += form.size.area_m2;
             }

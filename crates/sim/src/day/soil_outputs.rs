@@ -1,4 +1,4 @@
-//! The columns that a soil adds. They are for each square metre of its surface.
+//! The columns of water and nitrogen. They are for each square metre of the soil's surface.
 
 use crate::process::{
     Condition, DailyOutput,
@@ -26,8 +26,13 @@ pub(super) fn all() -> Vec<DailyOutput> {
     vec![
         water("irrigation_mm", "mm", "The water that was given that day.", |soil| soil.irrigation_mm)
             .summarised(Total),
-        water("transpiration_mm", "mm", "What all plants took.", |soil| soil.transpiration_mm)
-            .summarised(Total),
+        daily(
+            "transpiration_mm",
+            "mm",
+            "What the leaves gave off. With a soil, that of all plants.",
+            |day| day.soil.as_ref().map(|soil| soil.transpiration_mm).or(day.transpiration_mm),
+        )
+        .summarised(Total),
         water(
             "evaporation_mm",
             "mm",

@@ -1,17 +1,20 @@
 //! The soil's day, and what the roots take from it.
 
-use bevy_ecs::system::{Query, Res};
+use bevy_ecs::system::{Query, Res, ResMut};
 use chrono::NaiveDate;
 use crownshy_config::{Ground, Scene};
 use crownshy_soil::{RootSystem, State};
 use glam::Vec3A;
 
-use super::light::{Backdrop, SoilLight, soil_light_share};
+use super::{
+    gas_exchange::Exchanges,
+    light::{Backdrop, SoilLight, soil_light_share},
+};
 use crate::{
     physiology::{nitrogen::Masses, rooting, rooting::Segment, water},
     plant::{
-        Ageing, Biomass, CarbonBalance, Clock, Each, Form, Identity, Lighting, Meristems, Nitrogen, Organs,
-        Placement, Plant, Plants, Pools,
+        Biomass, CarbonBalance, Clock, Each, Form, Identity, Meristems, Nitrogen, Organs, Placement, Plant,
+        Plants, Pools,
     },
     process::{
         OfScene, PerScene, Phase, Process, Season,
@@ -45,8 +48,13 @@ impl Soil {
             for (day, (date, &weather)) in (0..).zip(dates.flat_map(NaiveDate::iter_days).zip(&ground.fallow))
             {
                 let daylight = daylight(scene, date, weather);
-                let light_share =
-                    soil_light_share(scene, ground, &backdrop.surroundings(scene, &daylight), day);
+                let light_share = soil_light_share(
+                    scene,
+                    ground,
+                    &backdrop.surroundings(scene, date, weather),
+                    &daylight,
+                    day,
+                );
                 state.pass_day(
                     &ground.profile,
                     water::sky(with_lamps(scene, date, weather)),
@@ -61,19 +69,19 @@ impl Soil {
 
 type Rooted<'a> =
     (&'a Plant, Option<&'a Organs>, &'a Clock, &'a Meristems, &'a mut CarbonBalance, &'a mut Pools);
-type Parts<'a> = (&'a Identity, &'a Form, &'a Placement, &'a Ageing, &'a Lighting, &'a mut Biomass);
+type Parts<'a> = (&'a Identity, &'a Form, &'a Placement, &'a mut Biomass);
 
 /// What the soil needs to know of a plant.
 struct Survey {
     roots_m_m2: Vec<f64>,
-    /// The share of its light that falls on what is green.
-    green_share: f64,
+    /// How deep it draws water while its roots are not yet established.
+    seedling_reach_m: Option<f64>,
     masses: Masses,
 }
 
 /// Also moves what the plant has set aside for roots into its fine roots, and the dead ones to litter.
 fn survey(
-    (plant, organs, clock): (&Plant, Option<&Organs>, &Clock),
+    (plant, organs, clock, meristems): (&Plant, Option<&Organs>, &Clock, &Meristems),
     pools: &mut Pools,
     all_organs: &mut Query<Parts>,
     (ground, state): (&Ground, &State),
@@ -85,16 +93,12 @@ fn survey(
         litter_g: pools.litter_g,
         crop_shoot_g_m2: 0.0,
     };
-    let (mut roots, mut segments, mut green_mj, mut all_mj) =
-        (Vec::new(), Vec::new(), 0.0, f32::MIN_POSITIVE);
+    let (mut roots, mut segments) = (Vec::new(), Vec::new());
     for &entity in Organs::of(organs) {
-        let (organ, Form { size, .. }, placement, ageing, lighting, mass) = all_organs.one(entity);
+        let (organ, Form { size, .. }, placement, mass) = all_organs.one(entity);
         if !organ.kind.takes_up_water() {
             masses.shoot_g += mass.total_g();
             masses.seed_g += mass.seed_g();
-            // Bark and dead leaves give off no water.
-            green_mj += lighting.absorbed_par_mj * (1.0 - ageing.old_share);
-            all_mj += lighting.absorbed_par_mj;
             continue;
         }
         masses.root_g += mass.total_g();
@@ -113,40 +117,36 @@ fn survey(
             let dead_g = segment.fine_g * dying_share;
             pools.litter_g += dead_g;
             segment.fine_g += new_g * share - dead_g;
-            all_organs.one_mut(entity).5.filled_g = segment.fine_g;
+            all_organs.one_mut(entity).3.filled_g = segment.fine_g;
         }
     }
     let lengths_m = rooting::lengths_m(&plant.species, &ground.profile, &segments);
     Survey {
         roots_m_m2: lengths_m.iter().map(|length_m| length_m / ground.area_m2).collect(),
-        green_share: (green_mj / all_mj).into(),
+        seedling_reach_m: (!meristems.is_established(&plant.species, clock))
+            .then_some(plant.species.roots.radicle_m.into()),
         masses,
     }
 }
 
 pub(super) fn take_water_and_nitrogen(
     (season, order, light, mut soil): (Res<Season>, Res<Plants>, Res<SoilLight>, PerScene<Soil>),
+    mut exchanges: ResMut<Exchanges>,
     mut plants: Query<Rooted>,
     mut all_organs: Query<Parts>,
 ) {
     let (Some(ground), Some(state)) = (&season.plan.ground, &mut soil.0) else { return };
-    let (sky, par_mj_m2) = (
-        water::sky(conditions(&season.scene, season.day).weather),
-        season.daylight().par_mj_m2().max(f64::MIN_POSITIVE),
-    );
-    let (mut surveys, mut demands_mm, mut is_growing) = (Vec::new(), Vec::new(), false);
+    let sky = water::sky(conditions(&season.scene, season.day).weather);
+    let (mut surveys, mut is_growing) = (Vec::new(), false);
     for &entity in &order.0 {
-        let (plant, organs, clock, _, carbon, mut pools) = plants.one_mut(entity);
-        let mut survey = survey((plant, organs, clock), &mut pools, &mut all_organs, (ground, state));
+        let (plant, organs, clock, meristems, _, mut pools) = plants.one_mut(entity);
+        let mut survey =
+            survey((plant, organs, clock, meristems), &mut pools, &mut all_organs, (ground, state));
         if clock.has_ended {
             survey.roots_m_m2.fill(0.0);
         }
-        let (own_m2, is_active) =
-            (carbon.intercepted_par_mj / par_mj_m2, !clock.has_ended && !clock.is_dormant());
-        let demand_mm = water::demand_mm(&plant.species, sky, season.scene.settings.co2_ppm);
-        demands_mm.push(f64::from(is_active) * demand_mm * survey.green_share * own_m2 / ground.area_m2);
         surveys.push(survey);
-        is_growing |= is_active && season.day >= plant.sowing_day;
+        is_growing |= !clock.has_ended && !clock.is_dormant() && season.day >= plant.sowing_day;
     }
     state.count_roots(surveys.iter().map(|survey| &survey.roots_m_m2[..]));
 
@@ -156,10 +156,14 @@ pub(super) fn take_water_and_nitrogen(
     }
     state.pass_day(&ground.profile, sky, application, light.0);
 
+    let demands_mm = Vec::from_iter(exchanges.water_kg.iter().map(|demand_kg| demand_kg / ground.area_m2));
     let uptakes = state.draw_water(&ground.profile, &root_systems(&plants, &order, &surveys, &demands_mm));
     for ((&entity, uptake), demand_mm) in order.0.iter().zip(uptakes).zip(demands_mm) {
         let (plant, _, clock, meristems, mut carbon, _) = plants.one_mut(entity);
         let (species, is_unsown) = (&plant.species, season.day < plant.sowing_day);
+        if uptake.taken < demand_mm {
+            exchanges.water_kg[plant.index as usize] = uptake.taken * ground.area_m2;
+        }
         if meristems.is_established(species, clock) {
             carbon.stress.feel_water(species, uptake.supply, demand_mm);
         } else if is_unsown || clock.has_ended || clock.is_dormant() {
@@ -187,6 +191,7 @@ fn root_systems<'a>(
         RootSystem {
             roots_m_m2: &survey.roots_m_m2,
             demand,
+            seedling_reach_m: survey.seedling_reach_m,
             most_water_cm3_m: species.roots.most_uptake_cm3_m,
             most_nitrogen_share: species.nitrogen.uptake_share,
         }

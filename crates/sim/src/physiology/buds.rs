@@ -15,19 +15,27 @@ const LEAST_VIGOUR_NODES: f32 = 0.2;
 
 /// What a tip can tell of its surroundings.
 pub(crate) struct Senses<'a> {
-    /// The light on a shoot's own leaves, over that on all the plant's.
-    pub light_factor_of: &'a dyn Fn(OrganId) -> Option<f32>,
+    /// The share of full light that red over far red on a shoot's leaves tells of.
+    pub light_share_of: &'a dyn Fn(OrganId) -> Option<f32>,
     /// Whether another plant is within a distance of an organ's tip.
     pub has_a_neighbour_within: &'a dyn Fn(OrganId, f32) -> bool,
 }
 
 impl Senses<'_> {
+    /// That of the shoot which bears a bud or a branch, or of the whole plant if that has no leaves.
+    fn of_bearer(&self, apex: &Apex, carbon: &CarbonBalance) -> f32 {
+        (self.light_share_of)(apex.bearer.0).unwrap_or(carbon.light_share)
+    }
+
+    fn of_own_shoot(&self, apex: &Apex) -> Option<f32> {
+        apex.shoot.and_then(self.light_share_of)
+    }
+
     /// Whether a branch is in too much shade to grow on, or too near another crown (Putz, Parker and Archibald 1984).
     fn hold_back(&self, apex: &Apex, branches: &Branches, carbon: &CarbonBalance) -> bool {
-        let light_factor =
-            || apex.shoot.filter(|_| branches.min_own_light_share > 0.0).and_then(self.light_factor_of);
         let tip = apex.below.filter(|_| branches.crown_gap_m > 0.0);
-        light_factor().is_some_and(|factor| factor * carbon.light_share < branches.min_own_light_share)
+        self.of_bearer(apex, carbon) < branches.min_light_share
+            || self.of_own_shoot(apex).is_some_and(|share| share < branches.min_own_light_share)
             || tip.is_some_and(|tip| (self.has_a_neighbour_within)(tip, branches.crown_gap_m))
     }
 }
@@ -142,8 +150,7 @@ pub(crate) fn grow_apices(
         }
     }
 
-    let is_crowded =
-        carbon.supply_share < branches.min_supply_share || carbon.light_share < branches.min_light_share;
+    let is_starved = carbon.supply_share < branches.min_supply_share;
     for apex in apices.iter_mut().filter(|apex| !apex.is_resting) {
         // A branch that has to rest does not make up the nodes later. One that ends in a flower cannot rest.
         let can_rest = apex.order > 0
@@ -154,11 +161,12 @@ pub(crate) fn grow_apices(
             && apex.next_node_cd < now_cd
             && !may_grow_out(apex, species);
         let is_held_back =
-            || is_crowded || apex.next_node_cd < now_cd && senses.hold_back(apex, branches, carbon);
+            || is_starved || apex.next_node_cd < now_cd && senses.hold_back(apex, branches, carbon);
         if can_rest && is_held_back() || is_barred {
             apex.next_node_cd = apex.next_node_cd.max(now_cd);
         }
         while apex.next_node_cd < now_cd && !is_spent(apex, species, clock) && maker.is_within_limits() {
+            maker.light_share = senses.of_own_shoot(apex).unwrap_or(carbon.light_share);
             let made_share = maker.add_phytomer(apex, meristems);
             if species.stem.bolting.as_ref().is_some_and(|bolting| apex.size_rank > bolting.rank)
                 && clock.holds_back_shoots(species)

@@ -2,12 +2,15 @@
 
 pub mod allometry;
 pub(crate) mod buds;
+pub(crate) mod canopy;
 pub mod changes;
+pub(crate) mod climate;
 pub(crate) mod climbing;
 mod course;
 
 pub(crate) mod allocation;
 pub(crate) mod fruit_set;
+pub mod leaf;
 pub mod nitrogen;
 pub(crate) mod organ_types;
 pub(crate) mod organogenesis;
@@ -17,6 +20,7 @@ pub(crate) mod posture;
 pub mod regrowth;
 pub(crate) mod rooting;
 pub(crate) mod senescence;
+pub(crate) mod shade;
 pub mod stage;
 mod steering;
 pub(crate) mod temperature;

@@ -1,29 +1,15 @@
-//! A plant's demand for water, and its stress when the roots bring less, as in DSSAT (Ritchie 1998).
+//! A plant's stress when its roots bring less water than its leaves would give off, as in DSSAT (Ritchie 1998).
 
-use crownshy_base::maths::powf;
-use crownshy_config::{Species, species::Pathway};
+use crownshy_config::Species;
 use crownshy_formats::weather::{DayWeather, Variable};
 use crownshy_soil::Sky;
 
-use super::photosynthesis::REFERENCE_PPM;
 use crate::plant::{Clock, Meristems, Stress};
 
-/// That of FAO 56's reference crop.
-const CANOPY_ALBEDO: f64 = 0.23;
 /// How much each day counts in the water stress by which a plant wilts. It is our own estimate.
 const WILT_MEMORY_SHARE: f64 = 0.3;
 /// A seed does not germinate while it lacks this share of the moisture that a seedling needs, as in CERES.
 const DRY_SEED_STRESS_SHARE: f64 = 0.8;
-/// Stomata close as CO2 rises: by these powers, 550 ppm saves a C3 crop 8% and a C4 crop 13% (Kimball 2016 found 10%).
-const USUAL_CO2_POWERS: [f64; 2] = [0.18, 0.3];
-
-/// For each square metre of light that its green parts take.
-pub(crate) fn demand_mm(species: &Species, sky: Sky, co2_ppm: f32) -> f64 {
-    let usual_power = USUAL_CO2_POWERS[usize::from(species.photosynthesis.pathway == Pathway::C4)];
-    sky.demand_mm(CANOPY_ALBEDO)
-        * species.water.demand_factor
-        * powf(f64::from(co2_ppm) / f64::from(REFERENCE_PPM), -species.water.co2_power.unwrap_or(usual_power))
-}
 
 impl Meristems {
     pub fn is_established(&self, species: &Species, clock: &Clock) -> bool {
@@ -47,13 +33,6 @@ impl Stress {
 
     pub(crate) fn is_too_dry_for_a_seed(&self) -> bool {
         self.transpiration_stress_share > DRY_SEED_STRESS_SHARE
-    }
-
-    /// The share of its photosynthesis that water and nitrogen allow.
-    pub(crate) fn photosynthesis_share(&self, species: &Species) -> f64 {
-        (1.0 - self.transpiration_stress_share)
-            .min(1.0 - species.nitrogen.photosynthesis_loss_factor * self.nitrogen_deficit_share)
-            .max(0.0)
     }
 }
 

@@ -18,8 +18,10 @@ pub(crate) use contact::{ContactCounts, Losses, Obstruction, Sleep};
 pub use crownshy_config::organs::OrganKind;
 pub(crate) use form::{Flex, Placement, Seat};
 pub use form::{Form, Purpose, Size};
-pub use organ::Lighting;
-pub(crate) use organ::{Ageing, Biomass, Expansion, Habit, Identity, NextId, Offer, OrganId, OrganTypeId};
+pub(crate) use organ::{
+    Ageing, Biomass, Expansion, Habit, Identity, KeptTransfer, NextId, Offer, OrganId, OrganTypeId,
+};
+pub use organ::{Lighting, Midday};
 pub(crate) use queries::Each;
 pub use structure::Organs;
 pub(crate) use structure::{Bears, BorneOn, OrganOf, parent_indices, subtrees};

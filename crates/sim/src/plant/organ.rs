@@ -1,7 +1,8 @@
 //! The components of an organ.
 
 use bevy_ecs::{component::Component, resource::Resource};
-use crownshy_space::light::Exposure;
+use crownshy_space::light::Transfer;
+use glam::Vec3;
 
 use super::{Lineage, OrganKind, Size};
 
@@ -110,10 +111,37 @@ impl Ageing {
 
 #[derive(Component, Clone, Debug, Default)]
 pub struct Lighting {
-    /// `None` until the organ has been in the light.
-    pub exposure: Option<Exposure>,
+    /// `None` unless it stood above the ground when the transfers were last found.
+    pub(crate) transfer: Option<KeptTransfer>,
     /// The light on it over the last days, as a share of that on open level ground.
     pub light_share: f32,
+    /// The same for red and far red, as shares of what sunlight with the day's PAR would give.
+    pub(crate) red_share: f32,
+    pub(crate) far_red_share: f32,
     /// The PAR that it absorbed today.
     pub absorbed_par_mj: f32,
+    /// `None` unless it took up CO2 today.
+    pub(crate) midday: Option<Midday>,
+}
+
+/// With the surface that it was found for.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct KeptTransfer {
+    pub transfer: Transfer,
+    pub area_m2: f32,
+    pub centre_m: Vec3,
+}
+
+/// An organ's exchange just after noon: the mean over its sunlit and its shaded area.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[non_exhaustive]
+pub struct Midday {
+    /// Its temperature.
+    pub leaf_c: f32,
+    /// That of its stomata, to water.
+    pub conductance_mol_m2_s: f32,
+    /// Its loss of water.
+    pub transpiration_mmol_m2_s: f32,
+    /// Its net uptake of CO2.
+    pub assimilation_umol_m2_s: f32,
 }

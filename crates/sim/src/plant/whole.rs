@@ -62,7 +62,7 @@ pub(crate) struct Nitrogen {
 /// What the soil withholds. Each share is 0 when nothing is lacking.
 #[derive(Clone, Copy, Default)]
 pub struct Stress {
-    /// The share of today's transpiration, and so of photosynthesis, that the roots could not supply.
+    /// The share of today's transpiration that the roots could not supply.
     pub transpiration_stress_share: f64,
     /// The share of expansion that the lack of water costs.
     pub turgor_loss_share: f64,
@@ -82,6 +82,8 @@ pub(crate) struct CarbonBalance {
     pub absorbed_par_mj: f64,
     /// The sugar that its leaves could make today.
     pub photosynthesis_g: f64,
+    /// The water that they gave off for it.
+    pub transpiration_kg: f64,
     /// What is left of that after respiration, as leaf or stem, if the plant has a use for it. It can be negative.
     pub potential_g: f64,
     pub root_share: f64,
@@ -90,7 +92,7 @@ pub(crate) struct CarbonBalance {
     /// The shoot growth that light could pay for on a recent day, and the thermal time that such a day added.
     pub income_g: f64,
     pub pace_cd: f64,
-    /// The mean light on its leaves over the last days, as a share of that on level ground among the obstacles alone.
+    /// The share of full light that red over far red on its leaves has lately told of.
     pub light_share: f32,
     /// The unit vector towards where light has lately come from.
     pub towards_light: Vec3,

@@ -20,7 +20,9 @@ use crownshy_base::error::{Error, Result, excerpt};
 use crownshy_config::Scene;
 pub(crate) use daily_output::{Condition, Statistic, daily, measured};
 pub use daily_output::{DailyOutput, Emphasis, Plotting};
-pub use figures::{DayFigures, LayerFigures, NitrogenFigures, PlantFigures, Record, SoilFigures};
+pub use figures::{
+    DayFigures, HourFigures, LayerFigures, NitrogenFigures, PlantFigures, Record, SoilFigures,
+};
 pub use phase::Phase;
 pub use season::Season;
 pub(crate) use state::{Copied, OfScene, Store};

@@ -4,7 +4,8 @@ use bevy_ecs::resource::Resource;
 use chrono::{Datelike, Days, NaiveDate};
 use crownshy_config::Scene;
 use crownshy_formats::weather::DayWeather;
-use crownshy_space::light::{Daylight, PAR_SHARE, sun};
+use crownshy_space::light::{Daylight, PAR_SHARE, SUN_POSITIONS, sun, sun_positions};
+use glam::Vec3A;
 
 use crate::physiology::{phenology::Conditions, temperature::Hours};
 
@@ -28,6 +29,11 @@ impl Season {
         daylight(&self.scene, self.date(), self.weather())
     }
 
+    /// The area that millimetres of water refer to: the soil's surface, or else the ground.
+    pub(crate) fn watered_m2(&self) -> f64 {
+        self.plan.ground.as_ref().map_or(self.scene.ground_m2, |ground| ground.area_m2)
+    }
+
     /// Whether the day that plants feel is the lamps'.
     pub(crate) fn is_lengthened(&self) -> bool {
         let (scene, date, weather) = (&self.scene, self.date(), self.weather());
@@ -40,17 +46,23 @@ impl Season {
 }
 
 pub(crate) fn daylight(scene: &Scene, date: NaiveDate, weather: DayWeather) -> Daylight {
+    let (settings, lamps) =
+        (&scene.settings, (scene.lamps.par_w_m2(scene.ground_m2), scene.lamp_h(date, weather)));
+    match weather.chamber {
+        Some(chamber) => {
+            Daylight::in_a_chamber(chamber.lit_h, weather.srad_mj_m2, settings.weather.spectrum(), lamps)
+        }
+        None => Daylight::outdoors(settings.site.latitude_deg, date.ordinal(), weather.srad_mj_m2, lamps),
+    }
+}
+
+/// The sun's positions on a date. A chamber has none.
+pub(crate) fn suns(scene: &Scene, date: NaiveDate, weather: DayWeather) -> Option<[Vec3A; SUN_POSITIONS]> {
     let settings = &scene.settings;
-    let daylight = match weather.chamber {
-        Some(chamber) => Daylight::in_a_chamber(chamber.lit_h, weather.srad_mj_m2),
-        None => Daylight::new(
-            settings.site.latitude_deg,
-            date.ordinal(),
-            weather.srad_mj_m2,
-            settings.scene_from_compass(),
-        ),
-    };
-    daylight.with_lamps(scene.lamps.par_w_m2(scene.ground_m2), scene.lamp_h(date, weather))
+    weather
+        .chamber
+        .is_none()
+        .then(|| sun_positions(settings.site.latitude_deg, date.ordinal(), settings.scene_from_compass()))
 }
 
 /// The weather with lamps counted as the sunlight that has as much PAR.

@@ -17,10 +17,10 @@ use glam::{Vec3, Vec3A};
 use crate::{
     day::Encounters,
     giving_way::{Encounter, Solver},
-    physiology::{organ_types::OrganTypes, tint::tinted},
+    physiology::{organ_types::OrganTypes, shade, tint::tinted},
     plant::{
-        Ageing, Biomass, BorneOn, CarbonBalance, Contact, Form, Identity, Lighting, OrganKind, OrganTypeId,
-        Organs, Plant, Plants,
+        Ageing, Biomass, BorneOn, CarbonBalance, Contact, Form, Identity, Lighting, Midday, OrganKind,
+        OrganTypeId, Organs, Plant, Plants,
     },
     process::{DayFigures, PlantFigures, Record, Season},
     shapes::{OrganMesher, Skin},
@@ -80,6 +80,10 @@ pub struct Organ {
     pub absorbed_par_mj: f32,
     /// The light on both its faces over the last days, as a share of that on open level ground.
     pub light_share: f32,
+    /// The ratio of red to far-red photons in that light. Sunlight has 1.15.
+    pub red_far_red: Option<f32>,
+    /// Its temperature and its exchange of gases just after noon, if it is green.
+    pub midday: Option<Midday>,
     /// Whether it has died and still hangs on.
     pub is_dead: bool,
     /// Its red, green and blue, in sRGB.
@@ -235,6 +239,8 @@ impl Frame {
                     gave_way_to: contact.gave_way_to,
                     absorbed_par_mj: lighting.absorbed_par_mj,
                     light_share: lighting.light_share,
+                    red_far_red: shade::red_far_red(lighting.remembered()),
+                    midday: lighting.midday,
                     is_dead: ageing.is_dead(),
                     organ_type: organ.organ_type,
                     extends_axis: organ_type.extends_axis,

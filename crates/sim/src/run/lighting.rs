@@ -14,7 +14,7 @@ use super::unit_scale::UnitScale;
 const CUT_OUT_TRIANGLES: usize = 2_000_000;
 
 pub struct Conditions {
-    pub source: Source<'static>,
+    pub source: Source,
     pub optics: Optics,
     pub soil_reflectance: f32,
     /// In the model's units.
@@ -71,7 +71,7 @@ fn trace(model: &Model, conditions: &Conditions) -> Result<Fate> {
     let unscaled = |area: f64| area / powi(unit.scale, 2);
     Ok(Fate {
         absorbed: fate.absorbed.into_iter().map(unscaled).collect(),
-        intercepted: fate.intercepted.into_iter().map(unscaled).collect(),
+
         soil: unscaled(fate.soil),
         escaped: unscaled(fate.escaped),
         incoming: unscaled(fate.incoming),

@@ -5,7 +5,7 @@ use crownshy_config::Scene;
 use super::{DayRows, Frame};
 use crate::{
     physiology::{
-        photosynthesis,
+        leaf::{Cuvette, Leaf},
         temperature::{air_c, dome},
     },
     process::PlantFigures,
@@ -16,7 +16,7 @@ pub const LEAST_SHARE: f64 = 0.1;
 /// One shower does not end a drought, which the plants' supply remembers for about so many days.
 const REMEMBERED_DAYS: usize = 5;
 /// The PAR on a usual leaf of a canopy by day.
-const LEAF_LIGHT_W_M2: f32 = 100.0;
+const LEAF_LIGHT_UMOL_M2_S: f64 = 550.0;
 const DAYTIME_HOURS: [f64; 5] = [8.0, 10.0, 12.0, 14.0, 16.0];
 
 /// Each cause, and what its share is a share of.
@@ -53,11 +53,16 @@ impl Shortages {
             let mean = |figure: fn(&PlantFigures) -> f64| {
                 plants.iter().map(|plant| figure(plant) * plant.leaf_area_m2).sum::<f64>() / leaf_m2
             };
+            let leaf = Leaf::of(species);
             let rate = |air_c: f64| {
-                f64::from(
-                    photosynthesis::response(&species.photosynthesis, scene.settings.co2_ppm, air_c as f32)
-                        .rate_umol_m2_s(LEAF_LIGHT_W_M2),
-                )
+                let cuvette = Cuvette {
+                    par_umol_m2_s: LEAF_LIGHT_UMOL_M2_S,
+                    co2_ppm: scene.settings.co2_ppm.into(),
+                    air_c,
+                    leaf_c: Some(air_c),
+                    ..Cuvette::USUAL
+                };
+                leaf.exchange(&cuvette.conditions(species)).gross_assimilation_umol_m2_s
             };
             let best_c =
                 (0..45).map(f64::from).max_by(|a, b| rate(*a).total_cmp(&rate(*b))).unwrap_or_default();

@@ -3,6 +3,7 @@
 pub mod audit;
 #[cfg(test)]
 mod change_tests;
+pub mod colouring;
 mod contact_warning;
 mod cut_preview;
 pub mod export;

@@ -7,6 +7,7 @@ use crownshy_config::Scene;
 
 use super::{
     Frame, ModelFormat, Simulation, Summary,
+    colouring::Colouring,
     export::Subject,
     outputs::rows,
     profile::profile,
@@ -14,6 +15,7 @@ use super::{
 };
 use crate::output::Output;
 
+pub const HOURLY: &str = "hourly.csv";
 /// The folder of the scene as it was grown.
 pub const RESOLVED: &str = "resolved";
 
@@ -26,10 +28,12 @@ pub fn daily_names(scene: &Scene) -> impl Iterator<Item = String> + use<> {
 }
 
 /// Which models go with a day's tables.
+#[derive(Default)]
 pub struct Exports {
     pub formats: Vec<ModelFormat>,
     /// The one plant to export, in place of the scene.
     pub only_plant: Option<u32>,
+    pub colouring: Colouring,
 }
 
 impl Exports {
@@ -57,7 +61,8 @@ impl Exports {
         frame: &Frame,
         scene: &Scene,
     ) -> Result<()> {
-        let (subject, stem) = (Subject::new(frame, scene, self.only_plant)?, self.stem());
+        let painted = self.colouring.painted(frame);
+        let (subject, stem) = (Subject::new(&painted, scene, self.only_plant)?, self.stem());
         let mut outcomes = vec![
             write_organs(files, &folder.join("organs.csv"), frame),
             write_table(
@@ -138,6 +143,11 @@ impl Simulation {
         tables::in_memory(&self.daily_columns(), days)
     }
 
+    /// `hourly.csv` for the last day grown. A run that has not grown since it was opened has only the headings.
+    pub fn hourly_table(&self) -> Vec<u8> {
+        tables::in_memory(&rows::hourly(), &self.record().hours)
+    }
+
     /// The files that `crownshy grow` writes for the days grown so far, by their names in its folder:
     /// the tables, `summary.json`, the resolved scene, and a model in each of `formats`.
     pub fn results(&self, formats: &[ModelFormat]) -> Result<BTreeMap<String, Vec<u8>>> {
@@ -146,7 +156,7 @@ impl Simulation {
         for (index, name) in daily_names(self.plan()).enumerate() {
             files.by_name.insert(name, self.daily_table(index, 1).into());
         }
-        Exports { formats: formats.to_vec(), only_plant: None }.write_last_day(
+        Exports { formats: formats.to_vec(), ..Exports::default() }.write_last_day(
             &mut files,
             "".as_ref(),
             self,

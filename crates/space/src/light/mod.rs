@@ -1,12 +1,16 @@
-//! How much light plants catch.
+//! How much light plants catch. A `Transfer` follows from the geometry alone, by `projection` or by `beer_lambert`.
+//! `Daylight` is a day's weather, which multiplies it.
 
-mod balance;
+pub mod bands;
 pub mod beer_lambert;
 mod daylight;
-mod exposure;
+mod lattice;
+pub mod projection;
 pub mod sun;
 pub mod tracer;
+mod transfer;
 
-pub use balance::{Balance, Catch};
-pub use daylight::{Daylight, MOMENTS, PAR_SHARE};
-pub use exposure::{Exposure, LightResponse, PHOTONS_UMOL_J};
+pub use daylight::{
+    BySource, Daylight, LAMPS, Moment, PAR_SHARE, PHOTONS_UMOL_J, SKY, SUN, SUN_POSITIONS, sun_positions,
+};
+pub use transfer::{Shadow, Transfer};

@@ -36,8 +36,17 @@ pub fn above_atmosphere_mj_m2(latitude_deg: f64, day_of_year: u32) -> f64 {
         * (sunset * sin_lat * sin_dec + cos_lat * cos_dec * sin(sunset))
 }
 
+/// The sine of the sun's height above the horizon.
+pub(super) fn height(latitude_deg: f64, day_of_year: u32, solar_hour: f64) -> f64 {
+    towards(latitude_deg, day_of_year, solar_hour).y
+}
+
 /// The unit vector towards the sun, with y up, x east and z south. Solar noon is hour 12.
 pub fn direction(latitude_deg: f64, day_of_year: u32, solar_hour: f64) -> Vec3 {
+    towards(latitude_deg, day_of_year, solar_hour).as_vec3()
+}
+
+fn towards(latitude_deg: f64, day_of_year: u32, solar_hour: f64) -> DVec3 {
     let (sin_lat, cos_lat) = sin_cos(latitude_deg.to_radians());
     let (sin_hour, cos_hour) = sin_cos(TAU * (solar_hour - 12.0) / 24.0);
     let (sin_dec, cos_dec) = sin_cos(declination_rad(day_of_year));
@@ -46,7 +55,6 @@ pub fn direction(latitude_deg: f64, day_of_year: u32, solar_hour: f64) -> Vec3 {
         sin_lat * sin_dec + cos_lat * cos_dec * cos_hour,
         sin_lat * cos_dec * cos_hour - cos_lat * sin_dec,
     )
-    .as_vec3()
 }
 
 #[cfg(test)]

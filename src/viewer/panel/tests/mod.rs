@@ -17,14 +17,12 @@ mod work;
 use std::{fs, thread, time::Duration};
 
 use crownshy_config::{Edit, Scene};
+use crownshy_sim::run::colouring::Colouring;
 use egui::accesskit::Role;
 use egui_kittest::{Harness, kittest::Queryable};
 
 use super::{dialogs::Purpose, *};
-use crate::{
-    storage::scenes,
-    viewer::{colouring::Colouring, session::Notice},
-};
+use crate::{storage::scenes, viewer::session::Notice};
 
 type App = Harness<'static, (Session, Dialogs)>;
 

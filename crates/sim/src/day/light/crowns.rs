@@ -2,44 +2,41 @@
 
 use std::f32::consts::PI;
 
+use crownshy_config::Scene;
 use crownshy_space::{
     geometry::Aabb,
-    light::{Catch, Daylight, Exposure, MOMENTS, beer_lambert, beer_lambert::Crown},
+    light::{
+        Shadow, Transfer, beer_lambert,
+        beer_lambert::{Capture, Crown},
+        tracer::Surroundings,
+    },
 };
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3A, Vec3Swizzles};
 
-use super::{Foliage, Light, Lit, Parts};
-use crate::{
-    giving_way::Solver,
-    plant::{Form, Plant},
-};
+use super::{Foliage, Part, optics};
+use crate::plant::Plant;
 
 /// Light also comes in from the side, so a crown draws on ground beyond its edge, by this share of its depth.
 const SIDE_LIGHT_SHARE: f32 = 0.2;
 /// Turns a crown's brighter side into a lean of the light.
 const SHADE_LEAN: f32 = 3.0;
-const TILE_COLUMNS: u32 = 144;
 
-/// The one-sided area and the box of each drawn organ that makes sugar, or `None` for any other.
-fn blades<'a>(
-    plant: &Plant,
-    parts: &'a [Parts],
-    solver: &'a Solver,
-) -> impl Iterator<Item = Option<(f32, Aabb)>> + Clone + use<'a> {
+/// The one-sided area of an organ that makes sugar, and 0 for any other.
+fn green_m2(plant: &Plant, Part { organ, form, mesher, .. }: &Part) -> f32 {
     let has_green_stalks = plant.species.photosynthesis.other_organs_share > 0.0;
-    parts.iter().map(move |(organ, Form { size, .. }, _, mesher)| {
-        let area_m2 = match organ.kind {
-            kind if kind.is_lamina() => size.area_m2 * mesher.0.opaque_share(),
-            kind => (has_green_stalks && kind.is_green()).then_some(PI * size.radius_m * size.length_m)?,
-        };
-        Some((area_m2, solver.body(organ.id)?.bounds))
-    })
+    match organ.kind {
+        kind if kind.is_lamina() => form.size.area_m2 * mesher.0.opaque_share(),
+        kind if has_green_stalks && kind.is_green() => PI * form.size.radius_m * form.size.length_m,
+        _ => 0.0,
+    }
 }
 
 /// The cylinder over which a plant's leaf area has the same spread as in its blades.
-fn crown(plant: &Plant, parts: &[Parts], solver: &Solver) -> Option<Crown> {
+fn crown((plant, parts): &Foliage) -> Option<Crown> {
     let (mut leaf_m2, mut sum, mut sum_of_squares, mut bounds) = (0.0, Vec2::ZERO, 0.0, Aabb::EMPTY);
-    for (area_m2, blade) in blades(plant, parts, solver).flatten() {
+    for (area_m2, blade) in
+        parts.iter().map(|part| (green_m2(plant, part), part.body.bounds)).filter(|part| part.0 > 0.0)
+    {
         let offset_m = (blade.centre() - plant.position_m).xz();
         leaf_m2 += area_m2;
         sum += offset_m * area_m2;
@@ -59,41 +56,36 @@ fn crown(plant: &Plant, parts: &[Parts], solver: &Solver) -> Option<Crown> {
     })
 }
 
-pub(super) fn light(
-    foliage: &[Foliage],
-    solver: &Solver,
-    daylight: &Daylight,
-    period_m: Option<Vec2>,
-) -> Light {
-    let crowns: Vec<_> = foliage.iter().map(|(plant, parts, _)| crown(plant, parts, solver)).collect();
-    let captures = beer_lambert::captures(&crowns, period_m);
-    let noon_sun = daylight.moments[MOMENTS / 2].towards_sun;
-    let of_plant = |(plant, parts, _): &Foliage| {
-        let index = plant.index as usize;
-        let (capture, k) = (&captures[index], plant.species.photosynthesis.extinction_coefficient);
-        let Some(crown) = crowns[index] else { return Vec::new() };
-        let gaps = blades(plant, parts, solver).map(|blade| {
-            blade.map(|(area_m2, bounds)| (area_m2, crown.gap_share_at(bounds.centre().y, capture)))
-        });
-        // The blades are not spread as evenly as the crown, but together must catch what it does.
-        let caught_m2: f32 = gaps.clone().flatten().map(|(area_m2, gap_share)| k * area_m2 * gap_share).sum();
-        let scale = capture.ground_m2 / caught_m2.max(f32::MIN_POSITIVE);
-        let lean = noon_sun.xz() + capture.brighter_side * SHADE_LEAN;
-        let lit = |(area_m2, gap_share): (f32, f32)| {
-            let exposure = Exposure::under_gaps(gap_share * scale, k);
-            let towards_light = Vec3::new(lean.x, 1.0, lean.y).into();
-            Lit { area_m2, exposure: Some(Exposure { towards_light, ..exposure }), days: 1, rounds: 1 }
-        };
-        gaps.map(|gap| gap.map(lit)).collect()
+/// The organs share what their crown catches, each by its area and the light at its height.
+fn share_out(
+    (plant, parts): &Foliage,
+    crown: &Crown,
+    capture: &Capture,
+    bare: &Surroundings,
+) -> Vec<Transfer> {
+    let gap_share = |part: &Part| crown.gap_share_at(part.body.bounds.centre().y, capture).max(f32::EPSILON);
+    let lit_m2: f32 = parts.iter().map(|part| green_m2(plant, part) * gap_share(part)).sum();
+    let lean = bare.suns.map_or(Vec3A::Y, |suns| suns.iter().sum::<Vec3A>().normalize_or(Vec3A::Y)).xz()
+        + capture.brighter_side * SHADE_LEAN;
+    let of_part = |part: &Part| {
+        let ground_m2 = capture.ground_m2 * green_m2(plant, part) * gap_share(part) / lit_m2;
+        let (organ, towards_light) =
+            ((part.area_m2, &optics(plant, part.organ)), Vec3::new(lean.x, 1.0, lean.y));
+        beer_lambert::transfer(organ, ground_m2, gap_share(part), towards_light, bare.lamps.spectrum())
     };
-    // Each crown is sampled by itself, so together they must be held to what the tile as a whole catches.
-    let catch = |period_m| Catch {
-        intercepted: beer_lambert::caught_share(&crowns, period_m, TILE_COLUMNS),
-        ..Catch::default()
+    parts.iter().map(of_part).collect()
+}
+
+/// For each part, by plant.
+pub(super) fn transfers(foliage: &[Foliage], scene: &Scene, bare: &Surroundings) -> (Vec<Transfer>, Shadow) {
+    let crowns: Vec<Option<Crown>> = foliage.iter().map(crown).collect();
+    let captures = beer_lambert::captures(&Vec::from_iter(crowns.iter().flatten().copied()), scene.period_m);
+    let mut in_turn = captures.iter();
+    let of_plant = |(plant, crown): (&Foliage, &Option<Crown>)| match crown
+        .and_then(|crown| Some((crown, in_turn.next()?)))
+    {
+        Some((crown, capture)) => share_out(plant, &crown, capture, bare),
+        None => vec![Transfer::default(); plant.1.len()],
     };
-    Light {
-        unscreened_shares: vec![1.0; foliage.len()],
-        organs: foliage.iter().map(of_plant).collect(),
-        from_sky: period_m.map(|period_m| (catch(period_m), TILE_COLUMNS)),
-    }
+    (foliage.iter().zip(&crowns).flat_map(of_plant).collect(), beer_lambert::shadow(&captures))
 }

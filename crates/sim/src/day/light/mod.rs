@@ -1,9 +1,9 @@
-//! The light on each organ, by either light model.
+//! The light on each organ: its transfer by either light model, and today's weather times that.
 
 mod backdrop;
 mod crowns;
-mod rays;
-mod turns;
+mod freshness;
+mod projected;
 
 pub(super) use backdrop::{Backdrop, soil_light_share};
 use bevy_ecs::{
@@ -11,16 +11,22 @@ use bevy_ecs::{
     resource::Resource,
     system::{Query, Res, ResMut},
 };
-use crownshy_base::maths::powi;
 use crownshy_config::LightModel;
-use crownshy_space::light::{Balance, Catch, Daylight, Exposure};
-use glam::{FloatExt, Vec3, Vec3A};
+use crownshy_space::{
+    collision::Body,
+    light::{
+        Shadow,
+        bands::{BandOptics, NEAR_INFRARED, PAR, Spectrum},
+    },
+};
+use glam::Vec3;
 use rayon::prelude::*;
 
 use crate::{
     giving_way::Solver,
-    plant::{Ageing, CarbonBalance, Clock, Each, Form, Identity, Lighting, Organs, Plant, Plants},
-    process::{Condition, Phase, Process, Season, daily},
+    physiology::shade,
+    plant::{Ageing, CarbonBalance, Each, Form, Identity, KeptTransfer, Lighting, Organs, Plant, Plants},
+    process::{Condition, PerScene, Phase, Process, Season, daily},
     shapes::OrganMesher,
 };
 
@@ -32,182 +38,155 @@ pub(super) fn process() -> Process {
     );
     let meaning = "The share of the day's light that the obstacles would leave on bare ground.";
     Process::built_in("light")
+        .per_scene::<LastRenewal>()
         .scratch(Backdrop::new)
-        .scratch(|_| DayBalance::default())
         .scratch(|_| GroundLight::default())
         .scratch(|_| SoilLight::default())
+        .system(Phase::Light, renew_transfers)
         .system(Phase::Light, light_organs)
         .outputs([
             daily("ground_light_share", "", meaning, |day| day.ground_light_share).only_with(&obstacles)
         ])
 }
 
-/// Few rays reach each organ, so its diffuse light is a running mean in which today has this share.
-const DIFFUSE_MEMORY_SHARE: f32 = 0.4;
-/// The same for the light that decides whether a leaf dies or a bud grows.
-const SHADE_MEMORY_SHARE: f32 = 0.25;
 /// How much of the way to today's direction of light a plant's sense of it moves.
 const DAILY_TURN_SHARE: f32 = 0.12;
 
-/// Below this share of the day's light, any shade draws a plant out.
-const DARKNESS_SHARE: f32 = 0.1;
+/// How much its first day counts in what an organ remembers of its light.
+const FIRST_DAYS_SHARE: f32 = 0.9;
 
-/// The light on an organ over the last days.
-#[derive(Clone, Copy)]
-struct Lately {
-    light_share: f32,
-    scattered: f32,
-}
-
-/// An organ, and the light on it lately if it has had any.
-type Parts<'a> = (&'a Identity, &'a Form, Option<Lately>, &'a OrganMesher);
-/// A plant, its organs, and whether it is dormant.
-type Foliage<'a> = (&'a Plant, Vec<Parts<'a>>, bool);
-
-/// An organ that is drawn. Without a new exposure, it keeps its last.
-#[derive(Clone, Copy)]
-struct Lit {
+/// An organ that is drawn above the ground.
+struct Part<'a> {
+    entity: Entity,
+    organ: &'a Identity,
+    form: &'a Form,
+    mesher: &'a OrganMesher,
+    body: &'a Body,
     area_m2: f32,
-    exposure: Option<Exposure>,
-    /// The days from one exposure to the next, and the rounds of rays that each takes.
-    days: u32,
-    rounds: u32,
 }
 
-/// What a light model finds.
-struct Light {
-    /// By plant, and then in order of birth.
-    organs: Vec<Vec<Option<Lit>>>,
-    /// What the plants of an endless field take together, and the rays that measured it.
-    from_sky: Option<(Catch, u32)>,
-    /// By plant, the share of the day's light that the obstacles alone would leave it.
-    unscreened_shares: Vec<f32>,
-}
+type Foliage<'a> = (&'a Plant, Vec<Part<'a>>);
 
-/// What the day's exposures are multiplied by.
-#[derive(Resource, Default)]
-pub(crate) struct DayBalance(pub Balance);
+/// When the transfers were last found, and what belongs to them as a whole.
+#[derive(Clone, Default)]
+pub(crate) struct LastRenewal {
+    /// 0 until they have been.
+    pub day: u32,
+    pub organs: u32,
+    pub shadow: Shadow,
+}
 
 /// The share of the day's light that obstacles leave the ground, in a run that has any.
 #[derive(Resource, Default)]
 pub(crate) struct GroundLight(pub Option<f64>);
 
-/// The share of the day's light that obstacles and plants together leave the soil.
+/// The share of the day's radiation that obstacles and plants together leave the soil.
 #[derive(Resource, Default)]
 pub(crate) struct SoilLight(pub f64);
 
-impl Lighting {
-    fn remember(&mut self, today: Exposure, days: u32, daylight: &Daylight) {
-        // An exposure counts for all the days since the last, or an organ would keep the light of its youth.
-        let since_last = |daily_share: f32| 1.0 - powi(1.0 - daily_share, days as i32);
-        let before = self.exposure.unwrap_or(today);
-        let memory_share = if self.exposure.is_some() { SHADE_MEMORY_SHARE } else { 1.0 };
-        self.light_share = self.light_share.lerp(today.incident(daylight), memory_share);
-        self.exposure = Some(Exposure {
-            sky: before.sky.lerp(today.sky, since_last(DIFFUSE_MEMORY_SHARE)),
-            scattered: before.scattered.lerp(today.scattered, since_last(DIFFUSE_MEMORY_SHARE)),
-            ..today
-        });
-    }
+pub(super) fn optics(plant: &Plant, organ: &Identity) -> BandOptics {
+    let blade = plant.species.photosynthesis.optics();
+    if organ.kind.is_lamina() { blade } else { blade.opaque() }
 }
 
-fn absorptance(plant: &Plant, organ: &Identity) -> f32 {
-    let optics = plant.species.photosynthesis.optics();
-    if organ.kind.is_lamina() { optics.absorptance() } else { 1.0 - optics.reflectance }
-}
-
-pub(crate) fn light_organs(
+fn renew_transfers(
     (season, order, solver, backdrop): (Res<Season>, Res<Plants>, Res<Solver>, Res<Backdrop>),
-    (mut balance, mut ground_light, mut soil_light): (
-        ResMut<DayBalance>,
-        ResMut<GroundLight>,
-        ResMut<SoilLight>,
-    ),
-    mut plants: Query<(&Plant, Option<&Organs>, &mut CarbonBalance)>,
-    clocks: Query<&Clock>,
+    (mut last, mut ground_light): (PerScene<LastRenewal>, ResMut<GroundLight>),
+    plants: Query<(&Plant, Option<&Organs>)>,
     all_organs: Query<(&Identity, &Form, &OrganMesher)>,
-    mut lightings: Query<(&Identity, &Ageing, &mut Lighting)>,
+    mut lightings: Query<&mut Lighting>,
 ) {
-    let daylight = season.daylight();
     let part = |&entity: &Entity| {
-        let ((organ, form, mesher), (.., lighting)) = (all_organs.one(entity), lightings.one(entity));
-        let lately =
-            |exposure: Exposure| Lately { light_share: lighting.light_share, scattered: exposure.scattered };
-        (organ, form, lighting.exposure.map(lately), mesher)
+        let (organ, form, mesher) = all_organs.one(entity);
+        let body = solver.body(organ.id).filter(|_| !organ.kind.lives_below_ground())?;
+        let area_m2 = mesher.0.shade_area_m2(body, &form.size);
+        (area_m2 > 0.0).then_some(Part { entity, organ, form, mesher, body, area_m2 })
     };
     let of_plant = |&entity: &Entity| {
-        let (plant, organs, _) = plants.one(entity);
-        (plant, Organs::of(organs).iter().map(part).collect(), clocks.one(entity).is_dormant())
+        let (plant, organs) = plants.one(entity);
+        (plant, Organs::of(organs).iter().filter_map(part).collect())
     };
     let foliage: Vec<Foliage> = order.0.par_iter().with_min_len(16).map(of_plant).collect();
-    let bare = backdrop.surroundings(&season.scene, &daylight);
-    ground_light.0 = (!season.scene.settings.obstacles.is_empty())
-        .then(|| backdrop::ground_light_share(&season.scene, &bare, season.day));
-    let light = match season.scene.settings.light {
-        LightModel::RayTracing => rays::light(&foliage, &solver, &season, &bare),
-        LightModel::BeerLambert => crowns::light(&foliage, &solver, &daylight, season.scene.period_m),
-    };
+    let bare = backdrop.surroundings(&season.scene, season.date(), season.weather());
+    let bare_shares = backdrop::ground_light_shares(&season.scene, &bare, season.day);
+    ground_light.0 =
+        (!season.scene.settings.obstacles.is_empty()).then(|| season.daylight().mean(bare_shares).into());
 
-    let (mut catch, mut scattered, mut all_rounds) = (Catch::default(), 0.0, 0.0);
-    for (plant, organs, _) in plants.each(&order.0) {
-        for (entity, lit) in Organs::of(organs).iter().copied().zip(&light.organs[plant.index as usize]) {
-            let (Some(lit), (organ, _, mut lighting)) = (*lit, lightings.one_mut(entity)) else {
-                continue;
-            };
-            if let Some(today) = lit.exposure {
-                lighting.remember(today, lit.days, &daylight);
-            }
-            let Some(exposure) = lighting.exposure else { continue };
-            let of_ground = |factor: f32| f64::from(lit.area_m2 * factor) / season.scene.ground_m2;
-            catch.intercepted += of_ground(exposure.intercepted(&daylight));
-            catch.absorbed += of_ground(exposure.incident(&daylight) * absorptance(plant, organ));
-            scattered += of_ground(exposure.scattered * absorptance(plant, organ));
-            // An exposure that is days old says little about today's sum.
-            all_rounds += f64::from(lit.rounds) / f64::from(lit.days.pow(2));
+    let (transfers, shadow) = match season.scene.settings.light {
+        LightModel::RayTracing if freshness::is_fresh(&last, &season, &foliage, &lightings.as_readonly()) => {
+            return;
         }
+        LightModel::RayTracing => projected::transfers(&foliage, &season, (&bare, bare_shares)),
+        LightModel::BeerLambert => crowns::transfers(&foliage, &season.scene, &bare),
+    };
+    *last = LastRenewal { day: season.day, organs: transfers.len() as u32, shadow };
+    lightings.iter_mut().for_each(|mut lighting| lighting.transfer = None);
+    for (part, transfer) in foliage.iter().flat_map(|plant| &plant.1).zip(transfers) {
+        let kept =
+            KeptTransfer { transfer, area_m2: part.area_m2, centre_m: part.body.bounds.centre().into() };
+        lightings.one_mut(part.entity).transfer = Some(kept);
     }
-    balance.0 =
-        light.from_sky.map(|sky| Balance::of((catch, scattered, all_rounds), sky)).unwrap_or_default();
+}
 
-    let (par_mj_m2, mut covered_m2) = (daylight.par_mj_m2() as f32, 0.0);
+fn light_organs(
+    (season, order, backdrop): (Res<Season>, Res<Plants>, Res<Backdrop>),
+    (last, mut soil_light): (PerScene<LastRenewal>, ResMut<SoilLight>),
+    mut plants: Query<(&Plant, Option<&Organs>, &mut CarbonBalance)>,
+    mut all_organs: Query<(&Identity, &Ageing, &mut Lighting)>,
+) {
+    let daylight = season.daylight();
+    let par_mj_m2 = daylight.par_mj_m2 as f32;
     for &entity in &order.0 {
         let (plant, organs, mut carbon) = plants.one_mut(entity);
-        let (mut intercepted_m2, mut absorbed_mj, mut green_m2, mut lit_m2, mut towards_light) =
-            (0.0, 0.0, 0.0, 0.0, Vec3A::ZERO);
-        for (entity, lit) in Organs::of(organs).iter().copied().zip(&light.organs[plant.index as usize]) {
-            let (Some(Lit { area_m2, .. }), (organ, ageing, mut lighting)) =
-                (*lit, lightings.one_mut(entity))
-            else {
-                continue;
-            };
-            let Some(exposure) = lighting.exposure.map(|exposure| balance.0.apply(&exposure)) else {
-                continue;
-            };
-            let is_blade = organ.kind.is_lamina();
-            lighting.absorbed_par_mj =
-                area_m2 * exposure.incident(&daylight) * absorptance(plant, organ) * par_mj_m2;
-            intercepted_m2 += area_m2 * exposure.intercepted(&daylight);
-            if is_blade && !ageing.is_dead() {
+        let (mut intercepted_m2, mut absorbed_mj, mut towards_light) = (0.0, 0.0, Vec3::ZERO);
+        let (mut all_m2, mut on_all_m2) = (f32::MIN_POSITIVE, Spectrum::ZERO);
+        for &entity in Organs::of(organs) {
+            let (organ, ageing, mut lighting) = all_organs.one_mut(entity);
+            let KeptTransfer { transfer, area_m2, .. } = lighting.transfer.unwrap_or_default();
+            let incident_m2 = transfer.daily_m2(&daylight);
+            lighting.absorbed_par_mj = incident_m2[PAR] * optics(plant, organ).absorptance()[PAR] * par_mj_m2;
+            intercepted_m2 += transfer.intercepted_m2(&daylight);
+            (all_m2, on_all_m2) = (all_m2 + area_m2, on_all_m2 + incident_m2);
+            if organ.kind.is_lamina() && !ageing.is_dead() {
                 absorbed_mj += lighting.absorbed_par_mj;
-                green_m2 += area_m2;
-                lit_m2 += area_m2 * lighting.light_share;
-                towards_light += area_m2 * exposure.towards_light;
+                towards_light += transfer.towards_light(&daylight);
             }
         }
         (carbon.intercepted_par_mj, carbon.absorbed_par_mj) =
             ((intercepted_m2 * par_mj_m2).into(), absorbed_mj.into());
-        // A plant under a roof covers as much of the soil as one in the open, though it takes less light.
-        covered_m2 +=
-            f64::from(intercepted_m2 / light.unscreened_shares[plant.index as usize].max(f32::EPSILON));
-        // Only leaves shift red against far red, so a wall's shade is no sign of crowding.
-        let unscreened_share = light.unscreened_shares[plant.index as usize].max(DARKNESS_SHARE);
-        carbon.light_share = if green_m2 > 0.0 { lit_m2 / green_m2 / unscreened_share } else { 1.0 };
-        let today = Vec3::from(towards_light).normalize_or(Vec3::Y);
-        carbon.towards_light = carbon.towards_light.lerp(today, DAILY_TURN_SHARE).normalize();
+        carbon.towards_light =
+            carbon.towards_light.lerp(towards_light.normalize_or(Vec3::Y), DAILY_TURN_SHARE).normalize();
+
+        let (mut green_m2, mut lit_m2) = (0.0, Spectrum::ZERO);
+        for &entity in Organs::of(organs) {
+            let (organ, ageing, mut lighting) = all_organs.one_mut(entity);
+            let Some(KeptTransfer { transfer, area_m2, .. }) = lighting.transfer else { continue };
+            // A new organ starts from its plant's light, which a speck keeps until enough lines have met it.
+            let (before, memory_share) = match lighting.far_red_share > 0.0 {
+                true => (lighting.remembered(), plant.species.photosynthesis.shade_memory_share),
+                false => (on_all_m2 / all_m2, FIRST_DAYS_SHARE),
+            };
+            lighting.remember(
+                before,
+                transfer.daily_m2(&daylight) / area_m2,
+                memory_share * transfer.sampled_share,
+            );
+            if organ.kind.is_lamina() && !ageing.is_dead() {
+                (green_m2, lit_m2) = (green_m2 + area_m2, lit_m2 + area_m2 * lighting.remembered());
+            }
+        }
+        carbon.light_share = if green_m2 > 0.0 { shade::sensed_light_share(lit_m2 / green_m2) } else { 1.0 };
     }
     if let Some(ground) = &season.plan.ground {
-        // Plants with open sides can take more light than falls on their ground.
-        let open_share = (1.0 - covered_m2 / ground.area_m2).max(0.0);
-        soil_light.0 = open_share * soil_light_share(&season.scene, ground, &bare, season.day);
+        let bare = backdrop.surroundings(&season.scene, season.date(), season.weather());
+        let bare_share = soil_light_share(&season.scene, ground, &bare, &daylight, season.day);
+        let (hidden_m2, scattered_m2) = (
+            f64::from(daylight.mean(last.shadow.hidden_m2)),
+            daylight.mixed(last.shadow.scattered_m2, daylight.shares),
+        );
+        // Plants with open sides can hide more than their own ground, and then scatter to more.
+        let below_m2 = ground.area_m2.max(hidden_m2);
+        let scattered_m2 = f64::from(scattered_m2[PAR].midpoint(scattered_m2[NEAR_INFRARED]));
+        soil_light.0 = bare_share * (1.0 - hidden_m2 / below_m2) + scattered_m2 / below_m2;
     }
 }

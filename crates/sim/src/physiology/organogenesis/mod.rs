@@ -86,7 +86,7 @@ pub(crate) struct Organogenesis<'a> {
     pub plant: &'a Plant,
     pub types: &'a OrganTypes,
     pub day: u32,
-    /// The mean light on the plant's leaves.
+    /// The share of full light that the shoot at hand senses.
     pub light_share: f32,
     /// The id of the first organ that it forms.
     pub first_id: OrganId,

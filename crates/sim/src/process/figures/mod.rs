@@ -1,11 +1,13 @@
 //! What a run reports of a plant, and of a day.
 
+mod hour;
 mod soil;
 
 use std::collections::BTreeMap;
 
 use bevy_ecs::resource::Resource;
 use chrono::NaiveDate;
+pub use hour::HourFigures;
 pub use soil::{LayerFigures, NitrogenFigures, SoilFigures};
 
 /// One plant at the end of a day. Masses are dry.
@@ -80,6 +82,8 @@ pub struct PlantFigures {
     pub width_m: f64,
     /// The height of its lowest fruit's lowest point.
     pub lowest_fruit_m: Option<f64>,
+    /// The water that its leaves gave off on this day.
+    pub transpiration_kg: f64,
     /// The part of `fruit_g` that is flowers.
     #[doc(hidden)]
     pub flower_g: f64,
@@ -218,6 +222,8 @@ pub struct DayFigures {
     pub canopy_width_m: Option<f64>,
     /// The mean slope of the living blades' surface, by area: 0 is level and 90 is upright.
     pub leaf_angle_deg: Option<f64>,
+    /// What the leaves gave off, for each square metre of the soil if there is one. The days of an older saved run do not say.
+    pub transpiration_mm: Option<f64>,
     /// The part of `fruit_g_m2` that is flowers.
     #[doc(hidden)]
     pub flower_g_m2: f64,
@@ -250,6 +256,8 @@ pub struct Record {
     pub scene: DayFigures,
     /// Empty if the scene has only one planting.
     pub plantings: Vec<DayFigures>,
+    /// Empty until a day has been grown since the run began or was opened.
+    pub hours: Vec<HourFigures>,
     /// The events so far that came to nothing.
     pub warnings: Vec<String>,
 }

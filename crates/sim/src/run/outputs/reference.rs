@@ -21,7 +21,7 @@ const WEATHER_NOTE: &str = "[A weather table](weather.md) may head its columns i
 Letter case, spaces and words such as \"air\" or \"2m\" do not count. A unit in brackets is the one that a name implies.";
 
 /// Each of a run's tables by its file's name, with its columns.
-pub fn descriptions() -> [(&'static str, Vec<Description>); 6] {
+pub fn descriptions() -> [(&'static str, Vec<Description>); 7] {
     fn of<Row>(outputs: Vec<Output<Row>>) -> Vec<Description> {
         outputs.into_iter().map(|output| output.description).collect()
     }
@@ -39,6 +39,7 @@ pub fn descriptions() -> [(&'static str, Vec<Description>); 6] {
         ("organs.csv", of(rows::organs())),
         ("profile.csv", of(rows::profile())),
         ("soil.csv", of(rows::soil())),
+        ("hourly.csv", of(rows::hourly())),
         ("summary.json", Summary::descriptions().to_vec()),
     ]
 }

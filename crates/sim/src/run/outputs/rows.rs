@@ -2,7 +2,7 @@
 
 use crate::{
     output::{Output, outputs},
-    process::{LayerFigures, PlantFigures},
+    process::{HourFigures, LayerFigures, PlantFigures},
     run::{Organ, profile::Stratum},
 };
 
@@ -64,6 +64,8 @@ pub(in crate::run) fn plants() -> Vec<Output<PlantFigures>> {
         width_m, "m" = |plant| plant.width_m;
         /// The height of its lowest fruit's lowest point.
         lowest_fruit_m, "m" = |plant| plant.lowest_fruit_m;
+        /// The water that its leaves gave off on the last day.
+        transpiration_kg, "kg" = |plant| plant.transpiration_kg;
     }
 }
 
@@ -116,6 +118,16 @@ pub(in crate::run) fn organs() -> Vec<Output<Organ>> {
         address = |organ| organ.address.as_deref().map(str::to_owned);
         /// A fruit's, from 0 until it starts to change colour to 1 when it has.
         ripeness = |organ| organ.ripeness;
+        /// The ratio of red to far-red photons on it lately. Sunlight has 1.15.
+        red_far_red = |organ| organ.red_far_red;
+        /// Its temperature just after noon, if it is green. This and the next three are means over its sunlit and shaded area.
+        leaf_c, "°C" = |organ| Some(organ.midday?.leaf_c);
+        /// Its stomata's conductance to water then.
+        conductance_mol_m2_s, "mol/m²/s" = |organ| Some(organ.midday?.conductance_mol_m2_s);
+        /// Its transpiration then.
+        transpiration_mmol_m2_s, "mmol/m²/s" = |organ| Some(organ.midday?.transpiration_mmol_m2_s);
+        /// Its net uptake of CO2 then.
+        assimilation_umol_m2_s, "µmol/m²/s" = |organ| Some(organ.midday?.assimilation_umol_m2_s);
     }
 }
 
@@ -155,5 +167,30 @@ pub(in crate::run) fn soil() -> Vec<Output<(u32, String, LayerFigures)>> {
         nitrogen_g_m2, "g/m²" = |row| row.2.nitrogen_g_m2;
         /// The length of the living roots in it, fine ones too.
         roots_m_m2, "m/m²" = |row| row.2.roots_m_m2;
+    }
+}
+
+pub(in crate::run) fn hourly() -> Vec<Output<HourFigures>> {
+    outputs! { HourFigures;
+        /// The day of the run.
+        day, "d" = |row| row.day;
+        /// The solar hour at which the row starts, from 0 to 23. The sun is highest at 12.
+        hour, "h" = |row| row.hour;
+        /// The air's temperature above the plants.
+        air_c, "°C" = |row| row.air_c;
+        /// The mean temperature of what is green, by area.
+        leaf_c, "°C" = |row| row.leaf_c;
+        /// The leaves' net uptake of CO2, for each square metre of ground.
+        assimilation_umol_m2_s, "µmol/m²/s" = |row| row.assimilation_umol_m2_s;
+        /// What they transpired in the hour. The hours add up to the day's.
+        transpiration_mm, "mm" = |row| row.transpiration_mm;
+        /// Their uptake before their own respiration. The day's `photosynthesis_g_m2` is 30 g for each mole of it.
+        gross_assimilation_umol_m2_s, "µmol/m²/s" = |row| row.gross_assimilation_umol_m2_s;
+        /// The mean conductance of their stomata to water, for each square metre of leaf.
+        conductance_mol_m2_s, "mol/m²/s" = |row| row.conductance_mol_m2_s;
+        /// The PPFD on open level ground, with that of any lamps.
+        par_umol_m2_s, "µmol/m²/s" = |row| row.par_umol_m2_s;
+        /// The vapour pressure deficit of the air above the plants.
+        vapour_deficit_kpa, "kPa" = |row| row.vapour_deficit_kpa;
     }
 }

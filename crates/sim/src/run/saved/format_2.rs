@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use chrono::NaiveDate;
 use crownshy_space::{geometry, light};
-use glam::{Quat, Vec3, Vec3A};
+use glam::{Quat, Vec3, Vec3A, Vec4};
 use serde::{Deserialize, Serialize};
 
 use super::mirror::{Mirror, mirrors};
@@ -45,6 +45,18 @@ impl Serialize for day::Soil {
 impl<'de> Deserialize<'de> for day::Soil {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         Ok(Self(Option::<SoilState>::deserialize(deserializer)?.and_then(Mirror::restore)))
+    }
+}
+
+impl Serialize for day::LastRenewal {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        LastRenewal::of(self).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for day::LastRenewal {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Ok(LastRenewal::deserialize(deserializer)?.restore().unwrap_or_default())
     }
 }
 
@@ -180,6 +192,8 @@ mirrors! {
         intercepted_par_mj: f64,
         absorbed_par_mj: f64,
         photosynthesis_g: f64,
+        #[serde(default)]
+        transpiration_kg: f64,
         potential_g: f64,
         root_share: f64,
         supply_share: f64,
@@ -312,8 +326,14 @@ mirrors! {
         died_cd: Option<f64>,
     }
 
+    // Release 2 also wrote an `exposure`, a cache of the light that the next day finds anew.
     struct Lighting for plant::Lighting {
-        exposure: Option<Exposure>,
+        transfer: Option<KeptTransfer>,
+        midday: Option<Midday>,
+        #[serde(default)]
+        red_share: f32,
+        #[serde(default)]
+        far_red_share: f32,
         light_share: f32,
         absorbed_par_mj: f32,
     }
@@ -349,14 +369,38 @@ mirrors! {
         blocker: Option<(u32, u32)>,
     }
 
-    struct Exposure for light::Exposure {
-        sunlit_share: [f32; 5],
-        beam: [f32; 5],
-        sky: f32,
-        #[serde(default)]
-        lamps: f32,
-        scattered: f32,
-        towards_light: Vec3A,
+    struct KeptTransfer for plant::KeptTransfer {
+        transfer: Transfer,
+        area_m2: f32,
+        centre_m: Vec3,
+    }
+
+    struct Transfer for light::Transfer {
+        beams_m2: [f32; 6],
+        sunlit_m2: [f32; 6],
+        direct_m2: [f32; 3],
+        incident_m2: [Vec4; 3],
+        open_sky_m2: f32,
+        towards_light: [Vec3; 3],
+        sampled_share: f32,
+    }
+
+    struct Midday for plant::Midday {
+        leaf_c: f32,
+        conductance_mol_m2_s: f32,
+        transpiration_mmol_m2_s: f32,
+        assimilation_umol_m2_s: f32,
+    }
+
+    struct LastRenewal for day::LastRenewal {
+        day: u32,
+        organs: u32,
+        shadow: Shadow,
+    }
+
+    struct Shadow for light::Shadow {
+        hidden_m2: [f32; 3],
+        scattered_m2: [Vec4; 3],
     }
 
     struct Pose for geometry::Pose {
@@ -416,6 +460,7 @@ mirrors! {
         seeds_m2: Option<f64>,
         lowest_fruit_m: Option<f64>,
         standing_plants: Option<u32>,
+        transpiration_mm: Option<f64>,
         #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
         measured: BTreeMap<String, Option<f64>>,
     }

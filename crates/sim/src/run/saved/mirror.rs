@@ -1,7 +1,7 @@
 //! How a type of the file stands for one of the program's.
 
 use chrono::NaiveDate;
-use glam::{Quat, Vec3, Vec3A};
+use glam::{Quat, Vec3, Vec3A, Vec4};
 
 pub(super) trait Mirror<Own> {
     fn of(own: &Own) -> Self;
@@ -38,7 +38,10 @@ stored_as_they_are!(
     Quat,
     Vec3,
     Vec3A,
-    [f32; 5],
+    [f32; 3],
+[f32; 6],
+[Vec3; 3],
+[Vec4; 3],
     (u32, u32),
     std::collections::BTreeMap<String, Option<f64>>
 );

@@ -1,30 +1,34 @@
-//! Rays start on one surface and look for the sun, the sky and what scatters light towards it.
-//! A seedling or a deeply shaded leaf gets as many rays as any other.
+//! Paths that start on a surface and look for the light: that which obstacles scatter, and that on bare ground.
 
-use std::f32::consts::TAU;
+use std::{array::from_fn, f32::consts::TAU};
 
 use glam::{Vec2, Vec3A};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
-use super::{Lamps, Landscape, Optics, Source, evenly, lambertian, landscape::Step};
+use super::{Lamps, Landscape, Optics, TriangleSet, evenly, lambertian, landscape::Step};
 use crate::{
     geometry::Triangle,
-    light::{Catch, Daylight, Exposure, MOMENTS},
+    light::{
+        BySource, SUN_POSITIONS,
+        bands::{PAR, Spectrum},
+    },
 };
 
-/// A round is a ray to each position of the sun, these to the sky, and one path of scattered light.
-const SKY_RAYS: usize = 2;
 const MOST_BOUNCES: usize = 50;
+const DARK: BySource<Spectrum> = [Spectrum::ZERO; 3];
 
-/// All that decides the light on a surface today.
+/// The sources of light, and all that stands in their way.
 pub struct Surroundings<'a> {
-    /// One for the whole day, or one for each moment.
+    /// One for the whole day, or one for each position of the sun.
     pub landscapes: Vec<Landscape>,
-    pub daylight: &'a Daylight,
-    /// For each surface of the landscape.
-    pub optics: &'a [Optics],
-    pub soil_reflectance: f32,
+    /// A chamber has none.
+    pub suns: Option<[Vec3A; SUN_POSITIONS]>,
     pub lamps: &'a Lamps,
+    /// For each obstacle, which are the first surfaces of a landscape.
+    pub obstacles: &'a [Optics],
+    /// For each organ, which are the others.
+    pub organs: Vec<Optics>,
+    pub soil_reflectance: f32,
 }
 
 /// A direction with the same chance for every part of the sky. Its weight is then twice the cosine.
@@ -35,153 +39,83 @@ fn skyward(shares: Vec2) -> Vec3A {
 }
 
 impl Surroundings<'_> {
-    /// The mean over some triangles of the landscape. The same `seed` gives the same bits. Scattered light is traced unless it is given.
-    pub fn exposure(
+    pub(in crate::light) fn landscape(&self, position: usize) -> &Landscape {
+        &self.landscapes[position % self.landscapes.len()]
+    }
+
+    /// Of surroundings that have no plants.
+    pub(in crate::light) fn has_obstacles(&self) -> bool {
+        !self.landscapes[0].is_empty()
+    }
+
+    /// Each triangle comes with the number of its organ.
+    pub(in crate::light) fn with_plants(
         &self,
-        triangles: &[Triangle],
-        rounds: u32,
-        seed: u64,
-        scattered: Option<f32>,
-    ) -> Exposure {
-        let mut dice = Xoshiro256PlusPlus::seed_from_u64(seed);
-        let mut area = 0.0;
-        let areas_so_far: Vec<f32> = triangles
-            .iter()
-            .map(|triangle| {
-                area += triangle.area();
-                area
-            })
-            .collect();
-        let mut sum = Exposure::default();
-        if area <= 0.0 {
-            return sum;
-        }
-        let spot = |[choice, across, ..]: [f32; 4]| {
-            let index =
-                areas_so_far.partition_point(|&so_far| so_far < choice * area).min(triangles.len() - 1);
-            let (triangle, [a, b, c]) = (&triangles[index], triangles[index].0);
-            let along = (areas_so_far[index] - choice * area) / triangle.area().max(f32::MIN_POSITIVE);
-            (
-                a.lerp(b.lerp(c, across), along.clamp(0.0, 1.0).sqrt()),
-                triangle.scaled_normal().normalize_or(Vec3A::Y),
-            )
-        };
-
-        // Each kind of ray has a run of the even sequence to itself.
-        let (mut next, weight) = (dice.random::<u32>() >> 8, 1.0 / rounds as f32);
-        let mut samples = |count: u32| {
-            next += count;
-            (next - count..next).map(evenly)
-        };
-        for (span, moment) in
-            self.daylight.moments.iter().enumerate().filter(|moment| moment.1.beam_w_m2 > 0.0)
-        {
-            for (point, normal) in samples(rounds).map(spot) {
-                let cosine = lit_cosine(self.landscape(span), (point, normal), moment.towards_sun).abs();
-                sum.sunlit_share[span] += if cosine > 0.0 { weight } else { 0.0 };
-                sum.beam[span] += weight * cosine / moment.towards_sun.y;
-            }
-            sum.towards_light += moment.towards_sun * sum.beam[span] * self.daylight.beam_shares[span];
-        }
-        for sample in samples(rounds * SKY_RAYS as u32) {
-            let (landscape, direction) =
-                (self.any_stage(&mut dice), skyward(Vec2::new(sample[2], sample[3])));
-            let factor =
-                2.0 * lit_cosine(landscape, spot(sample), direction).abs() * weight / SKY_RAYS as f32;
-            sum.sky += factor;
-            sum.towards_light += direction * factor * self.daylight.diffuse_share();
-        }
-        for sample in samples(if self.daylight.lamp_share > 0.0 { rounds } else { 0 }) {
-            let (factor, direction) = self.lamplight(self.any_stage(&mut dice), spot(sample), sample[2]);
-            sum.lamps += weight * factor.abs();
-            sum.towards_light += direction * weight * factor.abs() * self.daylight.lamp_share;
-        }
-        if let Some(scattered) = scattered {
-            return Exposure { scattered, ..sum };
-        }
-        for sample in samples(rounds) {
-            let ((point, normal), half) = (spot(sample), 2.0 * sample[2]);
-            let side = if half < 1.0 { normal } else { -normal };
-            let (landscape, direction) =
-                (self.any_stage(&mut dice), lambertian(side, Vec2::new(half.fract(), sample[3])));
-            sum.scattered += 2.0
-                * weight
-                * self.scattered(landscape, landscape.just_off(point, side), direction, &mut dice);
-        }
-        sum
+        triangles: &[(Triangle, u32)],
+        organs: impl Iterator<Item = Optics>,
+        soil_reflectance: f32,
+    ) -> Self {
+        let first = self.obstacles.len() as u32;
+        let triangles = triangles.iter().map(|&(triangle, organ)| (triangle, first + organ));
+        let plants = TriangleSet::new(triangles, self.lamps.period_m).into();
+        let landscapes = self.landscapes.iter().map(|landscape| landscape.with(&plants)).collect();
+        Self { landscapes, organs: organs.collect(), soil_reflectance, ..*self }
     }
 
-    /// What the first so many surfaces take of the day's light, by about `rays` from its sources.
-    pub fn catch(&self, surfaces: usize, rays: u32, day: u32) -> Catch {
-        let Daylight { moments, beam_shares, lamp_share, .. } = self.daylight;
-        let beams = (0..MOMENTS)
-            .map(|span| (self.landscape(span), Source::Beam(moments[span].towards_sun), beam_shares[span]));
-        let skies = self.landscapes.iter().enumerate().map(|(span, landscape)| {
-            let share = if self.landscapes.len() > 1 { self.daylight.span_share(span) } else { 1.0 };
-            (landscape, Source::UniformSky, share * self.daylight.diffuse_share())
-        });
-        let lamps = (self.landscape(MOMENTS / 2), Source::Lamps(self.lamps), *lamp_share);
-        let (mut catch, mut first_ray) = (Catch::default(), day * 2 * rays);
-        for (landscape, source, share) in beams.chain(skies).chain([lamps]).filter(|source| source.2 > 0.0) {
-            let numbers = first_ray..first_ray + (share * rays as f32).ceil() as u32;
-            first_ray = numbers.end;
-            let fate = landscape.trace_rays(source, self.optics, self.soil_reflectance, numbers);
-            let of_day =
-                |areas: &[f64]| f64::from(share) * areas[..surfaces].iter().sum::<f64>() / fate.incoming;
-            catch.intercepted += of_day(&fate.intercepted);
-            catch.absorbed += of_day(&fate.absorbed);
+    /// The PAR from each source on level ground, as a share of that in the open. `spot` places a point of the unit square there.
+    pub fn on_the_ground(&self, spot: impl Fn(Vec2) -> Vec3A, rounds: u32, seed: u32) -> BySource<f32> {
+        let (mut dice, mut sums) = (Xoshiro256PlusPlus::seed_from_u64(seed.into()), [0.0; 3]);
+        let samples = rounds * SUN_POSITIONS as u32;
+        for index in 0..samples {
+            let (position, sample) =
+                ((index / rounds) as usize, evenly(seed.wrapping_mul(samples).wrapping_add(index)));
+            let (landscape, point) = (self.landscape(position), spot(Vec2::from_slice(&sample)));
+            let upward = lambertian(Vec3A::Y, Vec2::from_slice(&sample[2..]));
+            let passed = |direction| landscape.passed_share(point, direction, f32::INFINITY);
+            let (lamplight, is_above) = self.lamplight(landscape, (point, Vec3A::Y), &mut dice);
+            let direct = [
+                self.suns.map_or(Spectrum::ZERO, |suns| passed(suns[position])),
+                passed(upward),
+                lamplight * f32::from(is_above),
+            ];
+            let scattered = self.off_an_obstacle(position, point, upward, &mut dice);
+            sums = from_fn(|source| sums[source] + (direct[source] + scattered[source])[PAR]);
         }
-        catch
+        sums.map(|sum| sum / samples as f32)
     }
 
-    fn landscape(&self, span: usize) -> &Landscape {
-        &self.landscapes[span % self.landscapes.len()]
-    }
-
-    /// That of a moment, drawn by its share of the day's light.
-    fn any_stage(&self, dice: &mut Xoshiro256PlusPlus) -> &Landscape {
-        let mut luck: f32 =
-            if self.landscapes.len() > 1 { dice.random() } else { return &self.landscapes[0] };
-        let is_reached = |&span: &usize| {
-            luck -= self.daylight.span_share(span);
-            luck < 0.0
-        };
-        self.landscape((0..MOMENTS).find(is_reached).unwrap_or(MOMENTS / 2))
-    }
-
-    /// The light of all lamps on a surface as one of them tells it, and the way to that one. It is negative on the far face.
-    fn lamplight(&self, landscape: &Landscape, (point, normal): (Vec3A, Vec3A), luck: f32) -> (f32, Vec3A) {
-        let (factor, way) = self.lamps.draw_for(point, normal, luck);
-        let direction = way.normalize_or(Vec3A::Y);
-        let side = normal.dot(direction).signum();
-        (
-            side * factor
-                * landscape.passed_share(landscape.just_off(point, normal * side), direction, way.length()),
-            direction,
-        )
-    }
-
-    /// The light that comes back along a ray from surfaces, as a share of the day's.
-    fn scattered(
+    /// The light that comes back along a ray, if what it meets first is an obstacle. An evenly bright sky would give 1.
+    pub(in crate::light) fn off_an_obstacle(
         &self,
-        landscape: &Landscape,
+        position: usize,
         mut origin: Vec3A,
         mut direction: Vec3A,
         dice: &mut Xoshiro256PlusPlus,
-    ) -> f32 {
-        let mut sum = 0.0;
-        for _ in 0..MOST_BOUNCES {
+    ) -> BySource<Spectrum> {
+        let (landscape, mut sums, mut tint) = (self.landscape(position), DARK, Spectrum::ONE);
+        for bounce in 0..MOST_BOUNCES {
             let (Optics { reflectance, transmittance }, point, normal) =
-                match landscape.follow(origin, direction, dice) {
+                match landscape.follow(origin, direction, &mut tint, dice) {
+                    Step::Surface { surface, point, normal, .. } if surface < self.obstacles.len() => {
+                        (self.obstacles[surface], point, normal)
+                    }
                     Step::Escapes => break,
+                    _ if bounce == 0 => break,
                     Step::Soil(point) => {
                         (Optics { reflectance: self.soil_reflectance, transmittance: 0.0 }, point, Vec3A::Y)
                     }
-                    Step::Surface { surface, point, normal, .. } => (self.optics[surface], point, normal),
+                    Step::Surface { surface, point, normal, .. } => {
+                        (self.organs[surface - self.obstacles.len()], point, normal)
+                    }
                 };
-            let light = self.light_of_any_source(landscape, (point, normal), dice);
-            sum += if light > 0.0 { light * reflectance } else { -light * transmittance };
-
+            if reflectance + transmittance == 0.0 {
+                break;
+            }
+            for (sum, (light, is_on_near_face)) in
+                sums.iter_mut().zip(self.direct(position, (point, normal), dice))
+            {
+                *sum += tint * light * if is_on_near_face { reflectance } else { transmittance };
+            }
             let side = match dice.random::<f32>() {
                 luck if luck < reflectance => normal,
                 luck if luck < reflectance + transmittance => -normal,
@@ -190,38 +124,50 @@ impl Surroundings<'_> {
             (origin, direction) =
                 (landscape.just_off(point, side), lambertian(side, Vec2::new(dice.random(), dice.random())));
         }
-        sum
+        sums
     }
 
-    /// The light on a surface from one source, drawn by its share of the day's. It is negative on the far face.
-    fn light_of_any_source(
+    /// One ray's estimate of the direct light from each source, and whether it falls on the face of `normal`.
+    fn direct(
+        &self,
+        position: usize,
+        (point, normal): (Vec3A, Vec3A),
+        dice: &mut Xoshiro256PlusPlus,
+    ) -> BySource<(Spectrum, bool)> {
+        let landscape = self.landscape(position);
+        let from = |direction: Vec3A, weight: f32| {
+            let cosine = normal.dot(direction);
+            let start = landscape.just_off(point, normal * cosine.signum());
+            (landscape.passed_share(start, direction, f32::INFINITY) * cosine.abs() * weight, cosine > 0.0)
+        };
+        // Trackers stand as they do for one position of the sun. Otherwise any will serve.
+        let position = if self.landscapes.len() > 1 {
+            position
+        } else {
+            dice.random_range(0..SUN_POSITIONS as u32) as usize
+        };
+        [
+            self.suns.map_or((Spectrum::ZERO, true), |suns| from(suns[position], suns[position].y.recip())),
+            from(skyward(Vec2::new(dice.random(), dice.random())), 2.0),
+            self.lamplight(landscape, (point, normal), dice),
+        ]
+    }
+
+    /// The light of all lamps as one of them tells it.
+    fn lamplight(
         &self,
         landscape: &Landscape,
-        spot: (Vec3A, Vec3A),
+        (point, normal): (Vec3A, Vec3A),
         dice: &mut Xoshiro256PlusPlus,
-    ) -> f32 {
-        let mut luck: f32 = dice.random();
-        for span in 0..MOMENTS {
-            luck -= self.daylight.beam_shares[span];
-            if luck < 0.0 {
-                let sun = self.daylight.moments[span].towards_sun;
-                return lit_cosine(self.landscape(span), spot, sun) / sun.y;
-            }
-        }
-        if luck < self.daylight.lamp_share {
-            return self.lamplight(landscape, spot, dice.random()).0;
-        }
-        2.0 * lit_cosine(landscape, spot, skyward(Vec2::new(dice.random(), dice.random())))
-    }
-}
-
-/// The cosine between a surface's normal and a direction to the sky, times the share of light that gets through.
-fn lit_cosine(landscape: &Landscape, (point, normal): (Vec3A, Vec3A), direction: Vec3A) -> f32 {
-    let cosine = normal.dot(direction);
-    cosine
-        * landscape.passed_share(
-            landscape.just_off(point, normal * cosine.signum()),
-            direction,
-            f32::INFINITY,
+    ) -> (Spectrum, bool) {
+        let Some((light, way)) = self.lamps.draw_for(point, normal, dice) else {
+            return (Spectrum::ZERO, true);
+        };
+        let direction = way.normalize_or(Vec3A::Y);
+        let side = normal.dot(direction).signum();
+        (
+            light * landscape.passed_share(landscape.just_off(point, normal * side), direction, way.length()),
+            side > 0.0,
         )
+    }
 }

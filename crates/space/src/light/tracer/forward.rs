@@ -1,12 +1,11 @@
 //! Rays come from the sky, and scatter until they are absorbed or escape. Every unit of energy is accounted for.
 
-use std::ops::Range;
-
 use glam::{Vec2, Vec3A};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use rayon::prelude::*;
 
-use super::{Lamps, Landscape, Optics, evenly, lambertian, landscape::Step};
+use super::{Landscape, Optics, evenly, lambertian, landscape::Step};
+use crate::light::bands::Spectrum;
 
 /// Energy is counted in whole units, so that no order of adding can change a sum.
 const RAY_ENERGY: f64 = (1_u64 << 24) as f64;
@@ -16,12 +15,11 @@ const WEAK_SHARE: f64 = 0.1;
 const MOST_BOUNCES: usize = 1000;
 
 #[derive(Clone, Copy, Debug)]
-pub enum Source<'a> {
+pub enum Source {
     /// Parallel rays from this unit vector, which points above the horizon.
     Beam(Vec3A),
     /// The same radiance from every part of the sky.
     UniformSky,
-    Lamps(&'a Lamps),
 }
 
 /// Where the light went, each as the area of open level ground that gets as much.
@@ -29,8 +27,7 @@ pub enum Source<'a> {
 pub struct Fate {
     /// For each surface.
     pub absorbed: Vec<f64>,
-    /// For each surface, the light that met it before anything else.
-    pub intercepted: Vec<f64>,
+
     pub soil: f64,
     pub escaped: f64,
     /// All that came in, which the others add up to.
@@ -40,45 +37,34 @@ pub struct Fate {
 impl Landscape {
     /// `optics` has an entry for each surface. The same arguments give the same bits on any number of threads.
     pub fn trace(&self, source: Source, optics: &[Optics], soil_reflectance: f32, rays: u32) -> Fate {
-        self.trace_rays(source, optics, soil_reflectance, 0..rays)
-    }
-
-    /// Each ray has a number, which decides its path.
-    pub(super) fn trace_rays(
-        &self,
-        source: Source,
-        optics: &[Optics],
-        soil_reflectance: f32,
-        rays: Range<u32>,
-    ) -> Fate {
-        // What the surfaces absorb, the soil, the sky, the total, and then what each surface and the soil meet first.
-        let [soil, sky, total, first_met] = [0, 1, 2, 3].map(|offset| optics.len() + offset);
+        // What the surfaces absorb, and then the soil, the sky and the total.
+        let [soil, sky, total] = [0, 1, 2].map(|offset| optics.len() + offset);
         let trace_one = |mut tally: Vec<u64>, ray: u32| {
             let [x, z, height, turn] = evenly(ray);
-            let from_outside =
-                |towards_source: Vec3A| (self.entry(towards_source, Vec2::new(x, z)), -towards_source);
-            let ((mut origin, weight), mut direction) = match source {
-                Source::Beam(direction) => from_outside(direction),
-                Source::UniformSky => from_outside(lambertian(Vec3A::Y, Vec2::new(height, turn))),
-                Source::Lamps(lamps) => match lamps.draw(x) {
-                    Some(lamp) => ((lamp.position_m, 1.0), lambertian(lamp.aim, Vec2::new(height, turn))),
-                    None => return tally,
-                },
+            let towards_source = match source {
+                Source::Beam(direction) => direction,
+                Source::UniformSky => lambertian(Vec3A::Y, Vec2::new(height, turn)),
             };
+            let ((mut origin, weight), mut direction) =
+                (self.entry(towards_source, Vec2::new(x, z)), -towards_source);
             let mut energy = (weight * RAY_ENERGY) as u64;
             let mut dice = Xoshiro256PlusPlus::seed_from_u64(ray.into());
             tally[total] += energy;
             for bounce in 1.. {
-                let (index, Optics { reflectance, transmittance }, point, normal) = match self
-                    .follow(origin, direction, &mut dice)
-                {
-                    Step::Escapes => break,
-                    Step::Soil(point) => {
-                        (soil, Optics { reflectance: soil_reflectance, transmittance: 0.0 }, point, Vec3A::Y)
-                    }
-                    Step::Surface { surface, point, normal, .. } => (surface, optics[surface], point, normal),
-                };
-                tally[first_met + index] += if bounce == 1 { energy } else { 0 };
+                let (index, Optics { reflectance, transmittance }, point, normal) =
+                    match self.follow(origin, direction, &mut Spectrum::default(), &mut dice) {
+                        Step::Escapes => break,
+                        Step::Soil(point) => (
+                            soil,
+                            Optics { reflectance: soil_reflectance, transmittance: 0.0 },
+                            point,
+                            Vec3A::Y,
+                        ),
+                        Step::Surface { surface, point, normal, .. } => {
+                            (surface, optics[surface], point, normal)
+                        }
+                    };
+
                 let scattering = reflectance + transmittance;
                 let onward = match energy as f64 {
                     _ if bounce == MOST_BOUNCES => 0,
@@ -99,17 +85,17 @@ impl Landscape {
             tally[sky] += energy;
             tally
         };
-        let empty = || vec![0_u64; first_met + soil + 1];
+        let empty = || vec![0_u64; total + 1];
         let add = |a: Vec<u64>, b: Vec<u64>| a.into_iter().zip(b).map(|(a, b)| a + b).collect();
-        let count = rays.len() as f64;
+        let count = f64::from(rays);
         let trace_on = |tally, ray| (!self.interrupt.is_raised()).then(|| trace_one(tally, ray));
-        let tallies = rays.into_par_iter().with_min_len(8192).try_fold(empty, trace_on);
+        let tallies = (0..rays).into_par_iter().with_min_len(8192).try_fold(empty, trace_on);
         let tally = tallies.try_reduce(empty, |a, b| Some(add(a, b))).unwrap_or_else(empty);
 
         let area = |energy: u64| energy as f64 / (RAY_ENERGY * count) * self.ground_area();
         Fate {
             absorbed: tally[..soil].iter().copied().map(area).collect(),
-            intercepted: tally[first_met..][..soil].iter().copied().map(area).collect(),
+
             soil: area(tally[soil]),
             escaped: area(tally[sky]),
             incoming: area(tally[total]),

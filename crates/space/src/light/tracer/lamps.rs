@@ -2,13 +2,14 @@
 
 use std::f32::consts::PI;
 
+use crownshy_base::maths::{atan2, tan};
 use glam::{Vec2, Vec3A};
+use rand::{RngExt, rngs::Xoshiro256PlusPlus};
+
+use crate::light::bands::Spectrum;
 
 /// Nearer than this, a lamp's own size keeps its light from rising further.
 const LAMP_RADIUS_M: f32 = 0.05;
-/// Copies count up to this many times a lamp's distance in height, which leaves out under 2% of a downlight.
-const REACH_FACTOR: f32 = 8.0;
-const MOST_TILES: f32 = 20.0;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Lamp {
@@ -17,6 +18,7 @@ pub struct Lamp {
     pub aim: Vec3A,
     /// Its output, as the ground that it would light as brightly as all lamps light the scene's.
     pub ground_m2: f32,
+    pub spectrum: Spectrum,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -26,53 +28,51 @@ pub struct Lamps {
 }
 
 impl Lamps {
-    /// The light on both faces of a surface if nothing were in the way, and the way to one lamp, drawn by its part in that.
-    pub(super) fn draw_for(&self, point: Vec3A, normal: Vec3A, mut luck: f32) -> (f32, Vec3A) {
-        let (mut sum, mut drawn) = (0.0, Vec3A::Y);
+    pub(in crate::light) fn is_empty(&self) -> bool {
+        self.all.is_empty()
+    }
+
+    /// Of all their light together.
+    pub fn spectrum(&self) -> Spectrum {
+        let all_m2: f32 = self.all.iter().map(|lamp| lamp.ground_m2).sum();
+        self.all.iter().map(|lamp| lamp.spectrum * lamp.ground_m2 / all_m2).sum()
+    }
+
+    /// An estimate of the light on a surface if nothing were in the way, and the way to one lamp, drawn by its part in that.
+    pub(super) fn draw_for(
+        &self,
+        point: Vec3A,
+        normal: Vec3A,
+        dice: &mut Xoshiro256PlusPlus,
+    ) -> Option<(Spectrum, Vec3A)> {
+        let (mut sum, mut drawn) = (0.0, None);
         for lamp in &self.all {
-            for way in self.copies(lamp.position_m - point) {
-                let (direction, square_m2) = (way.normalize_or(Vec3A::Y), way.length_squared());
-                let factor =
-                    lamp.ground_m2 * (-direction.dot(lamp.aim)).max(0.0) * direction.dot(normal).abs()
-                        / (PI * square_m2.max(LAMP_RADIUS_M * LAMP_RADIUS_M));
-                sum += factor;
-                // What is left of the luck after each choice serves for the next.
-                let chance = factor / sum.max(f32::MIN_POSITIVE);
-                (luck, drawn) = if luck < chance {
-                    (luck / chance, way)
-                } else {
-                    ((luck - chance) / (1.0 - chance), drawn)
-                };
+            let (way, chance) = self.draw_copy(lamp.position_m - point, dice);
+            let (direction, square_m2) = (way.normalize_or(Vec3A::Y), way.length_squared());
+            let factor = lamp.ground_m2 * (-direction.dot(lamp.aim)).max(0.0) * direction.dot(normal).abs()
+                / (PI * square_m2.max(LAMP_RADIUS_M * LAMP_RADIUS_M) * chance);
+            sum += factor;
+            if dice.random::<f32>() * sum < factor {
+                drawn = Some((lamp.spectrum, way));
             }
         }
-        (sum, drawn)
+        drawn.map(|(spectrum, way)| (spectrum * sum, way))
     }
 
-    /// One lamp, drawn by its output.
-    pub(super) fn draw(&self, luck: f32) -> Option<&Lamp> {
-        let mut left_m2 = luck * self.all.iter().map(|lamp| lamp.ground_m2).sum::<f32>();
-        let is_reached = |lamp: &&Lamp| {
-            left_m2 -= lamp.ground_m2;
-            left_m2 < 0.0
+    /// The way to one of a lamp's endless copies, and the chance that it had. A Cauchy distribution along each
+    /// axis falls off much as their light does, so one copy tells of all.
+    fn draw_copy(&self, way: Vec3A, dice: &mut Xoshiro256PlusPlus) -> (Vec3A, f32) {
+        let Some(period_m) = self.period_m else { return (way, 1.0) };
+        let mut along = |offset_m: f32, period_m: f32| {
+            let scale_m = way.y.abs().max(0.5 * period_m);
+            let wanted_m = scale_m * tan(PI * (dice.random::<f32>() - 0.5));
+            let copy_m = offset_m + ((wanted_m - offset_m) / period_m).round() * period_m;
+            // The angle that the copy's tile takes up, seen from that far below.
+            let tile_rad =
+                atan2(period_m * scale_m, scale_m * scale_m + copy_m * copy_m - 0.25 * period_m * period_m);
+            (copy_m, tile_rad / PI)
         };
-        self.all.iter().find(is_reached).or(self.all.last())
-    }
-
-    fn copies(&self, way: Vec3A) -> impl Iterator<Item = Vec3A> {
-        let period_m = self.period_m.unwrap_or_default();
-        let tiles = |offset_m: f32, period_m: f32| match self.period_m {
-            Some(_) => {
-                let (nearest, count) = (
-                    (-offset_m / period_m).round(),
-                    (REACH_FACTOR * way.y.abs() / period_m).ceil().clamp(1.0, MOST_TILES),
-                );
-                (nearest - count) as i32..=(nearest + count) as i32
-            }
-            None => 0..=0,
-        };
-        let along_z = tiles(way.z, period_m.y);
-        tiles(way.x, period_m.x).flat_map(move |i| {
-            along_z.clone().map(move |k| way + Vec3A::new(i as f32 * period_m.x, 0.0, k as f32 * period_m.y))
-        })
+        let ((x_m, x_chance), (z_m, z_chance)) = (along(way.x, period_m.x), along(way.z, period_m.y));
+        (Vec3A::new(x_m, way.y, z_m), (x_chance * z_chance).max(f32::MIN_POSITIVE))
     }
 }

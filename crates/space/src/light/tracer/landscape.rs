@@ -10,6 +10,7 @@ use super::bvh::{Bvh, Hit, Ray};
 use crate::{
     collision::tile_shifts,
     geometry::{Aabb, Triangle},
+    light::bands::{PAR, Spectrum},
 };
 
 /// A ray that stays level through this many tiles has found a gap that goes on for ever.
@@ -23,7 +24,9 @@ pub(super) enum Step {
         surface: usize,
         point: Vec3A,
         normal: Vec3A,
-        clear_share: f32,
+        /// Whether that is the side from which its corners run anticlockwise.
+        is_front: bool,
+        clear_share: Spectrum,
     },
     Soil(Vec3A),
     Escapes,
@@ -35,7 +38,7 @@ pub struct TriangleSet {
     bounds: Option<Aabb>,
     longest_edge: f32,
     /// By surface, the share of light that goes straight through. Empty if all are opaque.
-    clear_shares: Vec<f32>,
+    clear_shares: Vec<Spectrum>,
 }
 
 /// The tile is centred on the origin, and as high as `content`.
@@ -66,21 +69,21 @@ impl TriangleSet {
     }
 
     /// Each share is under 1.
-    pub fn clear(self, clear_shares: Vec<f32>) -> Self {
+    pub fn clear(self, clear_shares: Vec<Spectrum>) -> Self {
         Self { clear_shares, ..self }
     }
 
-    fn clear_share(&self, hit: &Hit) -> f32 {
+    fn clear_share(&self, hit: &Hit) -> Spectrum {
         self.clear_shares.get(hit.surface as usize).copied().unwrap_or_default()
     }
 
     /// Surfaces within `gap` of each other count once, as the two faces of a two-sided model should.
     #[inline]
-    fn passed_share(&self, mut ray: Ray, gap: f32) -> f32 {
+    fn passed_share(&self, mut ray: Ray, gap: f32) -> Spectrum {
         if self.clear_shares.is_empty() {
-            return f32::from(!self.bvh.stops(&ray));
+            return Spectrum::splat(f32::from(!self.bvh.stops(&ray)));
         }
-        let mut share = 1.0;
+        let mut share = Spectrum::ONE;
         while let Some(hit) = self.bvh.first_hit(&ray) {
             let passed = hit.distance + gap.max(GAP_SHARE * (hit.distance + ray.origin.abs().max_element()));
             (ray.origin, ray.reach) = (ray.origin + ray.direction * passed, ray.reach - passed);
@@ -130,7 +133,11 @@ impl Landscape {
         }
     }
 
-    pub fn with(&self, set: &Arc<TriangleSet>) -> Self {
+    pub(super) fn is_empty(&self) -> bool {
+        self.sets.is_empty()
+    }
+
+    pub(super) fn with(&self, set: &Arc<TriangleSet>) -> Self {
         Self::new([set].into_iter().chain(&self.sets).cloned(), self.soil_height, self.period)
     }
 
@@ -166,13 +173,20 @@ impl Landscape {
         point + side * (0.5 * self.gap.max(GAP_SHARE * point.abs().max_element()))
     }
 
-    /// What a ray meets next. It passes a clear surface by chance.
-    pub(super) fn follow(&self, mut origin: Vec3A, direction: Vec3A, dice: &mut Xoshiro256PlusPlus) -> Step {
+    /// What a ray meets next. It passes a clear surface by chance, which then colours its light.
+    pub(super) fn follow(
+        &self,
+        mut origin: Vec3A,
+        direction: Vec3A,
+        light: &mut Spectrum,
+        dice: &mut Xoshiro256PlusPlus,
+    ) -> Step {
         loop {
             match self.next_step(origin, direction) {
                 Step::Surface { point, normal, clear_share, .. }
-                    if clear_share > 0.0 && dice.random::<f32>() < clear_share =>
+                    if clear_share[PAR] > 0.0 && dice.random::<f32>() < clear_share[PAR] =>
                 {
+                    *light *= clear_share / clear_share[PAR];
                     origin = self.just_off(point, -normal);
                 }
                 step => return step,
@@ -194,27 +208,33 @@ impl Landscape {
                 surface: surface as usize,
                 point: ray.origin + direction * distance,
                 normal: normal * -normal.dot(direction).signum(),
+                is_front: normal.dot(direction) < 0.0,
                 clear_share,
             })
         })
     }
 
-    /// The share of the light that gets straight through, from the sky or from a lamp at `reach`.
-    pub(super) fn passed_share(&self, origin: Vec3A, direction: Vec3A, reach: f32) -> f32 {
-        let mut share = 1.0;
-        let step = self.through_tiles(Ray { origin, direction, reach }, |ray| {
+    /// The share of the light that gets straight through, up to `reach`, the sky or the soil.
+    pub(in crate::light) fn passed_share(&self, origin: Vec3A, direction: Vec3A, reach: f32) -> Spectrum {
+        let mut share = Spectrum::ONE;
+        self.through_tiles(Ray { origin, direction, reach }, |ray| {
             let is_stopped = self.sets.iter().any(|set| {
                 share *= set.passed_share(ray, self.gap);
-                share == 0.0
+                share[PAR] == 0.0
             });
             is_stopped.then_some(Step::Soil(origin))
         });
-        if matches!(step, Step::Escapes) { share } else { 0.0 }
+        share
     }
 
     /// Hands `meet` each stretch of a ray between the walls of the tile, until it meets something.
     fn through_tiles(&self, ray: Ray, mut meet: impl FnMut(Ray) -> Option<Step>) -> Step {
         let (Aabb { min, max }, Ray { mut origin, direction, mut reach }) = (self.bounds, ray);
+        // Nothing stands between a lamp and the top of the plants, however many tiles lie there.
+        if direction.y < 0.0 && origin.y > max.y {
+            let distance = (max.y - origin.y) / direction.y;
+            (origin, reach) = (origin + direction * distance, reach - distance);
+        }
         if self.is_periodic {
             origin -= ((origin / (max - min)).map(f32::round) * (max - min)).with_y(0.0);
         }

@@ -1,13 +1,14 @@
-//! Ray tracing among Lambertian surfaces, in two directions that give the same answers: forward from
-//! the sky for a whole model's energy budget, and backward from each organ for growth.
+//! Ray tracing among Lambertian surfaces: forward from the sky for a whole model's energy budget, and from the
+//! lamps to the plants; and backward for the light that obstacles scatter.
 
 mod backward;
 mod bvh;
 mod forward;
+mod lamplight;
 mod lamps;
 mod landscape;
 #[cfg(test)]
-mod tests;
+pub(super) mod tests;
 
 use std::f32::consts::TAU;
 

@@ -5,15 +5,12 @@ use crownshy_testing::Dice;
 use glam::{Quat, Vec3};
 
 use super::*;
-use crate::{
-    geometry::Triangle,
-    light::{Daylight, LightResponse, MOMENTS},
-};
+use crate::geometry::Triangle;
 
 const RAYS: u32 = 60_000;
 const BLACK: Optics = Optics { reflectance: 0.0, transmittance: 0.0 };
 
-fn stage_of(triangles: &[Triangle], period: Option<Vec2>) -> Landscape {
+pub(in crate::light) fn stage_of(triangles: &[Triangle], period: Option<Vec2>) -> Landscape {
     Landscape::new(
         [TriangleSet::new(triangles.iter().map(|&triangle| (triangle, 0)), period).into()],
         0.0,
@@ -22,7 +19,7 @@ fn stage_of(triangles: &[Triangle], period: Option<Vec2>) -> Landscape {
 }
 
 /// Small leaves scattered through a cube of side 1, at one tilt from level or facing every way alike.
-fn leaves(lai: f32, tilt_deg: Option<f32>) -> Vec<Triangle> {
+pub(in crate::light) fn leaves(lai: f32, tilt_deg: Option<f32>) -> Vec<Triangle> {
     const LEAVES: usize = 30_000;
     let (mut dice, side) = (Dice::new(12), (2.0 * lai / LEAVES as f32).sqrt());
     let leaf = |_| {
@@ -40,12 +37,7 @@ fn canopy(lai: f32, is_level: bool) -> Landscape {
     stage_of(&leaves(lai, is_level.then_some(0.0)), Some(Vec2::ONE))
 }
 
-/// Midsummer under the tropic.
-fn clear_day() -> Daylight {
-    Daylight::new(23.0, 172, 31.0, Quat::IDENTITY)
-}
-
-fn beam(elevation_deg: f32) -> Source<'static> {
+fn beam(elevation_deg: f32) -> Source {
     let (up, level) = sin_cos(elevation_deg.to_radians());
     Source::Beam(Vec3A::new(0.6 * level, up, -0.8 * level))
 }
@@ -116,71 +108,7 @@ fn threads_change_no_bit() {
 }
 
 #[test]
-fn tracing_backward_finds_the_energy_that_tracing_forward_leaves() {
-    let (optics, daylight) = (Optics { reflectance: 0.3, transmittance: 0.15 }, clear_day());
-    for period in [Some(Vec2::ONE), None] {
-        let leaves = leaves(3.0, None);
-        let landscape = stage_of(&leaves, period);
-        // In the open, forward rays light only the soil near the model, so there it is black.
-        let soil_reflectance = if period.is_some() { 0.3 } else { 0.0 };
-        let absorbed = |source| landscape.trace(source, &[optics], soil_reflectance, RAYS).absorbed[0] as f32;
-        let beams = daylight.moments.iter().zip(daylight.beam_shares);
-        let forward =
-            beams.map(|(moment, share)| share * absorbed(Source::Beam(moment.towards_sun))).sum::<f32>()
-                + daylight.diffuse_share() * absorbed(Source::UniformSky);
-
-        let (landscapes, lamps) = (vec![landscape], &Lamps::default());
-        let surroundings =
-            Surroundings { landscapes, daylight: &daylight, optics: &[optics], soil_reflectance, lamps };
-        let backward =
-            3.0 * optics.absorptance() * surroundings.exposure(&leaves, RAYS, 1, None).incident(&daylight);
-        assert!((backward / forward - 1.0).abs() < 0.015, "{backward} for {forward} with {period:?}");
-    }
-}
-
-#[test]
-fn erect_leaves_make_more_of_a_high_sun_in_a_dense_canopy_and_flat_ones_in_a_thin_one() {
-    let (optics, daylight) = ([Optics { reflectance: 0.1, transmittance: 0.05 }], clear_day());
-    let responses =
-        [LightResponse { quantum_yield: 0.06, max_rate_umol_m2_s: 30.0, curvature_share: 0.7 }; MOMENTS];
-    let uptake = |lai, tilt_deg| {
-        let leaves = leaves(lai, Some(tilt_deg));
-        let (landscapes, lamps) = (vec![stage_of(&leaves, Some(Vec2::ONE))], &Lamps::default());
-        let surroundings =
-            Surroundings { landscapes, daylight: &daylight, optics: &optics, soil_reflectance: 0.1, lamps };
-        let of_leaf = |(seed, leaf)| {
-            surroundings.exposure(leaf, 4, seed, None).uptake_umol_m2(&daylight, 0.85, &responses)
-        };
-        (0..).zip(leaves.chunks(1)).step_by(5).map(of_leaf).sum::<f32>()
-    };
-    let [dense, thin] = [6.0, 1.0].map(|lai| uptake(lai, 75.0) / uptake(lai, 5.0));
-    assert!(dense > 1.15 && thin < 0.98, "erect over flat: {dense} at LAI 6, {thin} at LAI 1");
-}
-
-#[test]
 fn a_beam_from_straight_above_is_caught_like_any_other() {
     let caught = absorbed_share(&canopy(1.0, true), Source::Beam(Vec3A::Y), BLACK, 0.0);
     assert!((caught - (1.0 - exp(-1.0_f64))).abs() < 0.01, "{caught}");
-}
-
-#[test]
-fn a_lamps_light_is_the_same_traced_either_way() {
-    let (leaves, period_m) = (leaves(2.0, None), Some(Vec2::ONE));
-    let optics = Optics { reflectance: 0.2, transmittance: 0.1 };
-    let lamp = |x_m, ground_m2| Lamp { position_m: Vec3A::new(x_m, 2.0, 0.1), aim: -Vec3A::Y, ground_m2 };
-    let (landscape, lamps) =
-        (stage_of(&leaves, period_m), &Lamps { all: vec![lamp(0.3, 0.8), lamp(-0.2, 0.2)], period_m });
-    let forward = absorbed_share(&landscape, Source::Lamps(lamps), optics, 0.0) as f32;
-    let daylight = Daylight::in_a_chamber(12.0, 0.0).with_lamps(100.0, 16.0);
-    assert!((daylight.par_mj_m2() - 5.76).abs() < 1e-4);
-    let surroundings = Surroundings {
-        landscapes: vec![landscape],
-        daylight: &daylight,
-        optics: &[optics],
-        soil_reflectance: 0.0,
-        lamps,
-    };
-    let backward =
-        2.0 * optics.absorptance() * surroundings.exposure(&leaves, 8000, 1, None).incident(&daylight);
-    assert!((backward / forward - 1.0).abs() < 0.03, "{backward} for {forward}");
 }

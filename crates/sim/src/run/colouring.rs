@@ -1,10 +1,11 @@
 //! Organs in the colours of a quantity.
 
-use crownshy_sim::{
-    plant::OrganKind,
-    run::{Frame, Organ},
-};
+use std::borrow::Cow;
+
 use glam::Vec3;
+
+use super::{Frame, Organ};
+use crate::{plant::OrganKind, process::DayFigures, shapes::Skin};
 
 /// Five stops of viridis (van der Walt and Smith), which rises evenly in lightness.
 const RAMP: [[u8; 3]; 5] = [[68, 1, 84], [59, 82, 139], [33, 145, 140], [94, 201, 98], [253, 231, 37]];
@@ -20,13 +21,18 @@ const CATEGORIES: [[u8; 3]; 9] = [
     [153, 153, 153],
     [136, 34, 85],
 ];
-const MOST_BEND_DEG: f32 = 60.0;
+/// For an organ that does not have the quantity.
+const NONE: [u8; 3] = [128; 3];
+/// The ramp is taken in so many steps, so that an export needs few materials.
+const STEPS: f32 = 48.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(in crate::viewer) enum Colouring {
+pub enum Colouring {
     #[default]
     Natural,
     Light,
+    RedFarRed,
+    Temperature,
     Age,
     Kind,
     Plant,
@@ -36,7 +42,7 @@ pub(in crate::viewer) enum Colouring {
 type Swatch = ([u8; 3], String);
 
 fn ramp(share: f32) -> [u8; 3] {
-    let index = share.clamp(0.0, 0.9999) * (RAMP.len() - 1) as f32;
+    let index = ((share * STEPS).round() / STEPS).clamp(0.0, 0.9999) * (RAMP.len() - 1) as f32;
     let [low, high] = [0, 1].map(|next| Vec3::from(RAMP[index as usize + next].map(f32::from)));
     low.lerp(high, index.fract()).to_array().map(|channel| channel as u8)
 }
@@ -46,51 +52,71 @@ fn plant_colour(plant: u32) -> [u8; 3] {
 }
 
 impl Colouring {
-    pub const ALL: [(Self, &str); 6] = [
-        (Self::Natural, "Natural"),
-        (Self::Light, "Absorbed light"),
-        (Self::Age, "Age"),
-        (Self::Kind, "Kind"),
-        (Self::Plant, "Plant"),
-        (Self::Bend, "Bend"),
+    /// With what the app and the command line call each.
+    pub const ALL: [(Self, &str, &str); 8] = [
+        (Self::Natural, "Natural", "natural"),
+        (Self::Light, "Absorbed light", "light"),
+        (Self::RedFarRed, "Red to far red", "red-far-red"),
+        (Self::Temperature, "Leaf temperature", "temperature"),
+        (Self::Age, "Age", "age"),
+        (Self::Kind, "Kind", "kind"),
+        (Self::Plant, "Plant", "plant"),
+        (Self::Bend, "Bend", "bend"),
     ];
 
-    /// The top of the scale. It depends on the day alone, so that a pinned run shares it.
-    fn most(self, day: u32) -> f32 {
+    /// The ends of the scale. They depend on the day and its weather alone, so that a pinned run shares them.
+    fn ends(self, day: &DayFigures) -> [f32; 2] {
         match self {
-            Self::Light => 12.0,
-            Self::Age => day as f32,
-            _ => MOST_BEND_DEG,
+            Self::Light => [0.0, 12.0],
+            Self::RedFarRed => [0.0, 1.2],
+            Self::Temperature => [-6.0, 6.0].map(|above_c| day.tmax_c.round() as f32 + above_c),
+            Self::Age => [0.0, day.day as f32],
+            _ => [0.0, 60.0],
         }
     }
 
     /// `None` leaves the organ its own look.
-    pub fn of(self, organ: &Organ, day: u32) -> Option<[u8; 3]> {
+    pub fn of(self, organ: &Organ, day: &DayFigures) -> Option<[u8; 3]> {
         let value = match self {
             Self::Natural => return None,
-            Self::Kind => {
-                return Some(kind_colour(organ.kind));
-            }
+            Self::Kind => return Some(kind_colour(organ.kind)),
             Self::Plant => return Some(plant_colour(organ.plant)),
-            Self::Light => absorbed_mj_m2(organ),
-            Self::Age => day.saturating_sub(organ.born_day) as f32,
-            Self::Bend => organ.bend_deg,
+            Self::Light => Some(absorbed_mj_m2(organ)),
+            Self::RedFarRed => organ.red_far_red,
+            Self::Temperature => organ.midday.map(|midday| midday.leaf_c),
+            Self::Age => Some(day.day.saturating_sub(organ.born_day) as f32),
+            Self::Bend => Some(organ.bend_deg),
         };
-        Some(ramp(value / self.most(day)))
+        let [low, high] = self.ends(day);
+        Some(value.map_or(NONE, |value| ramp((value - low) / (high - low))))
+    }
+
+    /// The frame with each organ in one flat colour.
+    pub fn painted(self, frame: &Frame) -> Cow<'_, Frame> {
+        if self == Self::Natural {
+            return Cow::Borrowed(frame);
+        }
+        let mut painted = frame.clone();
+        for organ in &mut painted.organs {
+            (organ.colour, organ.skin) = (self.of(organ, &frame.figures).unwrap_or(NONE), Skin::Plain);
+        }
+        Cow::Owned(painted)
     }
 
     /// A title, and colours with their meanings.
     pub fn legend(self, frame: &Frame) -> Option<(&'static str, Vec<Swatch>)> {
-        let most = self.most(frame.figures.day);
+        let ([low, high], decimals) = (self.ends(&frame.figures), usize::from(self == Self::RedFarRed));
         let scale = || {
             (0..=4_u8)
                 .map(|step| f32::from(step) / 4.0)
-                .map(|share| (ramp(share), format!("{:.0}", share * most)))
+                .map(|share| (ramp(share), format!("{:.decimals$}", low + share * (high - low))))
                 .collect()
         };
         Some(match self {
             Self::Natural => return None,
             Self::Light => ("Absorbed PAR, MJ/m² a day", scale()),
+            Self::RedFarRed => ("Red over far red", scale()),
+            Self::Temperature => ("At noon, °C", scale()),
             Self::Age => ("Age, days", scale()),
             Self::Bend => ("Bend to give way, °", scale()),
             Self::Kind => (
@@ -113,7 +139,7 @@ impl Colouring {
 }
 
 /// Per area of one side, which for a solid is half its surface.
-pub(in crate::viewer) fn absorbed_mj_m2(organ: &Organ) -> f32 {
+pub fn absorbed_mj_m2(organ: &Organ) -> f32 {
     let solid_m2 = || organ.drawn.as_ref().map_or(0.0, |(shape, _)| 0.5 * shape.topology.area(&shape.points));
     organ.absorbed_par_mj
         / if organ.kind.is_lamina() { organ.area_m2 } else { solid_m2() }.max(f32::MIN_POSITIVE)

@@ -1,0 +1,214 @@
+//! All the leaves of a scene at one moment. They share its air, so a planting's leaf is solved for a few levels
+//! of light, and each organ's sunlit and shaded parts take their shares of those.
+
+pub(crate) mod air;
+mod levels;
+#[cfg(test)]
+mod tests;
+
+use std::ops::Range;
+
+use air::{Sources, Ventilation};
+use crownshy_space::light::{
+    Daylight, Moment, PHOTONS_UMOL_J, Transfer,
+    bands::{NEAR_INFRARED, PAR, Spectrum},
+};
+use glam::{DVec3, Vec4};
+use levels::LEVELS;
+
+use super::leaf::{Air, Conditions, Exchange, Leaf, emission_slope_w_m2_k};
+
+/// The air is settled once a step would move it by less than these, in K and in kPa.
+const SETTLED: [f64; 2] = [0.03, 0.005];
+const LONGEST_STEP_K: f64 = 8.0;
+/// Stomata that close in heat can make full steps swing, so each from this one on is shorter than the last.
+const FULL_STEPS: u32 = 4;
+const MOST_STEPS: u32 = 30;
+
+/// An organ that takes up CO2.
+pub(crate) struct Green {
+    pub transfer: Transfer,
+    pub absorptance: Spectrum,
+    pub area_m2: f32,
+    /// What its age and its nitrogen leave of both its chlorophyll and its capacity.
+    pub active_share: f32,
+    /// What its rank leaves of its capacity.
+    pub capacity_share: f32,
+}
+
+/// A plant's planting, and where its organs are in the list.
+pub(crate) struct Member {
+    pub planting: usize,
+    pub organs: Range<usize>,
+}
+
+/// A moment's weather.
+#[derive(Clone, Copy)]
+pub(crate) struct Climate {
+    pub moment: Moment,
+    /// Above the canopy, but for its wind.
+    pub air: Air,
+    pub ventilation: Ventilation,
+    /// The long-wave radiation that a level surface at the air's temperature loses to the sky.
+    pub sky_loss_w_m2: f64,
+    pub night_c: f64,
+}
+
+/// Leaves at one level of light: their area weighed by its capacity, their area, their short-wave watts, and their view of the sky.
+type Class = Vec4;
+
+impl Green {
+    /// Hands over each of its parts with its level.
+    #[inline]
+    fn share_out(&self, daylight: &Daylight, moment: &Moment, mut add: impl FnMut(usize, Class)) {
+        let capacity_share = self.active_share * self.capacity_share;
+        if moment.w_m2 == [0.0; 3] {
+            return add(
+                0,
+                Class::new(capacity_share * self.area_m2, self.area_m2, 0.0, self.transfer.open_sky_m2),
+            );
+        }
+        let (spread_w, beam_w, sunlit_m2) = self.transfer.at(daylight, moment);
+        let all_m2 = self.area_m2.max(sunlit_m2);
+        let shade_w_m2 = spread_w * self.absorptance / all_m2;
+        let sun_w_m2 = shade_w_m2 + beam_w * self.absorptance / sunlit_m2.max(f32::MIN_POSITIVE);
+        for (area_m2, w_m2) in [(all_m2 - sunlit_m2, shade_w_m2), (sunlit_m2, sun_w_m2)] {
+            let per_m2 = Class::new(
+                capacity_share,
+                1.0,
+                w_m2[PAR] + w_m2[NEAR_INFRARED],
+                self.transfer.open_sky_m2 / all_m2,
+            );
+            // Half the capacity in half the light does half as much, so that ratio is what sets the level.
+            for (level, share) in levels::around(w_m2[PAR] * PHOTONS_UMOL_J / self.capacity_share) {
+                add(level, per_m2 * (area_m2 * share));
+            }
+        }
+    }
+}
+
+pub(crate) struct Canopy {
+    pub climate: Climate,
+    /// By planting and level.
+    classes: Vec<[Class; LEVELS]>,
+    /// By plant and level, the area and that weighed by its capacity.
+    plants_m2: Vec<[[f32; 2]; LEVELS]>,
+}
+
+/// By planting and level: what a leaf does, and its share of the full capacity.
+pub(crate) struct Solution(Vec<[(Exchange, f64); LEVELS]>);
+
+/// What some leaves do together.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Totals {
+    /// Net and gross assimilation in µmol/s, and transpiration in mmol/s.
+    pub gases: DVec3,
+    /// The area, and its products with temperature and conductance.
+    pub by_area: DVec3,
+}
+
+impl Totals {
+    pub fn plus(self, other: Self, share: f64) -> Self {
+        Self { gases: self.gases + other.gases * share, by_area: self.by_area + other.by_area * share }
+    }
+}
+
+impl Solution {
+    #[inline]
+    fn of(&self, planting: usize, level: usize, [area_m2, capacity_m2]: [f32; 2]) -> Totals {
+        let (leaf, capacity_share) = &self.0[planting][level];
+        let (area_m2, like_m2) = (f64::from(area_m2), f64::from(capacity_m2) / capacity_share);
+        let gases =
+            [leaf.assimilation_umol_m2_s, leaf.gross_assimilation_umol_m2_s, leaf.transpiration_mmol_m2_s];
+        Totals {
+            gases: DVec3::from(gases) * like_m2,
+            by_area: DVec3::new(area_m2, area_m2 * leaf.leaf_c, like_m2 * leaf.conductance_mol_m2_s),
+        }
+    }
+}
+
+impl Canopy {
+    pub fn new(
+        climate: Climate,
+        daylight: &Daylight,
+        (plants, organs): (&[Member], &[Green]),
+        plantings: usize,
+    ) -> Self {
+        let mut classes = vec![[Class::ZERO; LEVELS]; plantings];
+        let of_plant = |plant: &Member| {
+            let mut own = [Class::ZERO; LEVELS];
+            for organ in &organs[plant.organs.clone()] {
+                organ.share_out(daylight, &climate.moment, |level, part| own[level] += part);
+            }
+            classes[plant.planting].iter_mut().zip(own).for_each(|(all, own)| *all += own);
+            own.map(|class| [class.y, class.x])
+        };
+        let plants_m2 = plants.iter().map(of_plant).collect();
+        Self { climate, classes, plants_m2 }
+    }
+
+    /// With all stomata equally far open, and the air among the leaves as they then make it. `leaves` is by planting.
+    pub fn solve(&self, leaves: &[Leaf], opening_share: f64) -> Solution {
+        let (above, mut solution) =
+            (self.climate.air, Solution(vec![[(Exchange::default(), 1.0); LEVELS]; leaves.len()]));
+        let mut within = above;
+        for step in 1..=MOST_STEPS {
+            let sources = self.solve_in(within, leaves, opening_share, &mut solution);
+            let Some(ventilation_mol_s) = self.climate.ventilation.mol_s else { break };
+            let [warmer_k, moister_kpa] = sources.step(&within, &above, ventilation_mol_s);
+            if warmer_k.abs() < SETTLED[0] && moister_kpa.abs() < SETTLED[1] {
+                break;
+            }
+            let share =
+                (LONGEST_STEP_K / warmer_k.abs()).min(f64::from(FULL_STEPS) / f64::from(step)).min(1.0);
+            within.air_c += share * warmer_k;
+            within.vapour_kpa = (within.vapour_kpa + share * moister_kpa).max(above.vapour_kpa);
+        }
+        solution
+    }
+
+    fn solve_in(&self, air: Air, leaves: &[Leaf], opening_share: f64, solution: &mut Solution) -> Sources {
+        let (Climate { air: above, sky_loss_w_m2, night_c, .. }, mut sources) =
+            (self.climate, Sources::default());
+        let sky_loss_w_m2 = sky_loss_w_m2 + emission_slope_w_m2_k(above.air_c) * (air.air_c - above.air_c);
+        for ((leaf, classes), solved) in leaves.iter().zip(&self.classes).zip(&mut solution.0) {
+            for (level, class) in classes.iter().enumerate().filter(|(_, class)| class.x > 0.0) {
+                let [capacity_m2, area_m2, absorbed_w, open_sky_m2] = class.as_dvec4().to_array();
+                let (share, radiation_w_m2) =
+                    (capacity_m2 / area_m2, (absorbed_w - open_sky_m2 * sky_loss_w_m2) / area_m2);
+                let exchange = leaf.exchange(&Conditions {
+                    air,
+                    par_umol_m2_s: share * f64::from(levels::par_umol_m2_s(level)),
+                    radiation_w_m2,
+                    capacity_share: share * leaf.unchilled_share(night_c),
+                    opening_share,
+                    held_c: None,
+                });
+                sources.add(area_m2, open_sky_m2, radiation_w_m2, &exchange);
+                solved[level] = (exchange, share);
+            }
+        }
+        sources
+    }
+
+    pub fn of_plant(&self, index: usize, planting: usize, solution: &Solution) -> Totals {
+        let levels = self.plants_m2[index].iter().enumerate().filter(|level| level.1[1] > 0.0);
+        levels.fold(Totals::default(), |sum, (level, &areas_m2)| {
+            sum.plus(solution.of(planting, level, areas_m2), 1.0)
+        })
+    }
+
+    pub fn of_organ(
+        &self,
+        organ: &Green,
+        planting: usize,
+        daylight: &Daylight,
+        solution: &Solution,
+    ) -> Totals {
+        let mut sum = Totals::default();
+        organ.share_out(daylight, &self.climate.moment, |level, part| {
+            sum = sum.plus(solution.of(planting, level, [part.y, part.x]), 1.0);
+        });
+        sum
+    }
+}

@@ -129,6 +129,22 @@ impl Chamber {
 }
 
 impl Normals {
+    /// A variable with an estimate would otherwise be passed over in silence.
+    pub(super) fn warnings(&self) -> Vec<String> {
+        let is_lone = |&&variable: &&Variable| {
+            variable.is_estimated()
+                && self.january.optional[variable].is_some() != self.july.optional[variable].is_some()
+        };
+        let warning = |variable: &Variable| {
+            format!(
+                "{}, since only one of `january` and `july` has `{}`",
+                variable.left_out(),
+                variable.name()
+            )
+        };
+        Variable::OPTIONAL.iter().filter(is_lone).map(warning).collect()
+    }
+
     /// Each value follows a cosine whose means over January and July are the two given.
     pub(super) fn season(&self, first: NaiveDate, days: usize) -> Result<Vec<DayWeather>, Mistake> {
         let january = self.january.weather().map_err(|mistake| mistake.under("january"))?;
@@ -170,6 +186,37 @@ impl Weather {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Scene;
+
+    #[test]
+    fn stated_humidity_and_wind_are_checked_and_survive_packing() {
+        let host = crownshy_native::host();
+        let scene = |weather: &str| Scene::read(&host, None, &[Edit::new("weather", weather)]);
+        let day = |air: &str| format!("(tmin_c: 18, tmax_c: 25, srad_mj_m2: 9, {air})");
+        let chamber =
+            |air: &str| format!("Chamber(day_c: 25, night_c: 18, hours: 9, par_umol_m2_s: 600, {air})");
+        let air = "rh_percent: 68, wind_m_s: 1.5";
+        // Example 5 of FAO 56 outdoors. Air at 25 °C holds 3.168 kPa.
+        for (weather, vapour_kpa, wind_m_s) in [
+            (format!("Constant{}", day(air)), 1.779, 1.5),
+            (format!("Seasonal(january: {0}, july: {0})", day(air)), 1.779, 1.5),
+            (chamber(air), 0.68 * 3.168, 1.5),
+            (chamber(""), 0.65 * 3.168, 0.5),
+        ] {
+            let scene = scene(&weather).unwrap();
+            let first = scene.weather[0];
+            assert!((first.vapour_kpa(25.0) - vapour_kpa).abs() < 1e-3, "{weather}");
+            assert_eq!(first.wind_m_s(), wind_m_s);
+            assert_eq!(first.is_recorded[Variable::Humidity], weather.contains(air));
+            assert_eq!(Scene::unpack(&host, scene.pack().unwrap(), &[]).unwrap().weather, scene.weather);
+        }
+        assert!(scene(&chamber("rh_percent: 101")).is_err());
+        assert!(scene(&format!("Constant{}", day("wind_m_s: -1"))).is_err());
+        let lone = scene(&format!("Seasonal(january: {}, july: {})", day(air), day(""))).unwrap();
+        assert!(
+            String::from_iter(lone.warnings()).contains("only one of `january` and `july` has `wind_m_s`")
+        );
+    }
 
     #[test]
     fn seasons_keep_the_monthly_means_in_either_hemisphere() {

@@ -26,7 +26,7 @@ pub(super) fn read(
     }
     let (weather, mut warnings) = match &settings.weather {
         Weather::Constant(day) => (vec![day.weather().map_err(in_weather)?; days], Vec::new()),
-        Weather::Seasonal(normals) => (normals.season(first, days).map_err(in_weather)?, Vec::new()),
+        Weather::Seasonal(normals) => (normals.season(first, days).map_err(in_weather)?, normals.warnings()),
         Weather::Chamber(chamber) => return Ok((vec![chamber.weather(); days], Vec::new())),
         Weather::File(path) => {
             let request = Request { first, days, latitude_deg, columns: &columns };

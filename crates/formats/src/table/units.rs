@@ -15,6 +15,8 @@ pub enum Dimension {
     Rain,
     /// In %.
     Humidity,
+    /// In kPa.
+    Pressure,
     /// In m/s.
     Speed,
     /// In hours.
@@ -49,8 +51,23 @@ const DEPTHS_MM: Spellings = &[
     ("in inch inches", 25.4),
 ];
 const PERIODS_S: Spellings = &[("day day1 d d1", DAY_S), ("hour hr hr1 h h1", HOUR_S), ("s s1", 1.0)];
-const HUMIDITIES_PERCENT: Spellings = &[("percent pct", 1.0), ("1 01 fraction", 100.0)];
-const SPEEDS_M_S: Spellings = &[("ms ms1", 1.0)];
+const HUMIDITIES_PERCENT: Spellings = &[("percent pct percentrh", 1.0), ("01 fraction frac ratio", 100.0)];
+const PRESSURES_KPA: Spellings = &[
+    ("kpa kilopascals", 1.0),
+    ("hpa hectopascals mb mbar millibar millibars", 0.1),
+    ("pa pascals", 0.001),
+    ("mmhg", 0.133_322),
+];
+const MILE_M: f64 = 1609.344;
+const SPEEDS_M_S: Spellings = &[
+    ("ms ms1 mps msec meterssecond metressecond", 1.0),
+    ("01ms", 0.1),
+    ("kmh kmh1 kmhr kmhour kph kmph kilometershour kilometreshour", 1000.0 / HOUR_S),
+    ("kmd kmd1 kmday kmday1", 1000.0 / DAY_S),
+    ("mph mih mileshour", MILE_M / HOUR_S),
+    ("milesday miday", MILE_M / DAY_S),
+    ("kn kt kts knot knots", 1852.0 / HOUR_S),
+];
 const DURATIONS_H: Spellings = &[
     ("h hr hrs hour hours", 1.0),
     ("01h", 0.1),
@@ -77,11 +94,12 @@ fn look_up(spellings: Spellings, text: &str) -> Option<f64> {
 }
 
 impl Dimension {
-    const ALL: [Self; 11] = [
+    const ALL: [Self; 12] = [
         Self::Temperature,
         Self::Sunlight,
         Self::Rain,
         Self::Humidity,
+        Self::Pressure,
         Self::Speed,
         Self::Duration,
         Self::MassPerArea,
@@ -97,7 +115,8 @@ impl Dimension {
             Self::Sunlight => "MJ/m2, kJ/m2, J/m2, J/cm2, kWh/m2, Wh/m2, W/m2 or langleys",
             Self::Rain => "mm, cm, m, in or kg/m2",
             Self::Humidity => "%, or fraction",
-            Self::Speed => "m/s",
+            Self::Pressure => "kPa, hPa, mbar, Pa or mmHg",
+            Self::Speed => "m/s, km/h, km/d, mph or knots",
             Self::Duration => "h, min or s",
             Self::MassPerArea => {
                 "g/m2, kg/m2, kg/ha, t/ha or lb/ac, so multiply a mass per plant by the plants per m2"
@@ -147,6 +166,7 @@ impl Unit {
                 .or_else(|| or_rate(&|text| per_m2(ENERGIES_MJ, text))),
             Dimension::Rain => or_rate(&|text| scaled(DEPTHS_MM, text)),
             Dimension::Humidity => scaled(HUMIDITIES_PERCENT, &text),
+            Dimension::Pressure => scaled(PRESSURES_KPA, &text),
             Dimension::Speed => scaled(SPEEDS_M_S, &text),
             Dimension::Duration => or_rate(&|text| scaled(DURATIONS_H, text)),
             Dimension::MassPerArea => scaled(MASSES_G_M2, &text),
@@ -169,6 +189,10 @@ impl Unit {
     /// A value in our unit. A rate becomes the amount in `duration_s`.
     pub(crate) fn convert(self, value: f64, duration_s: f64) -> f64 {
         (value - self.zero) * self.factor * self.period_s.map_or(1.0, |period_s| duration_s / period_s)
+    }
+
+    pub(crate) fn times(self, factor: f64) -> Self {
+        Self { factor: self.factor * factor, ..self }
     }
 
     /// Whether it is a rate per second, such as W/m².

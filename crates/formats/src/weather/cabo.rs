@@ -9,7 +9,8 @@ use crownshy_base::error::{Error, Result};
 
 use super::{
     Optional, Record, Recording, Variable,
-    readings::{Angstrom, DAY_S, FixedColumns, Values, value},
+    fixed_columns::FixedColumns,
+    readings::{Angstrom, DAY_S, value},
 };
 use crate::dates;
 
@@ -46,11 +47,12 @@ fn looks_like_codes(words: &[&str]) -> bool {
 pub(super) fn read(path: &Rc<Path>, text: &str, [_, latitude_deg, _, a, b]: [f64; 5]) -> Result<Recording> {
     // Positive coefficients mean that the irradiation's column holds hours of sunshine.
     let angstrom = (a > 0.0 && b > 0.0).then_some(Angstrom { latitude_deg, a, b });
-    let (mut records, mut is_recorded, mut last_was_codes) =
-        (Vec::<Record>::new(), Optional::default(), false);
-    let columns = FixedColumns::new(|variable| variable.cabo);
-    for (line, words) in data_lines(text).skip(1).filter(|(_, words)| words[0].parse() != Ok(STATUS_STATION))
-    {
+    let (mut records, mut warnings, mut last_was_codes) = (Vec::<Record>::new(), Vec::new(), false);
+    let rows = || data_lines(text).skip(1).filter(|(_, words)| words[0].parse() != Ok(STATUS_STATION));
+    let mut columns = FixedColumns::new(|variable| variable.cabo);
+    let cells = |index: usize| rows().filter_map(move |(_, words)| words.get(index).copied());
+    let mut is_recorded = columns.without_placeholders(cells, &mut warnings);
+    for (line, words) in rows() {
         let cell = |index: usize| words.get(index).copied().unwrap_or_default();
         let date =
             dates::numbered(&[cell(1), cell(2)]).map_err(|problem| Error::at_line(path, line, problem))?;
@@ -63,26 +65,27 @@ pub(super) fn read(path: &Rc<Path>, text: &str, [_, latitude_deg, _, a, b]: [f64
             }
             records.pop();
         }
-        let optional = columns.optional(cell, DAY_S);
         let values = || {
             let stated = |variable| value(cell(columns.of(variable).0), variable.name());
             let ours =
                 |variable| stated(variable).map(|value| columns.of(variable).1.convert(value, DAY_S as f64));
             let sunlight = stated(Variable::Srad)?;
-            Ok(Values {
-                tmin_c: ours(Variable::Tmin)?,
-                tmax_c: ours(Variable::Tmax)?,
-                srad_mj_m2: angstrom.map_or(ours(Variable::Srad), |rule| rule.srad_mj_m2(date, sunlight))?,
-                optional,
-            })
+            let needed = [
+                ours(Variable::Tmin)?,
+                ours(Variable::Tmax)?,
+                angstrom.map_or(ours(Variable::Srad), |rule| rule.srad_mj_m2(date, sunlight))?,
+            ];
+            Ok(columns.values(needed, cell, DAY_S))
         };
         records.push(Record::new(path, line, date, values()));
-        is_recorded = Optional::from_fn(|variable| is_recorded[variable] || optional[variable].is_some());
+        is_recorded =
+            is_recorded.or(Optional::from_fn(|variable| columns.optional(variable, cell, DAY_S).is_some()));
         last_was_codes = is_codes;
     }
     Ok(Recording {
         records,
         is_recorded,
+        warnings,
         latitude_deg: Some(latitude_deg),
         other_years: Some(files_for),
         ..Recording::default()

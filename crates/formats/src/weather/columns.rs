@@ -3,8 +3,8 @@
 use crownshy_base::error::excerpt;
 
 use super::{
-    Variable,
-    names::{CUSTOMS, NAMES, OF_THE_AIR},
+    Variable, air, height,
+    names::{AIRPORT_WIND, CUSTOMS, NAMES, OF_THE_AIR},
     preamble, readings,
 };
 use crate::{
@@ -45,6 +45,7 @@ impl NamedColumn {
             }
             Content::Time(_) => Some("no unit"),
             Content::Values(quantity) => {
+                let unit = if quantity == Variable::Wind { &height::split(unit).0 } else { unit };
                 Unit::parse(unit, quantity.dimension()).is_none().then(|| quantity.dimension().examples())
             }
         });
@@ -73,7 +74,10 @@ pub(super) fn score(cells: &[&str], named: &[NamedColumn]) -> usize {
     for heading in cells.iter().filter(|cell| !cell.is_empty()).map(|cell| Heading::new(cell)) {
         let content =
             (named.iter().find(|column| heading.is_called(&column.name)).map(|column| column.content))
-                .or_else(|| NAMES.meaning(&heading).map(|meaning| Content::Values(meaning.quantity)))
+                .or_else(|| {
+                    let quantity = NAMES.meaning(&heading)?.quantity;
+                    (!quantity.is_estimated()).then_some(Content::Values(quantity))
+                })
                 .or_else(|| part_of(&heading).map(|part| Content::Time(part.0)))
                 .map(|content| if let Content::Values(quantity) = content { Some(quantity) } else { None });
         found.extend(content.filter(|content| !found.contains(content)));
@@ -94,6 +98,8 @@ pub(super) struct Column {
     standing: u8,
     /// Whether it is a temperature whose name leaves open what was measured, as a logger's `Temp_C` does.
     may_be_a_probe: bool,
+    /// Of the wind, if anything tells it.
+    pub height_m: Option<f64>,
 }
 
 impl Column {
@@ -113,9 +119,11 @@ impl Column {
     }
 
     pub fn known_unit(&self) -> Result<Unit, String> {
-        self.unit()?.ok_or_else(|| {
-            self.with_advice(&format!("the file does not give the unit of {}", excerpt(&self.name)))
-        })
+        self.unit()?.ok_or_else(|| self.without_unit())
+    }
+
+    pub fn without_unit(&self) -> String {
+        self.with_advice(&format!("the file does not give the unit of {}", excerpt(&self.name)))
     }
 
     pub fn states_unit(&self) -> bool {
@@ -136,9 +144,18 @@ impl Column {
             || is_probe(self) && is_probe(other) && self.unit().is_ok_and(|unit| other.unit() == Ok(unit))
     }
 
-    fn preference(&self) -> (bool, u8, bool, usize, bool) {
+    fn preference(&self) -> (bool, u8, bool, u32, usize, bool) {
         let unit = self.unit().ok().flatten();
-        (self.may_be_a_probe, self.standing, unit.is_none(), self.meaning.rank, unit != Some(Unit::OURS))
+        let off_cm =
+            self.height_m.map_or(0, |height_m| ((height_m - air::WIND_HEIGHT_M).abs() * 100.0) as u32);
+        (
+            self.may_be_a_probe,
+            self.standing,
+            unit.is_none(),
+            off_cm,
+            self.meaning.rank,
+            unit != Some(Unit::OURS),
+        )
     }
 }
 
@@ -152,56 +169,74 @@ impl Columns {
             || CUSTOMS.iter().filter(|custom| is_marked(custom.marks)).flat_map(|custom| custom.units);
         let has_sunshine = preamble::fact(table, "hassunshine").is_some_and(|truth| truth != 0.0);
 
-        let column =
-            |(index, heading): (usize, &Heading)| {
-                let by_scene = named.iter().find(|column| table.index_of(&column.name) == Some(index));
-                let mut meaning = match (by_scene.map(|column| column.content), NAMES.meaning(heading)) {
-                    (Some(Content::Time(_)), _) | (None, None) => return None,
-                    (Some(Content::Values(quantity)), Some(known)) if known.quantity == quantity => known,
-                    (Some(Content::Values(quantity)), _) => {
-                        Meaning { quantity, rank: 0, stated_units: heading.stated_units(), implied_unit: "" }
-                    }
-                    (None, Some(known)) => known,
-                };
-                meaning.stated_units.retain(|unit| plain(unit) != SUNLIGHT_OR_SUNSHINE);
-                if has_sunshine && spellings[index] == "irrad" && by_scene.is_none() {
-                    meaning = Meaning {
-                        quantity: Variable::Sunshine,
-                        stated_units: Vec::new(),
-                        implied_unit: "h",
-                        ..meaning
-                    };
+        let column = |(index, heading): (usize, &Heading)| {
+            let by_scene = named.iter().find(|column| table.index_of(&column.name) == Some(index));
+            let (bare, mut height_m) = height::split_heading(heading);
+            let content = by_scene.map(|column| column.content);
+            let is_wind = content.or_else(|| Some(Content::Values(NAMES.meaning(&bare)?.quantity)))
+                == Some(Content::Values(Variable::Wind));
+            let (name, heading) = (&heading.text, if is_wind { &bare } else { heading });
+            let mut meaning = match (content, NAMES.meaning(heading)) {
+                (Some(Content::Time(_)), _) | (None, None) => return None,
+                (Some(Content::Values(quantity)), Some(known)) if known.quantity == quantity => known,
+                (Some(Content::Values(quantity)), _) => {
+                    Meaning { quantity, rank: 0, stated_units: heading.stated_units(), implied_unit: "" }
                 }
-                if let Some((_, unit)) = customary().find(|custom| custom.0 == spellings[index]) {
-                    meaning.implied_unit = unit;
-                }
-                match by_scene.and_then(|column| column.unit.clone()) {
-                    Some(unit) => meaning.stated_units = vec![unit],
-                    None if meaning.stated_units.is_empty() => meaning
-                        .stated_units
-                        .extend(preamble::unit_of(table, &heading.text, meaning.quantity.dimension())),
-                    None => {}
-                }
-                let values = || table.rows.iter().filter_map(|row| readings::value(row.cell(index), "").ok());
-                // agera5tools keeps AgERA5's names, and writes °C.
-                if meaning.implied_unit == "K" && values().all(|value| value < COLDEST_K) {
-                    meaning.implied_unit = "°C";
-                }
-                let is_empty = || values().next().is_none();
-                let may_be_a_probe = by_scene.is_none()
-                    && meaning.quantity.dimension() == Dimension::Temperature
-                    && !OF_THE_AIR.iter().any(|word| spellings[index].contains(word));
-                let standing = if by_scene.is_some() { 0 } else { 1 + u8::from(is_empty()) };
-                Some(Column {
-                    name: heading.text.clone(),
-                    source: Source::Index(index),
-                    meaning,
-                    standing,
-                    may_be_a_probe,
-                })
+                (None, Some(known)) => known,
             };
+            meaning.stated_units.retain(|unit| plain(unit) != SUNLIGHT_OR_SUNSHINE);
+            if has_sunshine && spellings[index] == "irrad" && by_scene.is_none() {
+                meaning = Meaning {
+                    quantity: Variable::Sunshine,
+                    stated_units: Vec::new(),
+                    implied_unit: "h",
+                    ..meaning
+                };
+            }
+            if let Some((_, unit)) =
+                customary().find(|custom| custom.0.split(' ').any(|own| own == spellings[index]))
+            {
+                meaning.implied_unit = unit;
+            }
+            match by_scene.and_then(|column| column.unit.clone()) {
+                Some(unit) if is_wind => {
+                    let (unit, stated_m) = height::split(&unit);
+                    (meaning.stated_units, height_m) = (vec![unit], stated_m.or(height_m));
+                }
+                Some(unit) => meaning.stated_units = vec![unit],
+                None if meaning.stated_units.is_empty() => {
+                    meaning.stated_units.extend(preamble::unit_of(table, name, meaning.quantity.dimension()))
+                }
+                None => {}
+            }
+            let values = || table.rows.iter().filter_map(|row| readings::value(row.cell(index), "").ok());
+            // agera5tools keeps AgERA5's names, and writes °C.
+            if meaning.implied_unit == "K" && values().all(|value| value < COLDEST_K) {
+                meaning.implied_unit = "°C";
+            }
+            let is_empty = || values().next().is_none();
+            let may_be_a_probe = by_scene.is_none()
+                && meaning.quantity.dimension() == Dimension::Temperature
+                && !OF_THE_AIR.iter().any(|word| spellings[index].contains(word));
+            let standing = if by_scene.is_some() { 0 } else { 1 + u8::from(is_empty()) };
+            let height_m = is_wind.then(|| {
+                height_m
+                    .or_else(|| preamble::height_m(table, name))
+                    .or_else(|| preamble::height_m(table, "wind"))
+                    .or((spellings[index] == AIRPORT_WIND.0).then_some(AIRPORT_WIND.1))
+            });
+            Some(Column {
+                height_m: height_m.flatten(),
+                name: name.clone(),
+                source: Source::Index(index),
+                meaning,
+                standing,
+                may_be_a_probe,
+            })
+        };
         let constant = |(heading, value): (Heading, String)| {
-            let is_apsims = ["mint", "maxt", "radn", "rain"].contains(&plain(&heading.text).as_str());
+            let is_apsims =
+                ["mint", "maxt", "radn", "rain", "vp", "wind"].contains(&plain(&heading.text).as_str());
             let meaning = NAMES.meaning(&heading).filter(|_| is_apsims)?;
             Some(Column {
                 name: heading.text,
@@ -209,6 +244,7 @@ impl Columns {
                 meaning,
                 standing: 3,
                 may_be_a_probe: true,
+                height_m: None,
             })
         };
         let columns = table.headings.iter().enumerate().filter_map(column);
@@ -220,6 +256,21 @@ impl Columns {
 
     pub fn has(&self, quantity: Variable) -> bool {
         self.0.iter().any(|column| column.meaning.quantity == quantity)
+    }
+
+    pub fn is_named(&self, quantity: Variable) -> bool {
+        self.0.iter().any(|column| column.meaning.quantity == quantity && column.standing == 0)
+    }
+
+    /// The heading of the highest wind, which a user may take for the mean.
+    pub fn strongest_wind(table: &Table) -> Option<&str> {
+        let is_strongest = |heading: &&Heading| {
+            let text = height::split(&heading.text).0.to_lowercase();
+            let rest = Heading::new(&text.replace("maximum", "").replace("max", ""));
+            text.contains("max")
+                && NAMES.meaning(&rest).is_some_and(|meaning| meaning.quantity == Variable::Wind)
+        };
+        table.headings.iter().find(is_strongest).map(|heading| heading.text.as_str())
     }
 
     /// Whether the best column for one temperature is surely the air's, and that for the other is not.

@@ -6,8 +6,9 @@ use chrono::{Datelike, NaiveTime, TimeDelta};
 use crownshy_base::error::{Error, Result};
 
 use super::{
-    Record, Recording, Request, Variable,
-    readings::{FixedColumns, Reading, Values, check_flux, into_days, value},
+    Record, Recording, Request, Variable, air,
+    fixed_columns::FixedColumns,
+    readings::{Reading, check_flux, into_days, value},
 };
 use crate::{
     dates,
@@ -18,6 +19,8 @@ const HEADER_LINES: usize = 8;
 /// What stands for a missing value.
 const NO_TEMPERATURE: f64 = 99.9;
 const NO_RADIATION: f64 = 9999.0;
+/// The standard of weather stations, which EnergyPlus assumes.
+const WIND_HEIGHT_M: f64 = 10.0;
 /// The sources that the LOCATION line names for typical years.
 const TYPICAL_SOURCES: [&str; 7] = ["TMY", "IWEC", "CWEC", "TRY", "CSWD", "SWERA", "RMY"];
 /// A typical year is read as this one, which has room for 29 February.
@@ -53,29 +56,29 @@ pub(super) fn read(path: &Rc<Path>, text: &str, request: &Request) -> Result<Rec
     let is_typical = TYPICAL_SOURCES.iter().any(|name| source.contains(name))
         || months.windows(2).any(|pair| pair[1].0 != pair[0].0 + i64::from(pair[1].1 == 1));
 
-    let (columns, mut readings) = (FixedColumns::new(|variable| variable.epw), Vec::new());
-    let [(air, _), (sun, sun_unit)] =
+    let (mut columns, mut readings, mut warnings) =
+        (FixedColumns::new(|variable| variable.epw), Vec::new(), Vec::new());
+    let hours = Vec::from_iter(hours());
+    let is_recorded =
+        columns.without_placeholders(|index| hours.iter().map(move |row| row.cell(index)), &mut warnings);
+    columns.scale(Variable::Wind, air::wind_at_2_m_share(WIND_HEIGHT_M).expect("it is within the profile"));
+    let [(dry_bulb, _), (sun, sun_unit)] =
         [Variable::Temperature, Variable::Srad].map(|variable| columns.of(variable));
-    for row in hours() {
+    for row in &hours {
         let refuse = |problem: String| Error::at_line(path, row.line, problem);
         let year = if is_typical { LEAP_YEAR } else { row.cell(0) };
         let Some(date) = dates::numbered(&[year, row.cell(1), row.cell(2)]).map_err(refuse)? else {
             continue;
         };
-        let (hour, minute) = (whole(&row, 3), whole(&row, 4));
+        let (hour, minute) = (whole(row, 3), whole(row, 4));
         if !(1..=24).contains(&hour) || !(0..=60).contains(&minute) {
             return Err(refuse("the hour must be from 1 to 24, and the minute from 0 to 60".to_owned()));
         }
         let values = || {
-            let air_c = field(&row, (air, NO_TEMPERATURE), "the dry bulb temperature")?;
-            let w_m2 = field(&row, (sun, NO_RADIATION), "the global horizontal radiation (srad_mj_m2)")?;
+            let air_c = field(row, (dry_bulb, NO_TEMPERATURE), "the dry bulb temperature")?;
+            let w_m2 = field(row, (sun, NO_RADIATION), "the global horizontal radiation (srad_mj_m2)")?;
             let srad_mj_m2 = check_flux(sun_unit.convert(w_m2, step_s as f64), step_s)?;
-            Ok(Values {
-                tmin_c: air_c,
-                tmax_c: air_c,
-                srad_mj_m2,
-                optional: columns.optional(|column| row.cell(column), step_s),
-            })
+            Ok(columns.values([air_c, air_c, srad_mj_m2], |column| row.cell(column), step_s))
         };
         let minute = if per_hour == 1 { 0 } else { (minute + 59) % 60 };
         let time = date.and_time(NaiveTime::MIN) + TimeDelta::minutes((hour - 1) * 60 + minute);
@@ -84,9 +87,11 @@ pub(super) fn read(path: &Rc<Path>, text: &str, request: &Request) -> Result<Rec
     let mut recording = Recording {
         records: into_days(path, readings, step_s),
         latitude_deg: location.and_then(|row| row.cell(6).parse().ok()),
+        is_recorded,
+        warnings,
         ..Recording::default()
     };
-    for &variable in Variable::OPTIONAL {
+    for &variable in Variable::OPTIONAL.iter().filter(|variable| !variable.is_estimated()) {
         let mut values = recording
             .records
             .iter()

@@ -6,7 +6,10 @@ mod columns;
 mod day;
 mod dssat;
 mod epw;
+mod fixed_columns;
+mod height;
 mod names;
+mod optional_columns;
 mod preamble;
 mod readings;
 mod summer_time;
@@ -136,7 +139,7 @@ impl Recording {
 /// Adds the days that the station's other files have, as far as they follow on from the run.
 fn add_other_years(
     files: &dyn Files,
-    by_date: &mut BTreeMap<NaiveDate, Record>,
+    (by_date, is_recorded): (&mut BTreeMap<NaiveDate, Record>, &mut Optional<bool>),
     files_for: impl Fn(i32) -> Vec<PathBuf>,
     request: &Request,
 ) -> Result<()> {
@@ -148,9 +151,12 @@ fn add_other_years(
                 match decoding::read_bytes(files, &path, FILE_LIMIT_MIB)
                     .and_then(|bytes| Recording::parse(&path, &bytes, request))
                 {
-                    Ok(mut other) => other.take_days().into_iter().for_each(|(date, record)| {
-                        by_date.entry(date).or_insert(record);
-                    }),
+                    Ok(mut other) => {
+                        *is_recorded = is_recorded.or(other.is_recorded);
+                        for (date, record) in other.take_days() {
+                            by_date.entry(date).or_insert(record);
+                        }
+                    }
                     Err(Error::Io { cause, .. }) if cause.kind() == ErrorKind::NotFound => {}
                     Err(_) if is_spare => {}
                     Err(error) => return Err(error),
@@ -174,7 +180,7 @@ pub fn read_season(
     let mut by_date = recording.take_days();
     if let Some(files_for) = recording.other_years {
         let others = |year| files_for(path, year).into_iter().filter(|other| other != path).collect();
-        add_other_years(files, &mut by_date, others, request)?;
+        add_other_years(files, (&mut by_date, &mut recording.is_recorded), others, request)?;
     }
 
     let (first, last) = (request.first, request.last());

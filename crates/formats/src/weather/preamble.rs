@@ -1,5 +1,6 @@
 //! What a provider says of its site above a table.
 
+use super::height;
 use crate::{
     delimited::{Row, number},
     table::{
@@ -65,6 +66,23 @@ pub(super) fn unit_of(table: &Table, name: &str, dimension: Dimension) -> Option
         phrases.find(is_unit).or(bracketed)
     };
     table.above().find_map(described)
+}
+
+/// The height that a line above the table gives a column: `wind in km/h at 10 m`.
+pub(super) fn height_m(table: &Table, name: &str) -> Option<f64> {
+    let name = name.trim().to_lowercase();
+    table.above().find_map(|row| {
+        let text = row.text().to_lowercase();
+        let mut around = text.match_indices(&name).map(|(at, _)| (&text[..at], &text[at + name.len()..]));
+        let (_, after) = around.find(|(before, after)| {
+            !before.ends_with(char::is_alphanumeric) && !after.starts_with(char::is_alphanumeric)
+        })?;
+        let clause = after.split([',', ';']).next()?;
+        // As in `measured at 10 m, and converted to 2 m`.
+        let converted_m = after.split_once(" to ").and_then(|(_, rest)| height::split(rest).1);
+        let (_, from_height) = clause.split_once(" at ").or(clause.split_once("height"))?;
+        converted_m.or(height::split(from_height).1)
+    })
 }
 
 /// APSIM's values for every day, such as `radn = 18.5 (MJ/m^2)`: each as a heading and a cell.

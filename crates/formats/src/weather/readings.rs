@@ -5,13 +5,22 @@ use std::{path::Path, rc::Rc};
 use chrono::{Datelike, NaiveDate, NaiveDateTime};
 use crownshy_space::light::sun;
 
-use super::{DayWeather, Optional, Record, Variable, summer_time, variables::Declaration};
-use crate::{delimited::number, table::units::Unit};
+use super::{
+    DayWeather, Optional, Record,
+    Variable::{self, DewPoint, Humidity, HumidityMax, HumidityMin, VapourPressure},
+    air, summer_time,
+};
+use crate::{
+    delimited::{is_blank, number},
+    table::units::Unit,
+};
 
 /// Covers the marks of every format: -99, -99.9, -999 and a logger's -7999.
 const MISSING_AT_OR_BELOW: f64 = -99.0;
-/// No optional variable has these values, though others can.
+/// No optional variable has these values, though others can, and a pressure in Pa.
 const MISSING_MARKS: [f64; 3] = [999.0, 999.9, 999.99];
+/// EPW's mark for a temperature.
+const NO_DEW_POINT: f64 = 99.9;
 /// Well above the sun's own 1361 W/m², which the edge of a cloud can add to for a moment.
 const MOST_FLUX_MJ_M2_S: f64 = 2000e-6;
 /// Near the poles, refraction shows the sun for this much longer than geometry does.
@@ -25,10 +34,26 @@ pub(super) struct Values {
     pub tmax_c: f64,
     pub srad_mj_m2: f64,
     pub optional: Optional<Option<f64>>,
+    /// It gives the humidity where none is stated, once the day's temperatures are known.
+    vapour_kpa: Option<f64>,
 }
 
 impl Values {
-    pub fn day(self, is_recorded: Optional<bool>) -> DayWeather {
+    /// `read` gives the row's optional variables, and those that stand for them.
+    pub fn new([tmin_c, tmax_c, srad_mj_m2]: [f64; 3], read: impl Fn(Variable) -> Option<f64>) -> Self {
+        let vapour_kpa = read(VapourPressure)
+            .or_else(|| read(DewPoint).map(air::saturation_kpa))
+            .or_else(|| air::vapour_of_extremes_kpa([tmin_c, tmax_c], [HumidityMax, HumidityMin].map(&read)));
+        Self { tmin_c, tmax_c, srad_mj_m2, optional: Optional::from_fn(read), vapour_kpa }
+    }
+
+    pub fn with_sunlight(self, srad_mj_m2: f64) -> Self {
+        Self { srad_mj_m2, ..self }
+    }
+
+    pub fn day(mut self, is_recorded: Optional<bool>) -> DayWeather {
+        self.optional[Humidity] = self.optional[Humidity]
+            .or_else(|| air::humidity_percent(self.vapour_kpa?, self.tmin_c, self.tmax_c));
         let optional = Optional::from_fn(|variable| {
             let [low, high] = variable.declared().range;
             self.optional[variable].filter(|value| is_recorded[variable] && (low..=high).contains(value))
@@ -43,7 +68,8 @@ impl Values {
     /// Without the optional values in which two rows of one date differ.
     pub fn agreed_with(self, other: Self) -> Self {
         let agreed = |variable| self.optional[variable].filter(|&own| other.optional[variable] == Some(own));
-        Self { optional: Optional::from_fn(agreed), ..self }
+        let vapour_kpa = self.vapour_kpa.filter(|&own| other.vapour_kpa == Some(own));
+        Self { optional: Optional::from_fn(agreed), vapour_kpa, ..self }
     }
 
     /// For a day that a calendar lacks, on which nothing falls.
@@ -59,6 +85,7 @@ impl Values {
         let parts = |variable: Variable| if variable.declared().is_total { 1.0 } else { readings as f64 };
         Self {
             optional: Optional::from_fn(|variable| Some(self.optional[variable]? / parts(variable))),
+            vapour_kpa: self.vapour_kpa.map(|sum| sum / readings as f64),
             ..self
         }
     }
@@ -71,6 +98,7 @@ impl Values {
             optional: Optional::from_fn(|variable| {
                 Some(self.optional[variable]? + later.optional[variable]?)
             }),
+            vapour_kpa: self.vapour_kpa.zip(later.vapour_kpa).map(|(sum, own)| sum + own),
         }
     }
 }
@@ -83,40 +111,31 @@ pub(super) fn value(cell: &str, name: &str) -> Result<f64, String> {
     }
 }
 
-/// An optional variable's cell, in our unit. `T` is a trace.
-pub(super) fn optional(variable: Variable, cell: &str, unit: Unit, duration_s: f64) -> Option<f64> {
-    let stated = if cell == "T" { 0.0 } else { value(cell, "").ok()? };
-    let value = unit.convert(stated, duration_s);
-    (value >= variable.declared().range[0] && !MISSING_MARKS.contains(&stated)).then_some(value)
+/// The same for an optional variable, unless it is a mark.
+pub(super) fn stated(cell: &str) -> Option<f64> {
+    value(cell, "").ok().filter(|value| !MISSING_MARKS.contains(value))
 }
 
-/// Where a fixed format keeps each variable, and in which unit.
-pub(super) struct FixedColumns<Column>(Vec<Option<(Column, Unit)>>);
+/// Whether a fixed format's cell says that nothing was measured. One that is only faulty does not.
+pub(super) fn is_missing(variable: Variable, cell: &str) -> bool {
+    let is_mark = |value: f64| {
+        value <= MISSING_AT_OR_BELOW
+            || MISSING_MARKS.contains(&value)
+            || (variable, value) == (DewPoint, NO_DEW_POINT)
+    };
+    is_blank(cell) || number(cell, "").is_ok_and(is_mark)
+}
 
-impl<Column: Copy> FixedColumns<Column> {
-    pub fn new(of: fn(&Declaration) -> Option<(Column, &'static str)>) -> Self {
-        let column = |variable: &Variable| {
-            let (column, unit) = of(variable.declared())?;
-            Some((column, Unit::parse(unit, variable.dimension()).expect("a declared unit is known")))
-        };
-        Self(Variable::ALL.iter().map(column).collect())
-    }
-
-    /// For a variable that the format is declared to have.
-    pub fn of(&self, variable: Variable) -> (Column, Unit) {
-        self.0[variable as usize].expect("the format has this variable")
-    }
-
-    pub fn has(&self, variable: Variable, is_there: impl Fn(Column) -> bool) -> bool {
-        self.0[variable as usize].is_some_and(|(column, _)| is_there(column))
-    }
-
-    pub fn optional<'a>(&self, cell: impl Fn(Column) -> &'a str, duration_s: i64) -> Optional<Option<f64>> {
-        Optional::from_fn(|variable| {
-            let (column, unit) = self.0[variable as usize]?;
-            optional(variable, cell(column), unit, duration_s as f64)
-        })
-    }
+/// An optional variable's cell, in our unit. `T` is a trace.
+pub(super) fn optional(variable: Variable, cell: &str, unit: Unit, duration_s: f64) -> Option<f64> {
+    let (own, [least, most]) = (variable.declared(), variable.readable());
+    let stated = match variable {
+        VapourPressure => value(cell, "").ok()?,
+        _ if own.is_total && cell == "T" => 0.0,
+        _ => stated(cell)?,
+    };
+    let value = unit.convert(stated, duration_s);
+    (least..=most).contains(&value).then_some(value.min(own.range[1]))
 }
 
 /// Ångström's formula, as equation 35 of FAO 56 has it.
@@ -140,11 +159,25 @@ impl Angstrom {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct Reading {
     pub line: usize,
     /// A moment within the time that it covers.
     pub time: NaiveDateTime,
     pub values: Result<Values, String>,
+}
+
+impl Reading {
+    /// Whether another of the same time only repeats it. Optional values in which they differ are lost.
+    fn takes_in(&mut self, other: &Self) -> bool {
+        match (&mut self.values, &other.values) {
+            (Ok(own), Ok(other)) if own.needed() == other.needed() => {
+                *own = own.agreed_with(*other);
+                true
+            }
+            (own, other) => own == other,
+        }
+    }
 }
 
 /// Refuses a part of a day that no sun could give, which a day's total would hide.
@@ -161,11 +194,11 @@ pub(super) fn check_flux(srad_mj_m2: f64, step_s: i64) -> Result<f64, String> {
 pub(super) fn into_days(path: &Rc<Path>, mut readings: Vec<Reading>, step_s: i64) -> Vec<Record> {
     readings.sort_by_key(|reading| reading.time);
     let day = |day: &[Reading]| {
-        let mut day = Vec::from_iter(day);
-        let times = |day: &[&Reading]| Vec::from_iter(day.iter().map(|reading| reading.time));
+        let mut day = day.to_vec();
+        let times = |day: &[Reading]| Vec::from_iter(day.iter().map(|reading| reading.time));
         let is_long = summer_time::repeats_an_hour(&times(&day), step_s);
         if !is_long {
-            day.dedup_by(|later, earlier| later.time == earlier.time && later.values == earlier.values);
+            day.dedup_by(|later, earlier| later.time == earlier.time && earlier.takes_in(later));
         }
         let (mut line, due) = (day[0].line, (DAY_S / step_s) as usize);
         let mut total = day[0].values.clone();

@@ -7,9 +7,10 @@ use crownshy_base::error::{Result, excerpt};
 use crownshy_space::light::sun;
 
 use super::{
-    Optional, Record, Recording, Request,
+    Record, Recording, Request,
     Variable::{self, DayLength, Srad, Sunshine, Temperature, Tmax, Tmin},
     columns::{self, Column, Columns, Content},
+    optional_columns::{Context, OptionalColumns},
     preamble::{fact, mentions},
     readings::{self, Angstrom, DAY_S, Reading, Values},
 };
@@ -45,8 +46,7 @@ pub(super) fn read(path: &Path, bytes: &[u8], request: &Request) -> Result<Recor
         let part = layout.read()?;
         whole.records.extend(part.records);
         whole.warnings.extend(part.warnings);
-        whole.is_recorded =
-            Optional::from_fn(|variable| whole.is_recorded[variable] || part.is_recorded[variable]);
+        whole.is_recorded = whole.is_recorded.or(part.is_recorded);
         whole.latitude_deg = part.latitude_deg;
     }
     whole.warnings.dedup();
@@ -56,7 +56,9 @@ pub(super) fn read(path: &Path, bytes: &[u8], request: &Request) -> Result<Recor
 pub(super) fn names_weather(path: &Path, bytes: &[u8]) -> bool {
     let tables = Table::all(path, bytes, &|cells| columns::score(cells, &[])).unwrap_or_default();
     let mut all = tables.iter().map(|table| Columns::of(table, &[]));
-    all.any(|columns| Variable::ALL.iter().any(|&own| own != DayLength && columns.has(own)))
+    all.any(|columns| {
+        Variable::ALL.iter().any(|&own| own != DayLength && !own.is_estimated() && columns.has(own))
+    })
 }
 
 struct Layout<'a> {
@@ -203,13 +205,14 @@ impl<'a> Layout<'a> {
             )?),
             false => None,
         };
-        let optional = Optional::from_fn(|variable| {
-            self.with_unit(variable).unwrap_or_else(|problem| {
-                recording.warnings.push(format!("{}, since {problem}", variable.left_out()));
-                None
-            })
-        });
-        recording.is_recorded = Optional::from_fn(|variable| optional[variable].is_some());
+        let context = Context {
+            table: self.table,
+            columns: &self.columns,
+            air_unit: tmin.1,
+            is_loggers_days: is_daily && self.is_loggers(),
+        };
+        let optional = OptionalColumns::choose(&context, &mut recording.warnings);
+        recording.is_recorded = optional.is_recorded();
 
         let values = |row: &Row| {
             self.table.check_width(row)?;
@@ -227,16 +230,12 @@ impl<'a> Layout<'a> {
             let sunlight =
                 read((light, unit), if is_sunshine { "the sunshine" } else { "srad_mj_m2" }, lit_s)?;
             let is_checked_later = is_daily || is_sunshine || light_unit.is_none();
-            Ok(Values {
-                tmin_c: air_c(tmin, "tmin_c")?,
-                tmax_c: air_c(tmax, "tmax_c")?,
-                srad_mj_m2: if is_checked_later { sunlight } else { readings::check_flux(sunlight, step_s)? },
-                optional: Optional::from_fn(|variable| {
-                    let (column, unit) = optional[variable]?;
-                    let (cell, unit) = unit.or_own(column.cell(row), variable.dimension());
-                    readings::optional(variable, cell, unit, step)
-                }),
-            })
+            let needed = [
+                air_c(tmin, "tmin_c")?,
+                air_c(tmax, "tmax_c")?,
+                if is_checked_later { sunlight } else { readings::check_flux(sunlight, step_s)? },
+            ];
+            Ok(Values::new(needed, |variable| optional.read(variable, row, step)))
         };
         let ends_interval = self.is_loggers() || timeline.has_hour_24;
         let back = TimeDelta::milliseconds(if ends_interval { step_s * 500 } else { 0 });
@@ -286,7 +285,7 @@ impl<'a> Layout<'a> {
 
 fn convert_sunlight(records: &mut [Record], convert: impl Fn(NaiveDate, f64) -> Result<f64, String>) {
     for record in records {
-        let converted = |day: Values| Ok(Values { srad_mj_m2: convert(record.date, day.srad_mj_m2)?, ..day });
+        let converted = |day: Values| Ok(day.with_sunlight(convert(record.date, day.srad_mj_m2)?));
         record.values = record.values.clone().and_then(converted);
     }
 }

@@ -16,15 +16,21 @@ pub struct Declaration {
     pub dimension: Dimension,
     /// What a recorded day can have.
     pub range: [f64; 2],
+    /// What a sound instrument can show, if that differs. A reading beyond `range` is brought back to it.
+    pub(super) readable: Option<[f64; 2]>,
     /// The most that a scene can state for a mean day, if that is less.
     pub most_typical: Option<f64>,
     /// Whether the parts of a day add up to it. Otherwise it is their mean.
     pub is_total: bool,
-    /// What a growth chamber has.
+    /// Whether a day that lacks it has an estimate.
+    pub(super) is_estimated: bool,
+    /// The optional variable that a file may give it in place of.
+    pub(super) stands_for: Option<Variable>,
+    /// What every growth chamber records.
     pub in_chamber: Option<f64>,
     /// The headings of tables, as `Vocabulary::meaning` spells them, with the unit that they imply. Earlier ones are preferred.
     pub headings: &'static [(&'static str, &'static str)],
-    /// Its column in each fixed format, and its unit there. Numbered columns count from 0.
+    /// Its column in each fixed format, and its unit there. Numbered columns count from 0, and blanks part other names.
     pub dssat: Option<(&'static str, &'static str)>,
     pub(super) cabo: Option<(usize, &'static str)>,
     pub(super) epw: Option<(usize, &'static str)>,
@@ -44,8 +50,11 @@ const fn variable(
         noun: name,
         dimension,
         range: [0.0, f64::MAX],
+        readable: None,
         most_typical: None,
         is_total: false,
+        is_estimated: false,
+        stands_for: None,
         in_chamber: None,
         headings: &[],
         dssat: None,
@@ -79,6 +88,8 @@ macro_rules! variables {
 }
 
 const AIR_C: [f64; 2] = [-70.0, 60.0];
+/// Sensors overshoot in fog. Less than this is a fraction, or a zero that fills a gap.
+const READABLE_PERCENT: [f64; 2] = [1.5, 110.0];
 /// The Iowa Environmental Mesonet's.
 pub(super) const MESONET_SUNLIGHT: &str = "era5landsrad powersrad merrasrad narrsrad hrrrsrad";
 
@@ -146,6 +157,55 @@ variables! {
             headings: &[("dayl", "s")],
             ..variable("dayl_h", "h", Dimension::Duration, "The daylight over which Daymet averages its radiation.")
         };
+        VapourPressure = Declaration {
+            range: [0.001, 10.0],
+            stands_for: Some(Variable::Humidity),
+            headings: &[
+                ("vapour vapor vapourpressure vaporpressure actualvapourpressure actualvaporpressure", ""),
+                ("vp vap vapr ea", ""),
+            ],
+            dssat: Some(("VAPR VPRS", "kPa")),
+            cabo: Some((6, "kPa")),
+            ..variable("vapour_kpa", "kPa", Dimension::Pressure, "The air's vapour pressure, in place of humidity.")
+        };
+        DewPoint = Declaration {
+            range: AIR_C,
+            stands_for: Some(Variable::Humidity),
+            headings: &[("dewpoint dewpointtemp tdew t2mdew dewp dewpt dwp td", "°C")],
+            dssat: Some(("DEWP TDEW", "°C")),
+            epw: Some((7, "°C")),
+            ..variable("dew_point_c", "°C", Dimension::Temperature, "The dew point, in place of humidity.")
+        };
+        HumidityMax = Declaration {
+            range: [0.0, 100.0],
+            readable: Some(READABLE_PERCENT),
+            stands_for: Some(Variable::Humidity),
+            headings: &[
+                ("maxrh rhmax maxrelativehumidity maxrelhumidity maxhumidity maxderivedrelativehumidity", "%"),
+                ("rhmint rhtmin", "%"),
+            ],
+            ..variable(
+                "rh_max_percent",
+                "%",
+                Dimension::Humidity,
+                "The day's highest relative humidity, or that at its lowest temperature.",
+            )
+        };
+        HumidityMin = Declaration {
+            range: [0.0, 100.0],
+            readable: Some(READABLE_PERCENT),
+            stands_for: Some(Variable::Humidity),
+            headings: &[
+                ("minrh rhmin minrelativehumidity minrelhumidity minhumidity minderivedrelativehumidity", "%"),
+                ("rhmaxt rhtmax", "%"),
+            ],
+            ..variable(
+                "rh_min_percent",
+                "%",
+                Dimension::Humidity,
+                "The day's lowest relative humidity, or that at its highest temperature.",
+            )
+        };
     }
     // A run can do without these, so a faulty value is only a missing one.
     optional {
@@ -170,7 +230,11 @@ variables! {
             label: "Humidity",
             noun: "humidity",
             range: [0.0, 100.0],
-            headings: &[("rh", "%")],
+            readable: Some(READABLE_PERCENT),
+            is_estimated: true,
+            headings: &[("rh rh2m rhmean rhavg relativehumidity relhumidity relhum relh rhum percentrh humidity", "%")],
+            dssat: Some(("RHUM RH2M", "%")),
+            epw: Some((8, "%")),
             ..variable("rh_percent", "%", Dimension::Humidity, "The day's mean relative humidity.")
         };
         Wind = Declaration {
@@ -179,7 +243,15 @@ variables! {
             // Above the windiest day on the coast of Antarctica.
             range: [0.0, 50.0],
             most_typical: Some(20.0),
-            headings: &[("wind", "")],
+            is_estimated: true,
+            headings: &[
+                ("wind windspeed windspd windvelocity wspd ws windrun", ""),
+                ("u2 wsmsswvt", "m/s"),
+                ("wsmphswvt", "mph"),
+            ],
+            dssat: Some(("WIND", "km/d")),
+            cabo: Some((7, "m/s")),
+            epw: Some((21, "m/s")),
             ..variable("wind_m_s", "m/s", Dimension::Speed, "The day's mean wind speed, 2 m above the ground.")
         };
     }
@@ -197,6 +269,26 @@ impl Variable {
         self.declared().dimension
     }
 
+    pub(super) fn readable(self) -> [f64; 2] {
+        self.declared().readable.unwrap_or(self.declared().range)
+    }
+
+    /// The variable of a day that it gives: itself, or the one that it stands for.
+    pub(super) fn serves(self) -> Self {
+        self.declared().stands_for.unwrap_or(self)
+    }
+
+    /// Itself, and those that stand for it.
+    pub(super) fn sources(self) -> impl Iterator<Item = Self> {
+        let others = Self::ALL.iter().copied().filter(move |other| other.declared().stands_for == Some(self));
+        [self].into_iter().chain(others)
+    }
+
+    /// Whether a run has an estimate in its place. Such a variable has no say in whether a file can be read.
+    pub fn is_estimated(self) -> bool {
+        self.serves().declared().is_estimated
+    }
+
     /// How a warning starts that says why a file's values of it are not used.
     pub fn left_out(self) -> String {
         format!("the {} is left out", self.declared().noun)
@@ -210,6 +302,12 @@ pub struct Optional<T>(pub [T; Variable::OPTIONAL.len()]);
 impl<T> Optional<T> {
     pub fn from_fn(mut of: impl FnMut(Variable) -> T) -> Self {
         Self(std::array::from_fn(|index| of(Variable::OPTIONAL[index])))
+    }
+}
+
+impl Optional<bool> {
+    pub(super) fn or(self, other: Self) -> Self {
+        Self::from_fn(|variable| self[variable] || other[variable])
     }
 }
 

@@ -36,7 +36,8 @@ pub fn warnings_about(first: NaiveDate, days: &[DayWeather], latitude_deg: f64) 
     let gaps = Variable::OPTIONAL.iter().map(|&variable| {
         let (date, _, others) =
             first_of(&|_, day| day.is_recorded[variable] && day.optional[variable].is_none())?;
-        Some(format!("on {date}{others} {} is missing or impossible, and is left empty", variable.name()))
+        let outcome = if variable.is_estimated() { "is estimated" } else { "is left empty" };
+        Some(format!("on {date}{others} {} is missing or impossible, and {outcome}", variable.name()))
     });
     [too_bright, zeros].into_iter().chain(gaps).flatten().collect()
 }

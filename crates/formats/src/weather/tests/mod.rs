@@ -1,3 +1,4 @@
+mod air;
 mod layouts;
 mod periods;
 

@@ -14,6 +14,8 @@ settings! {
         first_leaves_share: f32 = 1.0, range(0.1, 1.0);
         /// Leaves that are born later reach more, and all of it once the plant is this old.
         adult_leaves_cd: f32 = 1200.0, range(1.0, 100_000.0), unit("°Cd");
+        /// A leaf's capacity follows its share of full light by this power, as its nitrogen moves to brighter leaves.
+        shade_acclimation_power: f32 = 0.0, range(0.0, 1.0);
         /// Molecules of CO2 fixed per absorbed photon in dim light, at 25 °C and 350 ppm.
         quantum_yield: f32 = 0.055, range(0.0, 0.125);
         /// The leaf temperatures at which the rate in full light starts, reaches its best, leaves it and ends.
@@ -60,10 +62,12 @@ settings! {
     }
 
     struct Stomata {
-        /// Medlyn's g1: how far they open for a given assimilation. Without it, 4 in a C3 leaf and 1.6 in a C4 one.
+        /// Medlyn's g1: how far they open for a given assimilation. Without it, 5.8 in a C3 leaf and 1.6 in a C4 one.
         slope_root_kpa: Option<f64> = None, range(0.3, 20.0), unit("√kPa"), called("Slope g1");
         /// Medlyn's g0: their conductance to water in the dark.
         residual_mol_m2_s: f64 = 0.01, range(0.0, 0.2), unit("mol/m²/s"), called("Conductance in the dark");
+        /// The share of their closing in a drought that shuts whole patches of the leaf. The rest narrows them all, which lowers Ci and saves more water than carbon.
+        patchy_share: f64 = 0.6, range(0.0, 1.0), only_if(|around| around.has_soil);
         /// The faces of a blade that have any: 2 in most crops, and 1 in most trees.
         faces: u32 = 2, range(1.0, 2.0);
     }

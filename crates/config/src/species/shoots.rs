@@ -86,7 +86,7 @@ settings! {
         delay_cd: f64 = 250.0, range(0.0, LONGEST_CD), unit("°Cd");
         /// A branch starts, and adds nodes, only while supply meets this share of the plant's demand.
         min_supply_share: f64 = 0.7, range(0.0, 1.0);
-        /// And only while red over far red, on the shoot that bears it, is that of leaves with this share of full light.
+        /// And only while red over far red, at its bud and later on the shoot that bears it, is that of leaves with this share of full light.
         min_light_share: f32 = 0.3, range(0.0, 1.0);
         /// It adds nodes only while that on its own leaves tells of this share, so that branches grow on where there is a gap.
         min_own_light_share: f32 = 0.0, range(0.0, 1.0);

@@ -120,7 +120,7 @@ pub(super) fn add_phytomers(
         let light = LazyCell::new(|| ShootLight::of(blades.each(Organs::of(organs)).into_iter()));
         births.form(bearer, &mut new_bytes, |maker| {
             let senses = Senses {
-                light_share_of: &|shoot| light.sensed_share(shoot),
+                light_share_of: &|shoot, ranks| light.sensed_share(shoot, ranks),
                 has_a_neighbour_within: &|tip, distance_m| solver.has_a_neighbour_within(tip, distance_m),
             };
             pools.supplied_g += buds::grow_apices(maker, &mut meristems, (clock, carbon), &senses);

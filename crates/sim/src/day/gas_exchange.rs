@@ -110,7 +110,8 @@ fn open_stomata(
             else {
                 continue;
             };
-            let capacity_share = photosynthesis::rank_share(&species.photosynthesis, organ.born_cd);
+            let capacity_share =
+                photosynthesis::capacity_share(&species.photosynthesis, organ.born_cd, lighting.light_share);
             let absorptance = optics(plant, organ).absorptance();
             new.organs.push(Green { transfer, absorptance, area_m2, active_share, capacity_share });
             new.entities.push(entity);

@@ -9,17 +9,17 @@ use crate::{
     plant::{Ageing, Form, Identity, Lighting, OrganId},
 };
 
-/// By shoot, the area of its living blades: weighed by their light, and whole.
-pub(super) struct ShootLight(BTreeMap<OrganId, (Spectrum, f32)>);
+/// By shoot and rank, the area of the living blades: weighed by their light, and whole.
+pub(super) struct ShootLight(BTreeMap<(OrganId, u32), (Spectrum, f32)>);
 
 impl ShootLight {
     pub fn of<'a>(
         organs: impl Iterator<Item = ((&'a Identity, &'a Form, &'a Lighting), &'a Ageing)>,
     ) -> Self {
-        let mut areas_m2 = BTreeMap::<OrganId, (Spectrum, f32)>::new();
+        let mut areas_m2 = BTreeMap::<_, (Spectrum, f32)>::new();
         for ((organ, Form { size, .. }, lighting), ageing) in organs {
             if organ.kind.is_lamina() && lighting.has_been_lit() && !ageing.is_dead() {
-                let (lit_m2, all_m2) = areas_m2.entry(organ.shoot).or_default();
+                let (lit_m2, all_m2) = areas_m2.entry((organ.shoot, organ.rank)).or_default();
                 *lit_m2 += size.area_m2 * lighting.remembered();
                 *all_m2 += size.area_m2;
             }
@@ -27,17 +27,20 @@ impl ShootLight {
         Self(areas_m2)
     }
 
-    fn mean(&self, shoot: OrganId) -> Option<Spectrum> {
-        self.0.get(&shoot).filter(|areas_m2| areas_m2.1 > 0.0).map(|&(lit_m2, all_m2)| lit_m2 / all_m2)
+    fn mean(&self, shoot: OrganId, [lowest, highest]: [u32; 2]) -> Option<Spectrum> {
+        let nodes = self.0.range((shoot, lowest)..=(shoot, highest));
+        let (lit_m2, all_m2) =
+            nodes.fold((Spectrum::ZERO, 0.0), |sum, (_, node)| (sum.0 + node.0, sum.1 + node.1));
+        (all_m2 > 0.0).then(|| lit_m2 / all_m2)
     }
 
     /// As a share of full light. `None` for a shoot with no leaves.
     pub fn share(&self, shoot: OrganId) -> Option<f32> {
-        Some(self.mean(shoot)?[PAR])
+        Some(self.mean(shoot, [0, u32::MAX])?[PAR])
     }
 
-    /// The same, as it reads that from red over far red.
-    pub fn sensed_share(&self, shoot: OrganId) -> Option<f32> {
-        self.mean(shoot).map(sensed_light_share)
+    /// The same as red over far red tells it, on the leaves of these ranks.
+    pub fn sensed_share(&self, shoot: OrganId, ranks: [u32; 2]) -> Option<f32> {
+        self.mean(shoot, ranks).map(sensed_light_share)
     }
 }

@@ -58,6 +58,8 @@ fn column(variable: Variable) -> DailyOutput {
     output.only_with(&Condition::new(
         "weather that has it",
         move |plan| plan.on_day(1).weather[0].is_recorded[variable],
-        |day| day.has_rain,
+        move |day| {
+            if variable == Variable::Rain { day.has_rain } else { day.measured.contains_key(own.name) }
+        },
     ))
 }

@@ -13,22 +13,29 @@ use crate::plant::{Apex, CarbonBalance, Clock, FlowerBud, Key, Meristems, OrganI
 /// A branch that is due less than this share of a node in a year grows no more. It is our own estimate.
 const LEAST_VIGOUR_NODES: f32 = 0.2;
 
+/// A bud goes by the leaves of its own node, and of so many above and below.
+const SENSING_NODES: u32 = 1;
+const ALL_RANKS: [u32; 2] = [0, u32::MAX];
+
 /// What a tip can tell of its surroundings.
 pub(crate) struct Senses<'a> {
-    /// The share of full light that red over far red on a shoot's leaves tells of.
-    pub light_share_of: &'a dyn Fn(OrganId) -> Option<f32>,
+    /// The share of full light that red over far red tells of, on a shoot's leaves between two ranks.
+    pub light_share_of: &'a dyn Fn(OrganId, [u32; 2]) -> Option<f32>,
     /// Whether another plant is within a distance of an organ's tip.
     pub has_a_neighbour_within: &'a dyn Fn(OrganId, f32) -> bool,
 }
 
 impl Senses<'_> {
-    /// That of the shoot which bears a bud or a branch, or of the whole plant if that has no leaves.
+    /// A bud's is that at its node. A branch's, or a bud's whose leaves have fallen, is that of the shoot which bears it.
     fn of_bearer(&self, apex: &Apex, carbon: &CarbonBalance) -> f32 {
-        (self.light_share_of)(apex.bearer.0).unwrap_or(carbon.light_share)
+        let (shoot, rank) = apex.bearer;
+        let around = [rank.saturating_sub(SENSING_NODES), rank.saturating_add(SENSING_NODES)];
+        let at_the_node = || apex.shoot.is_none().then(|| (self.light_share_of)(shoot, around))?;
+        at_the_node().or_else(|| (self.light_share_of)(shoot, ALL_RANKS)).unwrap_or(carbon.light_share)
     }
 
     fn of_own_shoot(&self, apex: &Apex) -> Option<f32> {
-        apex.shoot.and_then(self.light_share_of)
+        (self.light_share_of)(apex.shoot?, ALL_RANKS)
     }
 
     /// Whether a branch is in too much shade to grow on, or too near another crown (Putz, Parker and Archibald 1984).

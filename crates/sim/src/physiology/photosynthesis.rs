@@ -15,6 +15,9 @@ const SUGAR_G_UMOL: f64 = 30e-6;
 /// The temperature at which a species states its maintenance.
 const REFERENCE_C: f32 = 25.0;
 
+/// A leaf acclimates no further in less than this share of full light.
+const DEEPEST_SHADE_SHARE: f32 = 0.05;
+
 /// What an organ has of a well-fed blade's chlorophyll and enzymes. Both go with its nitrogen, and fade as it yellows.
 pub(crate) fn active_share(species: &Species, organ: &Identity, ageing: &Ageing, stress: &Stress) -> f32 {
     let kind_share = if organ.kind.is_lamina() { 1.0 } else { species.photosynthesis.other_organs_share };
@@ -22,9 +25,11 @@ pub(crate) fn active_share(species: &Species, organ: &Identity, ageing: &Ageing,
     kind_share * (1.0 - ageing.old_share) * fed_share.max(0.0) as f32
 }
 
-/// Later leaves are thicker, and take up more in full light (Lugg and Sinclair 1981).
-pub(crate) fn rank_share(leaves: &Photosynthesis, born_cd: f64) -> f32 {
-    1.0 - (1.0 - leaves.first_leaves_share) * (1.0 - born_cd as f32 / leaves.adult_leaves_cd).max(0.0)
+/// Later leaves are thicker, and take up more in full light (Lugg and Sinclair 1981). Shaded ones take up less (Field 1983).
+pub(crate) fn capacity_share(leaves: &Photosynthesis, born_cd: f64, light_share: f32) -> f32 {
+    let by_rank =
+        1.0 - (1.0 - leaves.first_leaves_share) * (1.0 - born_cd as f32 / leaves.adult_leaves_cd).max(0.0);
+    by_rank * powf(light_share.clamp(DEEPEST_SHADE_SHARE, 1.0), leaves.shade_acclimation_power)
 }
 
 pub(crate) fn sugar_g(uptake_umol: f64) -> f64 {

@@ -6,10 +6,11 @@ use glam::FloatExt;
 
 use crate::plant::Lighting;
 
-/// Among leaves the share of full light goes with about this power of the ratio, over that in the open.
-const CROWDING_POWER: f32 = 1.25;
+/// The share of full light on a shoot's leaves goes with this power of their ratio, over that in the open. Both
+/// this and the next are read from grown stands of soybean, wheat, maize, rice, cotton, apple and birch.
+const CROWDING_POWER: f32 = 2.0;
 /// The soil and a plant's own stalks take the ratio down to this share of sunlight's, with no leaf in the way.
-const OPEN_SHARE: f32 = 0.9;
+const OPEN_SHARE: f32 = 0.92;
 /// Below this share of the day's light, any shade draws a plant out, whatever its colour.
 const DARKNESS_SHARE: f32 = 0.1;
 

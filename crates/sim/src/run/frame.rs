@@ -198,8 +198,14 @@ impl Frame {
                 let (body, organ_type) = (solver.body(organ.id), &types[organ.organ_type]);
                 let (colour, skin) =
                     organ_type.appearance(&plant.species, ageing, &form.size, mesher.0.imported_skin());
-                let bud = parent.map_or(plant.position_m, |parent| {
-                    tips[frame.organs[first..].partition_point(|elder| elder.id < parent.id)]
+                let bearer =
+                    parent.map(|parent| frame.organs[first..].partition_point(|elder| elder.id < parent.id));
+                let bud = bearer.map_or(plant.position_m, |index| tips[index]);
+                // What came out today has yet to be lit, and stands in the light of its bearer.
+                let red_far_red = shade::red_far_red(lighting.remembered()).or_else(|| {
+                    frame.organs
+                        [first + bearer.filter(|_| body.is_some() && !organ.kind.lives_below_ground())?]
+                    .red_far_red
                 });
                 let base = body.map_or(bud, |body| body.pose.position);
                 let tip = body.map_or(base, |body| body.tip());
@@ -239,7 +245,7 @@ impl Frame {
                     gave_way_to: contact.gave_way_to,
                     absorbed_par_mj: lighting.absorbed_par_mj,
                     light_share: lighting.light_share,
-                    red_far_red: shade::red_far_red(lighting.remembered()),
+                    red_far_red,
                     midday: lighting.midday,
                     is_dead: ageing.is_dead(),
                     organ_type: organ.organ_type,

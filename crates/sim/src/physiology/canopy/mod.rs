@@ -32,7 +32,7 @@ pub(crate) struct Green {
     pub area_m2: f32,
     /// What its age and its nitrogen leave of both its chlorophyll and its capacity.
     pub active_share: f32,
-    /// What its rank leaves of its capacity.
+    /// What its rank and its shade leave of its capacity.
     pub capacity_share: f32,
 }
 

@@ -1,12 +1,12 @@
 //! Stomata that spend water where it buys most carbon, by Medlyn and others (2011).
 
-use crownshy_base::maths::powi;
+use crownshy_base::maths::{powf, powi};
 use crownshy_config::{Species, species::Pathway};
 
 use super::DIFFUSION_FACTORS;
 
-/// The slopes of a C3 and a C4 crop, within the ranges of Lin and others (2015).
-const USUAL_SLOPES_ROOT_KPA: [f64; 2] = [4.0, 1.6];
+/// The mean slopes of C3 crops and of C4 plants in Lin and others (2015).
+const USUAL_SLOPES_ROOT_KPA: [f64; 2] = [5.8, 1.6];
 /// The model opens stomata without end as the air nears saturation.
 const LEAST_DEFICIT_KPA: f64 = 0.05;
 /// A sealed leaf would have no steady state, since its own CO2 could not leave.
@@ -17,6 +17,7 @@ const SLOPE_POWER: i32 = 3;
 pub(super) struct Stomata {
     pub slope_root_kpa: f64,
     pub residual_mol_m2_s: f64,
+    pub patchy_share: f64,
 }
 
 impl Stomata {
@@ -26,7 +27,14 @@ impl Stomata {
             slope_root_kpa: species.stomata.slope_root_kpa.unwrap_or(usual)
                 * powi(species.water.demand_factor, SLOPE_POWER),
             residual_mol_m2_s: species.stomata.residual_mol_m2_s,
+            patchy_share: species.stomata.patchy_share,
         }
+    }
+
+    /// The share of the leaf whose stomata are not shut (Downton, Loveys and Grant 1988), and what is left there of
+    /// their slope and their residual conductance (De Kauwe and others 2015).
+    pub fn closing(&self, opening_share: f64) -> [f64; 2] {
+        [self.patchy_share, 1.0 - self.patchy_share].map(|power| powf(opening_share, power))
     }
 
     /// Ci over the CO2 at the leaf's surface, while it assimilates well.

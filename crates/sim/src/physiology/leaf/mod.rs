@@ -59,7 +59,7 @@ pub(crate) struct Conditions {
     pub radiation_w_m2: f64,
     /// What its rank, its age, its nitrogen and a cold night leave of a full-grown leaf's capacity.
     pub capacity_share: f64,
-    /// 1 while the roots meet the demand. It multiplies both parameters of the stomata (De Kauwe and others 2015).
+    /// 1 while the roots meet the demand, and 0 with all stomata shut.
     pub opening_share: f64,
     /// The temperature at which a cuvette holds it.
     pub held_c: Option<f64>,
@@ -144,6 +144,13 @@ impl<'a> Leaf<'a> {
 
     /// Each unknown is found within a bracket, so there is always an answer.
     pub fn exchange(&self, conditions: &Conditions) -> Exchange {
+        let [open_area_share, opening_share] = self.stomata.closing(conditions.opening_share);
+        let conditions = &Conditions {
+            par_umol_m2_s: open_area_share * conditions.par_umol_m2_s,
+            capacity_share: open_area_share * conditions.capacity_share,
+            opening_share,
+            ..*conditions
+        };
         let mut last = Exchange::default();
         let mut surplus_k = |leaf_c: f64| {
             last = self.exchange_at(leaf_c, conditions);

@@ -8,7 +8,7 @@ use crownshy_studies::imaging::{framing::Viewpoint, png};
 use glam::UVec2;
 use indicatif::ProgressBar;
 
-use super::{Overrides, ending_in, parse_size, pictures, warn, within};
+use super::{Colour, Overrides, ending_in, parse_size, pictures, warn, within};
 use crate::{
     storage::scenes,
     viewer::{Animation, Photographer, Shot},
@@ -54,6 +54,8 @@ pub(super) struct Options {
     /// Leave the ground whole in a scene with a soil
     #[arg(long)]
     no_roots: bool,
+    #[command(flatten)]
+    colour: Colour,
     /// Leave out the scale bar
     #[arg(long)]
     no_scale_bar: bool,
@@ -103,6 +105,7 @@ pub(super) fn run(options: &Options) -> Result<()> {
         is_on_white: options.white,
         hides_roots: options.no_roots,
         is_dated: is_animated,
+        colouring: options.colour.colour,
         zoom: options.zoom as f32,
         aim_height_m: options.aim_height.map(|height_m| height_m as f32),
         solar_hour: options.hour,

@@ -18,6 +18,7 @@ use bevy::{
 };
 use crownshy_base::error::{Error, Result};
 use crownshy_config::Scene;
+use crownshy_sim::run::colouring::Colouring;
 use crownshy_space::geometry::Aabb;
 use crownshy_studies::imaging::{framing, framing::Viewpoint};
 use image::{RgbImage, imageops};
@@ -51,6 +52,7 @@ pub(crate) struct Shot {
     pub hides_roots: bool,
     /// Whether each picture says its day.
     pub is_dated: bool,
+    pub colouring: Colouring,
 }
 
 impl Shot {
@@ -78,7 +80,7 @@ impl Photographer {
         viewer::add_renderer(&mut app, plugins)?;
         (session.copies, session.fills_view) = (shot.copies, shot.fills_view);
         (session.style.solar_hour, session.style.shows_litter) = (shot.solar_hour, !shot.is_on_white);
-        session.preferences.hides_roots = shot.hides_roots;
+        (session.preferences.hides_roots, session.style.colouring) = (shot.hides_roots, shot.colouring);
         app.insert_resource(session)
             .insert_resource(DirectionalLightShadowMap { size: 2048 })
             .add_plugins(view::scenery_plugin);

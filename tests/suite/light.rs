@@ -1,11 +1,11 @@
-//! What light does to a crop. The tracer's own tests are beside it.
+//! What light does to a crop. The projection's and the tracer's own tests are beside them.
 
 use crownshy::{Frame, OrganKind};
 use glam::DVec3;
 
 use crate::{
     command_line::{run, succeed},
-    grown,
+    days, example, grown,
     oracle::Surface,
     scene, season,
 };
@@ -129,4 +129,142 @@ fn shade_suppresses_branches_stretches_internodes_and_kills_low_leaves() {
     assert!(crowded.figures.height_m > 1.05 * unstretched.figures.height_m);
     let tolerant = without("plantings.0.parameters.leaves.shade_ageing_factor", "1");
     assert!(crowded.figures.litter_g_m2 > 1.2 * tolerant.figures.litter_g_m2);
+}
+
+#[test]
+fn a_black_sheet_stops_a_herb_and_a_tree_on_its_first_day() {
+    for (name, day) in [("soybean", 61), ("apple", 477)] {
+        let sheet = format!(
+            "[(model: \"pane\", position_m: (0, 5, 0), size_m: (100, 0.004, 100), reflectance: 0, from_day: {day})]"
+        );
+        let scene =
+            example(name, &[("obstacles", &sheet), ("days", &day.to_string()), ("collisions", "Off")]);
+        let sugar = Vec::from_iter(days(&scene).iter().rev().take(2).map(|day| day.photosynthesis_g_m2));
+        assert!(sugar[0] < 0.1 * sugar[1], "{name}: {sugar:?}");
+    }
+}
+
+#[test]
+fn a_dull_day_takes_nothing_from_the_next() {
+    let absorbed = |srad_mj_m2: u32| {
+        let set =
+            |day, value| format!("(day: {day}, action: Set(path: \"weather.srad_mj_m2\", value: {value}))");
+        let day =
+            stand(&[("events", &format!("[{}, {}]", set(40, srad_mj_m2), set(41, 25))), ("days", "41")])
+                .figures;
+        day.absorbed_par_mj_m2 / day.intercepted_share
+    };
+    assert!((absorbed(2) / absorbed(25) - 1.0).abs() < 0.01);
+}
+
+#[test]
+fn the_leaves_that_a_cut_uncovers_have_their_light_on_the_next_day() {
+    // Its growth is over by then, so nothing else would renew the light.
+    let edits = [
+        ("plantings.0.species", "maize"),
+        ("days", "92"),
+        ("events", "[(day: 91, action: Mow(height_m: 1.2))]"),
+    ];
+    let days = days(&scene(&[&STAND[..], &edits].concat()));
+    let (before, after) = (&days[89], &days[91]);
+    assert!(after.lai < 0.7 * before.lai && after.intercepted_share > 0.9, "{before:?} {after:?}");
+}
+
+#[test]
+fn a_small_tile_of_mixed_species_never_takes_more_light_than_falls_on_it() {
+    let sown = |species, x_m| format!("(species: \"{species}\", layout: Single(x_m: {x_m}, z_m: 0))");
+    let plantings =
+        format!("[{}, {}, {}]", sown("maize", -0.06), sown("wheat", 0.0), sown("sunflower", 0.06));
+    let lamp = "[(position_m: (0, 4, 0), par_umol_s: 10)]";
+    for (model, lamps) in [("RayTracing", "[]"), ("BeerLambert", "[]"), ("RayTracing", lamp)] {
+        let edits = [
+            ("period_m", "(0.2, 0.08)"),
+            ("plantings", &plantings),
+            ("light", model),
+            ("lamps", lamps),
+            ("days", "70"),
+        ];
+        let shares = Vec::from_iter(
+            days(&scene(&[&STAND[..], &edits].concat())).iter().map(|day| day.intercepted_share),
+        );
+        assert!(shares.iter().all(|&share| share < 1.0001) && shares[69] > 0.95, "{model}: {shares:?}");
+    }
+}
+
+#[test]
+fn finer_light_grows_the_same_stand() {
+    let [usual, fine] =
+        ["0.25", "3"].map(|rays| stand(&[("rays_per_leaf_cm2", rays), ("days", "70")]).figures);
+    assert!((usual.shoot_g_m2 / fine.shoot_g_m2 - 1.0).abs() < 0.02, "{usual:?} {fine:?}");
+    assert!((usual.lai / fine.lai - 1.0).abs() < 0.05, "{usual:?} {fine:?}");
+}
+
+#[test]
+fn far_red_alone_stretches_stems_and_holds_back_branches_and_tillers() {
+    for (species, days, stretch) in [("soybean", "50", 1.3), ("wheat", "40", 1.03)] {
+        let [shaded, open] = [0.3, 3.0].map(|ratio| {
+            let chamber = format!(
+                "Chamber(day_c: 24, night_c: 20, hours: 15, par_umol_m2_s: 500, red_far_red: {ratio})"
+            );
+            grown(&[
+                ("plantings.0.species", species),
+                ("weather", &chamber),
+                ("days", days),
+                ("collisions", "Off"),
+            ])
+        });
+        let stem_m = |frame: &Frame| {
+            let stem = frame.organs.iter().filter(|organ| {
+                organ.axis_order == 0 && matches!(organ.kind, OrganKind::Internode | OrganKind::Sheath)
+            });
+            stem.map(|organ| organ.length_m).sum::<f32>()
+        };
+        assert!(
+            stem_m(&shaded) > stretch * stem_m(&open),
+            "{species}: {} {}",
+            stem_m(&shaded),
+            stem_m(&open)
+        );
+        assert!(shaded.plants[0].branches == 0 && open.plants[0].branches > 0, "{species}");
+    }
+}
+
+/// Over all its blades: their share of full light, and their ratio of red to far red.
+fn light_and_ratio(frame: &Frame) -> [f32; 2] {
+    let blades =
+        || frame.organs_of(0).iter().filter(|organ| organ.kind == OrganKind::Blade && organ.mesh().is_some());
+    let mean = |of: fn(&crownshy::Organ) -> f32| {
+        blades().map(|blade| blade.area_m2 * of(blade)).sum::<f32>()
+            / blades().map(|blade| blade.area_m2).sum::<f32>()
+    };
+    [mean(|blade| blade.light_share), mean(|blade| blade.red_far_red.unwrap())]
+}
+
+#[test]
+fn lamps_and_glass_give_the_light_their_colour() {
+    let ratio = |edits: &[(&str, &str)]| light_and_ratio(&grown(&[&[("days", "20")], edits].concat()))[1];
+    let dark = ("weather", "Chamber(day_c: 25, night_c: 20, hours: 14, par_umol_m2_s: 0)");
+    let lamp = ratio(&[dark, ("lamps", "[(position_m: (0, 1, 0), par_umol_s: 1500, red_far_red: 6)]")]);
+    let roof = "[(model: \"pane\", position_m: (0, 1, 0), size_m: (90, 0.004, 90), clear_share: 0.9, far_red_clear_share: 0.45, reflectance: 0)]";
+    let (sun, glass) = (ratio(&[]), ratio(&[("obstacles", roof)]));
+    assert!(
+        (1.0..1.15).contains(&sun)
+            && (lamp / sun - 6.0 / 1.15).abs() < 0.3
+            && (glass / sun - 2.0).abs() < 0.1,
+        "{sun} {lamp} {glass}"
+    );
+}
+
+#[test]
+fn a_plant_stretches_for_neighbours_that_have_hardly_shaded_it() {
+    let [near, far] = ["0.12", "2"].map(|apart_m| {
+        let rows = format!("Rows(rows: 1, per_row: 1, row_spacing_m: {apart_m}, plant_spacing_m: {apart_m})");
+        stand(&[("plantings.0.layout", &rows), ("days", "30"), ("rays_per_leaf_cm2", "2")])
+    });
+    let ([near_light, near_ratio], [far_light, far_ratio]) = (light_and_ratio(&near), light_and_ratio(&far));
+    assert!(
+        near_light > 0.85 * far_light && near_ratio < 0.93 * far_ratio,
+        "{near_light} {far_light} {near_ratio} {far_ratio}"
+    );
+    assert!(near.figures.height_m > 1.02 * far.figures.height_m, "{:?} {:?}", near.figures, far.figures);
 }

@@ -10,6 +10,7 @@ mod growth;
 mod habits;
 mod in_memory;
 mod inputs;
+mod leaves;
 mod light;
 mod mass_balance;
 mod model_files;
@@ -47,6 +48,12 @@ fn scene(edits: &[(&str, &str)]) -> Scene {
 fn season(scene: &Scene) -> impl Iterator<Item = Frame> + use<> {
     let mut simulation = Simulation::new(scene);
     std::iter::from_fn(move || simulation.step().unwrap().is_some().then(|| simulation.frame()))
+}
+
+/// The figures of each day of the run.
+fn days(scene: &Scene) -> Vec<crownshy::DayFigures> {
+    let mut simulation = Simulation::new(scene);
+    std::iter::from_fn(|| simulation.step().unwrap().cloned()).collect()
 }
 
 fn grown(edits: &[(&str, &str)]) -> Frame {

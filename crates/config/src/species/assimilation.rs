@@ -65,7 +65,7 @@ settings! {
         /// Medlyn's g1: how far they open for a given assimilation. Without it, 5.8 in a C3 leaf and 1.6 in a C4 one.
         slope_root_kpa: Option<f64> = None, range(0.3, 20.0), unit("√kPa"), called("Slope g1");
         /// Medlyn's g0: their conductance to water in the dark.
-        residual_mol_m2_s: f64 = 0.01, range(0.0, 0.2), unit("mol/m²/s"), called("Conductance in the dark");
+        residual_mol_m2_s: f64 = 0.01, range(0.0, 2.0), unit("mol/m²/s"), called("Conductance in the dark");
         /// The share of their closing in a drought that shuts whole patches of the leaf. The rest narrows them all, which lowers Ci and saves more water than carbon.
         patchy_share: f64 = 0.6, range(0.0, 1.0), only_if(|around| around.has_soil);
         /// The faces of a blade that have any: 2 in most crops, and 1 in most trees.

@@ -13,7 +13,7 @@ mod shoots;
 
 use std::collections::BTreeMap;
 
-pub use assimilation::{Assimilation, Capacity, Pathway, Photosynthesis, Sink, Stomata};
+pub use assimilation::{Assimilation, Capacities, Capacity, Pathway, Photosynthesis, Sink, Stomata};
 use climate::{Frost, Heat};
 pub use climbing::{TendrilPlace, Tendrils, Twining};
 pub(crate) use development::Development;

@@ -95,8 +95,12 @@ pub(crate) struct Canopy {
     plants_m2: Vec<[[f32; 2]; LEVELS]>,
 }
 
-/// By planting and level: what a leaf does, and its share of the full capacity.
-pub(crate) struct Solution(Vec<[(Exchange, f64); LEVELS]>);
+pub(crate) struct Solution {
+    /// Among the leaves.
+    air: Air,
+    /// By planting and level: what a leaf does, and its share of the full capacity.
+    leaves: Vec<[(Exchange, f64); LEVELS]>,
+}
 
 /// What some leaves do together.
 #[derive(Clone, Copy, Default)]
@@ -116,7 +120,7 @@ impl Totals {
 impl Solution {
     #[inline]
     fn of(&self, planting: usize, level: usize, [area_m2, capacity_m2]: [f32; 2]) -> Totals {
-        let (leaf, capacity_share) = &self.0[planting][level];
+        let (leaf, capacity_share) = &self.leaves[planting][level];
         let (area_m2, like_m2) = (f64::from(area_m2), f64::from(capacity_m2) / capacity_share);
         let gases =
             [leaf.assimilation_umol_m2_s, leaf.gross_assimilation_umol_m2_s, leaf.transpiration_mmol_m2_s];
@@ -149,13 +153,14 @@ impl Canopy {
 
     /// With all stomata equally far open, and the air among the leaves as they then make it. `leaves` is by planting.
     pub fn solve(&self, leaves: &[Leaf], opening_share: f64) -> Solution {
-        let (above, mut solution) =
-            (self.climate.air, Solution(vec![[(Exchange::default(), 1.0); LEVELS]; leaves.len()]));
-        let mut within = above;
+        let above = self.climate.air;
+        let mut solution =
+            Solution { air: above, leaves: vec![[(Exchange::default(), 1.0); LEVELS]; leaves.len()] };
         for step in 1..=MOST_STEPS {
-            let sources = self.solve_in(within, leaves, opening_share, &mut solution);
+            let (sources, within) =
+                (self.solve_leaves(leaves, opening_share, &mut solution), &mut solution.air);
             let Some(ventilation_mol_s) = self.climate.ventilation.mol_s else { break };
-            let [warmer_k, moister_kpa] = sources.step(&within, &above, ventilation_mol_s);
+            let [warmer_k, moister_kpa] = sources.step(within, &above, ventilation_mol_s);
             if warmer_k.abs() < SETTLED[0] && moister_kpa.abs() < SETTLED[1] {
                 break;
             }
@@ -167,11 +172,12 @@ impl Canopy {
         solution
     }
 
-    fn solve_in(&self, air: Air, leaves: &[Leaf], opening_share: f64, solution: &mut Solution) -> Sources {
+    fn solve_leaves(&self, leaves: &[Leaf], opening_share: f64, solution: &mut Solution) -> Sources {
         let (Climate { air: above, sky_loss_w_m2, night_c, .. }, mut sources) =
             (self.climate, Sources::default());
+        let air = solution.air;
         let sky_loss_w_m2 = sky_loss_w_m2 + emission_slope_w_m2_k(above.air_c) * (air.air_c - above.air_c);
-        for ((leaf, classes), solved) in leaves.iter().zip(&self.classes).zip(&mut solution.0) {
+        for ((leaf, classes), solved) in leaves.iter().zip(&self.classes).zip(&mut solution.leaves) {
             for (level, class) in classes.iter().enumerate().filter(|(_, class)| class.x > 0.0) {
                 let [capacity_m2, area_m2, absorbed_w, open_sky_m2] = class.as_dvec4().to_array();
                 let (share, radiation_w_m2) =

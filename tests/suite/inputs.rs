@@ -4,9 +4,10 @@ use std::{fs, path::Path};
 
 use super::command_line::{refusal, results, run, succeed};
 
-fn last_column(folder: &Path) -> Vec<String> {
+fn rain_column(folder: &Path) -> Vec<String> {
     let table = fs::read_to_string(folder.join("daily.csv")).unwrap();
-    table.lines().map(|line| line.rsplit(',').next().unwrap().to_owned()).collect()
+    let index = table.split([',', '\n']).position(|heading| heading == "rain_mm").unwrap();
+    table.lines().map(|line| line.split(',').nth(index).unwrap().to_owned()).collect()
 }
 
 fn said(folder: &Path, arguments: &str) -> String {
@@ -29,7 +30,7 @@ fn a_saved_run_goes_on_into_the_next_years_file_with_its_rain() {
     succeed(home, &format!("{grow} --days 1 --out part --save run.save"));
     succeed(home, "grow --resume run.save --days 3 --out rest");
     succeed(home, "grow part/resolved/scene.ron --out again");
-    assert_eq!(last_column(&home.join("whole")), ["rain_mm", "", "2.5", "0"]);
+    assert_eq!(rain_column(&home.join("whole")), ["rain_mm", "", "2.5", "0"]);
     assert!(results(&home.join("rest")) == results(&home.join("whole")));
     assert!(results(&home.join("again")) == results(&home.join("part")));
 

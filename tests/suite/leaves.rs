@@ -43,7 +43,7 @@ fn soybean_and_maize_are_near_their_measured_gas_exchange() {
             leaf(&format!("{species} --par {par} --co2 {co2} --air-c 31.5 --leaf-c 31.5 --rh 73 --wind 5"));
         let share = |key: &str, measured: f64| found[key].as_f64().unwrap() / measured;
         assert!((0.75..1.15).contains(&share("assimilation_umol_m2_s", assimilation)), "{species}: {found}");
-        assert!((0.7..1.6).contains(&share("conductance_mol_m2_s", conductance)), "{species}: {found}");
+        assert!((0.6..1.5).contains(&share("conductance_mol_m2_s", conductance)), "{species}: {found}");
     }
 }
 
@@ -87,7 +87,7 @@ fn a_leafs_curves_are_drawn_and_tabled() {
 
 #[test]
 fn the_hours_add_up_to_the_day_and_the_leaves_give_off_what_the_soil_loses() {
-    let pot = [("soil", "(texture: Loam, area_m2: 0.1, depth_m: 0.3)"), ("weather.rain_mm", "3")];
+    let pot = [("weather.rain_mm", "3"), ("soil", "(texture: Loam, area_m2: 0.1, depth_m: 0.3)")];
     let seedlings = [DROUGHT[0], DROUGHT[1], ("days", "14")];
     let chamber = [("weather", "Chamber(day_c: 26, night_c: 18, hours: 12.5, par_umol_m2_s: 500)")];
     for edits in [&[][..], &DROUGHT, &pot, &seedlings, &chamber, &[("light", "BeerLambert")]] {
@@ -157,10 +157,8 @@ fn in_a_drought_stomata_close_and_leaves_warm_and_make_less() {
         .iter()
         .filter_map(|organ| Some(organ.midday?.transpiration_mmol_m2_s * organ.area_m2))
         .sum();
-    assert!(
-        (f64::from(of_organs) * 3600.0 * 18.015e-6 / ground_m2 / wet_noon.transpiration_mm - 1.0).abs()
-            < 0.03
-    );
+    let share = f64::from(of_organs) * 3600.0 * 18.015e-6 / ground_m2 / wet_noon.transpiration_mm;
+    assert!((share - 1.0).abs() < 0.03, "{share}");
 }
 
 #[test]

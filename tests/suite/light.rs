@@ -178,6 +178,7 @@ fn a_small_tile_of_mixed_species_never_takes_more_light_than_falls_on_it() {
     let lamp = "[(position_m: (0, 4, 0), par_umol_s: 10)]";
     for (model, lamps) in [("RayTracing", "[]"), ("BeerLambert", "[]"), ("RayTracing", lamp)] {
         let edits = [
+            ("plantings.0.layout", "Single()"),
             ("period_m", "(0.2, 0.08)"),
             ("plantings", &plantings),
             ("light", model),
@@ -185,7 +186,7 @@ fn a_small_tile_of_mixed_species_never_takes_more_light_than_falls_on_it() {
             ("days", "70"),
         ];
         let shares = Vec::from_iter(
-            days(&scene(&[&STAND[..], &edits].concat())).iter().map(|day| day.intercepted_share),
+            days(&scene(&[&edits, &STAND[1..]].concat())).iter().map(|day| day.intercepted_share),
         );
         assert!(shares.iter().all(|&share| share < 1.0001) && shares[69] > 0.95, "{model}: {shares:?}");
     }
@@ -257,7 +258,7 @@ fn lamps_and_glass_give_the_light_their_colour() {
 
 #[test]
 fn a_plant_stretches_for_neighbours_that_have_hardly_shaded_it() {
-    let [near, far] = ["0.12", "2"].map(|apart_m| {
+    let [near, far] = ["0.22", "2"].map(|apart_m| {
         let rows = format!("Rows(rows: 1, per_row: 1, row_spacing_m: {apart_m}, plant_spacing_m: {apart_m})");
         stand(&[("plantings.0.layout", &rows), ("days", "30"), ("rays_per_leaf_cm2", "2")])
     });

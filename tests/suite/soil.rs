@@ -115,7 +115,9 @@ fn a_hungry_maize_loses_its_lowest_leaves_and_a_soybean_fixes_its_own_nitrogen()
     let (deficient, well_fed) = (last(&[&MAIZE, &poor]), last(&[&MAIZE, &poor, &fed]));
     assert!(
         deficient.figures.shoot_g_m2 < 0.7 * well_fed.figures.shoot_g_m2
-            && lowest_living(&deficient) > lowest_living(&well_fed)
+            && lowest_living(&deficient) > lowest_living(&well_fed),
+        "{:?}",
+        [&deficient, &well_fed].map(|frame| (frame.figures.shoot_g_m2, lowest_living(frame)))
     );
     let soybean = [("plantings.0.species", "soybean")];
     assert!(

@@ -34,7 +34,9 @@ fn a_shade_net_grows_the_plant_that_dull_weather_does() {
             .map(|edit| on_tile(&[edit, ("days", "50")]));
     assert!((netted.height_m / dull.height_m - 1.0).abs() < 0.15, "{netted:?} {dull:?}");
     assert!(
-        (netted.shoot_g_m2 / dull.shoot_g_m2 - 1.0).abs() < 0.25 && netted.shoot_g_m2 < 0.8 * open.shoot_g_m2
+        (netted.shoot_g_m2 / dull.shoot_g_m2 - 1.0).abs() < 0.25 && netted.shoot_g_m2 < 0.8 * open.shoot_g_m2,
+        "{:?}",
+        [netted, dull, open].map(|day| day.shoot_g_m2)
     );
 }
 

@@ -116,15 +116,23 @@ impl Header {
         let numbers = self.numbers(row);
         let by_position = || {
             let (mut cells, mut next, mut astray) = (vec![""; self.0.len()], 1, Vec::new());
-            let table_end = self.0.last()?.1;
+            let (table_end, mut loose) = (self.0.last()?.1, Vec::new());
             for number in numbers.iter().skip(1).take_while(|number| number.start <= table_end) {
                 match self.0[next..].iter().position(|column| column.1.abs_diff(number.end) <= 1) {
                     Some(skipped) => {
                         cells[next + skipped] = &row[number.clone()];
+                        loose.extend((self.0[next + skipped].1 != number.end).then_some(next + skipped));
                         next += skipped + 1;
                     }
                     None => astray.push(self.0.partition_point(|column| column.1 < number.end)),
                 }
+            }
+            // In a row that is out of line, what a run can do without must stand just under its name.
+            if !astray.is_empty() {
+                loose
+                    .into_iter()
+                    .filter(|&index| !is_vital(&self.0[index].0))
+                    .for_each(|index| cells[index] = IN_DOUBT);
             }
             // A value between two names belongs to one that has none, and does no harm if a run can do without that.
             for after in astray {
@@ -229,9 +237,20 @@ pub(super) fn read(path: &Rc<Path>, text: &str, near_year: i32) -> Result<Record
         });
     }
 
-    let cells = |names| days.iter().map(move |day| day.cell(names));
+    let cells = |names| days.iter().map(move |day| day.cell(names)).filter(|&cell| cell != IN_DOUBT);
     recording.is_recorded =
         recording.is_recorded.or(columns.without_placeholders(cells, &mut recording.warnings));
+    for &variable in Variable::OPTIONAL.iter().filter(|&&variable| !recording.is_recorded[variable]) {
+        let mut names = variable.sources().filter_map(|source| source.declared().dssat);
+        if let Some((names, _)) = names.find(|(names, _)| days.iter().any(|day| day.cell(names) == IN_DOUBT))
+        {
+            let name = names.split(' ').next().unwrap_or_default();
+            recording.warnings.push(format!(
+                "{}, since no value stands under the heading {name}, and some stand beside it",
+                variable.left_out()
+            ));
+        }
+    }
     if recording.is_recorded[Variable::Wind]
         && let Err(problem) = settle_wind(text, &days, &mut columns)
     {

@@ -10,6 +10,7 @@ mod day_figures;
 mod develop;
 mod gas_exchange;
 mod give_way;
+mod hour_figures;
 mod light;
 mod limits;
 mod record;
@@ -26,7 +27,7 @@ mod uptake;
 mod weather;
 
 pub(crate) use give_way::{Encounters, rebuild_solver};
-pub(crate) use light::LastRenewal;
+pub(crate) use light::Renewal;
 pub(crate) use limits::{MemoryBudget, Stop, StopReason};
 pub(crate) use revise::late_change_in;
 pub(crate) use schedule::{BUILT_IN, schedule};

@@ -27,7 +27,7 @@ pub(crate) static BUILT_IN: LazyLock<Processes> = LazyLock::new(|| {
         shed::process(),
         branches::process(),
         shed::abscission(),
-        // Light: `Lighting`, `LastRenewal`, `GroundLight`, `SoilLight` and `CarbonBalance`.
+        // Light: `Lighting`, `Stands`, `Renewal`, `GroundLight`, `SoilLight` and `CarbonBalance`.
         light::process(),
         // Uptake: `Exchanges`, `Soil`, the stress in `CarbonBalance`, and `Pools`, from which it moves the roots' mass to their `Biomass`.
         gas_exchange::demand(),

@@ -9,7 +9,7 @@ use crownshy_space::light::{Daylight, Moment, sun};
 use super::{
     canopy::{
         Climate,
-        air::{Stand, Ventilation},
+        air::{Layout, Ventilation},
     },
     leaf::{Air, STEFAN_BOLTZMANN_W_M2_K4, ZERO_C_K},
     temperature::air_c,
@@ -30,7 +30,7 @@ pub(crate) fn climates(
     date: NaiveDate,
     weather: DayWeather,
     daylight: &Daylight,
-    stand: &Stand,
+    stand: &Layout,
 ) -> Vec<Climate> {
     let clear_mj_m2 =
         CLEAR_SKY_SHARE * sun::above_atmosphere_mj_m2(scene.settings.site.latitude_deg, date.ordinal());

@@ -67,7 +67,10 @@ fn the_exported_table_has_rain_only_if_the_weather_does() {
     fs::write(&path, format!("date,tmin_c,tmax_c,srad_mj_m2,rain_mm\n{sowing},9,21,18,3.5")).unwrap();
     scene.set("weather", &format!("File({path:?})")).unwrap();
     let table = exported_table(&mut app(scene)).1;
-    assert!(table.contains(",rain_mm,name,") && table.contains(",3.5,untitled,"), "{table}");
+    assert!(
+        table.contains(",rain_mm,transpiration_mm,name,") && table.contains(",3.5,0,untitled,"),
+        "{table}"
+    );
 }
 
 #[test]

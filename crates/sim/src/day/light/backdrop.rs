@@ -8,6 +8,7 @@ use crownshy_config::{Ground, Obstacle, Scene};
 use crownshy_formats::{obj::Model, weather::DayWeather};
 use crownshy_space::light::{
     BySource, Daylight,
+    bands::{NEAR_INFRARED, PAR, Spectrum},
     tracer::{Lamps, Landscape, Optics, Surroundings, TriangleSet},
 };
 use glam::{DAffine3, Vec2, Vec3A, Vec3Swizzles};
@@ -98,9 +99,14 @@ impl Backdrop {
 }
 
 /// Of level squares, each given by its two corners and its height.
-fn light_shares(scene: &Scene, patches: &[([Vec2; 2], f32)], bare: &Surroundings, day: u32) -> BySource<f32> {
+fn light_shares(
+    scene: &Scene,
+    patches: &[([Vec2; 2], f32)],
+    bare: &Surroundings,
+    day: u32,
+) -> BySource<Spectrum> {
     if scene.settings.obstacles.is_empty() && scene.lamps.is_empty() {
-        return [1.0; 3];
+        return [Spectrum::ONE; 3];
     }
     let spot = |shares: Vec2| {
         let along = shares.x * patches.len() as f32;
@@ -112,11 +118,17 @@ fn light_shares(scene: &Scene, patches: &[([Vec2; 2], f32)], bare: &Surroundings
 }
 
 /// The share of each source's light that would reach the scene's ground if no plant stood there.
-pub(super) fn ground_light_shares(scene: &Scene, bare: &Surroundings, day: u32) -> BySource<f32> {
+pub(super) fn ground_light_shares(scene: &Scene, bare: &Surroundings, day: u32) -> BySource<Spectrum> {
     light_shares(scene, &[(scene.ground_corners_m(), 0.0)], bare, day)
 }
 
-/// The same for its soil and the whole day. That lies around the plants' bases if they are raised, or if it states its area.
+/// PAR and near infrared together, for the whole day.
+pub(super) fn radiation(amounts: BySource<Spectrum>, daylight: &Daylight) -> f64 {
+    let day = daylight.mixed(amounts, daylight.shares);
+    day[PAR].midpoint(day[NEAR_INFRARED]).into()
+}
+
+/// The share of the day's radiation that would reach its soil. That lies around the plants' bases if they are raised, or if it states its area.
 pub(in crate::day) fn soil_light_share(
     scene: &Scene,
     ground: &Ground,
@@ -127,7 +139,7 @@ pub(in crate::day) fn soil_light_share(
     if ground.soil.area_m2.is_none()
         && scene.settings.plantings.iter().all(|planting| planting.height_m == 0.0)
     {
-        return daylight.mean(ground_light_shares(scene, bare, day)).into();
+        return radiation(ground_light_shares(scene, bare, day), daylight);
     }
     // The largest square within a round pot of that area.
     let half_side_m = (ground.area_m2 / scene.plant_count() as f64 / TAU).sqrt() as f32;
@@ -136,7 +148,8 @@ pub(in crate::day) fn soil_light_share(
     // No light comes from below a soil, whatever it stands on.
     let lowest_m = patches.iter().map(|patch| patch.1).fold(f32::MAX, f32::min);
     let landscapes = bare.landscapes.iter().map(|landscape| landscape.with_soil_at(lowest_m)).collect();
-    daylight
-        .mean(light_shares(scene, &patches, &Surroundings { landscapes, organs: Vec::new(), ..*bare }, day))
-        .into()
+    radiation(
+        light_shares(scene, &patches, &Surroundings { landscapes, organs: Vec::new(), ..*bare }, day),
+        daylight,
+    )
 }

@@ -77,8 +77,8 @@ fn share_out(
 }
 
 /// For each part, by plant.
-pub(super) fn transfers(foliage: &[Foliage], scene: &Scene, bare: &Surroundings) -> (Vec<Transfer>, Shadow) {
-    let crowns: Vec<Option<Crown>> = foliage.iter().map(crown).collect();
+pub(super) fn transfers(foliage: &[&Foliage], scene: &Scene, bare: &Surroundings) -> (Vec<Transfer>, Shadow) {
+    let crowns: Vec<Option<Crown>> = foliage.iter().copied().map(crown).collect();
     let captures = beer_lambert::captures(&Vec::from_iter(crowns.iter().flatten().copied()), scene.period_m);
     let mut in_turn = captures.iter();
     let of_plant = |(plant, crown): (&Foliage, &Option<Crown>)| match crown
@@ -87,5 +87,5 @@ pub(super) fn transfers(foliage: &[Foliage], scene: &Scene, bare: &Surroundings)
         Some((crown, capture)) => share_out(plant, &crown, capture, bare),
         None => vec![Transfer::default(); plant.1.len()],
     };
-    (foliage.iter().zip(&crowns).flat_map(of_plant).collect(), beer_lambert::shadow(&captures))
+    (foliage.iter().copied().zip(&crowns).flat_map(of_plant).collect(), beer_lambert::shadow(&captures))
 }

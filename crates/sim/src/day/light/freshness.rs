@@ -1,10 +1,10 @@
-//! Whether the transfers that were last found still hold. They are kept or renewed all together, so that their sum stays true.
+//! Whether the transfers that were last found still hold. A stand's are kept or renewed all together, so that their sum stays true.
 
 use bevy_ecs::system::Query;
 use chrono::Days;
 use glam::Vec3A;
 
-use super::{Foliage, LastRenewal, Part};
+use super::{Foliage, Part, Renewal};
 use crate::{
     plant::{Each, Lighting},
     process::{Season, season::suns},
@@ -17,12 +17,12 @@ const SUN_RAD: f32 = 0.03;
 
 /// An event that changes the scene always renews them, and so does an organ that has fallen or been cut.
 pub(super) fn is_fresh(
-    last: &LastRenewal,
+    last: &Renewal,
     season: &Season,
     foliage: &[Foliage],
     lightings: &Query<&Lighting>,
 ) -> bool {
-    if last.day == 0 || season.plan.revision_days().any(|day| day == season.day) {
+    if season.plan.revision_days().any(|day| day == season.day) {
         return false;
     }
     let [then, now] = [season.day.saturating_sub(last.day), 0].map(|ago| {

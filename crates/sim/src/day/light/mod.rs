@@ -4,6 +4,7 @@ mod backdrop;
 mod crowns;
 mod freshness;
 mod projected;
+mod stands;
 
 pub(super) use backdrop::{Backdrop, soil_light_share};
 use bevy_ecs::{
@@ -16,11 +17,12 @@ use crownshy_space::{
     collision::Body,
     light::{
         Shadow,
-        bands::{BandOptics, NEAR_INFRARED, PAR, Spectrum},
+        bands::{BandOptics, PAR, Spectrum},
     },
 };
 use glam::Vec3;
 use rayon::prelude::*;
+pub(super) use stands::{Stand, Stands};
 
 use crate::{
     giving_way::Solver,
@@ -38,8 +40,9 @@ pub(super) fn process() -> Process {
     );
     let meaning = "The share of the day's light that the obstacles would leave on bare ground.";
     Process::built_in("light")
-        .per_scene::<LastRenewal>()
+        .per_scene::<Vec<Renewal>>()
         .scratch(Backdrop::new)
+        .scratch(|_| Stands::default())
         .scratch(|_| GroundLight::default())
         .scratch(|_| SoilLight::default())
         .system(Phase::Light, renew_transfers)
@@ -67,12 +70,15 @@ struct Part<'a> {
 
 type Foliage<'a> = (&'a Plant, Vec<Part<'a>>);
 
-/// When the transfers were last found, and what belongs to them as a whole.
+/// When a planting's transfers were last found, and what belongs to them as a whole.
 #[derive(Clone, Default)]
-pub(crate) struct LastRenewal {
+pub(crate) struct Renewal {
     /// 0 until they have been.
     pub day: u32,
     pub organs: u32,
+    /// How many plantings its stand had.
+    pub plantings: u32,
+    /// The first of those has that of them all.
     pub shadow: Shadow,
 }
 
@@ -91,7 +97,7 @@ pub(super) fn optics(plant: &Plant, organ: &Identity) -> BandOptics {
 
 fn renew_transfers(
     (season, order, solver, backdrop): (Res<Season>, Res<Plants>, Res<Solver>, Res<Backdrop>),
-    (mut last, mut ground_light): (PerScene<LastRenewal>, ResMut<GroundLight>),
+    (mut last, mut ground_light, mut stands): (PerScene<Vec<Renewal>>, ResMut<GroundLight>, ResMut<Stands>),
     plants: Query<(&Plant, Option<&Organs>)>,
     all_organs: Query<(&Identity, &Form, &OrganMesher)>,
     mut lightings: Query<&mut Lighting>,
@@ -109,28 +115,58 @@ fn renew_transfers(
     let foliage: Vec<Foliage> = order.0.par_iter().with_min_len(16).map(of_plant).collect();
     let bare = backdrop.surroundings(&season.scene, season.date(), season.weather());
     let bare_shares = backdrop::ground_light_shares(&season.scene, &bare, season.day);
-    ground_light.0 =
-        (!season.scene.settings.obstacles.is_empty()).then(|| season.daylight().mean(bare_shares).into());
+    ground_light.0 = (!season.scene.settings.obstacles.is_empty())
+        .then(|| season.daylight().mean(bare_shares.map(|shares| shares[PAR])).into());
 
-    let (transfers, shadow) = match season.scene.settings.light {
-        LightModel::RayTracing if freshness::is_fresh(&last, &season, &foliage, &lightings.as_readonly()) => {
-            return;
+    let by_planting = Vec::from_iter(foliage.chunk_by(|a, b| a.0.planting == b.0.planting));
+    stands.0 = stands::stands(&by_planting, &season.scene, bare.suns.as_ref().map_or(&[], |suns| suns));
+
+    let (mut renewals, mut transfers) = (vec![Renewal::default(); by_planting.len()], Vec::new());
+    for stand in &stands.0 {
+        let plants = Vec::from_iter(stand.plantings.iter().flat_map(|&planting| by_planting[planting]));
+        let is_fresh = |&planting: &usize| {
+            let own = last.get(planting).filter(|own| {
+                own.day == last[stand.plantings[0]].day && own.plantings as usize == stand.plantings.len()
+            });
+            own.is_some_and(|own| {
+                freshness::is_fresh(own, &season, by_planting[planting], &lightings.as_readonly())
+            })
+        };
+        let (found, shadow) = match season.scene.settings.light {
+            LightModel::RayTracing if stand.plantings.iter().all(is_fresh) => {
+                stand.plantings.iter().for_each(|&planting| renewals[planting] = last[planting].clone());
+                continue;
+            }
+            LightModel::RayTracing => projected::transfers(&plants, stand, &season, (&bare, bare_shares)),
+            LightModel::BeerLambert => crowns::transfers(&plants, &season.scene, &bare),
+        };
+        for &planting in &stand.plantings {
+            let organs = by_planting[planting].iter().map(|plant| plant.1.len() as u32).sum();
+            renewals[planting] = Renewal {
+                day: season.day,
+                organs,
+                plantings: stand.plantings.len() as u32,
+                ..Renewal::default()
+            };
         }
-        LightModel::RayTracing => projected::transfers(&foliage, &season, (&bare, bare_shares)),
-        LightModel::BeerLambert => crowns::transfers(&foliage, &season.scene, &bare),
-    };
-    *last = LastRenewal { day: season.day, organs: transfers.len() as u32, shadow };
-    lightings.iter_mut().for_each(|mut lighting| lighting.transfer = None);
-    for (part, transfer) in foliage.iter().flat_map(|plant| &plant.1).zip(transfers) {
+        renewals[stand.plantings[0]].shadow = shadow;
+        transfers.push(plants.into_iter().flat_map(|plant| &plant.1).zip(found));
+    }
+    let is_outdated = |plant: &Plant| [0, season.day].contains(&renewals[plant.planting].day);
+    for (_, organs) in plants.iter().filter(|plant| is_outdated(plant.0)) {
+        Organs::of(organs).iter().for_each(|&entity| lightings.one_mut(entity).transfer = None);
+    }
+    for (part, transfer) in transfers.into_iter().flatten() {
         let kept =
             KeptTransfer { transfer, area_m2: part.area_m2, centre_m: part.body.bounds.centre().into() };
         lightings.one_mut(part.entity).transfer = Some(kept);
     }
+    *last = renewals;
 }
 
 fn light_organs(
     (season, order, backdrop): (Res<Season>, Res<Plants>, Res<Backdrop>),
-    (last, mut soil_light): (PerScene<LastRenewal>, ResMut<SoilLight>),
+    (last, mut soil_light): (PerScene<Vec<Renewal>>, ResMut<SoilLight>),
     mut plants: Query<(&Plant, Option<&Organs>, &mut CarbonBalance)>,
     mut all_organs: Query<(&Identity, &Ageing, &mut Lighting)>,
 ) {
@@ -180,13 +216,11 @@ fn light_organs(
     if let Some(ground) = &season.plan.ground {
         let bare = backdrop.surroundings(&season.scene, season.date(), season.weather());
         let bare_share = soil_light_share(&season.scene, ground, &bare, &daylight, season.day);
-        let (hidden_m2, scattered_m2) = (
-            f64::from(daylight.mean(last.shadow.hidden_m2)),
-            daylight.mixed(last.shadow.scattered_m2, daylight.shares),
-        );
+        let hidden_m2: f64 = last.iter().map(|own| f64::from(daylight.mean(own.shadow.hidden_m2))).sum();
+        let scattered_m2: f64 =
+            last.iter().map(|own| backdrop::radiation(own.shadow.scattered_m2, &daylight)).sum();
         // Plants with open sides can hide more than their own ground, and then scatter to more.
         let below_m2 = ground.area_m2.max(hidden_m2);
-        let scattered_m2 = f64::from(scattered_m2[PAR].midpoint(scattered_m2[NEAR_INFRARED]));
         soil_light.0 = bare_share * (1.0 - hidden_m2 / below_m2) + scattered_m2 / below_m2;
     }
 }

@@ -1,13 +1,15 @@
 //! The projection of coarse copies of the organs, among the obstacles and over the soil.
 
-use crownshy_space::light::{BySource, Shadow, Transfer, projection::Canopy, tracer::Surroundings};
+use crownshy_space::light::{
+    BySource, Shadow, Transfer, bands::Spectrum, projection::Canopy, tracer::Surroundings,
+};
 use rayon::prelude::*;
 
-use super::{Foliage, Part, optics};
+use super::{Foliage, Part, Stand, optics};
 use crate::{physiology::allometry::CM2_PER_M2, process::Season};
 
 /// The sky's lines for each of a scene's `rays_per_leaf_cm2`: on a square centimetre, at least and at most on a
-/// usual blade, and at least on a usual plant and on the whole scene.
+/// usual blade, and at least on a usual plant and on the whole stand.
 const LINES_PER_CM2: f32 = 4.0;
 const LINES_PER_BLADE: [f32; 2] = [48.0, 400.0];
 const LEAST_LINES_PER_PLANT: f32 = 1200.0;
@@ -20,7 +22,7 @@ const MOST_LINES: f32 = 40e6;
 /// So many organs are copied on one thread.
 const CHUNK: usize = 512;
 
-fn lines_per_m2(foliage: &[Foliage], rays_per_leaf_cm2: f32) -> f32 {
+fn lines_per_m2(foliage: &[&Foliage], rays_per_leaf_cm2: f32) -> f32 {
     let (mut all_m2, mut all_lines, mut finest_per_m2) = (f32::MIN_POSITIVE, 0.0, 0_f32);
     for planting in foliage.chunk_by(|a, b| a.0.planting == b.0.planting) {
         let parts = || planting.iter().flat_map(|plant| &plant.1);
@@ -39,16 +41,15 @@ fn lines_per_m2(foliage: &[Foliage], rays_per_leaf_cm2: f32) -> f32 {
 
 /// For each part, by plant. `bare` is the scene without its plants, and the light that it leaves on the ground.
 pub(super) fn transfers(
-    foliage: &[Foliage],
+    foliage: &[&Foliage],
+    stand: &Stand,
     season: &Season,
-    bare: (&Surroundings, BySource<f32>),
+    bare: (&Surroundings, BySource<Spectrum>),
 ) -> (Vec<Transfer>, Shadow) {
     let parts = Vec::from_iter(
         foliage.iter().flat_map(|(plant, parts)| parts.iter().map(move |part| (*plant, part))),
     );
-    if parts.is_empty() {
-        return Default::default();
-    }
+
     let of_chunk = |(chunk, parts): (usize, &[(_, &Part)])| {
         let (mut own, mut numbered) = (Vec::new(), Vec::new());
         for (number, (_, part)) in ((chunk * CHUNK) as u32..).zip(parts) {
@@ -66,6 +67,7 @@ pub(super) fn transfers(
         areas_m2: &Vec::from_iter(parts.iter().map(|(_, part)| part.area_m2)),
         soil_reflectance: settings.soil_reflectance,
         period_m: scene.period_m,
+        ground_m2: stand.shaded_ground_m2,
         lines_per_m2: lines_per_m2(foliage, settings.rays_per_leaf_cm2),
         seed: season.day,
     };

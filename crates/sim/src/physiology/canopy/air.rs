@@ -22,7 +22,8 @@ const TURBULENCE_FACTOR: f64 = 2.0;
 /// The leaves of a deep canopy have this share of the wind at its top, where most of their light is.
 const SHELTERED_SHARE: f64 = 0.6;
 
-pub(crate) struct Stand {
+/// Of a stand, as the wind meets it.
+pub(crate) struct Layout {
     pub ground_m2: f64,
     pub height_m: f64,
     pub leaf_m2: f64,
@@ -39,7 +40,7 @@ pub(crate) struct Ventilation {
 
 impl Ventilation {
     /// By the logarithmic profile of wind. A small plot is also swept from the side.
-    pub fn outdoors(stand: &Stand, wind_m_s: f64) -> Self {
+    pub fn outdoors(stand: &Layout, wind_m_s: f64) -> Self {
         let (wind_m_s, height_m) = (wind_m_s.max(LEAST_WIND_M_S), stand.height_m.max(LEAST_HEIGHT_M));
         let profile = |above_m: f64| {
             ln((above_m + (1.0 - DISPLACEMENT_SHARE) * height_m) / (ROUGHNESS_SHARE * height_m))

@@ -1,10 +1,11 @@
-//! All the leaves of a scene at one moment. They share its air, so a planting's leaf is solved for a few levels
+//! All the leaves of a stand at one moment. They share its air, so a planting's leaf is solved for a few levels
 //! of light, and each organ's sunlit and shaded parts take their shares of those.
 
 pub(crate) mod air;
 mod levels;
 #[cfg(test)]
 mod tests;
+pub(crate) mod whole_day;
 
 use std::ops::Range;
 
@@ -36,7 +37,7 @@ pub(crate) struct Green {
     pub capacity_share: f32,
 }
 
-/// A plant's planting, and where its organs are in the list.
+/// The index of a plant's planting among its stand's, and where its organs are in the list.
 pub(crate) struct Member {
     pub planting: usize,
     pub organs: Range<usize>,

@@ -5,7 +5,7 @@ use crownshy_formats::weather::saturation_kpa;
 use crownshy_space::light::{SKY, SUN_POSITIONS};
 use crownshy_testing::Dice;
 
-use super::{air::Stand, *};
+use super::{air::Layout, *};
 use crate::physiology::leaf::{AIR_J_MOL_K, PRESSURE_KPA, VAPOUR_J_MOL};
 
 const LEAVES: usize = 200;
@@ -80,7 +80,7 @@ fn a_closed_field_transpires_far_less_than_its_leaves_would_in_free_air_and_a_lo
     let species = Species::default();
     let kept_share = |lai: f32, has_open_sides| {
         let (organs, daylight) = (layers(lai, &mut Dice::new(2)), bright(30.0));
-        let stand = Stand { ground_m2: 1.0, height_m: 0.8, leaf_m2: lai.into(), has_open_sides };
+        let stand = Layout { ground_m2: 1.0, height_m: 0.8, leaf_m2: lai.into(), has_open_sides };
         let [within, free] = [Ventilation::outdoors(&stand, 2.0).mol_s, None].map(|mol_s| {
             let canopy = at_noon(&organs, &daylight, SUMMER, mol_s);
             canopy.of_plant(0, 0, &canopy.solve(&[Leaf::of(&species)], 1.0)).gases.z
@@ -96,7 +96,7 @@ fn in_any_weather_the_wind_carries_off_just_what_the_leaves_give() {
     let (species, mut dice) = (Species::default(), Dice::new(3));
     for round in 0..400 {
         let (lai, air_c) = (dice.between(0.01, 12.0), f64::from(dice.between(-25.0, 50.0)));
-        let stand = Stand {
+        let stand = Layout {
             ground_m2: 1.0,
             height_m: dice.between(0.05, 4.0).into(),
             leaf_m2: lai.into(),

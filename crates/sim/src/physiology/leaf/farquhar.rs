@@ -37,8 +37,10 @@ fn michaelis_ppm(for_co2_ppm: f64, for_oxygen: f64) -> f64 {
     for_co2_ppm * (1.0 + OXYGEN_MMOL_MOL / for_oxygen)
 }
 
-pub(super) fn rubisco_limited_at_25_c(vcmax: f64, internal_ppm: f64) -> f64 {
-    vcmax * (internal_ppm - COMPENSATION[0]) / (internal_ppm + michaelis_ppm(FOR_CO2[0], FOR_OXYGEN[0]))
+/// What this Vcmax gives at 25 °C and a usual Ci.
+pub(super) fn usual_rate_umol_m2_s(vcmax: f64) -> f64 {
+    const INTERNAL_PPM: f64 = 280.0;
+    vcmax * (INTERNAL_PPM - COMPENSATION[0]) / (INTERNAL_PPM + michaelis_ppm(FOR_CO2[0], FOR_OXYGEN[0]))
 }
 
 /// The CO2 that four electrons fix.

@@ -14,7 +14,6 @@ use crownshy_config::{
     Species,
     species::{Pathway, Photosynthesis},
 };
-use crownshy_formats::weather::saturation_kpa;
 pub use cuvette::Cuvette;
 use energy_balance::Blade;
 pub(crate) use energy_balance::{
@@ -41,12 +40,6 @@ pub(crate) struct Air {
     pub vapour_kpa: f64,
     pub co2_ppm: f64,
     pub wind_m_s: f64,
-}
-
-impl Air {
-    pub fn deficit_kpa(&self) -> f64 {
-        saturation_kpa(self.air_c) - self.vapour_kpa
-    }
 }
 
 /// All that a leaf has to go by. Areas are of one side.
@@ -206,7 +199,7 @@ impl<'a> Leaf<'a> {
         let Photosynthesis { day_respiration_share, max_rate_umol_m2_s, capacities, temperatures_c, .. } =
             self.parameters;
         let rate = capacities.as_ref().map_or(f64::from(*max_rate_umol_m2_s), |capacities| {
-            farquhar::rubisco_limited_at_25_c(capacities.vcmax.at_25_umol_m2_s, self.reference_ppm)
+            farquhar::usual_rate_umol_m2_s(capacities.vcmax.at_25_umol_m2_s)
         });
         // It rises no further in heat that has stopped photosynthesis.
         let warmth = powf(self.respiration_q10, (leaf_c.min(temperatures_c[3].into()) - REFERENCE_C) / 10.0);

@@ -48,15 +48,15 @@ impl<'de> Deserialize<'de> for day::Soil {
     }
 }
 
-impl Serialize for day::LastRenewal {
+impl Serialize for day::Renewal {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        LastRenewal::of(self).serialize(serializer)
+        Renewal::of(self).serialize(serializer)
     }
 }
 
-impl<'de> Deserialize<'de> for day::LastRenewal {
+impl<'de> Deserialize<'de> for day::Renewal {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Ok(LastRenewal::deserialize(deserializer)?.restore().unwrap_or_default())
+        Ok(Renewal::deserialize(deserializer)?.restore().unwrap_or_default())
     }
 }
 
@@ -392,9 +392,10 @@ mirrors! {
         assimilation_umol_m2_s: f32,
     }
 
-    struct LastRenewal for day::LastRenewal {
+    struct Renewal for day::Renewal {
         day: u32,
         organs: u32,
+        plantings: u32,
         shadow: Shadow,
     }
 

@@ -10,7 +10,7 @@ mod tests;
 
 use std::{array::from_fn, f32::consts::TAU};
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3A, Vec3Swizzles};
 use lines::{Lines, Quad};
 use rayon::prelude::*;
 use scattering::{Arrivals, Soil, Views};
@@ -27,6 +27,11 @@ use crate::geometry::{Aabb, Triangle};
 /// An organ that so many of the sky's lines cross, on average, can tell how shaded it is.
 const TELLING_LINES: f32 = 8.0;
 
+/// No shadow that is traced is longer than this multiple of the height of what casts it.
+pub fn longest_shadow_factor(suns: &[Vec3A]) -> f32 {
+    suns.iter().fold(sky::direction(0, 0.0).y, |lowest, sun| lowest.min(sun.y)).recip()
+}
+
 pub struct Canopy<'a> {
     /// Each with the number of its organ.
     pub triangles: &'a [(Triangle, u32)],
@@ -36,6 +41,8 @@ pub struct Canopy<'a> {
     /// Of PAR.
     pub soil_reflectance: f32,
     pub period_m: Option<Vec2>,
+    /// The tile, or in the open the ground that the shadows fall on. It is lit evenly, and scatters to the plants.
+    pub ground_m2: f32,
     /// The sky's lines that cross a square metre of any organ.
     pub lines_per_m2: f32,
     /// Turns the sky's directions and moves the lattices, so that what one day misses another finds.
@@ -45,7 +52,7 @@ pub struct Canopy<'a> {
 pub struct Projected {
     pub organs: Vec<Transfer>,
     pub shadow: Shadow,
-    /// The tile, or in the open a patch that holds the plants' shadows.
+    /// That of the canopy, or more if its shadows did not fit on it.
     pub ground_m2: f32,
     /// All that falls on that.
     pub on_soil_m2: BySource<Spectrum>,
@@ -71,11 +78,11 @@ impl Direct {
 
 impl Canopy<'_> {
     /// `bare` is the scene without its plants, and `bare_shares` the light that it leaves on the ground.
-    pub fn project(&self, bare: &Surroundings, mut bare_shares: BySource<f32>) -> Projected {
+    pub fn project(&self, bare: &Surroundings, mut bare_shares: BySource<Spectrum>) -> Projected {
         let quads: Vec<Quad> = self.triangles.chunks(4).map(Quad::of).collect();
         let bounds =
             self.triangles.iter().fold(Aabb::around([]), |all, (triangle, _)| all.union(triangle.bounds()));
-        let bounds = if bounds.is_empty() { Aabb::around([glam::Vec3A::ZERO]) } else { bounds };
+        let bounds = if bounds.is_empty() { Aabb::around([Vec3A::ZERO]) } else { bounds };
         let extent = (bounds.centre().xz(), bounds.size().with_y(bounds.max.y).max_element());
         let lattice = Lattice::new(sky::DIRECTIONS as f32 / self.lines_per_m2, extent, self.period_m);
         let whole = (bare.has_obstacles() || !bare.lamps.is_empty()).then(|| {
@@ -92,27 +99,24 @@ impl Canopy<'_> {
         self.add_sun(&mut direct, &quads, extent, bare);
         let views = self.add_sky(&mut direct, &quads, lattice, whole.as_ref().map(|whole| (bare, whole)));
         let line_m2 = lattice.cell_m2() / sky::DIRECTIONS as f32;
-        if let Some(whole) = &whole {
+        if let Some(whole) = whole.as_ref().filter(|_| !bare.lamps.is_empty()) {
             let wanted_hits = (direct.hidden_m2[SKY] / line_m2) as u32;
-            let (hits, on_soil_m2) = whole.lamplight_on_plants(bounds, wanted_hits, self.seed);
+            let (hits, on_soil_m2) = whole.lamplight_on_plants(self.triangles, wanted_hits, self.seed);
             hits.iter().for_each(|hit| direct.add(LAMPS, hit.face, hit.light_m2, hit.towards_lamp.into()));
-            let on_plants_m2: f32 = direct.organs.iter().map(|organ| organ.direct_m2[LAMPS]).sum();
-            // In a tile the rays account for all of the lamps' light.
-            if let Some(period_m) = self.period_m.filter(|_| !hits.is_empty()) {
-                bare_shares[LAMPS] = (on_plants_m2 + on_soil_m2) / period_m.element_product();
+            let on_plants_m2: Spectrum = hits.iter().map(|hit| hit.light_m2).sum();
+            // In a tile, rays from the lamps account for all of their light.
+            if let Some(on_soil_m2) = on_soil_m2.filter(|_| self.period_m.is_some()) {
+                bare_shares[LAMPS] = (on_plants_m2 + on_soil_m2) / self.ground_m2;
             }
-            direct.hidden_m2[LAMPS] = on_plants_m2 / bare_shares[LAMPS].max(f32::EPSILON);
+            direct.hidden_m2[LAMPS] = on_plants_m2[PAR] / bare_shares[LAMPS][PAR].max(f32::EPSILON);
         }
 
-        let patch_m = self.period_m.unwrap_or(bounds.size().xz() + bounds.max.y);
-        let ground_m2 =
-            patch_m.element_product().max(direct.hidden_m2[SUN]).max(direct.hidden_m2[SKY]).max(line_m2);
+        let ground_m2 = self.ground_m2.max(direct.hidden_m2[SUN]).max(direct.hidden_m2[SKY]).max(line_m2);
         let soil =
             Soil { reflectance: bands::soil_reflectance(self.soil_reflectance), lines: ground_m2 / line_m2 };
-        let colours = [Spectrum::ONE, Spectrum::ONE, bare.lamps.spectrum()];
-        let through_gaps_m2: BySource<Spectrum> = from_fn(|source| {
-            colours[source] * bare_shares[source] * (ground_m2 - direct.hidden_m2[source]).max(0.0)
-        });
+
+        let through_gaps_m2: BySource<Spectrum> =
+            from_fn(|source| bare_shares[source] * (ground_m2 - direct.hidden_m2[source]).max(0.0));
         let Direct { mut organs, faces, hidden_m2 } = direct;
         let scatter = |(source, faces): (usize, Vec<Spectrum>)| {
             let first = Arrivals { faces, soil: through_gaps_m2[source] };
@@ -144,7 +148,7 @@ impl Canopy<'_> {
 
     fn add_sun(&self, direct: &mut Direct, quads: &[Quad], extent: (Vec2, f32), bare: &Surroundings) {
         let Some(suns) = bare.suns else { return };
-        let from_position = |(position, sun): (usize, glam::Vec3A)| {
+        let from_position = |(position, sun): (usize, Vec3A)| {
             // Shadows lengthen as the sun sinks, and the cells grow with them.
             let cell_m2 = 0.5 * sky::DIRECTIONS as f32 / self.lines_per_m2 / sun.y;
             let lattice = Lattice::new(cell_m2, extent, self.period_m)

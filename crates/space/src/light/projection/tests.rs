@@ -73,6 +73,7 @@ impl Plot {
             areas_m2: &Vec::from_iter(self.leaves.iter().map(Triangle::area)),
             soil_reflectance: self.soil_reflectance,
             period_m,
+            ground_m2: period_m.map_or(6.0, Vec2::element_product),
             lines_per_m2,
             seed: 3,
         };
@@ -217,4 +218,11 @@ fn threads_change_no_bit() {
         pool.install(|| plot.project(10_000.0).organs)
     };
     assert!(on(1) == on(3));
+}
+
+#[test]
+fn endless_lamps_light_seedlings_as_an_even_sky_does() {
+    let mut plot = Plot::of(leaves(0.001, None), TILE);
+    plot.lamps.all = vec![lamp([0.3, 5.0, 0.1], 1.0)];
+    assert_near(plot.project(1e7).organs.iter().map(|organ| organ.direct_m2[LAMPS]).sum(), 0.001, 0.03);
 }

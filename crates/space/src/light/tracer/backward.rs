@@ -8,10 +8,7 @@ use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use super::{Lamps, Landscape, Optics, TriangleSet, evenly, lambertian, landscape::Step};
 use crate::{
     geometry::Triangle,
-    light::{
-        BySource, SUN_POSITIONS,
-        bands::{PAR, Spectrum},
-    },
+    light::{BySource, SUN_POSITIONS, bands::Spectrum},
 };
 
 const MOST_BOUNCES: usize = 50;
@@ -62,9 +59,9 @@ impl Surroundings<'_> {
         Self { landscapes, organs: organs.collect(), soil_reflectance, ..*self }
     }
 
-    /// The PAR from each source on level ground, as a share of that in the open. `spot` places a point of the unit square there.
-    pub fn on_the_ground(&self, spot: impl Fn(Vec2) -> Vec3A, rounds: u32, seed: u32) -> BySource<f32> {
-        let (mut dice, mut sums) = (Xoshiro256PlusPlus::seed_from_u64(seed.into()), [0.0; 3]);
+    /// The light from each source on level ground, over its PAR in the open. `spot` places a point of the unit square there.
+    pub fn on_the_ground(&self, spot: impl Fn(Vec2) -> Vec3A, rounds: u32, seed: u32) -> BySource<Spectrum> {
+        let (mut dice, mut sums) = (Xoshiro256PlusPlus::seed_from_u64(seed.into()), DARK);
         let samples = rounds * SUN_POSITIONS as u32;
         for index in 0..samples {
             let (position, sample) =
@@ -72,14 +69,14 @@ impl Surroundings<'_> {
             let (landscape, point) = (self.landscape(position), spot(Vec2::from_slice(&sample)));
             let upward = lambertian(Vec3A::Y, Vec2::from_slice(&sample[2..]));
             let passed = |direction| landscape.passed_share(point, direction, f32::INFINITY);
-            let (lamplight, is_above) = self.lamplight(landscape, (point, Vec3A::Y), &mut dice);
+            let (lamplight, towards_lamp) = self.lamplight(landscape, (point, Vec3A::Y), &mut dice);
             let direct = [
                 self.suns.map_or(Spectrum::ZERO, |suns| passed(suns[position])),
                 passed(upward),
-                lamplight * f32::from(is_above),
+                lamplight * f32::from(towards_lamp.y > 0.0),
             ];
             let scattered = self.off_an_obstacle(position, point, upward, &mut dice);
-            sums = from_fn(|source| sums[source] + (direct[source] + scattered[source])[PAR]);
+            sums = from_fn(|source| sums[source] + direct[source] + scattered[source]);
         }
         sums.map(|sum| sum / samples as f32)
     }
@@ -140,6 +137,7 @@ impl Surroundings<'_> {
             let start = landscape.just_off(point, normal * cosine.signum());
             (landscape.passed_share(start, direction, f32::INFINITY) * cosine.abs() * weight, cosine > 0.0)
         };
+        let (lamplight, towards_lamp) = self.lamplight(landscape, (point, normal), dice);
         // Trackers stand as they do for one position of the sun. Otherwise any will serve.
         let position = if self.landscapes.len() > 1 {
             position
@@ -149,25 +147,25 @@ impl Surroundings<'_> {
         [
             self.suns.map_or((Spectrum::ZERO, true), |suns| from(suns[position], suns[position].y.recip())),
             from(skyward(Vec2::new(dice.random(), dice.random())), 2.0),
-            self.lamplight(landscape, (point, normal), dice),
+            (lamplight, towards_lamp.dot(normal) > 0.0),
         ]
     }
 
-    /// The light of all lamps as one of them tells it.
-    fn lamplight(
+    /// The light of all lamps as one of them tells it, and the direction to that one.
+    pub(super) fn lamplight(
         &self,
         landscape: &Landscape,
         (point, normal): (Vec3A, Vec3A),
         dice: &mut Xoshiro256PlusPlus,
-    ) -> (Spectrum, bool) {
+    ) -> (Spectrum, Vec3A) {
         let Some((light, way)) = self.lamps.draw_for(point, normal, dice) else {
-            return (Spectrum::ZERO, true);
+            return (Spectrum::ZERO, Vec3A::Y);
         };
         let direction = way.normalize_or(Vec3A::Y);
         let side = normal.dot(direction).signum();
         (
             light * landscape.passed_share(landscape.just_off(point, normal * side), direction, way.length()),
-            side > 0.0,
+            direction,
         )
     }
 }

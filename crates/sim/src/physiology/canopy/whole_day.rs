@@ -1,0 +1,111 @@
+//! A stand's leaves through a day, and how far each plant's stomata close for the water that it gets.
+
+use crownshy_space::light::Daylight;
+use rayon::prelude::*;
+
+use super::{Canopy, Climate, Green, Member, Solution, Totals};
+use crate::physiology::leaf::Leaf;
+
+/// The canopy is solved for as many of these openings as it takes, and each plant lies between two.
+const OPENING_SHARES: [f64; 7] = [1.0, 0.6, 0.35, 0.2, 0.1, 0.04, 0.0];
+pub(crate) const WATER_KG_MMOL: f64 = 18.015e-6;
+
+/// The canopy with all stomata equally far open.
+struct Opening {
+    /// By moment.
+    solutions: Vec<Solution>,
+    /// By plant.
+    water_kg: Vec<f64>,
+}
+
+/// Two openings, and a plant's share in each.
+#[derive(Clone, Copy)]
+pub(crate) struct Closure([(usize, f64); 2]);
+
+pub(crate) struct CanopyDay {
+    pub plants: Vec<Member>,
+    organs: Vec<Green>,
+    /// By moment.
+    canopies: Vec<Canopy>,
+    openings: Vec<Opening>,
+}
+
+impl CanopyDay {
+    /// `leaves` is by planting.
+    pub fn new(
+        climates: Vec<Climate>,
+        daylight: &Daylight,
+        (plants, organs): (Vec<Member>, Vec<Green>),
+        leaves: &[Leaf],
+    ) -> Self {
+        let canopy = |climate| Canopy::new(climate, daylight, (&plants, &organs), leaves.len());
+        let canopies = climates.into_par_iter().map(canopy).collect();
+        let mut day = Self { plants, organs, canopies, openings: Vec::new() };
+        day.add_opening(leaves);
+        day
+    }
+
+    /// What a plant would transpire if its roots gave it all that it asks.
+    pub fn demand_kg(&self, plant: usize) -> f64 {
+        self.openings[0].water_kg[plant]
+    }
+
+    fn add_opening(&mut self, leaves: &[Leaf]) {
+        let opening_share = OPENING_SHARES[self.openings.len()];
+        let solutions: Vec<_> =
+            self.canopies.par_iter().map(|canopy| canopy.solve(leaves, opening_share)).collect();
+        let of_plant = |(index, plant): (usize, &Member)| {
+            let mmol = |(canopy, solution): (&Canopy, _)| {
+                canopy.of_plant(index, plant.planting, solution).gases.z
+                    * f64::from(canopy.climate.moment.span_s)
+            };
+            self.canopies.iter().zip(&solutions).map(mmol).sum::<f64>() * WATER_KG_MMOL
+        };
+        let water_kg = self.plants.par_iter().with_min_len(64).enumerate().map(of_plant).collect();
+        self.openings.push(Opening { solutions, water_kg });
+    }
+
+    /// That at which a plant transpires just what it gets.
+    pub fn closure(&mut self, plant: usize, supply_kg: f64, leaves: &[Leaf]) -> Closure {
+        for opening in 0..OPENING_SHARES.len() {
+            if opening == self.openings.len() {
+                self.add_opening(leaves);
+            }
+            let wider = opening.saturating_sub(1);
+            let [more_kg, less_kg] = [wider, opening].map(|opening| self.openings[opening].water_kg[plant]);
+            if less_kg <= supply_kg {
+                let share = if more_kg > less_kg { (supply_kg - less_kg) / (more_kg - less_kg) } else { 0.0 };
+                return Closure([(wider, share), (opening, 1.0 - share)]);
+            }
+        }
+        Closure([(OPENING_SHARES.len() - 1, 1.0), (0, 0.0)])
+    }
+
+    fn blend(
+        &self,
+        Closure(parts): Closure,
+        moment: usize,
+        of: impl Fn(&Canopy, &Solution) -> Totals,
+    ) -> Totals {
+        parts.iter().filter(|part| part.1 > 0.0).fold(Totals::default(), |sum, &(opening, share)| {
+            sum.plus(of(&self.canopies[moment], &self.openings[opening].solutions[moment]), share)
+        })
+    }
+
+    pub fn of_plant(&self, plant: usize, closure: Closure, moment: usize) -> Totals {
+        self.blend(closure, moment, |canopy, solution| {
+            canopy.of_plant(plant, self.plants[plant].planting, solution)
+        })
+    }
+
+    pub fn of_organ(
+        &self,
+        (plant, organ): (usize, usize),
+        closure: Closure,
+        moment: usize,
+        daylight: &Daylight,
+    ) -> Totals {
+        let (organ, planting) = (&self.organs[organ], self.plants[plant].planting);
+        self.blend(closure, moment, |canopy, solution| canopy.of_organ(organ, planting, daylight, solution))
+    }
+}

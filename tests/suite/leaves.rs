@@ -149,15 +149,20 @@ fn in_a_drought_stomata_close_and_leaves_warm_and_make_less() {
     assert!(dry_noon.leaf_c.unwrap() > wet_noon.leaf_c.unwrap() + 1.5, "{wet_noon:?} {dry_noon:?}");
     assert!(dry_noon.conductance_mol_m2_s.unwrap() < 0.5 * wet_noon.conductance_mol_m2_s.unwrap());
     assert!(dry_noon.assimilation_umol_m2_s < 0.6 * wet_noon.assimilation_umol_m2_s);
+}
 
-    let frame = wet.frame();
+#[test]
+fn the_organs_transpiration_at_noon_adds_up_to_that_hours() {
+    // By then its leaves grow no more between the light and the day's end.
+    let simulation = field(&[("days", "105")]);
+    let (frame, noon) = (simulation.frame(), &simulation.hours()[12]);
     let ground_m2 = frame.figures.leaf_area_m2 / frame.figures.lai;
     let of_organs: f32 = frame
         .organs
         .iter()
         .filter_map(|organ| Some(organ.midday?.transpiration_mmol_m2_s * organ.area_m2))
         .sum();
-    let share = f64::from(of_organs) * 3600.0 * 18.015e-6 / ground_m2 / wet_noon.transpiration_mm;
+    let share = f64::from(of_organs) * 3600.0 * 18.015e-6 / ground_m2 / noon.transpiration_mm;
     assert!((share - 1.0).abs() < 0.03, "{share}");
 }
 

@@ -256,16 +256,29 @@ fn lamps_and_glass_give_the_light_their_colour() {
     );
 }
 
+/// After Ballaré, Scopel and Sánchez (1990): the same neighbours, with and without the far red that they scatter.
 #[test]
-fn a_plant_stretches_for_neighbours_that_have_hardly_shaded_it() {
-    let [near, far] = ["0.22", "2"].map(|apart_m| {
-        let rows = format!("Rows(rows: 1, per_row: 1, row_spacing_m: {apart_m}, plant_spacing_m: {apart_m})");
-        stand(&[("plantings.0.layout", &rows), ("days", "30"), ("rays_per_leaf_cm2", "2")])
-    });
-    let ([near_light, near_ratio], [far_light, far_ratio]) = (light_and_ratio(&near), light_and_ratio(&far));
+fn a_plant_stretches_for_neighbours_that_hardly_shade_it() {
+    let beside = |north_m: f32, far_red_share: f32| {
+        let hedge = format!(
+            "(species: \"sunflower\", layout: Rows(rows: 5, per_row: 1, row_spacing_m: 0.2, plant_spacing_m: 0.2), offset_m: (0, -{north_m}), \
+             transplant_age_days: 25, parameters: (photosynthesis: (far_red_scattered_share: {far_red_share})))"
+        );
+        let plantings = format!("[(species: \"soybean\", layout: Single()), {hedge}]");
+        let frame = grown(&[
+            ("plantings", &plantings),
+            ("sowing", "2025-04-01"),
+            ("days", "40"),
+            ("collisions", "Off"),
+        ]);
+        (light_and_ratio(&frame), frame.plants[0].height_m)
+    };
+    let ([alone_light, _], alone_m) = beside(60.0, 0.75);
+    let [([green_light, green_ratio], green_m), ([_, black_ratio], black_m)] =
+        [0.75, 0.0].map(|share| beside(0.45, share));
     assert!(
-        near_light > 0.85 * far_light && near_ratio < 0.93 * far_ratio,
-        "{near_light} {far_light} {near_ratio} {far_ratio}"
+        green_light > 0.88 * alone_light && green_ratio < 0.9 * black_ratio,
+        "{green_light} {alone_light} {green_ratio} {black_ratio}"
     );
-    assert!(near.figures.height_m > 1.02 * far.figures.height_m, "{:?} {:?}", near.figures, far.figures);
+    assert!(green_m > 1.05 * alone_m.max(black_m), "{green_m} {alone_m} {black_m}");
 }

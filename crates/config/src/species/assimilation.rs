@@ -14,7 +14,7 @@ settings! {
         first_leaves_share: f32 = 1.0, range(0.1, 1.0);
         /// Leaves that are born later reach more, and all of it once the plant is this old.
         adult_leaves_cd: f32 = 1200.0, range(1.0, 100_000.0), unit("°Cd");
-        /// A leaf's capacity follows its share of full light by this power, as its nitrogen moves to brighter leaves.
+        /// A leaf's capacity follows by this power the share of full light that red over far red tells of, as its nitrogen moves to brighter leaves.
         shade_acclimation_power: f32 = 0.0, range(0.0, 1.0);
         /// Molecules of CO2 fixed per absorbed photon in dim light, at 25 °C and 350 ppm.
         quantum_yield: f32 = 0.055, range(0.0, 0.125);

@@ -81,7 +81,7 @@ fn open_stomata(
                         let capacity_share = photosynthesis::capacity_share(
                             &species.photosynthesis,
                             organ.born_cd,
-                            lighting.light_share,
+                            lighting.remembered(),
                         );
                         let absorptance = optics(plant, organ).absorptance();
                         greens.push(Green { transfer, absorptance, area_m2, active_share, capacity_share });

@@ -6,7 +6,9 @@ use crownshy_config::{
     species::{Assimilation, Photosynthesis},
 };
 use crownshy_formats::weather::DayWeather;
+use crownshy_space::light::bands::Spectrum;
 
+use super::shade::sensed_light_share;
 use crate::plant::{Ageing, Identity, Stress};
 
 /// CH2O.
@@ -25,11 +27,12 @@ pub(crate) fn active_share(species: &Species, organ: &Identity, ageing: &Ageing,
     kind_share * (1.0 - ageing.old_share) * fed_share.max(0.0) as f32
 }
 
-/// Later leaves are thicker, and take up more in full light (Lugg and Sinclair 1981). Shaded ones take up less (Field 1983).
-pub(crate) fn capacity_share(leaves: &Photosynthesis, born_cd: f64, light_share: f32) -> f32 {
+/// Later leaves are thicker, and take up more in full light (Lugg and Sinclair 1981). Those that other leaves
+/// shade take up less (Field 1983).
+pub(crate) fn capacity_share(leaves: &Photosynthesis, born_cd: f64, light: Spectrum) -> f32 {
     let by_rank =
         1.0 - (1.0 - leaves.first_leaves_share) * (1.0 - born_cd as f32 / leaves.adult_leaves_cd).max(0.0);
-    by_rank * powf(light_share.clamp(DEEPEST_SHADE_SHARE, 1.0), leaves.shade_acclimation_power)
+    by_rank * powf(sensed_light_share(light).max(DEEPEST_SHADE_SHARE), leaves.shade_acclimation_power)
 }
 
 pub(crate) fn sugar_g(uptake_umol: f64) -> f64 {

@@ -169,7 +169,11 @@ fn doubtful_air_is_left_out_with_its_cause() {
         (format!("time,temp,srad (W/m2),rh\n{}", hours(twice)), "rh_percent is missing"),
         (dssat("  2.00", "  WIND", "   2.4"), "too little for the format's km/d"),
         (dssat("  2.00", "  DEWP  WIND", "   0.0   0.0"), "the wind is left out, since it is 0 in every row"),
-        (dssat("  2.00", "  DEWP  WIND", "     71.3"), "wind_m_s is missing"),
+        (dssat("  2.00", "  DEWP  WIND", "     71.3"), "no value stands under the heading WIND"),
+        (
+            dssat("  2.00", "  DEWP  WIND  EVAP  RHUM", "       71.3      90.0"),
+            "no value stands under the heading WIND",
+        ),
         (epw(|hour| [99.9, 999.0, if hour == 3 { 999.0 } else { 3.0 }]), "wind_m_s is missing"),
         (epw(|_| [0.0; 3]), "the humidity is left out, since it is 0 in every row"),
     ] {

@@ -56,7 +56,7 @@ fn the_whole_leaf_is_near_that_peers() {
 }
 
 /// An artificial leaf 3 cm wide, with pores on one face, in a dark wind tunnel: Schymanski and Or (2017), figure 6a.
-/// Their own solution misses the latent heat by an RMSE of 14 W/m².
+/// Their own solution misses the latent heat by up to 6%.
 #[test]
 fn a_wet_leaf_loses_the_heat_that_was_measured() {
     let mut species = species(Pathway::C3);
@@ -72,7 +72,7 @@ fn a_wet_leaf_loses_the_heat_that_was_measured() {
             air,
             ..Cuvette { par_umol_m2_s: 0.0, ..Cuvette::USUAL }.conditions(&species)
         });
-        assert_near(VAPOUR_J_MOL * found.flows.transpiration_mol_m2_s, latent_w_m2, 14.0);
+        assert_near(VAPOUR_J_MOL * found.flows.transpiration_mol_m2_s, latent_w_m2, 0.06 * latent_w_m2);
         assert_near(found.leaf_c, leaf_c, 0.6);
     }
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crownshy_base::error::Result;
-use crownshy_config::Edit;
+use crownshy_config::{Edit, built_in_species};
 use crownshy_native::disk;
 use crownshy_sim::physiology::leaf::{Cuvette, Exchange};
 use crownshy_studies::leaf_curves::Curves;
@@ -64,7 +64,15 @@ fn in_words(leaf: &Exchange) -> String {
 
 pub(super) fn run(options: &Options) -> Result<()> {
     let of_species = |edit: &Edit| Edit::new(&format!("plantings.0.parameters.{}", edit.path), &edit.value);
-    let scene = scenes::load(Some(&options.species), &Vec::from_iter(options.set.iter().map(of_species)))?;
+    let edits = options.set.iter().map(of_species);
+    // An example of the same name may grow another cultivar.
+    let scene = match built_in_species().find(|name| options.species.as_os_str() == *name) {
+        Some(name) => scenes::load(
+            None,
+            &Vec::from_iter([Edit::to("plantings.0.species", &name.to_owned())].into_iter().chain(edits)),
+        )?,
+        None => scenes::load(Some(&options.species), &Vec::from_iter(edits))?,
+    };
     let (species, &Options { par, co2, air_c, rh, wind, leaf_c, .. }) = (&scene.crops[0].species, options);
     let cuvette = Cuvette { par_umol_m2_s: par, co2_ppm: co2, air_c, rh_percent: rh, wind_m_s: wind, leaf_c };
     let leaf = cuvette.exchange(species)?;

@@ -77,7 +77,7 @@ impl Mesher {
 
     /// About how much memory an organ of this shape takes, with yesterday's mesh and its triangles for light.
     pub(crate) fn organ_bytes(&self) -> u64 {
-        const ORGAN_BYTES: usize = 1200;
+        const ORGAN_BYTES: usize = 1900;
         const VERTEX_BYTES: usize = 32;
         const LIGHT_TRIANGLE_BYTES: usize = 240;
         let (topology, light_triangles) = match self {

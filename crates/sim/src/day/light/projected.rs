@@ -59,10 +59,10 @@ pub(super) fn transfers(
         numbered
     };
 
-    let chunks: Vec<Vec<_>> = parts.par_chunks(CHUNK).enumerate().map(of_chunk).collect();
+    let triangles = parts.par_chunks(CHUNK).enumerate().map(of_chunk).collect::<Vec<_>>().concat();
     let (scene, settings) = (&season.scene, &season.scene.settings);
     let canopy = Canopy {
-        triangles: &chunks.concat(),
+        triangles: &triangles,
         optics: &Vec::from_iter(parts.iter().map(|(plant, part)| optics(plant, part.organ))),
         areas_m2: &Vec::from_iter(parts.iter().map(|(_, part)| part.area_m2)),
         soil_reflectance: settings.soil_reflectance,

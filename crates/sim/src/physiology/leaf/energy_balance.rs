@@ -84,9 +84,10 @@ impl BoundaryLayer {
 }
 
 impl Flows {
-    /// The energy that is left over, as the degrees by which convection and radiation alone would have to carry it off.
+    /// The energy that is left over, as the degrees by which the leaf would warm to lose it if its stomata stayed as they are.
     #[inline]
     pub(super) fn surplus_k(&self, radiation_w_m2: f64, warmth_k: f64) -> f64 {
-        (radiation_w_m2 - VAPOUR_J_MOL * self.transpiration_mol_m2_s) / self.cooling_w_m2_k - warmth_k
+        let lost_w_m2 = VAPOUR_J_MOL * self.transpiration_mol_m2_s + self.cooling_w_m2_k * warmth_k;
+        (radiation_w_m2 - lost_w_m2) / (self.cooling_w_m2_k + self.evaporative_w_m2_k)
     }
 }

@@ -28,7 +28,7 @@ use super::temperature::plateau;
 const REFERENCE_C: f64 = 25.0;
 const REFERENCE_PPM: f64 = 350.0;
 const REFERENCE_DEFICIT_KPA: f64 = 1.2;
-/// The air crosses a blade at any angle, and so over less than the root of its length times its width.
+/// The air's mean way across a blade, as a share of its width (Campbell and Norman 1998).
 const CROSSING_SHARE: f64 = 0.8;
 /// Water diffuses so much faster than CO2 through stomata, and through a boundary layer.
 const DIFFUSION_FACTORS: [f64; 2] = [1.6, 1.37];
@@ -119,7 +119,7 @@ impl<'a> Leaf<'a> {
             .points()
             .iter()
             .fold((0, 0.0), |most, &point| if point.1 > most.1 { point } else { most });
-        let size_m = CROSSING_SHARE * f64::from(length_m * blade.width_share.at(rank).sqrt());
+        let size_m = CROSSING_SHARE * f64::from(length_m * blade.width_share.at(rank));
         Self {
             parameters: &species.photosynthesis,
             reference_ppm: REFERENCE_PPM * stomata.internal_share(REFERENCE_DEFICIT_KPA),

@@ -9,9 +9,9 @@ use super::{Foliage, Part, Stand, optics};
 use crate::{physiology::allometry::CM2_PER_M2, process::Season};
 
 /// The sky's lines for each of a scene's `rays_per_leaf_cm2`: on a square centimetre, at least and at most on a
-/// usual blade, and at least on a usual plant and on the whole stand.
+/// usual organ that assimilates, and at least on a usual plant and on the whole stand.
 const LINES_PER_CM2: f32 = 4.0;
-const LINES_PER_BLADE: [f32; 2] = [48.0, 400.0];
+const LINES_PER_ORGAN: [f32; 2] = [120.0, 400.0];
 const LEAST_LINES_PER_PLANT: f32 = 1200.0;
 const LEAST_LINES: f32 = 8000.0;
 /// Seedlings among large plants may ask for this multiple of the lines that those need.
@@ -27,9 +27,10 @@ fn lines_per_m2(foliage: &[&Foliage], rays_per_leaf_cm2: f32) -> f32 {
     for planting in foliage.chunk_by(|a, b| a.0.planting == b.0.planting) {
         let parts = || planting.iter().flat_map(|plant| &plant.1);
         let area_m2: f32 = parts().map(|part| part.area_m2).sum();
-        let blades = parts().filter(|part| part.organ.kind.is_lamina()).count() as f32;
+        let has_green_stalks = planting[0].0.species.photosynthesis.other_organs_share > 0.0;
+        let organs = parts().filter(|part| has_green_stalks || part.organ.kind.is_lamina()).count() as f32;
         let plants = planting.iter().filter(|plant| !plant.1.is_empty()).count() as f32;
-        let [least, most] = LINES_PER_BLADE.map(|lines| lines * blades);
+        let [least, most] = LINES_PER_ORGAN.map(|lines| lines * organs);
         let lines =
             (LINES_PER_CM2 * CM2_PER_M2 * area_m2).clamp(least, most).max(LEAST_LINES_PER_PLANT * plants);
         (all_m2, all_lines) = (all_m2 + area_m2, all_lines + lines);

@@ -59,7 +59,8 @@ pub(crate) struct Climate {
 type Class = Vec4;
 
 impl Green {
-    /// Hands over each of its parts with its level.
+    /// Hands over each of its parts with its level. Where chance has given a speck more sunlit area than it has, its
+    /// shaded part is negative, which keeps the sum right on average.
     #[inline]
     fn share_out(&self, daylight: &Daylight, moment: &Moment, mut add: impl FnMut(usize, Class)) {
         let capacity_share = self.active_share * self.capacity_share;
@@ -70,15 +71,15 @@ impl Green {
             );
         }
         let (spread_w, beam_w, sunlit_m2) = self.transfer.at(daylight, moment);
-        let all_m2 = self.area_m2.max(sunlit_m2);
-        let shade_w_m2 = spread_w * self.absorptance / all_m2;
+
+        let shade_w_m2 = spread_w * self.absorptance / self.area_m2;
         let sun_w_m2 = shade_w_m2 + beam_w * self.absorptance / sunlit_m2.max(f32::MIN_POSITIVE);
-        for (area_m2, w_m2) in [(all_m2 - sunlit_m2, shade_w_m2), (sunlit_m2, sun_w_m2)] {
+        for (area_m2, w_m2) in [(self.area_m2 - sunlit_m2, shade_w_m2), (sunlit_m2, sun_w_m2)] {
             let per_m2 = Class::new(
                 capacity_share,
                 1.0,
                 w_m2[PAR] + w_m2[NEAR_INFRARED],
-                self.transfer.open_sky_m2 / all_m2,
+                self.transfer.open_sky_m2 / self.area_m2,
             );
             // Half the capacity in half the light does half as much, so that ratio is what sets the level.
             for (level, share) in levels::around(w_m2[PAR] * PHOTONS_UMOL_J / self.capacity_share) {
@@ -92,6 +93,8 @@ pub(crate) struct Canopy {
     pub climate: Climate,
     /// By planting and level.
     classes: Vec<[Class; LEVELS]>,
+    /// The same with every part counted as positive, for the mean conditions of a level.
+    samples: Vec<[Class; LEVELS]>,
     /// By plant and level, the area and that weighed by its capacity.
     plants_m2: Vec<[[f32; 2]; LEVELS]>,
 }
@@ -139,17 +142,20 @@ impl Canopy {
         (plants, organs): (&[Member], &[Green]),
         plantings: usize,
     ) -> Self {
-        let mut classes = vec![[Class::ZERO; LEVELS]; plantings];
+        let [mut classes, mut samples] = [(); 2].map(|()| vec![[Class::ZERO; LEVELS]; plantings]);
         let of_plant = |plant: &Member| {
-            let mut own = [Class::ZERO; LEVELS];
+            let (mut own, samples) = ([Class::ZERO; LEVELS], &mut samples[plant.planting]);
             for organ in &organs[plant.organs.clone()] {
-                organ.share_out(daylight, &climate.moment, |level, part| own[level] += part);
+                organ.share_out(daylight, &climate.moment, |level, part| {
+                    own[level] += part;
+                    samples[level] += part.abs();
+                });
             }
             classes[plant.planting].iter_mut().zip(own).for_each(|(all, own)| *all += own);
             own.map(|class| [class.y, class.x])
         };
         let plants_m2 = plants.iter().map(of_plant).collect();
-        Self { climate, classes, plants_m2 }
+        Self { climate, classes, samples, plants_m2 }
     }
 
     /// With all stomata equally far open, and the air among the leaves as they then make it. `leaves` is by planting.
@@ -178,9 +184,11 @@ impl Canopy {
             (self.climate, Sources::default());
         let air = solution.air;
         let sky_loss_w_m2 = sky_loss_w_m2 + emission_slope_w_m2_k(above.air_c) * (air.air_c - above.air_c);
-        for ((leaf, classes), solved) in leaves.iter().zip(&self.classes).zip(&mut solution.leaves) {
-            for (level, class) in classes.iter().enumerate().filter(|(_, class)| class.x > 0.0) {
-                let [capacity_m2, area_m2, absorbed_w, open_sky_m2] = class.as_dvec4().to_array();
+        for (planting, (leaf, solved)) in leaves.iter().zip(&mut solution.leaves).enumerate() {
+            for (level, sample) in
+                self.samples[planting].iter().enumerate().filter(|(_, sample)| sample.x > 0.0)
+            {
+                let [capacity_m2, area_m2, absorbed_w, open_sky_m2] = sample.as_dvec4().to_array();
                 let (share, radiation_w_m2) =
                     (capacity_m2 / area_m2, (absorbed_w - open_sky_m2 * sky_loss_w_m2) / area_m2);
                 let exchange = leaf.exchange(&Conditions {
@@ -191,7 +199,8 @@ impl Canopy {
                     opening_share,
                     held_c: None,
                 });
-                sources.add(area_m2, open_sky_m2, radiation_w_m2, &exchange);
+                let class = self.classes[planting][level].as_dvec4();
+                sources.add(class.y, class.w, radiation_w_m2, &exchange);
                 solved[level] = (exchange, share);
             }
         }
@@ -199,7 +208,7 @@ impl Canopy {
     }
 
     pub fn of_plant(&self, index: usize, planting: usize, solution: &Solution) -> Totals {
-        let levels = self.plants_m2[index].iter().enumerate().filter(|level| level.1[1] > 0.0);
+        let levels = self.plants_m2[index].iter().enumerate().filter(|level| level.1[1] != 0.0);
         levels.fold(Totals::default(), |sum, (level, &areas_m2)| {
             sum.plus(solution.of(planting, level, areas_m2), 1.0)
         })
@@ -214,7 +223,7 @@ impl Canopy {
     ) -> Totals {
         let mut sum = Totals::default();
         organ.share_out(daylight, &self.climate.moment, |level, part| {
-            sum = sum.plus(solution.of(planting, level, [part.y, part.x]), 1.0);
+            sum = sum.plus(solution.of(planting, level, [part.y, part.x]), f64::from(part.y > 0.0));
         });
         sum
     }

@@ -17,10 +17,10 @@ from crownshy import Scene, Simulation
 
 
 def test_results_are_the_commands(command, tmp_path):
-    command("grow", "maize-drought", "--days", 30, "--out", "out")
+    command("grow", "maize-drought", "--days", 30, "--hourly", 30, "--out", "out")
     run = Simulation(Scene("maize-drought", days=30))
     rows = list(run)
-    for name in ("daily", "plants", "organs", "profile", "soil"):
+    for name in ("daily", "plants", "organs", "profile", "soil", "hourly"):
         expected = pd.read_csv(tmp_path / f"out/{name}.csv", dtype={"address": "str"})
         pd.testing.assert_frame_equal(getattr(run, name)(), expected, check_dtype=False)
     pd.testing.assert_frame_equal(pd.DataFrame(rows), run.daily())

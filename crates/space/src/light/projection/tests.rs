@@ -5,6 +5,7 @@ use glam::{Quat, Vec3A};
 
 use super::*;
 use crate::light::{
+    SUN_POSITIONS,
     bands::{FAR_RED, RED},
     sun_positions,
     tracer::{

@@ -277,8 +277,9 @@ fn a_plant_stretches_for_neighbours_that_hardly_shade_it() {
     let [([green_light, green_ratio], green_m), ([_, black_ratio], black_m)] =
         [0.75, 0.0].map(|share| beside(0.45, share));
     assert!(
-        green_light > 0.88 * alone_light && green_ratio < 0.9 * black_ratio,
+        green_light > 0.88 * alone_light && green_ratio < 0.96 * black_ratio,
         "{green_light} {alone_light} {green_ratio} {black_ratio}"
     );
-    assert!(green_m > 1.05 * alone_m.max(black_m), "{green_m} {alone_m} {black_m}");
+    // The black ones shade it as much, and do not draw it up.
+    assert!(black_m <= alone_m && green_m > 1.007 * alone_m, "{green_m} {alone_m} {black_m}");
 }

@@ -11,8 +11,8 @@ use crate::command_line::{crownshy, refusal};
 
 const SCENE_TAB: &str = "110 13";
 const SPECIES_TAB: &str = "170 13";
-const COLLISIONS_BOX: &str = "240 635";
-const OFF_OPTION: &str = "200 609";
+const COLLISIONS_BOX: &str = "240 637";
+const OFF_OPTION: &str = "200 611";
 const FIRST_PART_BOX: &str = "16 190";
 const INTERNODE_SLIDER_LEFT: &str = "181 157";
 const TIMELINE_START: &str = "151 699";
@@ -55,6 +55,7 @@ fn a_user_steps_edits_and_saves() {
     });
     screen.click(SCENE_TAB);
     screen.wait_until("the parameters", |screen| !screen.title().contains(", blade "));
+    screen.scroll_panel_to_its_end();
     screen.open_menu(COLLISIONS_BOX);
     screen.click(OFF_OPTION);
     screen.wait_for_title("mine.ron* - day 70,");

@@ -100,6 +100,14 @@ impl Screen {
         self.wait_until("a menu", |screen| screen.count_all(is_menu).abs_diff(before) > 4000);
     }
 
+    /// Turns the wheel over the panel's labels, until a heading has come up to just under the tabs.
+    pub fn scroll_panel_to_its_end(&mut self) {
+        self.wait_until("the panel's end", |screen| {
+            screen.input("mousemove 80 660 click --repeat 5 5");
+            screen.matching((49..53, 0), |[red, green, blue]| green > red + 40 && green > blue + 40).len() > 5
+        });
+    }
+
     /// Replaces the value in a box.
     pub fn type_in(&self, place: &str, text: &str) {
         self.click(place);

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crownshy_space::{
-    collision::{Body, CLEARANCE_M, Detection, DetectionStage, DetectionStages, Probe, Space},
+    collision::{Body, CLEARANCE_M, Detection, DetectionStages, Probe, Space},
     geometry::Aabb,
 };
 
@@ -26,12 +26,7 @@ pub fn report(organs: &Organs, steps_m: &[f32]) {
         "\n| L, m | Pairs | Touching | Planes: missed | Planes: false | Slabs: missed | Slabs: false |\n|---|---|---|---|---|---|---|"
     );
     for &layer_step_m in steps_m {
-        let stages =
-            [DetectionStage::OrientedBoxes, DetectionStage::PatchBoxes, DetectionStage::FeatureTracking]
-                .into_iter()
-                .fold(DetectionStages::ALL, |stages, stage| stages.with(stage, false));
-        let detection = Detection { clearance_m: CLEARANCE_M, layer_step_m, stages };
-        let unaided = Detection { stages: stages.with(DetectionStage::KeyPoints, false), ..detection };
+        let detection = Detection { clearance_m: CLEARANCE_M, layer_step_m, stages: DetectionStages::ALL };
         let (mut space, mut probe, mut near) = (Space::new(detection, None), Probe::default(), Vec::new());
         for (id, organ) in (0..).zip(&organs.0) {
             space.replace(id, organ.plant, Some(organ.body()));
@@ -45,10 +40,8 @@ pub fn report(organs: &Organs, steps_m: &[f32]) {
                 let Some(other) = space.body(neighbour.id).filter(|_| joints.0 == [None; 2]) else {
                     continue;
                 };
-                let touches = probe.touches(&unaided, (id, body), (neighbour, other), || joints);
-                let passed_before = probe.funnel.tally(DetectionStage::KeyPoints).passed;
-                probe.touches(&detection, (id, body), (neighbour, other), || joints);
-                let in_slab = probe.funnel.tally(DetectionStage::KeyPoints).passed > passed_before;
+                let touches = probe.touches(&detection, (id, body), (neighbour, other), || joints);
+                let in_slab = body.shares_a_layer_with(other, neighbour.shift, &detection);
                 let meets = |(plane, ours): (&i32, &Aabb)| {
                     sections[neighbour.id as usize]
                         .get(plane)

@@ -104,7 +104,7 @@ fn a_species_that_branches_without_end_stops_at_the_limit() {
     let mut simulation = Simulation::new(&scene(&[("plantings.0.parameters.branches", branches)]));
     let error = (0..130).find_map(|_| simulation.step().err()).unwrap();
     assert!(
-        matches!(error, Error::Limit(_)) && error.to_string().contains("limit of 100000 organs"),
+        matches!(error, Error::Limit(_)) && error.to_string().contains("limit of 300000 organs"),
         "{error}"
     );
     assert!(simulation.step().is_err());

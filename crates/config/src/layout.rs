@@ -30,9 +30,9 @@ settings! {
 
     struct Rows {
         /// The number of rows of plants.
-        rows: u32 = 2, range(1.0, 20_000.0), unit("rows of plants"), required();
+        rows: u32 = 2, range(1.0, 50_000.0), unit("rows of plants"), required();
         /// The number of plants in each row.
-        per_row: u32 = 5, range(1.0, 20_000.0), unit("plants"), required(), called("Plants in a row");
+        per_row: u32 = 5, range(1.0, 50_000.0), unit("plants"), required(), called("Plants in a row");
         /// The distance between rows.
         row_spacing_m: f32 = 0.38, range(0.01, 20.0), unit("m"), required();
         /// The distance between plants in a row. Give this or plants_per_m2.

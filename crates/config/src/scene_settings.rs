@@ -60,7 +60,7 @@ settings! {
         period_m: Option<[f32; 2]> = None, range(0.02, EXTENT_M), unit("m"), called("Size of the tile");
         /// Which organ gives way when two would cross.
         collisions: Collisions = Collisions::StemsPush, called("Collisions"), any_day();
-        /// The step L between the planes of the key-point table. It can change speed and which free pose is found, but never lets organs cross.
+        /// The step L between the level planes of the key-point table, which serve large meshes. It changes only the speed.
         layer_step_m: f32 = 0.04, range(0.001, 1.0), unit("m"), called("Step between layers");
         /// Every plant changes its shape daily.
         crowded_step_days: u32 = 1, range(1.0, 4.0), any_day(), retired();

@@ -40,7 +40,7 @@ fn a_mistake_names_its_file_line_field_and_remedy() {
         ("soybean", "soya", "line 9: plantings.0.species: unknown species `soya`"),
         ("soybean", "absent.ron", "cannot read"),
         ("soybean", "C:\\my\\bean.ron", "a backslash in text must be doubled"),
-        ("rows: 2,", "rows: 19000,", "57000 plants, and the limit is 20000"),
+        ("rows: 2,", "rows: 19000,", "57000 plants, and the limit is 50000"),
         ("rows: 2,", "rows: 2000,", "within 100 m"),
         ("0.1)", "0.1, plants_per_m2: 9)", "either plant_spacing_m or plants_per_m2"),
         ("0.1)", "0.1), parameters: (leaves: (blade: (length_m: [(3, 0.1), (2, 0.1)])))", "rising order"),

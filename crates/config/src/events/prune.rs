@@ -11,7 +11,7 @@ use crate::{
 settings! {
     struct Pruning {
         /// The plant's number, from 0. Without one, every plant that has the organ is pruned.
-        plant: Option<u32> = None, range(0.0, 20_000.0);
+        plant: Option<u32> = None, range(0.0, 50_000.0);
         /// The organ's address: "5" is the main stem from rank 5 up, "3/1" the branch on node 3, and "4/petiole" the leaf on node 4.
         organ: String = String::new(), required(), called("Address");
     }

@@ -6,7 +6,7 @@ use crate::schema::settings;
 settings! {
     struct Thinning {
         /// The plant's number, from 0.
-        plant: u32 = 0, range(0.0, 20_000.0), required();
+        plant: u32 = 0, range(0.0, 50_000.0), required();
     }
 }
 

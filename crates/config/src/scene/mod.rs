@@ -53,7 +53,7 @@ use super::{
     syntax::Node,
 };
 
-const PLANT_LIMIT: u64 = 20_000;
+const PLANT_LIMIT: u64 = 50_000;
 const PLANTING_LIMIT: usize = 500;
 
 /// A site, its weather and what is sown there. It is always valid.

@@ -6,13 +6,13 @@ use crownshy_config::{
     events::{Part, Standing},
 };
 
-use super::shed::{Structure, despawn, drop_meristems, tree};
+use super::shed::{despawn, drop_meristems};
 use crate::{
     giving_way::Solver,
     physiology::regrowth::{grow_on_from, regrow},
     plant::{
-        Ageing, Biomass, Clock, Each, Expansion, Form, Identity, Meristems, Organs, Plant, Plants, Pools,
-        subtrees,
+        Ageing, Anatomy, Biomass, Clock, Each, Expansion, Form, Identity, Meristems, Organs, Plant, Plants,
+        Pools, Structure, subtrees,
     },
     process::{Phase, Process, Record, Season},
 };
@@ -35,13 +35,14 @@ pub(super) fn make_cuts(
     for &entity in order.0.iter().filter(|_| !events.is_empty()) {
         let (plant, organs, mut clock, mut pools, mut meristems) = plants.one_mut(entity);
         // Each cut finds the plant as the last has left it.
-        let mut organs = Organs::of(organs).to_vec();
+        let (mut organs, mut anatomy) = (Organs::of(organs).to_vec(), Anatomy::default());
         for ((_, event), was_found) in events.iter().zip(&mut was_found) {
             let Some(operation) = event.action.cut_of(plant.index, plant.planting) else { continue };
-            let ((identities, parents), states) = (tree(&structure, &organs), all_organs.each(&organs));
+            anatomy.update(&organs, &structure);
+            let (identities, parents, states) = (&anatomy.organs, &anatomy.parents, all_organs.each(&organs));
             let part = |index: usize| {
                 let (&Identity { id, kind, axis_order, rank, born_day, shoot, .. }, (mass, ageing, form, _)) =
-                    (identities[index], states[index]);
+                    (&identities[index], states[index]);
                 let (parent, body, mass_g) = (parents[index], solver.body(id), mass.total_g());
                 Part {
                     id,
@@ -65,7 +66,7 @@ pub(super) fn make_cuts(
             }
             *was_found = true;
 
-            let mut cut = subtrees(&parents, &taken);
+            let mut cut = subtrees(parents, &taken);
             let stubs = standing.stubs(&cut, &operation.planes());
             let mut cut_shares = Vec::from_iter(cut.iter().map(|&is_cut| f64::from(is_cut)));
             for &(stub, kept_share) in &stubs {
@@ -81,11 +82,11 @@ pub(super) fn make_cuts(
                     pools.harvest.season_seeds += mass.seeds;
                 }
             }
-            regrow(&plant.species, &clock, (&identities, &parents), &cut, &mut meristems);
-            drop_meristems(&mut meristems, &identities, &cut);
+            regrow(&plant.species, &clock, (identities, parents), &cut, &mut meristems);
+            drop_meristems(&mut meristems, identities, &cut);
             for (stub, kept_share) in stubs {
                 cut[stub] = false;
-                grow_on_from(identities[stub], &mut meristems);
+                grow_on_from(&identities[stub], &mut meristems);
                 let (mut mass, _, mut form, mut expansion) = all_organs.one_mut(organs[stub]);
                 shorten((&mut mass, &mut form, &mut expansion), kept_share);
                 solver.cut_back(identities[stub].id, *form);

@@ -6,6 +6,7 @@ use bevy_ecs::{
     entity::Entity,
     system::{Commands, Query, Res, ResMut, SystemParam},
 };
+use rayon::prelude::*;
 
 use super::{
     MemoryBudget, StopReason,
@@ -24,8 +25,9 @@ use crate::{
         transplant,
     },
     plant::{
-        Ageing, Biomass, BorneOn, CarbonBalance, Clock, Contact, Each, Form, Identity, Lighting, Meristems,
-        NextId, Offer, OrganId, OrganOf, Organs, Placement, Plant, Plants, Pools, Seat,
+        Ageing, Anatomies, Apex, Biomass, BorneOn, CarbonBalance, Clock, Contact, Each, Field, Form,
+        Identity, Lighting, Meristems, NextId, Offer, OrganId, OrganOf, Organs, Placement, Plant, Plants,
+        Pools, Seat,
     },
     process::{Phase, Process, Season},
     shapes::OrganMesher,
@@ -34,6 +36,7 @@ use crate::{
 pub(super) fn process() -> Process {
     Process::built_in("organogenesis")
         .scratch(|_| NextId::default())
+        .scratch(|_| Anatomies::default())
         .system(Phase::Develop, add_phytomers)
         .system(Phase::Develop, add_roots)
         .system(Phase::Develop, add_flowers_and_fruits)
@@ -110,14 +113,23 @@ impl Births<'_, '_> {
 
 pub(super) fn add_phytomers(
     mut births: Births,
-    (order, solver): (Res<Plants>, Res<Solver>),
+    (mut field, solver): (Field, Res<Solver>),
     mut plants: Query<(Bearer, &Clock, &mut Meristems, &mut Pools)>,
-    blades: Query<((&Identity, &Form, &Lighting), &Ageing)>,
+    blades: Query<((&Form, &Lighting), &Ageing)>,
 ) {
+    let (order, anatomies) = field.plants();
+    // Ids are handed out plant by plant, but what the tips sense can be found side by side.
+    let light_of = |anatomy| ShootLight::of(anatomy, |entity| blades.one(entity));
+    let sensed = |(&entity, anatomy)| {
+        let (_, clock, meristems, _) = plants.one(entity);
+        let is_due = |apex: &Apex| apex.next_node_cd <= clock.thermal.now_cd && !apex.is_resting;
+        (!clock.is_dormant() && meristems.apices.iter().any(is_due)).then(|| light_of(anatomy))
+    };
+    let lights: Vec<_> = order.par_iter().zip(anatomies).with_min_len(8).map(sensed).collect();
     let mut new_bytes = 0;
-    for &entity in &order.0 {
-        let (bearer @ (.., organs, carbon), clock, mut meristems, mut pools) = plants.one_mut(entity);
-        let light = LazyCell::new(|| ShootLight::of(blades.each(Organs::of(organs)).into_iter()));
+    for ((&entity, anatomy), light) in order.iter().zip(anatomies).zip(lights) {
+        let (bearer @ (.., carbon), clock, mut meristems, mut pools) = plants.one_mut(entity);
+        let light = LazyCell::new(|| light.unwrap_or_else(|| light_of(anatomy)));
         births.form(bearer, &mut new_bytes, |maker| {
             let senses = Senses {
                 light_share_of: &|shoot, ranks| light.sensed_share(shoot, ranks),
@@ -167,38 +179,41 @@ pub(super) fn add_roots(
     }
 }
 
-type SiteParts<'a> = (&'a Identity, Option<&'a BorneOn>, &'a Seat, &'a Ageing, &'a Form, &'a Lighting);
-
 pub(super) fn add_flowers_and_fruits(
-    mut births: Births,
-    order: Res<Plants>,
+    (mut births, mut field): (Births, Field),
     mut plants: Query<(Bearer, &Clock, &mut Meristems)>,
-    all_organs: Query<SiteParts>,
+    all_organs: Query<(&Seat, &Ageing, &Form, &Lighting)>,
 ) {
+    let (order, anatomies) = field.plants();
     let mut new_bytes = 0;
-    for &entity in &order.0 {
-        let (bearer @ (_, plant, types, organs, carbon), clock, mut meristems) = plants.one_mut(entity);
+    for (&entity, anatomy) in order.iter().zip(anatomies) {
+        let (bearer @ (_, plant, types, _, carbon), clock, mut meristems) = plants.one_mut(entity);
         if fruit_set::loses_flower_buds(&plant.species, clock) {
             meristems.flower_buds.clear();
         }
         if !fruit_set::is_flowering(&plant.species, clock) {
             continue;
         }
-        let site = |&entity: &Entity| {
-            let (organ, parent, &seat, ageing, form, lighting) = all_organs.one(entity);
-            Site {
-                organ,
-                organ_type: &types[organ.organ_type],
-                parent: parent.map(|parent| parent.id),
-                seat,
-                ageing,
-                lit_m2: (form.size.area_m2 * lighting.light_share * (1.0 - ageing.old_share)).into(),
-            }
+        let sites = || {
+            let site = |((organ, parent), &entity): ((_, &Option<usize>), _)| {
+                let ((&seat, ageing, form, lighting), organ): (_, &Identity) =
+                    (all_organs.one(entity), organ);
+                Site {
+                    organ,
+                    organ_type: &types[organ.organ_type],
+                    parent: parent.map(|parent| anatomy.organs[parent].id),
+                    seat,
+                    ageing,
+                    lit_m2: (form.size.area_m2 * lighting.light_share * (1.0 - ageing.old_share)).into(),
+                }
+            };
+            Vec::from_iter(anatomy.organs.iter().zip(&anatomy.parents).zip(&anatomy.entities).map(site))
         };
-        let sites: Vec<Site> = Organs::of(organs).iter().map(site).collect();
         births.form(bearer, &mut new_bytes, |maker| {
-            fruit_set::set_fruits(maker, &sites, clock, carbon);
-            fruit_set::open_buds(maker, &sites, &mut meristems, clock, carbon);
+            if anatomy.organs.iter().any(|organ| types[organ.organ_type].sets_fruit) {
+                fruit_set::set_fruits(maker, &sites(), clock, carbon);
+            }
+            fruit_set::open_buds(maker, &anatomy.organs, &mut meristems, clock, carbon);
         });
     }
 }

@@ -6,6 +6,7 @@ use bevy_ecs::{
     resource::Resource,
     system::{Query, Res, ResMut},
 };
+use rayon::prelude::*;
 
 use super::{
     hour_figures::hours,
@@ -20,7 +21,7 @@ use crate::{
         transplant::is_checked,
     },
     plant::{
-        Ageing, CarbonBalance, Clock, Each, Identity, KeptTransfer, Lighting, Midday, Organs, Plant, Plants,
+        Ageing, Anatomy, CarbonBalance, Clock, Each, Field, KeptTransfer, Lighting, Midday, Plant, map_plants,
     },
     process::{Phase, Process, Record, Season},
 };
@@ -33,17 +34,18 @@ pub(super) fn supply() -> Process {
     Process::built_in("stomata").system(Phase::Assimilate, close_stomata)
 }
 
-/// A stand's day, with the number of each of its plants and the entity of each of its organs.
+/// A stand's day, with the number of each of its plants.
 struct StandDay {
     day: CanopyDay,
     plants: Vec<usize>,
-    organs: Vec<Entity>,
 }
 
 #[derive(Resource, Default)]
 pub(super) struct Exchanges {
     /// In the order of `Stands`.
     stands: Vec<StandDay>,
+    /// By plant, the index of each of its green organs.
+    greens: Vec<Vec<usize>>,
     /// By plant, the water that it would transpire today, until the soil has said how much it gets.
     pub water_kg: Vec<f64>,
 }
@@ -52,49 +54,67 @@ fn leaves<'a>(stand: &Stand, season: &'a Season) -> Vec<Leaf<'a>> {
     stand.plantings.iter().map(|&planting| Leaf::of(&season.scene.crops[planting].species)).collect()
 }
 
+type Breather<'a> = (&'a Plant, &'a Clock, &'a CarbonBalance);
+
+/// A plant's green organs and their indices, unless it is at rest.
+fn greens(
+    ((plant, clock, carbon), anatomy): (Breather, &Anatomy),
+    all_organs: &Query<(&Ageing, &Lighting)>,
+    day: u32,
+) -> Option<(Vec<Green>, Vec<usize>)> {
+    let (species, days) = (&plant.species, day.saturating_sub(plant.sowing_day));
+    if clock.has_ended || clock.is_dormant() || is_checked(species, plant.transplant_age_days, days) {
+        return None;
+    }
+    let (mut greens, mut indices) = (Vec::with_capacity(anatomy.organs.len()), Vec::new());
+    for (index, (organ, (ageing, lighting))) in
+        anatomy.organs.iter().zip(all_organs.each(&anatomy.entities)).enumerate()
+    {
+        let active_share = photosynthesis::active_share(species, organ, ageing, &carbon.stress);
+        if active_share > 0.0
+            && let Some(KeptTransfer { transfer, area_m2, .. }) = lighting.transfer
+        {
+            let capacity_share =
+                photosynthesis::capacity_share(&species.photosynthesis, organ.born_cd, lighting.remembered());
+            let absorptance = optics(plant, organ).absorptance();
+            greens.push(Green { transfer, absorptance, area_m2, active_share, capacity_share });
+            indices.push(index);
+        }
+    }
+    Some((greens, indices))
+}
+
 fn open_stomata(
-    (season, order, stands, mut exchanges): (Res<Season>, Res<Plants>, Res<Stands>, ResMut<Exchanges>),
-    plants: Query<(&Plant, Option<&Organs>, &Clock, &CarbonBalance)>,
-    all_organs: Query<(&Identity, &Ageing, &Lighting)>,
+    (season, mut field, stands, mut exchanges): (Res<Season>, Field, Res<Stands>, ResMut<Exchanges>),
+    plants: Query<Breather>,
+    all_organs: Query<(&Ageing, &Lighting)>,
 ) {
-    let (daylight, plants) = (season.daylight(), plants.each(&order.0));
+    let (order, anatomies) = field.plants();
+    let (daylight, plants) = (season.daylight(), plants.each(order));
     let by_planting = Vec::from_iter(plants.chunk_by(|a, b| a.0.planting == b.0.planting));
+    let mut all_indices = vec![Vec::new(); plants.len()];
     let of_stand = |stand: &Stand| {
-        let (mut members, mut greens, mut numbers, mut entities) =
-            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let (mut members, mut all_greens, mut numbers) = (Vec::new(), Vec::new(), Vec::new());
         for (place, &planting) in stand.plantings.iter().enumerate() {
-            for &(plant, organs, clock, carbon) in by_planting[planting] {
-                let (species, first) = (&plant.species, greens.len());
-                let days = season.day.saturating_sub(plant.sowing_day);
-                if clock.has_ended
-                    || clock.is_dormant()
-                    || is_checked(species, plant.transplant_age_days, days)
-                {
-                    continue;
-                }
-                for &entity in Organs::of(organs) {
-                    let (organ, ageing, lighting) = all_organs.one(entity);
-                    let active_share = photosynthesis::active_share(species, organ, ageing, &carbon.stress);
-                    if let Some(KeptTransfer { transfer, area_m2, .. }) =
-                        lighting.transfer.filter(|_| active_share > 0.0)
-                    {
-                        let capacity_share = photosynthesis::capacity_share(
-                            &species.photosynthesis,
-                            organ.born_cd,
-                            lighting.remembered(),
-                        );
-                        let absorptance = optics(plant, organ).absorptance();
-                        greens.push(Green { transfer, absorptance, area_m2, active_share, capacity_share });
-                        entities.push(entity);
-                    }
-                }
-                members.push(Member { planting: place, organs: first..greens.len() });
+            let of_plant = |&plant: &Breather| {
+                greens((plant, &anatomies[plant.0.index as usize]), &all_organs, season.day)
+            };
+            let found: Vec<_> = by_planting[planting].par_iter().with_min_len(8).map(of_plant).collect();
+            all_greens.reserve(found.iter().flatten().map(|own| own.0.len()).sum());
+            for ((plant, ..), found) in by_planting[planting].iter().zip(found) {
+                let Some((greens, indices)) = found else { continue };
+                members.push(Member {
+                    planting: place,
+                    organs: all_greens.len()..all_greens.len() + greens.len(),
+                });
+                all_greens.extend(greens);
                 numbers.push(plant.index as usize);
+                all_indices[plant.index as usize] = indices;
             }
         }
         let climates = climates(&season.scene, season.date(), season.weather(), &daylight, &stand.layout);
-        let day = CanopyDay::new(climates, &daylight, (members, greens), &leaves(stand, &season));
-        StandDay { day, plants: numbers, organs: entities }
+        let day = CanopyDay::new(climates, &daylight, (members, all_greens), &leaves(stand, &season));
+        StandDay { day, plants: numbers }
     };
     let (stands, mut water_kg) = (Vec::from_iter(stands.0.iter().map(of_stand)), vec![0.0; plants.len()]);
     for stand in &stands {
@@ -104,44 +124,59 @@ fn open_stomata(
             .enumerate()
             .for_each(|(member, &plant)| water_kg[plant] = stand.day.demand_kg(member));
     }
-    *exchanges = Exchanges { stands, water_kg };
+    *exchanges = Exchanges { stands, greens: all_indices, water_kg };
 }
 
 fn close_stomata(
-    (season, order, stands): (Res<Season>, Res<Plants>, Res<Stands>),
+    (season, mut field, stands): (Res<Season>, Field, Res<Stands>),
     (mut exchanges, mut record): (ResMut<Exchanges>, ResMut<Record>),
     mut plants: Query<&mut CarbonBalance>,
-    mut lightings: Query<&mut Lighting>,
+    mut lightings: Query<(Entity, &mut Lighting)>,
 ) {
-    let (Exchanges { stands: days, water_kg }, daylight) =
+    let (Exchanges { stands: mut days, greens, water_kg }, daylight) =
         (std::mem::take(&mut *exchanges), season.daylight());
-    let noon = daylight.moments.partition_point(|moment| moment.solar_hour < 12.0);
-    let (mut by_moment, mut gross_umol) =
-        (vec![Totals::default(); daylight.moments.len()], vec![0.0; water_kg.len()]);
-    lightings.iter_mut().for_each(|mut lighting| lighting.midday = None);
-    for (stand, StandDay { mut day, plants, organs }) in stands.0.iter().zip(days) {
+    let mut closures = vec![None; water_kg.len()];
+    for (index, (stand, StandDay { day, plants })) in stands.0.iter().zip(&mut days).enumerate() {
         let leaves = leaves(stand, &season);
-        for (member, plant) in plants.into_iter().enumerate() {
-            let closure = day.closure(member, water_kg[plant], &leaves);
-            for (moment, all) in by_moment.iter_mut().enumerate() {
-                let own = day.of_plant(member, closure, moment);
-                gross_umol[plant] += own.gases.y * f64::from(daylight.moments[moment].span_s);
-                *all = all.plus(own, 1.0);
-            }
-            for organ in day.plants[member].organs.clone() {
+        for (member, &plant) in plants.iter().enumerate() {
+            closures[plant] = Some((index, member, day.closure(member, water_kg[plant], &leaves)));
+        }
+    }
+    let (order, anatomies) = field.plants();
+    let noon = daylight.moments.partition_point(|moment| moment.solar_hour < 12.0);
+    let lightings =
+        lightings.iter_mut().map(|(entity, lighting)| (entity, &mut lighting.into_inner().midday));
+    let by_plant = map_plants(
+        anatomies,
+        closures.into_iter().zip(greens).collect(),
+        lightings,
+        |(closure, greens), _, middays| {
+            middays.iter_mut().for_each(|midday| **midday = None);
+            let Some((stand, member, closure)) = closure else { return Vec::new() };
+            let day = &days[stand].day;
+            for (organ, index) in day.plants[member].organs.clone().zip(greens) {
                 let Totals { gases, by_area } = day.of_organ((member, organ), closure, noon, &daylight);
                 let [assimilation_umol_m2_s, transpiration_mmol_m2_s, leaf_c, conductance_mol_m2_s] =
                     [gases.x, gases.z, by_area.y, by_area.z].map(|sum| (sum / by_area.x) as f32);
-                lightings.one_mut(organs[organ]).midday = Some(Midday {
+                *middays[index] = Some(Midday {
                     leaf_c,
                     conductance_mol_m2_s,
                     transpiration_mmol_m2_s,
                     assimilation_umol_m2_s,
                 });
             }
+            (0..daylight.moments.len()).map(|moment| day.of_plant(member, closure, moment)).collect()
+        },
+    );
+    let (mut by_moment, mut gross_umol) =
+        (vec![Totals::default(); daylight.moments.len()], vec![0.0; water_kg.len()]);
+    for &plant in days.iter().flat_map(|stand| &stand.plants) {
+        for ((all, &own), moment) in by_moment.iter_mut().zip(&by_plant[plant]).zip(&daylight.moments) {
+            gross_umol[plant] += own.gases.y * f64::from(moment.span_s);
+            *all = all.plus(own, 1.0);
         }
     }
-    for ((&entity, gross_umol), water_kg) in order.0.iter().zip(gross_umol).zip(water_kg) {
+    for ((&entity, gross_umol), water_kg) in order.iter().zip(gross_umol).zip(water_kg) {
         let mut carbon = plants.one_mut(entity);
         // In hot air with little CO2, photorespiration can undo more than a leaf fixes. That is then upkeep's to pay.
         (carbon.photosynthesis_g, carbon.transpiration_kg) = (sugar_g(gross_umol.max(0.0)), water_kg);

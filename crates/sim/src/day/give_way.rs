@@ -13,8 +13,7 @@ use crate::{
     giving_way::{Encounter, OrganState, Solver},
     physiology::organ_types::OrganTypes,
     plant::{
-        BorneOn, Contact, ContactCounts, Each, Form, Identity, Offer, Organs, Placement, Plants, Purpose,
-        Seat,
+        Contact, ContactCounts, Each, Field, Form, Identity, Offer, Organs, Placement, Plant, Purpose, Seat,
     },
     process::{Phase, Process, Season},
     shapes::OrganMesher,
@@ -37,12 +36,11 @@ pub(super) fn after_cuts() -> Process {
 #[derive(Resource, Default)]
 pub(crate) struct Encounters(pub Vec<Encounter>);
 
-type Cached<'a> =
-    (&'a Identity, Option<&'a BorneOn>, &'a Seat, &'a OrganMesher, &'a Form, &'a Placement, &'a Contact);
+type Cached<'a> = (&'a Seat, &'a OrganMesher, &'a Form, &'a Placement, &'a Contact);
 
 /// Tells the solver of the organs that have come and gone.
 pub(super) fn update_solver(
-    (season, order, mut solver): (Res<Season>, Res<Plants>, ResMut<Solver>),
+    (season, mut field, mut solver): (Res<Season>, Field, ResMut<Solver>),
     plants: Query<(Ref<OrganTypes>, Option<Ref<Organs>>)>,
     all_organs: Query<Cached>,
 ) {
@@ -50,22 +48,36 @@ pub(super) fn update_solver(
     if starts_anew {
         solver.clear(&season.scene);
     }
-    for (plant, (types, organs)) in (0..).zip(plants.each(&order.0)) {
-        let state = |&entity: &Entity| {
-            let (
-                &Identity { id, kind, organ_type, .. },
+    let (order, anatomies) = field.plants();
+    for ((plant, (types, organs)), anatomy) in (0..).zip(plants.each(order)).zip(anatomies) {
+        let max_bend_deg = |organ: &Identity| types[organ.organ_type].max_bend_deg;
+        let state = |(index, organ): (usize, &Identity)| {
+            let (&seat, OrganMesher(mesher), form, placement, contact) =
+                all_organs.one(anatomy.entities[index]);
+            let (id, kind, parent) =
+                (organ.id, organ.kind, anatomy.parents[index].map(|parent| anatomy.organs[parent].id));
+            OrganState {
+                id,
                 parent,
-                &seat,
-                OrganMesher(mesher),
+                kind,
+                seat,
+                mesher,
+                max_bend_deg: max_bend_deg(organ),
                 form,
                 placement,
                 contact,
-            ) = all_organs.one(entity);
-            let (parent, max_bend_deg) = (parent.map(|parent| parent.id), types[organ_type].max_bend_deg);
-            OrganState { id, parent, kind, seat, mesher, max_bend_deg, form, placement, contact }
+            }
         };
         if starts_anew || types.is_changed() || organs.as_ref().is_none_or(Ref::is_changed) {
-            solver.sync(plant, Organs::of(organs.as_deref()).iter().map(state));
+            let known =
+                solver.keep(plant, anatomy.organs.iter().map(|organ| (organ.id, max_bend_deg(organ))));
+            anatomy
+                .organs
+                .iter()
+                .enumerate()
+                .skip(known)
+                .map(state)
+                .for_each(|organ| solver.add(plant, &organ));
         }
     }
 }
@@ -79,32 +91,35 @@ pub(crate) fn rebuild_solver(world: &mut World) {
 }
 
 pub(super) fn find_room(
-    (season, order, mut solver): (Res<Season>, Res<Plants>, ResMut<Solver>),
+    (season, mut field, mut solver): (Res<Season>, Field, ResMut<Solver>),
     (mut all_requests, mut encounters): (ResMut<Requests>, ResMut<Encounters>),
-    mut plants: Query<(Option<&Organs>, &mut ContactCounts)>,
-    mut all_organs: Query<(&Identity, &mut Form, &mut Placement, &mut Contact, &mut Offer)>,
+    mut plants: Query<(Entity, (&Plant, &mut ContactCounts))>,
+    mut all_organs: Query<(Entity, &mut Form, &mut Placement, &mut Contact, &mut Offer)>,
 ) {
     let mut requests = std::mem::take(&mut all_requests.0);
     encounters.0 = solver.grow_day(season.day, &mut requests);
-    for ((plant, &entity), requests) in (0..).zip(&order.0).zip(requests) {
-        let (organs, mut counts) = plants.one_mut(entity);
-        let organs = Organs::of(organs);
-        for (&entity, (new_form, new_placement, new_contact)) in organs.iter().zip(solver.results(plant)) {
-            let (_, mut form, mut placement, mut contact, mut offer) = all_organs.one_mut(entity);
-            counts.add(&contact, new_contact);
-            (*form, *placement, *contact) = (*new_form, new_placement, *new_contact);
-            // An organ that is still in its bud made no request, and needs no room.
-            offer.taken_share = 1.0;
+    let all_organs = all_organs.iter_mut().map(|(entity, form, placement, contact, offer)| {
+        (entity, (form.into_inner(), placement.into_inner(), contact.into_inner(), offer.into_inner()))
+    });
+    field.map(&mut plants, all_organs, |(plant, mut counts), anatomy, organs| {
+        for (index, new_form, new_placement, new_contact) in solver.results(plant.index, true) {
+            let (form, placement, contact, _) = &mut organs[index];
+            counts.add(contact, new_contact);
+            (**form, **placement, **contact) = (*new_form, new_placement, *new_contact);
         }
-        for request in requests
+        debug_assert!(solver.results(plant.index, false).all(|(index, form, placement, contact)| {
+            (form, placement.0, contact) == (&*organs[index].0, organs[index].1.0, &*organs[index].2)
+        }));
+        for request in requests[plant.index as usize]
             .iter()
             .filter(|request| request.purpose == Purpose::Expand && request.granted_share != Some(1.0))
         {
-            let index = organs.partition_point(|&organ| all_organs.one(organ).0.id < request.id);
-            all_organs.one_mut(organs[index]).4.taken_share = request.granted_share.unwrap_or(0.0).into();
+            let index = anatomy.organs.partition_point(|organ| organ.id < request.id);
+            organs[index].3.taken_share = request.granted_share.unwrap_or(0.0).into();
         }
-    }
+    });
+    let order = field.plants().0;
     for push in encounters.0.iter().filter(|encounter| encounter.was_pushed) {
-        plants.one_mut(order.0[solver.plant_of(push.joint) as usize]).1.seniors_moved += 1;
+        plants.one_mut(order[solver.plant_of(push.joint) as usize]).1.1.seniors_moved += 1;
     }
 }

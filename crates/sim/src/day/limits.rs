@@ -18,8 +18,8 @@ pub(super) fn process() -> Process {
         .system(Phase::Prepare, stop_at_limits)
 }
 
-const ORGANS_PER_PLANT_LIMIT: usize = 100_000;
-pub(super) const ORGANS_PER_RUN_LIMIT: u32 = 10_000_000;
+const ORGANS_PER_PLANT_LIMIT: usize = 300_000;
+pub(super) const ORGANS_PER_RUN_LIMIT: u32 = 50_000_000;
 /// Every organ is tested against each copy of its tile that the plant reaches into.
 const TILES_PER_PLANT_LIMIT: f32 = 1000.0;
 /// A run stops between two days, unless one day alone takes it this many times past a limit.

@@ -23,7 +23,7 @@ use crate::{
         waiting,
     },
     plant::{
-        Ageing, Biomass, CarbonBalance, Clock, ContactCounts, Each, Form, Identity, Organs, Plant, Plants,
+        Ageing, Anatomy, Biomass, CarbonBalance, Clock, ContactCounts, Each, Field, Form, Identity, Plant,
         Pools,
     },
     process::{
@@ -43,19 +43,19 @@ pub(super) fn process() -> Process {
 /// A scene's leaf angle is taken from about as many triangles as so many blades have, and at least one blade's to a plant.
 const SAMPLED_BLADES: usize = 40;
 
-type Measured<'a> = (&'a Identity, &'a Biomass, &'a Form, &'a Ageing);
+type Measured<'a> = (&'a Biomass, &'a Form, &'a Ageing);
 
 /// Also returns the highest rank of the main stem that is up, with its leaf unrolled.
 fn measure<'a>(
     plant: &Plant,
     types: &OrganTypes,
-    organs: impl Iterator<Item = Measured<'a>>,
+    organs: impl Iterator<Item = (&'a Identity, Measured<'a>)>,
     solver: &Solver,
     sampled_blades: usize,
 ) -> (PlantFigures, Option<u32>) {
     let mut figures = PlantFigures::default();
     let (mut top_unrolled_rank, mut shoot, mut blades) = (None, Aabb::around([plant.position_m]), Vec::new());
-    for (organ, mass, form, ageing) in organs {
+    for (organ, (mass, form, ageing)) in organs {
         let kind = organ.kind;
         *match kind.compartment() {
             Compartment::Leaf => &mut figures.leaf_g,
@@ -118,30 +118,23 @@ fn mean_slope_deg(blades: &[&Body], step: usize, offset: usize) -> f64 {
     (sum / area).to_degrees().into()
 }
 
-type Recorded<'a> = (
-    &'a Plant,
-    &'a OrganTypes,
-    Option<&'a Organs>,
-    &'a Clock,
-    &'a Pools,
-    &'a CarbonBalance,
-    &'a ContactCounts,
-);
+type Recorded<'a> = (&'a Plant, &'a OrganTypes, &'a Clock, &'a Pools, &'a CarbonBalance, &'a ContactCounts);
 
 pub(super) fn take_figures(
-    (season, order, solver, mut record): (Res<Season>, Res<Plants>, Res<Solver>, ResMut<Record>),
+    (season, mut field, solver, mut record): (Res<Season>, Field, Res<Solver>, ResMut<Record>),
     (soil, ground_light, plants): (PerScene<Soil>, Res<GroundLight>, Query<Recorded>),
     all_organs: Query<Measured>,
 ) {
+    let (order, anatomies) = field.plants();
     let day_length_h = conditions(&season.scene, season.day.max(1)).day_length_h;
-    let of_plant = |&entity: &Entity| {
-        let (plant, types, organs, clock, pools, carbon, contact) = plants.one(entity);
+    let of_plant = |(&entity, anatomy): (&Entity, &Anatomy)| {
+        let (plant, types, clock, pools, carbon, contact) = plants.one(entity);
         let (figures, top_unrolled_rank) = measure(
             plant,
             types,
-            Organs::of(organs).iter().map(|&organ| all_organs.one(organ)),
+            anatomy.organs.iter().zip(all_organs.each(&anatomy.entities)),
             &solver,
-            SAMPLED_BLADES.div_ceil(order.0.len()),
+            SAMPLED_BLADES.div_ceil(order.len()),
         );
         let leaf_reserve_g =
             f64::from(figures.leaf_g > 0.0) * plant.species.assimilation.leaf_reserve_share * pools.reserve_g;
@@ -196,7 +189,7 @@ pub(super) fn take_figures(
             ..figures
         }
     };
-    record.plants = order.0.par_iter().with_min_len(16).map(of_plant).collect();
+    record.plants = order.par_iter().zip(anatomies).with_min_len(16).map(of_plant).collect();
     let of = |plants: &[PlantFigures], all: &[PlantFigures]| DayFigures {
         soil: season
             .plan

@@ -6,7 +6,6 @@ use bevy_ecs::{
     system::{Query, Res, ResMut},
 };
 use crownshy_config::{Action, events::Tying};
-use rayon::prelude::*;
 
 use crate::{
     giving_way::{Request, Solver},
@@ -16,8 +15,7 @@ use crate::{
         wanted_form::{Shaped, Shaping, Shown},
     },
     plant::{
-        Ageing, Biomass, BorneOn, CarbonBalance, Clock, Each, Expansion, Form, Identity, Offer, Organs,
-        Plant, Plants, Seat, parent_indices,
+        Ageing, Anatomy, Biomass, CarbonBalance, Clock, Expansion, Field, Form, Identity, Offer, Plant, Seat,
     },
     process::{Phase, Process, Season},
 };
@@ -30,38 +28,27 @@ pub(super) fn process() -> Process {
 #[derive(Resource, Default)]
 pub(super) struct Requests(pub Vec<Vec<Request>>);
 
-type Asker<'a> = (&'a Plant, &'a OrganTypes, Option<&'a Organs>, &'a Clock, &'a CarbonBalance);
-type Parts<'a> = (
-    &'a Identity,
-    Option<&'a BorneOn>,
-    &'a Seat,
-    &'a Form,
-    &'a Expansion,
-    &'a Biomass,
-    &'a Ageing,
-    &'a Offer,
-);
+type Asker<'a> = (&'a Plant, &'a OrganTypes, &'a Clock, &'a CarbonBalance);
+type Parts<'a> = (&'a Seat, &'a Form, &'a Expansion, &'a Biomass, &'a Ageing, &'a Offer);
 
 pub(super) fn make_requests(
-    (season, order, solver, mut all_requests): (Res<Season>, Res<Plants>, Res<Solver>, ResMut<Requests>),
-    plants: Query<Asker>,
-    all_organs: Query<Parts>,
+    (season, mut field, solver, mut all_requests): (Res<Season>, Field, Res<Solver>, ResMut<Requests>),
+    mut plants: Query<(Entity, Asker)>,
+    all_organs: Query<(Entity, Parts)>,
 ) {
     let ties = season.plan.settings.events.iter().filter_map(|event| match &event.action {
         Action::Tie(tie) if event.day <= season.day => Some(tie),
         _ => None,
     });
     let ties: Vec<_> = ties.collect();
-    let of_plant = |&entity: &Entity| {
-        let (Plant { species, planting, .. }, types, organs, clock, carbon) = plants.one(entity);
-
+    let of_plant = |(Plant { species, planting, .. }, types, clock, carbon): Asker,
+                    anatomy: &Anatomy,
+                    parts: &mut [Parts]| {
         if clock.is_dormant() && clock.season > 0 {
             return Vec::new();
         }
-        let parts = all_organs.each(Organs::of(organs));
-        let parents = parent_indices(parts.iter().map(|part| (part.0.id, part.1)));
-        let shaped = parts.into_iter().zip(parents).map(
-            |((organ, _, &seat, form, expansion, mass, ageing, offer), parent)| {
+        let shaped = anatomy.organs.iter().zip(&anatomy.parents).zip(parts).map(
+            |((organ, &parent), &mut (seat, form, expansion, mass, ageing, offer))| {
                 let shown = solver.body(organ.id).map(|body| Shown {
                     form,
                     pose: body.pose,
@@ -71,7 +58,7 @@ pub(super) fn make_requests(
                     organ,
                     organ_type: &types[organ.organ_type],
                     parent,
-                    seat,
+                    seat: *seat,
                     expansion,
                     mass,
                     ageing,
@@ -93,11 +80,12 @@ pub(super) fn make_requests(
             way_out,
         };
         let request = |(asker, form, purpose): (usize, _, _)| {
-            solver.request(organs[asker].organ.id, organs[asker].organ.shoot, form, purpose)
+            let &Identity { id, shoot, .. } = organs[asker].organ;
+            Request { id, shoot, purpose, form, granted_share: None }
         };
         let mut requests: Vec<Request> = shaping.wanted_forms(&organs).into_iter().map(request).collect();
         requests.sort_unstable_by_key(|request| (request.shoot, request.id));
         requests
     };
-    all_requests.0 = order.0.par_iter().map(of_plant).collect();
+    all_requests.0 = field.map(&mut plants, all_organs.iter(), of_plant);
 }

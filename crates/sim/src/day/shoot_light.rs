@@ -1,36 +1,49 @@
 //! The light on each shoot's own leaves, by which it stretches, branches, rests or dies.
 
-use std::collections::BTreeMap;
-
+use bevy_ecs::entity::Entity;
 use crownshy_space::light::bands::{PAR, Spectrum};
 
 use crate::{
     physiology::shade::sensed_light_share,
-    plant::{Ageing, Form, Identity, Lighting, OrganId},
+    plant::{Ageing, Anatomy, Form, Lighting, OrganId},
 };
 
 /// By shoot and rank, the area of the living blades: weighed by their light, and whole.
-pub(super) struct ShootLight(BTreeMap<(OrganId, u32), (Spectrum, f32)>);
+pub(super) struct ShootLight(Vec<((OrganId, u32), (Spectrum, f32))>);
 
 impl ShootLight {
     pub fn of<'a>(
-        organs: impl Iterator<Item = ((&'a Identity, &'a Form, &'a Lighting), &'a Ageing)>,
+        anatomy: &Anatomy,
+        state: impl Fn(Entity) -> ((&'a Form, &'a Lighting), &'a Ageing),
     ) -> Self {
-        let mut areas_m2 = BTreeMap::<_, (Spectrum, f32)>::new();
-        for ((organ, Form { size, .. }, lighting), ageing) in organs {
-            if organ.kind.is_lamina() && lighting.has_been_lit() && !ageing.is_dead() {
-                let (lit_m2, all_m2) = areas_m2.entry((organ.shoot, organ.rank)).or_default();
-                *lit_m2 += size.area_m2 * lighting.remembered();
-                *all_m2 += size.area_m2;
+        let laminae = anatomy.organs.iter().zip(&anatomy.entities).filter(|organ| organ.0.kind.is_lamina());
+        let laminae =
+            Vec::from_iter(laminae.map(|(organ, &entity)| ((organ.shoot, organ.rank), state(entity))));
+        let lit = laminae
+            .into_iter()
+            .filter(|(_, ((_, lighting), ageing))| lighting.has_been_lit() && !ageing.is_dead());
+        let mut nodes = Vec::from_iter(lit.map(|(node, ((Form { size, .. }, lighting), _))| {
+            (node, (size.area_m2 * lighting.remembered(), size.area_m2))
+        }));
+        nodes.sort_by_key(|blade| blade.0);
+        nodes.dedup_by(|(next, (lit_m2, all_m2)), (node, sums_m2)| {
+            if next == node {
+                *sums_m2 = (sums_m2.0 + *lit_m2, sums_m2.1 + *all_m2);
             }
-        }
-        Self(areas_m2)
+            next == node
+        });
+        Self(nodes)
     }
 
-    fn mean(&self, shoot: OrganId, [lowest, highest]: [u32; 2]) -> Option<Spectrum> {
-        let nodes = self.0.range((shoot, lowest)..=(shoot, highest));
-        let (lit_m2, all_m2) =
-            nodes.fold((Spectrum::ZERO, 0.0), |sum, (_, node)| (sum.0 + node.0, sum.1 + node.1));
+    fn nodes(&self, shoot: OrganId, [lowest, highest]: [u32; 2]) -> impl Iterator<Item = (Spectrum, f32)> {
+        let nodes = &self.0[self.0.partition_point(|node| node.0 < (shoot, lowest))..];
+        nodes.iter().take_while(move |node| node.0 <= (shoot, highest)).map(|node| node.1)
+    }
+
+    fn mean(&self, shoot: OrganId, ranks: [u32; 2]) -> Option<Spectrum> {
+        let (lit_m2, all_m2) = self
+            .nodes(shoot, ranks)
+            .fold((Spectrum::ZERO, 0.0), |sum, node| (sum.0 + node.0, sum.1 + node.1));
         (all_m2 > 0.0).then(|| lit_m2 / all_m2)
     }
 
@@ -41,7 +54,7 @@ impl ShootLight {
 
     /// Its leaf area, times that share.
     pub fn lit_m2(&self, shoot: OrganId) -> f32 {
-        self.0.range((shoot, 0)..=(shoot, u32::MAX)).map(|(_, node)| node.0[PAR]).sum()
+        self.nodes(shoot, [0, u32::MAX]).map(|node| node.0[PAR]).sum()
     }
 
     /// The share as red over far red tells it, on the leaves of these ranks.

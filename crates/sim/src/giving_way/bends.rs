@@ -72,13 +72,26 @@ pub(super) const WITH_FLEXING_TIPS: Plan = Plan {
     list: &[(34.0, ROUND), (20.0, ROUND), (10.0, SQUARE), (5.0, SQUARE), (50.0, SQUARE)],
 };
 
+#[derive(Clone, Copy)]
+pub(super) struct BendLimits {
+    most_rad: f32,
+    dawn_rad: Option<Vec3>,
+}
+
+impl BendLimits {
+    pub fn allow(self, bend_rad: Vec3) -> bool {
+        bend_rad.length() <= self.most_rad
+            && self.dawn_rad.is_none_or(|dawn_rad| bend_rad.distance(dawn_rad) <= MOST_DAILY_BEND_RAD)
+    }
+}
+
 impl CachedOrgan {
+    pub(super) fn bend_limits(&self) -> BendLimits {
+        BendLimits { most_rad: self.max_bend_rad, dawn_rad: self.contact.dawn_bend_rad }
+    }
+
     pub(super) fn may_bend(&self, bend_rad: Vec3) -> bool {
-        bend_rad.length() <= self.max_bend_rad
-            && self
-                .contact
-                .dawn_bend_rad
-                .is_none_or(|dawn_rad| bend_rad.distance(dawn_rad) <= MOST_DAILY_BEND_RAD)
+        self.bend_limits().allow(bend_rad)
     }
 
     /// The values of `bend_rad` that the list allows within the organ's limits, in the order to try them.

@@ -27,29 +27,33 @@ pub struct OrganState<'a> {
     pub contact: &'a Contact,
 }
 
+/// What is read of every organ, or of every neighbour, comes first and shares a line of the processor's cache.
+#[repr(C, align(64))]
 pub(super) struct CachedOrgan {
     pub id: OrganId,
     pub parent: Option<OrganId>,
-    pub children: Vec<OrganId>,
     pub plant: u32,
-    pub kind: OrganKind,
     /// The stalk at the base of its leaf or cluster, whose parts flex for one another.
     /// An internode is a unit by itself.
     pub unit: OrganId,
-    pub seat: Seat,
-    pub mesher: Arc<Mesher>,
     pub max_bend_rad: f32,
-    /// For a root, the height of the soil's surface, which it stays under.
-    pub surface_m: Option<f32>,
-    pub form: Form,
-    pub contact: Contact,
+    pub kind: OrganKind,
     /// A fallen organ keeps its place until the cache is rebuilt.
     pub has_fallen: bool,
+    /// False only if a dawn would change nothing about it, and its components are up to date.
+    pub is_stirred: bool,
     pub mark: Mark,
+    pub form: Form,
+    pub seat: Seat,
+    pub children: Vec<OrganId>,
+    pub mesher: Arc<Mesher>,
+    /// For a root, the height of the soil's surface, which it stays under.
+    pub surface_m: Option<f32>,
     /// Its flex when the day began.
     pub dawn_flex: Flex,
+    pub contact: Contact,
     /// Its vertices when the day began, if it was shown and there are obstacles to sweep against.
-    pub dawn_points: Vec<Vec3A>,
+    pub dawn_points: Box<[Vec3A]>,
 }
 
 impl CachedOrgan {
@@ -75,36 +79,42 @@ impl CachedOrgan {
 }
 
 impl Solver {
-    /// Brings a plant up to date with its organs, which are in order of birth: new ones are added, and missing ones dropped.
-    pub fn sync<'a>(&mut self, plant: u32, organs: impl Iterator<Item = OrganState<'a>>) {
-        let (mut organs, cached) =
-            (organs.peekable(), self.organs.groups.get(plant as usize).map_or(0, Vec::len));
-        for index in 0..cached {
+    /// Drops a plant's organs that are not listed, in order of birth and with their greatest bends in degrees.
+    /// Returns how many of the list it knows: the rest are new.
+    pub fn keep(&mut self, plant: u32, organs: impl Iterator<Item = (OrganId, f32)>) -> usize {
+        let (mut organs, mut kept) = (organs.peekable(), 0);
+        for index in 0..self.organs.groups.get(plant as usize).map_or(0, Vec::len) {
             let known = &mut self.organs.groups[plant as usize][index];
-            if let Some(organ) = organs.next_if(|organ| organ.id == known.id) {
-                known.max_bend_rad = organ.max_bend_deg.to_radians();
+            if let Some((_, max_bend_deg)) = organs.next_if(|organ| organ.0 == known.id) {
+                (known.max_bend_rad, kept) = (max_bend_deg.to_radians(), kept + 1);
             } else if !known.has_fallen {
                 let id = known.id;
                 self.remove(id);
             }
         }
-        organs.for_each(|organ| self.add(plant, &organ));
+        kept
     }
 
     /// Gives a shown organ a form that lies inside its present one, and so needs no test.
     pub(crate) fn cut_back(&mut self, id: OrganId, form: Form) {
         let organ = &mut self.organs[id];
         let body = self.space.body(id).map(|body| Body::new(organ.mesher.shape(&form), body.pose));
-        organ.form = form;
+        (organ.form, organ.is_stirred) = (form, true);
         self.space.replace(id, organ.plant, body);
     }
 
-    /// What the solver changes of a plant's organs, in order of birth, for their components to take back.
-    pub fn results(&self, plant: u32) -> impl Iterator<Item = (&Form, Placement, &Contact)> {
+    /// What the solver changes of a plant's organs, each with its index in order of birth, for their components to take back.
+    /// With `stirred_only`, it leaves out those that cannot have changed today.
+    pub fn results(
+        &self,
+        plant: u32,
+        stirred_only: bool,
+    ) -> impl Iterator<Item = (usize, &Form, Placement, &Contact)> {
         let standing =
             self.organs.groups.get(plant as usize).into_iter().flatten().filter(|organ| !organ.has_fallen);
-        standing
-            .map(|organ| (&organ.form, Placement(self.body(organ.id).map(|body| body.pose)), &organ.contact))
+        standing.enumerate().filter(move |organ| organ.1.is_stirred || !stirred_only).map(|(index, organ)| {
+            (index, &organ.form, Placement(self.body(organ.id).map(|body| body.pose)), &organ.contact)
+        })
     }
 
     /// About how much memory the organs take at the height of a day.
@@ -117,7 +127,7 @@ impl Solver {
         self.load.fallen > self.load.standing.max(1000)
     }
 
-    fn add(&mut self, plant: u32, organ: &OrganState) {
+    pub fn add(&mut self, plant: u32, organ: &OrganState) {
         let &OrganState { id, parent, kind, seat, mesher, form, .. } = organ;
         let bearer = parent.map(|parent| self.organ(parent)).filter(|parent| !parent.is_stem());
         let cached = CachedOrgan {
@@ -139,9 +149,10 @@ impl Solver {
             form: *form,
             contact: *organ.contact,
             has_fallen: false,
+            is_stirred: true,
             mark: Mark::default(),
             dawn_flex: form.flex,
-            dawn_points: Vec::new(),
+            dawn_points: Box::default(),
         };
         self.organs.insert(id, plant, cached);
         self.space.replace(id, plant, organ.placement.0.map(|pose| Body::new(mesher.shape(form), pose)));
@@ -154,7 +165,7 @@ impl Solver {
 
     fn remove(&mut self, id: OrganId) {
         let organ = &mut self.organs[id];
-        (organ.has_fallen, organ.dawn_points) = (true, Vec::new());
+        (organ.has_fallen, organ.dawn_points) = (true, Box::default());
         self.space.replace(id, organ.plant, None);
         self.load = Load {
             standing: self.load.standing - 1,

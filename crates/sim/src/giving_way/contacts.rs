@@ -43,7 +43,7 @@ impl Solver {
     pub(super) fn first_blocker(
         &mut self,
         id: OrganId,
-        matter: impl Fn(&CachedOrgan, &Neighbour) -> bool,
+        matter: impl Fn(&Grouped<CachedOrgan>, &Neighbour) -> bool,
     ) -> Option<Blocker> {
         if let Some(fixture) = self.fixture_met(id, None) {
             return Some(Blocker::Fixed(fixture));
@@ -52,16 +52,13 @@ impl Solver {
         let (body, near) = (space.body(id)?, &mut transaction.near);
 
         space.near(&body.bounds, &mut probe.funnel, near);
-        near.retain(|other| {
+        let is_touched = |other: &Neighbour| {
             (other.id != id || other.is_copy())
-                && matter(&organs[other.id], other)
+                && matter(organs, other)
                 && probe.boxes_meet(&space.detection, body, other)
-        });
-        Neighbour::sort(near);
-        near.iter()
-            .find(|other| touches(organs, space, probe, (id, body), other))
-            .copied()
-            .map(Blocker::Organ)
+                && touches(organs, space, probe, (id, body), other)
+        };
+        Neighbour::first(near, is_touched).map(Blocker::Organ)
     }
 }
 
@@ -89,9 +86,11 @@ pub(super) fn joints(
     (id, pose, our_bounds): (OrganId, &Pose, &Aabb),
     (neighbour, their_pose): (&Neighbour, &Pose),
 ) -> Joints {
+    if !organs.are_together(id, neighbour.id) || neighbour.is_copy() {
+        return Joints::default();
+    }
     let (ours, theirs) = (&organs[id], &organs[neighbour.id]);
-    if ours.plant != theirs.plant || neighbour.is_copy() || (ours.kind.is_lamina() && theirs.kind.is_lamina())
-    {
+    if ours.kind.is_lamina() && theirs.kind.is_lamina() {
         return Joints::default();
     }
     let radius_m = |organ: &CachedOrgan| if organ.kind.is_stalk() { organ.form.size.radius_m } else { 0.0 };

@@ -15,14 +15,6 @@ use crate::plant::{Form, OrganId};
 const MOST_TRIES_WITH_FLEXING_TIPS: usize = 8;
 /// A stem that carries more blades and fruits than this would move them all in vain.
 const MOST_FLEXING_TIPS_ON_STEM: usize = 8;
-/// What it adds to the cost of a turn that it undoes yesterday's, which would look like jitter.
-const UNDOING_COST_RAD: f32 = 15.0_f32.to_radians();
-/// The share of a bend's growth that counts as a cost, so that a turn towards rest is preferred.
-pub(super) const STRAIN_COST_SHARE: f32 = 0.3;
-/// What a stem's further lean costs, against a turn of the same size.
-const LEANING_COST_FACTOR: f32 = 3.0;
-/// The same for a leaf that loses some of its own slope to the sky.
-const FLATTENING_COST_FACTOR: f32 = 6.0;
 /// Once the table's proposals have failed, so will any bend smaller than this.
 const LEAST_BLIND_RAD: f32 = 0.25;
 
@@ -126,13 +118,15 @@ impl Solver {
     ) -> bool {
         let (joint, seat) = (trials.joint, trials.seat);
         let form = self.organ(joint).form;
+        let judge = self.judge(joint, &form);
         let mut proposals = self.start_proposals(trials, plan, culprit, excused);
         if let Blocker::Organ(other) = against {
             proposals.meet(&self.space, &other);
         }
         for _ in 0..plan.proposals {
             let judge = |turn: Quat| {
-                self.judge_bend(joint, &form, turn)
+                judge
+                    .bend(turn)
                     .filter(|&(bend_rad, _)| trials.stays_face_up(&Form { bend_rad, ..form }.on(&seat)))
             };
             let Some(bend_rad) = proposals.next(judge) else { break };
@@ -154,7 +148,7 @@ impl Solver {
             });
             // Those that keep a leaf's slope come first, and of those that keep it about as well, the largest.
             bends_rad.sort_by_cached_key(|&bend_rad| {
-                let flattening = (self.flattening_rad(joint, &form, bend_rad) * 5.0).round() as i32;
+                let flattening = (judge.flattening_rad(bend_rad) * 5.0).round() as i32;
                 (flattening, -(bend_rad.distance(form.bend_rad) * 10.0) as i32)
             });
             bends_rad.truncate(plan.large_bends);
@@ -182,40 +176,5 @@ impl Solver {
             proposals.meet_ground();
         }
         proposals
-    }
-
-    /// The bend that a further turn gives an organ's base, if it may bend so, and what that costs.
-    pub(super) fn judge_bend(&self, id: OrganId, form: &Form, turn: Quat) -> Option<(Vec3, f32)> {
-        let organ = self.organ(id);
-        let bend_rad =
-            (Quat::from_scaled_axis(form.sag_rad + form.bend_rad) * turn).to_scaled_axis() - form.sag_rad;
-        let undoes = (bend_rad - form.bend_rad).dot(organ.contact.last_turn_rad) < -1e-6;
-        let mut cost_rad = if undoes { UNDOING_COST_RAD } else { 0.0 }
-            + STRAIN_COST_SHARE * (bend_rad.length() - form.bend_rad.length());
-        if let Some(body) = self.body(id).filter(|_| organ.is_stem()) {
-            // A stem keeps its bend for life, so it would rather stay upright.
-            let [now, then] = [Quat::IDENTITY, turn]
-                .map(|turn| (body.pose.rotation * turn * Vec3::Y).angle_between(organ.plumb()));
-            cost_rad += LEANING_COST_FACTOR * (then - now);
-        }
-        cost_rad += FLATTENING_COST_FACTOR * self.flattening_rad(id, form, bend_rad);
-        organ.may_bend(bend_rad).then_some((bend_rad, cost_rad))
-    }
-
-    /// How much of its own slope a part of a leaf would lose by a bend, or regain. A blade that lay flatter
-    /// would shade more, and a petiole that hung lower would take its blades out of the light.
-    fn flattening_rad(&self, id: OrganId, form: &Form, bend_rad: Vec3) -> f32 {
-        let kind = self.organ(id).kind;
-        let Some(seat) = self.seat_frame(id).filter(|_| kind.is_foliar()) else { return 0.0 };
-        let middle = Quat::from_rotation_x(-0.5 * form.size.arch_rad);
-        let [own, now, then] = [Vec3::ZERO, form.bend_rad, bend_rad].map(|bend_rad| {
-            let rotation = Form { bend_rad, ..*form }.on(&seat).rotation;
-            if kind.is_lamina() {
-                -(rotation * middle * Vec3::Z).angle_between(Vec3::Y)
-            } else {
-                (rotation * Vec3::Y).angle_between(Vec3::Y)
-            }
-        });
-        then.max(own) - now.max(own)
     }
 }

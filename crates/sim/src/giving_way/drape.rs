@@ -10,7 +10,7 @@ use glam::Quat;
 use super::{
     Solver,
     bends::{DRAPING_REACH, RAISE, SWING},
-    dodge::STRAIN_COST_SHARE,
+    judge::STRAIN_COST_SHARE,
     proposals::Proposals,
     trial_blade::TrialBlade,
 };
@@ -81,11 +81,12 @@ impl Solver {
         let mut blind = BLIND_DEG.into_iter().flat_map(|angle_deg| {
             [RAISE, SWING].map(|axis| Quat::from_axis_angle(axis, angle_deg.to_radians()))
         });
+        let at_the_base = self.judge(id, &form);
         for round in 0..*tries_left {
             let judge = |turn: Quat| match joint {
-                None => self
-                    .judge_bend(id, &form, turn)
-                    .map(|(bend_rad, cost_rad)| (Form { bend_rad, ..form }, cost_rad)),
+                None => {
+                    at_the_base.bend(turn).map(|(bend_rad, cost_rad)| (Form { bend_rad, ..form }, cost_rad))
+                }
                 Some(joint) => {
                     let now_rad = form.flex.joint_rad(joint);
                     let bent = Form {
@@ -101,7 +102,7 @@ impl Solver {
             let proposed = (!is_blind && round < PROPOSALS).then(|| proposals.next(judge)).flatten();
             let bent = proposed.or_else(|| blind.find_map(|turn| Some(judge(turn)?.0)))?;
             *tries_left -= 1;
-            let Some(tried) = self.try_form(id, seat, trial, bent) else { continue };
+            let Some(tried) = self.try_form(id, seat, trial, bent, |_| true) else { continue };
             if tried
                 .contact
                 .is_none_or(|contact| contact.0 > along + 0.02 || (contact.0 >= along && contact.1 < count))

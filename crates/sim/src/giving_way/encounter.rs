@@ -56,14 +56,14 @@ impl Solver {
     }
 
     pub(super) fn concede(&mut self, encounter: Encounter) {
-        self.organs[encounter.organ].contact.gave_way_to = encounter.met;
-        let contact = &mut self.organs[encounter.joint].contact;
+        self.organ_mut(encounter.organ).contact.gave_way_to = encounter.met;
+        let (day, contact) = (self.day, &mut self.organ_mut(encounter.joint).contact);
         let last_day = match encounter.concession {
             Concession::Bent => &mut contact.bent_day,
             Concession::Shortened => &mut contact.shortened_day,
             Concession::Waited => &mut contact.waited_day,
         };
-        (*last_day, contact.gave_way_to) = (self.day, encounter.met);
+        (*last_day, contact.gave_way_to) = (day, encounter.met);
         self.encounters.extend(encounter.wanted.is_some().then_some(encounter));
     }
 }

@@ -12,6 +12,7 @@ mod contacts;
 mod dodge;
 mod drape;
 mod encounter;
+mod judge;
 mod nest;
 mod obstacles;
 mod plots;
@@ -94,6 +95,7 @@ impl Solver {
     /// Takes the policy and the obstacles of a scene that has changed in mid-season.
     pub fn adopt(&mut self, scene: &Scene) {
         (self.policy, self.obstacles) = (scene.settings.collisions, scene.obstacles.clone());
+        self.organs.groups.iter_mut().flatten().for_each(|organ| organ.is_stirred = true);
     }
 
     /// `None` until the organ has a free place.
@@ -128,6 +130,8 @@ impl Solver {
     }
 
     fn organ_mut(&mut self, id: OrganId) -> &mut CachedOrgan {
-        &mut self.organs[id]
+        let organ = &mut self.organs[id];
+        organ.is_stirred = true;
+        organ
     }
 }

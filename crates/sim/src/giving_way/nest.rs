@@ -81,10 +81,9 @@ impl Solver {
             }
             if self.organ(id).may_bend(form.bend_rad)
                 && (form.flex == trial.form.flex || self.may_flex(id, blade, &form))
-                && let Some(tried) = self.try_form(id, &seat, &trial, form)
-                && tried
-                    .contact
-                    .is_none_or(|contact| contact.1 < count || (contact.1 == count && contact.0 >= along))
+                && let Some(tried) = self.try_form(id, &seat, &trial, form, |contact| {
+                    contact.1 < count || (contact.1 == count && contact.0 >= along)
+                })
             {
                 trial = tried;
             }

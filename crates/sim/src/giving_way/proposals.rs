@@ -1,7 +1,7 @@
 //! The turns that the key-point table proposes for a joint: the least that clear all that it has met so far.
 
 use crownshy_space::{
-    collision::{CLEARANCE_M, KeyPoint, KeyQuad, Movers, Neighbour, Room, Space},
+    collision::{CLEARANCE_M, KeyBlock, KeyPoint, Movers, Neighbour, Room, Space},
     geometry::{Aabb, Pose},
 };
 use glam::{Affine3A, Quat, Vec3};
@@ -27,12 +27,12 @@ pub(super) struct Proposals {
     least_cell_m: f32,
     /// In the frame of the pivot: those that must come free, and the rest.
     moving_points: [Vec<KeyPoint>; 2],
-    /// The same in fours, once the first room is needed.
+    /// The same in blocks, once the first room is needed.
     movers: Movers,
     /// Holds all that the movers can reach.
     pub region: Aabb,
     /// The key points of each thing that has been met, in the frame of the pivot.
-    met: Vec<Vec<KeyQuad>>,
+    met: Vec<Vec<KeyBlock>>,
     known: Vec<Neighbour>,
     /// For as many of the axes as have been looked about.
     rooms: Vec<Room>,
@@ -72,19 +72,14 @@ impl Proposals {
         let is_known =
             self.known.iter().any(|known| (known.id, known.shift) == (neighbour.id, neighbour.shift));
         let Some(body) = space.body(neighbour.id).filter(|_| !is_known) else { return };
-        let [low_m, high_m] = [self.region.min.y, self.region.max.y];
-        let points = body
-            .key_points_between(low_m, high_m, &space.detection)
-            .iter()
-            .filter(|point| (low_m..high_m).contains(&point.position().y));
-        let local = |point: &KeyPoint| {
-            KeyPoint::new(
-                self.pivot_from_world.transform_point3a(point.position() + neighbour.shift),
-                point.radius_m(),
-            )
-        };
-        let mut in_reach = Vec::with_capacity(body.shape.points.len());
-        in_reach.extend(points.map(local));
+        let (heights_m, mut in_reach) =
+            (self.region.min.y..self.region.max.y, Vec::with_capacity(body.shape.points.len()));
+        body.for_each_key_point(|point| {
+            if heights_m.contains(&point.position().y) {
+                let local = self.pivot_from_world.transform_point3a(point.position() + neighbour.shift);
+                in_reach.push(KeyPoint::new(local, point.radius_m()));
+            }
+        });
         self.known.push(*neighbour);
         self.add(&in_reach);
     }
@@ -106,7 +101,7 @@ impl Proposals {
     }
 
     fn add(&mut self, points: &[KeyPoint]) {
-        let points: Vec<KeyQuad> = KeyQuad::all_of(points).collect();
+        let points: Vec<KeyBlock> = KeyBlock::all_of(points).collect();
         self.rooms.iter_mut().for_each(|room| _ = room.add(&points, CLEARANCE_M));
         self.met.push(points);
     }
@@ -115,7 +110,7 @@ impl Proposals {
     /// radians, or rules it out. One more axis is looked about only while no turn so far is a good one.
     pub fn next<T>(&mut self, judge: impl Fn(Quat) -> Option<(T, f32)>) -> Option<T> {
         if self.rooms.is_empty() {
-            self.movers = self.moving_points.each_ref().map(|points| KeyQuad::all_of(points).collect());
+            self.movers = self.moving_points.each_ref().map(|points| KeyBlock::all_of(points).collect());
         }
         let mut best: Option<(f32, usize, f32, T)> = None;
         for (index, axis) in AXES.into_iter().enumerate() {

@@ -3,10 +3,7 @@
 use std::sync::Arc;
 
 use crownshy_config::Collisions;
-use crownshy_space::{
-    collision::{Body, Space},
-    geometry::Shape,
-};
+use crownshy_space::{collision::Body, geometry::Shape};
 use glam::Vec3;
 use rayon::prelude::*;
 
@@ -30,42 +27,38 @@ pub struct Request {
     pub id: OrganId,
     pub shoot: OrganId,
     pub purpose: Purpose,
-    form: Form,
-    shape: Arc<Shape>,
+    pub form: Form,
     /// How much of it came true, from 0 to 1, once it has been tried.
     pub granted_share: Option<f32>,
 }
 
-fn for_each_shown(
-    plants: &mut [Vec<CachedOrgan>],
-    space: &Space,
-    visit: impl Fn(&mut CachedOrgan, &Body) + Sync,
-) {
-    plants.par_iter_mut().with_min_len(32).flatten_iter().for_each(|organ| {
-        if let Some(body) = space.body(organ.id) {
-            visit(organ, body);
+impl CachedOrgan {
+    /// Notes how it stands as a day begins.
+    fn wake(&mut self, day: u32, body: Option<&Body>, has_obstacles: bool) {
+        let before = self.contact;
+        if let Some(body) = body {
+            if has_obstacles {
+                self.dawn_points = body.points().collect();
+            }
+            self.dawn_flex = self.form.flex;
+            let before_rad = self.contact.dawn_bend_rad.replace(self.form.bend_rad);
+            let turn_rad = self.form.bend_rad - before_rad.unwrap_or(self.form.bend_rad);
+            if turn_rad != Vec3::ZERO || self.contact.bent_day + 1 < day {
+                self.contact.last_turn_rad = turn_rad;
+            }
         }
-    });
+        self.is_stirred = self.contact != before || self.contact.last_turn_rad != Vec3::ZERO;
+    }
 }
 
 impl Solver {
-    pub fn request(&self, id: OrganId, shoot: OrganId, form: Form, purpose: Purpose) -> Request {
-        Request { id, shoot, purpose, form, shape: self.shape_of(id, &form), granted_share: None }
-    }
-
     /// Grants what it can of each plant's requests, which are in order of shoot and then of organ.
     pub(crate) fn grow_day(&mut self, day: u32, requests: &mut [Vec<Request>]) -> Vec<Encounter> {
         self.day = day;
         let (space, has_obstacles) = (&self.space, !self.obstacles.surfaces.is_empty());
-        for_each_shown(&mut self.organs.groups, space, |organ, body| {
-            if has_obstacles {
-                organ.dawn_points = body.points().collect();
-            }
-            organ.dawn_flex = organ.form.flex;
-            let before_rad = organ.contact.dawn_bend_rad.replace(organ.form.bend_rad);
-            let turn_rad = organ.form.bend_rad - before_rad.unwrap_or(organ.form.bend_rad);
-            if turn_rad != Vec3::ZERO || organ.contact.bent_day + 1 < day {
-                organ.contact.last_turn_rad = turn_rad;
+        self.organs.groups.par_iter_mut().with_min_len(32).for_each(|organs| {
+            for organ in organs.iter_mut().filter(|organ| organ.is_stirred) {
+                organ.wake(day, space.body(organ.id), has_obstacles);
             }
         });
         // A plant that has been pulled up must not count, since a rebuilt cache would not know of it.
@@ -195,8 +188,9 @@ impl Solver {
     fn relax_bends(&mut self, plant: u32) {
         for index in 0..self.organs.groups[plant as usize].len() {
             let organ = &self.organs.groups[plant as usize][index];
-            let (id, days) = (organ.id, self.day - organ.contact.bent_day);
-            if organ.is_stem() || days == 0 || !days.is_multiple_of(RELAX_EVERY_DAYS) {
+            let (id, days) = (organ.id, || self.day - organ.contact.bent_day);
+            if organ.is_stem() || organ.has_fallen || days() == 0 || !days().is_multiple_of(RELAX_EVERY_DAYS)
+            {
                 continue;
             }
             let Some(&form) = self
@@ -220,19 +214,12 @@ impl Solver {
         }
     }
 
-    /// The request, keeping any bend that the organ has made since it asked.
+    /// The request, keeping any bend that the organ has made since it asked. It is meshed only now,
+    /// so that the tests find the mesh in the processor's cache, and a field never holds two days' meshes.
     fn change(&self, request: &Request) -> Change {
         let Form { bend_rad, flex, .. } = self.organ(request.id).form;
         let form = Form { bend_rad, flex, ..request.form };
-        Change {
-            id: request.id,
-            form,
-            shape: if flex == request.form.flex {
-                request.shape.clone()
-            } else {
-                self.shape_of(request.id, &form)
-            },
-        }
+        Change { id: request.id, form, shape: self.shape_of(request.id, &form) }
     }
 
     pub(super) fn shape_of(&self, id: OrganId, form: &Form) -> Arc<Shape> {

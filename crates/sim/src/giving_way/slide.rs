@@ -111,7 +111,7 @@ impl Solver {
                         * Vec3::X;
                 let angle_rad = (shift_m / lever_m).min(MOST_LEAN_RAD);
                 let judged =
-                    self.judge_bend(stem, &self.organ(stem).form, Quat::from_axis_angle(axis, angle_rad));
+                    self.judge(stem, &self.organ(stem).form).bend(Quat::from_axis_angle(axis, angle_rad));
                 leans.extend(judged.map(|(bend_rad, cost_rad)| (stem, bend_rad, cost_rad + angle_rad)));
             }
         }

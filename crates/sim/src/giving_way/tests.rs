@@ -58,7 +58,7 @@ fn thicket(dice: &mut Dice) -> (Solver, Vec<Form>) {
                 contact: &contact,
             });
         }
-        solver.sync(plant, organs.into_iter());
+        organs.iter().for_each(|organ| solver.add(plant, organ));
     }
     (solver, forms)
 }
@@ -67,8 +67,8 @@ fn thicket(dice: &mut Dice) -> (Solver, Vec<Form>) {
 fn state(solver: &Solver) -> String {
     let mut indexed = Vec::new();
     solver.space.near(&Aabb::around([Vec3A::ZERO]).inflated(9.0), &mut Default::default(), &mut indexed);
-    crownshy_space::collision::Neighbour::sort(&mut indexed);
-    let organs: Vec<_> = (0..6).flat_map(|plant| solver.results(plant)).collect();
+    indexed.sort_by_key(crownshy_space::collision::Neighbour::rank);
+    let organs: Vec<_> = (0..6).flat_map(|plant| solver.results(plant, false)).collect();
     let meshes: Vec<_> = solver.space.bodies().map(|(_, body)| Arc::as_ptr(&body.shape)).collect();
     format!("{organs:?} {meshes:?} {indexed:?} {}", solver.encounters.len())
 }

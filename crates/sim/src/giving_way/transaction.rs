@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crownshy_config::Collisions;
 use crownshy_space::{
-    collision::{Body, Neighbour},
+    collision::{Body, Grouped, Neighbour},
     geometry::{Pose, Shape},
 };
 
@@ -68,6 +68,7 @@ impl Solver {
 
     pub(super) fn place(&mut self, id: OrganId, form: Form, body: Body) {
         let organ = &mut self.organs[id];
+        organ.is_stirred = true;
         let before = self.space.replace(id, organ.plant, Some(body));
         self.transaction.journal.push((id, std::mem::replace(&mut organ.form, form), before));
     }
@@ -153,11 +154,12 @@ impl Solver {
     /// Resolves the conflicts of one moved organ. Each dodge ends one and starts none, so this ends.
     fn make_free(&mut self, id: OrganId, remedies: Remedies) -> bool {
         let ours = self.organ(id).mark;
-        let matters = |other: &CachedOrgan, neighbour: &Neighbour| {
-            let theirs = other.mark;
-            theirs.transaction != ours.transaction
-                || neighbour.is_copy()
-                || !(theirs.tested || theirs.piece == ours.piece)
+        let matters = |organs: &Grouped<CachedOrgan>, other: &Neighbour| {
+            // A transaction marks the organs of one plant only.
+            !organs.are_together(id, other.id) || other.is_copy() || {
+                let theirs = organs[other.id].mark;
+                theirs.transaction != ours.transaction || !(theirs.tested || theirs.piece == ours.piece)
+            }
         };
         let mut resolved = Vec::new();
         while let Some(blocker) = self.first_blocker(id, matters) {

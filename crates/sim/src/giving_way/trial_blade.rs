@@ -1,7 +1,7 @@
 //! Trying a blade in other shapes, and finding where along it each is blocked.
 
 use crownshy_space::{
-    collision::{Body, CLEARANCE_M, Neighbour},
+    collision::{Body, CLEARANCE_M, Neighbour, Probe},
     geometry::Pose,
 };
 use glam::{Vec3A, Vec3Swizzles};
@@ -45,7 +45,7 @@ impl Solver {
     /// A shown blade as it stands.
     pub(super) fn first_draft(&mut self, id: OrganId) -> Option<TrialBlade> {
         let body = self.body(id)?;
-        Some(self.trial(id, self.organ(id).form, Body::new(body.shape.clone(), body.pose)))
+        self.trial(id, (self.organ(id).form, Body::new(body.shape.clone(), body.pose)), &[], |_| true)
     }
 
     pub(super) fn may_flex(&self, id: OrganId, blade: &BladeMesher, form: &Form) -> bool {
@@ -55,12 +55,14 @@ impl Solver {
     }
 
     /// `None` if the form would turn a broad blade face down. A long one twists of itself, and has no upper face.
+    /// It is `None` too as soon as the contacts that have been found are no longer `bearable`.
     pub(super) fn try_form(
         &mut self,
         id: OrganId,
         seat: &Pose,
         now: &TrialBlade,
         form: Form,
+        bearable: impl Fn((f32, u32)) -> bool,
     ) -> Option<TrialBlade> {
         let shape = if form.flex == now.form.flex {
             now.body.shape.clone()
@@ -68,11 +70,12 @@ impl Solver {
             self.organ(id).mesher.shape(&form)
         };
         let body = Body::new(shape, form.on(seat));
-        if !self.organ(id).is_long_blade() && upward_share(&body) < upward_share(&now.body).min(0.0) - 0.02 {
+        let is_turned_over = |share: f32| share < -0.02 && share < upward_share(&now.body).min(0.0) - 0.02;
+        if !self.organ(id).is_long_blade() && is_turned_over(upward_share(&body)) {
             return None;
         }
         self.probe.funnel.trial_poses += 1;
-        Some(self.trial(id, form, body))
+        self.trial(id, (form, body), &now.met, bearable)
     }
 
     /// Takes the trial if it is free.
@@ -95,26 +98,43 @@ impl Solver {
         !meets_itself
     }
 
-    fn trial(&mut self, id: OrganId, form: Form, body: Body) -> TrialBlade {
+    /// What it is `likely` to meet is tested first.
+    fn trial(
+        &mut self,
+        id: OrganId,
+        (form, body): (Form, Body),
+        likely: &[(f32, Neighbour)],
+        bearable: impl Fn((f32, u32)) -> bool,
+    ) -> Option<TrialBlade> {
         let fixed = self.fixture_met(id, Some(&body)).map(|_| {
             let buried = body.points().zip(&body.topology().uvs).find(|(point, _)| point.y < CLEARANCE_M);
             // Where an obstacle touches is not known, so any joint may be the one to bend.
             buried.map_or(0.5, |(_, uv)| uv.y)
         });
-        let mut met = Vec::new();
+        let (mut met, mut contact) = (Vec::new(), fixed.map(|along| (along, 1)));
         let Self { organs, space, probe, transaction, .. } = self;
-        space.near(&body.bounds, &mut probe.funnel, &mut transaction.near);
-        for neighbour in transaction.near.iter().filter(|neighbour| neighbour.id != id) {
+        let mut bears = |probe: &mut Probe, neighbour: &Neighbour| {
             if let Some(other) = space.body(neighbour.id)
                 && probe.boxes_meet(&space.detection, &body, neighbour)
+                && let Some(point) = probe.contact(&space.detection, (id, &body), (neighbour, other), || {
+                    joints(organs, (id, &body.pose, &body.bounds), (neighbour, &other.pose))
+                })
             {
-                let joints = || joints(organs, (id, &body.pose, &body.bounds), (neighbour, &other.pose));
-                let point = probe.contact(&space.detection, (id, &body), (neighbour, other), joints, true);
-                met.extend(point.map(|point| (along_at(&body, point), *neighbour)));
+                let along = along_at(&body, point);
+                met.push((along, *neighbour));
+                contact = Some(contact.map_or((along, 1), |(first, count)| (first.min(along), count + 1)));
             }
+            contact.is_none_or(&bearable)
+        };
+        if !likely.iter().all(|(_, neighbour)| bears(probe, neighbour)) {
+            return None;
         }
-        let first = met.iter().map(|met| met.0).chain(fixed).reduce(f32::min);
-        let contact = first.map(|along| (along, met.len() as u32 + u32::from(fixed.is_some())));
-        TrialBlade { form, body, contact, met }
+        let near = &mut transaction.near;
+        space.near(&body.bounds, &mut probe.funnel, near);
+        near.retain(|neighbour| {
+            neighbour.id != id && likely.iter().all(|known| known.1.rank() != neighbour.rank())
+        });
+        (near.iter().all(|neighbour| bears(probe, neighbour)) && contact.is_none_or(&bearable))
+            .then_some(TrialBlade { form, body, contact, met })
     }
 }

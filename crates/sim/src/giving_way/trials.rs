@@ -205,9 +205,9 @@ impl Solver {
                 .iter()
                 .any(|(earlier, met)| (earlier.id, met.id, met.shift) == (rider.id, other.id, other.shift))
         };
-        near.retain(|other| !trials.carries(other.id) && !is_known(other));
         // The contact that is found decides which later bends are hopeless, so it must not depend on the index.
-        Neighbour::sort(near);
+        near.retain(|other| !trials.carries(other.id) && !is_known(other));
+        near.sort_unstable_by_key(Neighbour::rank);
         near.iter()
             .find(|other| touches(probe, other))
             .inspect(|&&met| trials.contacts.insert(0, (rider, met)))

@@ -145,8 +145,10 @@ pub(crate) fn offers(
     let (assimilation, expansion_share) = (&species.assimilation, expansion_share(species, &carbon.stress));
     let mut carried_leaf_m2 = vec![0.0; claims.len()];
     let mut demands = vec![[Demand::default(); 2]; claims.len()];
-    let mut offers: Vec<Offer> =
-        claims.iter().map(|claim| Offer { clock_cd: claim.expansion.clock_cd, ..Offer::default() }).collect();
+    let mut offers: Vec<Offer> = claims
+        .iter()
+        .map(|claim| Offer { clock_cd: claim.expansion.clock_cd, taken_share: 1.0, ..Offer::default() })
+        .collect();
     for (index, claim) in claims.iter().enumerate().rev() {
         if let Some(parent) = claim.parent {
             carried_leaf_m2[parent] += carried_leaf_m2[index] + claim.size.area_m2;

@@ -100,25 +100,25 @@ pub(crate) fn set_fruits(maker: &mut Organogenesis, sites: &[Site], clock: &Cloc
     }
 }
 
-/// `sites` are in order of birth.
+/// `organs` are in order of birth.
 pub(crate) fn open_buds(
     maker: &mut Organogenesis,
-    sites: &[Site],
+    organs: &[Identity],
     meristems: &mut Meristems,
     clock: &Clock,
     carbon: &CarbonBalance,
 ) {
-    let stalks = sites.iter().filter(|site| site.organ.kind.bears_cluster()).count();
+    let stalks = organs.iter().filter(|organ| organ.kind.bears_cluster()).count();
     let flowers =
         flowers_per_stalk(&maker.plant.species, carbon, clock, stalks + meristems.flower_buds.len());
     let time = clock.flowering;
     let born_cd =
         (clock.first_flower_cd - maker.plant.species.flowers.lead_cd).max(time.now_cd - time.today_cd);
     for bud in meristems.flower_buds.extract_if(.., |bud| bud.ready_cd < clock.thermal.now_cd) {
-        if let Ok(node) = sites.binary_search_by_key(&bud.node, |site| site.organ.id)
+        if let Ok(node) = organs.binary_search_by_key(&bud.node, |organ| organ.id)
             && maker.is_within_limits()
         {
-            maker.open_bud(&bud, Node::of(sites[node].organ, born_cd), flowers);
+            maker.open_bud(&bud, Node::of(&organs[node], born_cd), flowers);
         }
     }
 }

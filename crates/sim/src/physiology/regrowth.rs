@@ -14,7 +14,7 @@ const WOKEN_DELAY_SHARE: f64 = 0.25;
 pub(crate) fn regrow(
     species: &Species,
     clock: &Clock,
-    (organs, parents): (&[&Identity], &[Option<usize>]),
+    (organs, parents): (&[Identity], &[Option<usize>]),
     cut: &[bool],
     meristems: &mut Meristems,
 ) {
@@ -28,7 +28,7 @@ pub(crate) fn regrow(
     let below = |&index: &usize| parents[index].filter(|&parent| organs[parent].shoot == organs[index].shoot);
     for index in (0..organs.len()).filter(|&index| cut[index] && organs[index].kind.is_stem()) {
         let Some(stub) = below(&index).filter(stays) else { continue };
-        let first_cut = organs[index];
+        let first_cut = &organs[index];
         if species.is_perennial() {
             for apex in meristems.apices.iter_mut().filter(|apex| apex.shoot == Some(first_cut.shoot)) {
                 (apex.below, apex.next_rank) = (Some(organs[stub].id), first_cut.rank);
@@ -40,7 +40,7 @@ pub(crate) fn regrow(
         let nodes = downwards.windows(2).filter(|pair| organs[pair[0]].rank != organs[pair[1]].rank);
         for node in nodes.map(|pair| pair[1]).take(species.branches.woken_buds as usize) {
             if !branched.contains(&node) {
-                wake(organs[node], species, clock, meristems);
+                wake(&organs[node], species, clock, meristems);
             }
         }
     }

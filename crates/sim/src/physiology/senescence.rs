@@ -11,8 +11,7 @@ use super::{
     temperature::ramp,
 };
 use crate::plant::{
-    Ageing, Biomass, CarbonBalance, Clock, Expansion, Identity, Key, Lineage, Meristems, OrganId, OrganKind,
-    Stress,
+    Ageing, Biomass, CarbonBalance, Clock, Expansion, Identity, Key, Lineage, Meristems, OrganId, Stress,
 };
 
 /// A fruit can drop for want of room until it is this far through its growth. It is our own estimate.
@@ -21,19 +20,6 @@ const YOUNG_FRUIT_SHARE: f32 = 0.6;
 const MOST_YELLOWING_SHARE: f64 = 0.25;
 /// The summer day for which a species states its `shade_light_share`.
 const REFERENCE_SRAD_MJ_M2: f64 = 20.0;
-
-/// For each organ of a leaf, the index of the leaf's first. Any other organ has its own.
-pub(crate) fn leaf_bases(parents: &[Option<usize>], kind: impl Fn(usize) -> OrganKind) -> Vec<usize> {
-    let mut bases: Vec<usize> = Vec::with_capacity(parents.len());
-    for (index, parent) in parents.iter().enumerate() {
-        bases.push(
-            parent
-                .filter(|&parent| kind(parent).is_foliar() && kind(parent).is_stalk())
-                .map_or(index, |stalk| bases[stalk]),
-        );
-    }
-    bases
-}
 
 /// What a share of the week's light is worth to a leaf against its upkeep, as a multiple of its worth on a reference day.
 pub(crate) fn light_worth(species: &Species, clock: &Clock) -> f32 {
@@ -104,13 +90,13 @@ pub(crate) fn shoots_fed(species: &Species, clock: &Clock, carbon: &CarbonBalanc
 
 /// The bases of a tree's limbs that have too little light to be worth keeping. `lit_and_all_m2` has each organ's own leaf area.
 pub(crate) fn limbs_to_die(
-    (organs, parents): (&[&Identity], &[Option<usize>]),
+    (organs, parents): (&[Identity], &[Option<usize>]),
     mut lit_and_all_m2: Vec<[f32; 2]>,
     least_share: f32,
 ) -> Vec<usize> {
     let mut dying = Vec::new();
     for (index, parent) in parents.iter().enumerate().rev() {
-        let ([lit_m2, all_m2], Some(parent), organ) = (lit_and_all_m2[index], *parent, organs[index]) else {
+        let ([lit_m2, all_m2], Some(parent), organ) = (lit_and_all_m2[index], *parent, &organs[index]) else {
             continue;
         };
         lit_and_all_m2[parent] = [lit_and_all_m2[parent][0] + lit_m2, lit_and_all_m2[parent][1] + all_m2];
@@ -258,7 +244,7 @@ mod tests {
     use super::*;
     use crate::{
         physiology::organ_types::{BLADE, OrganTypes},
-        plant::Habit,
+        plant::{Habit, OrganKind},
     };
 
     #[test]

@@ -1,5 +1,6 @@
 //! What a plant and an organ are: the components that own all of a run's state.
 
+mod anatomy;
 mod chance;
 mod clock;
 mod contact;
@@ -9,6 +10,7 @@ mod queries;
 mod structure;
 mod whole;
 
+pub(crate) use anatomy::{Anatomies, Anatomy, Field, Structure, map_plants};
 pub use chance::Key;
 pub(crate) use chance::Lineage;
 pub use clock::Time;
@@ -24,7 +26,7 @@ pub(crate) use organ::{
 pub use organ::{Lighting, Midday};
 pub(crate) use queries::Each;
 pub use structure::Organs;
-pub(crate) use structure::{Bears, BorneOn, OrganOf, parent_indices, subtrees};
+pub(crate) use structure::{Bears, BorneOn, OrganOf, subtrees};
 pub(crate) use whole::{
     Apex, CarbonBalance, FlowerBud, Harvested, Meristems, Nitrogen, Pools, RootTip, Stress,
 };

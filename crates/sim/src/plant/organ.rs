@@ -87,7 +87,7 @@ pub(crate) struct Offer {
     /// The organ's clock once it has skipped the growth that it can no longer make up, and how far today's expansion moves it.
     pub clock_cd: f64,
     pub clock_step_cd: f64,
-    /// The share of the expansion that found room.
+    /// The share of the expansion that found room. An organ that is still in its bud needs none.
     pub taken_share: f64,
 }
 

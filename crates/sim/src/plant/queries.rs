@@ -6,7 +6,7 @@ use bevy_ecs::{
     system::Query,
 };
 
-const COMPLETE: &str = "every plant and organ has all its components";
+pub(super) const COMPLETE: &str = "every plant and organ has all its components";
 
 pub(crate) trait Each<'s, D: QueryData> {
     fn one(&self, entity: Entity) -> ROQueryItem<'_, 's, D>;

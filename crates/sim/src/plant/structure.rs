@@ -34,28 +34,6 @@ pub(crate) struct BorneOn {
 #[relationship_target(relationship = BorneOn)]
 pub(crate) struct Bears(Vec<Entity>);
 
-/// For a plant's organs in order of birth, the index of each one's parent among them.
-pub(crate) fn parent_indices<'a>(
-    organs: impl Iterator<Item = (OrganId, Option<&'a BorneOn>)>,
-) -> Vec<Option<usize>> {
-    let mut ids = Vec::with_capacity(organs.size_hint().0);
-    let index = |(id, parent): (OrganId, Option<&BorneOn>)| {
-        ids.push(id);
-        let parent = parent?.id;
-        // Ids only rise, so a parent is no further back than the ids differ. Most were born on the same day, with no gap.
-        let earliest = ids.len().saturating_sub((id - parent) as usize + 1);
-        Some(
-            earliest
-                + if ids[earliest] == parent {
-                    0
-                } else {
-                    ids[earliest..].binary_search(&parent).expect("a parent is born first and falls last")
-                },
-        )
-    };
-    organs.map(index).collect()
-}
-
 /// For each organ, whether it is one of `roots` or stands on one.
 pub(crate) fn subtrees(parents: &[Option<usize>], roots: &[usize]) -> Vec<bool> {
     let mut inside = vec![false; parents.len()];

@@ -130,7 +130,7 @@ fn write_table<Row>(
     files: &mut dyn Files,
     path: &Path,
     columns: &[Output<Row>],
-    rows: impl IntoIterator<Item = impl Borrow<Row>>,
+    rows: impl IntoIterator<Item = impl Borrow<Row> + Sync>,
 ) -> Result<()> {
     files::write_with(files, path, |out| Table::start(out, columns)?.add(rows))
 }

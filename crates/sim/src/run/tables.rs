@@ -5,7 +5,13 @@ use std::{
     io::{self, Write},
 };
 
+use rayon::prelude::*;
+
 use crate::output::{IntoCell, Output, as_text};
+
+/// So many rows are put into words on one thread, and so many are held at once.
+const CHUNK_ROWS: usize = 64;
+const HELD_ROWS: usize = 32 * CHUNK_ROWS;
 
 /// As a table has it.
 pub fn number(value: f64) -> String {
@@ -22,7 +28,7 @@ pub fn csv(rows: impl IntoIterator<Item = Vec<String>>) -> Vec<u8> {
 
 pub(super) fn in_memory<Row>(
     columns: &[Output<Row>],
-    rows: impl IntoIterator<Item = impl Borrow<Row>>,
+    rows: impl IntoIterator<Item = impl Borrow<Row> + Sync>,
 ) -> Vec<u8> {
     let mut bytes = Vec::new();
     Table::start(&mut bytes, columns)
@@ -34,22 +40,32 @@ pub(super) fn in_memory<Row>(
 /// A CSV file that is being written.
 pub struct Table<Row, Out: Write> {
     columns: Vec<Output<Row>>,
-    writer: csv::Writer<Out>,
+    out: Out,
 }
 
 impl<Row, Out: Write> Table<Row, Out> {
-    pub fn start(out: Out, columns: &[Output<Row>]) -> io::Result<Self> {
-        let mut writer = csv::Writer::from_writer(out);
-        writer.write_record(columns.iter().map(|column| as_text(column.name())))?;
-        writer.flush()?;
-        Ok(Self { columns: columns.to_vec(), writer })
+    pub fn start(mut out: Out, columns: &[Output<Row>]) -> io::Result<Self> {
+        out.write_all(&csv([columns.iter().map(|column| column.name().to_owned()).collect()]))?;
+        out.flush()?;
+        Ok(Self { columns: columns.to_vec(), out })
     }
 
     /// The rows are in the file when this returns.
-    pub fn add(&mut self, rows: impl IntoIterator<Item = impl Borrow<Row>>) -> io::Result<()> {
-        for row in rows {
-            self.writer.write_record(self.columns.iter().map(|column| column.cell(row.borrow()).text()))?;
+    pub fn add<Held: Borrow<Row> + Sync>(&mut self, rows: impl IntoIterator<Item = Held>) -> io::Result<()> {
+        let (mut rows, columns) = (rows.into_iter().peekable(), &self.columns);
+        let text = |rows: &[Held]| {
+            let mut writer = csv::Writer::from_writer(Vec::new());
+            for row in rows {
+                writer.write_record(columns.iter().map(|column| column.cell(row.borrow()).text()))?;
+            }
+            writer.into_inner().map_err(csv::IntoInnerError::into_error)
+        };
+        while rows.peek().is_some() {
+            let held = Vec::from_iter(rows.by_ref().take(HELD_ROWS));
+            for text in held.par_chunks(CHUNK_ROWS).map(text).collect::<Vec<_>>() {
+                self.out.write_all(&text?)?;
+            }
         }
-        self.writer.flush()
+        self.out.flush()
     }
 }

@@ -4,7 +4,7 @@ use glam::Vec3A;
 
 use super::{
     Detection,
-    key_points::{Entry, KeyPoint, layer_of},
+    key_points::{KeyPoint, layer_of},
     outline::Outline,
 };
 use crate::geometry::{Aabb, Obb, Patch, Pose, Shape, Topology, Triangle, set_bits};
@@ -24,22 +24,22 @@ pub struct Body {
     pub bounds: Aabb,
     /// The shape's bounds, which reject most pairs without a visit to the shape.
     pub(super) local_bounds: Aabb,
-    key_points: OnceLock<Entry>,
-    outline: OnceLock<Outline>,
+    tip: Vec3A,
+    /// Few bodies need it, so it is boxed.
+    outline: OnceLock<Box<Outline>>,
 }
 
 impl Body {
     #[inline]
     pub fn new(shape: Arc<Shape>, pose: Pose) -> Self {
         let world_from_local = pose.affine();
-        let bounds =
-            Aabb::around(shape.points.iter().map(|&point| world_from_local.transform_point3a(point)));
+        let bounds = shape.bounds_in(&world_from_local);
         Self {
             local_bounds: shape.bounds,
+            tip: world_from_local.transform_point3a(shape.point(shape.points.len().saturating_sub(1) as u32)),
             shape,
             pose,
             bounds,
-            key_points: OnceLock::new(),
             outline: OnceLock::new(),
         }
     }
@@ -47,8 +47,8 @@ impl Body {
     /// Gives the place of a vertex by its number.
     #[inline]
     pub fn placer(&self) -> impl Fn(u32) -> Vec3A + Copy {
-        let (world_from_local, points) = (self.pose.affine(), &self.shape.points[..]);
-        move |vertex| world_from_local.transform_point3a(points[vertex as usize])
+        let (world_from_local, shape) = (self.pose.affine(), &*self.shape);
+        move |vertex| world_from_local.transform_point3a(shape.point(vertex))
     }
 
     #[inline]
@@ -59,7 +59,7 @@ impl Body {
     /// The last vertex, which a mesher puts at the organ's tip.
     #[inline]
     pub fn tip(&self) -> Vec3A {
-        self.placer()(self.shape.points.len() as u32 - 1)
+        self.tip
     }
 
     #[inline]
@@ -83,22 +83,15 @@ impl Body {
             }
     }
 
-    /// The key points in the layers that hold these heights.
-    pub fn key_points_between(&self, low_m: f32, high_m: f32, detection: &Detection) -> &[KeyPoint] {
-        self.key_points(detection).between(low_m, high_m, detection)
-    }
-
     /// Built on first use, so a body serves one `Detection` only.
-    pub(super) fn key_points(&self, detection: &Detection) -> &Entry {
-        self.key_points.get_or_init(|| {
-            let mut points = Vec::with_capacity(self.shape.points.len());
-            self.for_each_key_point(|point| points.push(point));
-            Entry::new(points, detection)
-        })
+    fn outline(&self, detection: &Detection) -> &Outline {
+        self.outline.get_or_init(|| Box::new(Outline::new(&self.shape, &self.pose, &self.bounds, detection)))
     }
 
-    pub(super) fn outline(&self, detection: &Detection) -> &Outline {
-        self.outline.get_or_init(|| Outline::new(&self.shape, &self.pose, &self.bounds, detection))
+    /// Whether their intervals meet in some level layer, once `other` is moved level by `shift`.
+    #[inline]
+    pub fn shares_a_layer_with(&self, other: &Self, shift: Vec3A, detection: &Detection) -> bool {
+        self.outline(detection).meets(other.outline(detection), shift, detection.margin_m())
     }
 
     pub fn for_each_key_point(&self, mut take: impl FnMut(KeyPoint)) {
@@ -134,12 +127,11 @@ impl Body {
 
     /// The body's key points in the layer at a height, and its intervals there as a level box.
     pub fn layer_at(&self, height_m: f32, detection: &Detection) -> (Vec<Vec3A>, Vec<Aabb>) {
-        let points = self
-            .key_points(detection)
-            .between(height_m, height_m, detection)
-            .iter()
-            .map(|point| point.position());
-        (points.collect(), Vec::from_iter(self.outline(detection).level_box(layer_of(height_m, detection))))
+        let (layer, mut points) = (layer_of(height_m, detection), Vec::new());
+        self.for_each_key_point(|point| {
+            points.extend(Some(point.position()).filter(|point| layer_of(point.y, detection) == layer));
+        });
+        (points, Vec::from_iter(self.outline(detection).level_box(layer)))
     }
 
     /// The points at which the body's edges cross the planes, for drawing.

@@ -46,6 +46,12 @@ impl<T> Grouped<T> {
         self.homes.get(id as usize).copied().filter(|&home| home != Self::NOWHERE)
     }
 
+    /// Whether two ids are of one group, which it knows without a visit to either item.
+    #[inline]
+    pub fn are_together(&self, one: BodyId, other: BodyId) -> bool {
+        self.homes[one as usize].0 == self.homes[other as usize].0
+    }
+
     /// `None` also for an item that is out on loan.
     pub fn get(&self, id: BodyId) -> Option<&T> {
         let &(group, index) = self.homes.get(id as usize)?;

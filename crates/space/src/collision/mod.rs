@@ -11,14 +11,18 @@ mod key_points;
 mod octree;
 mod outline;
 mod pair;
+mod parting;
 mod patch_boxes;
 mod patches;
 mod room;
+mod sifted;
+mod sifting;
 mod space;
 mod stages;
 mod surfaces;
 #[cfg(test)]
 mod tests;
+mod triangles;
 
 pub use body::Body;
 pub(crate) use grouped::BodyId;
@@ -28,7 +32,7 @@ pub use key_points::KeyPoint;
 pub use octree::Octree;
 pub use pair::Probe;
 pub use patch_boxes::cores_cross;
-pub use room::{KeyQuad, Movers, Room};
+pub use room::{KeyBlock, Movers, Room};
 pub(crate) use space::tile_shifts;
 pub use space::{Neighbour, Space};
 pub use stages::{DetectionStage, DetectionStages, Funnel, Stopwatch};

@@ -3,14 +3,19 @@
 //! A box belongs to the cell that holds its centre. Boxes straddle cells, so a search goes by each
 //! node's fitted bounds and not by its cell.
 
+use fearless_simd::{Level, dispatch, prelude::*};
 use glam::Vec3A;
 
-use crate::geometry::{Aabb, AabbQuad, set_bits};
+use crate::geometry::{
+    Aabb, set_bits,
+    wide::{LANES, VectorBlock},
+};
 
-const LEAF_CAPACITY: u32 = 64;
+const LEAF_CAPACITY: u32 = 128;
 /// Boxes that share a centre could never be split apart.
 const MIN_HALF_CELL_M: f32 = 1e-3;
 const FIRST_HALF_CELL_M: f32 = 0.125;
+const QUEUED_NODES: usize = 16;
 const NONE: u32 = u32::MAX;
 
 #[derive(Clone, Debug)]
@@ -26,35 +31,76 @@ struct Node {
     entries: Entries,
 }
 
-/// Boxes with a number each, kept in fours to be searched four at a time.
+/// Boxes with a number each, kept in blocks that are searched at once.
 #[derive(Clone, Debug, Default)]
 struct Entries {
-    quads: Vec<(AabbQuad, [u32; 4])>,
+    blocks: Vec<Block>,
     count: u32,
+}
+
+#[derive(Clone, Debug)]
+struct Block {
+    lows: VectorBlock,
+    highs: VectorBlock,
+    numbers: [u32; LANES],
+}
+
+impl Block {
+    const EMPTY: Self = Self {
+        lows: VectorBlock::splat(f32::INFINITY),
+        highs: VectorBlock::splat(f32::NEG_INFINITY),
+        numbers: [NONE; LANES],
+    };
+
+    /// A bit for each box that overlaps the region.
+    #[inline(always)]
+    fn overlapping<S: Simd>(&self, simd: S, Aabb { min, max }: &Aabb) -> u64 {
+        let (lows, highs) = (self.lows.load(simd), self.highs.load(simd));
+        let starts_before = lows.x.simd_le(max.x) & lows.y.simd_le(max.y) & lows.z.simd_le(max.z);
+        (starts_before & highs.x.simd_ge(min.x) & highs.y.simd_ge(min.y) & highs.z.simd_ge(min.z))
+            .to_bitmask()
+    }
 }
 
 impl Entries {
     fn of_no_children() -> Self {
-        Self { quads: vec![(AabbQuad::EMPTY, [NONE; 4]); 2], count: 8 }
+        Self { blocks: vec![Block::EMPTY], count: 8 }
     }
 
     #[inline]
     fn get(&self, index: u32) -> (Aabb, u32) {
-        let ((boxes, numbers), lane) = (&self.quads[index as usize / 4], index as usize % 4);
-        (boxes.lane(lane), numbers[lane])
+        let (block, lane) = (&self.blocks[index as usize / LANES], index as usize % LANES);
+        (Aabb { min: block.lows.lane(lane), max: block.highs.lane(lane) }, block.numbers[lane])
     }
 
     #[inline]
     fn set(&mut self, index: u32, (aabb, number): (Aabb, u32)) {
-        let ((boxes, numbers), lane) = (&mut self.quads[index as usize / 4], index as usize % 4);
-        boxes.set_lane(lane, &aabb);
-        numbers[lane] = number;
+        let (block, lane) = (&mut self.blocks[index as usize / LANES], index as usize % LANES);
+        block.lows.set_lane(lane, aabb.min);
+        block.highs.set_lane(lane, aabb.max);
+        block.numbers[lane] = number;
     }
 
     fn push(&mut self, entry: (Aabb, u32)) {
+        if self.count as usize == LANES * self.blocks.len() {
+            self.blocks.reserve_exact(1);
+            self.blocks.push(Block::EMPTY);
+        }
         self.count += 1;
-        self.quads.resize(self.count.div_ceil(4) as usize, (AabbQuad::EMPTY, [NONE; 4]));
         self.set(self.count - 1, entry);
+    }
+
+    fn bounds(&self) -> Aabb {
+        let (mut lows, mut highs) = (Block::EMPTY.lows, Block::EMPTY.highs);
+        for block in &self.blocks {
+            let ends = lows.0.as_flattened_mut().iter_mut().zip(block.lows.0.as_flattened());
+            ends.for_each(|(least, &low)| *least = if low < *least { low } else { *least });
+            let ends = highs.0.as_flattened_mut().iter_mut().zip(block.highs.0.as_flattened());
+            ends.for_each(|(most, &high)| *most = if high > *most { high } else { *most });
+        }
+        (0..LANES)
+            .map(|lane| Aabb { min: lows.lane(lane), max: highs.lane(lane) })
+            .fold(Aabb::EMPTY, Aabb::union)
     }
 
     /// Returns the number of the entry that takes the place.
@@ -63,7 +109,7 @@ impl Entries {
         let last = self.get(self.count);
         self.set(slot, last);
         self.set(self.count, (Aabb::EMPTY, NONE));
-        self.quads.truncate(self.count.div_ceil(4) as usize);
+        self.blocks.truncate((self.count as usize).div_ceil(LANES));
         last.1
     }
 
@@ -98,6 +144,8 @@ pub struct Octree {
     root: u32,
     /// For each key, its leaf and its index in that leaf.
     slots: Vec<(u32, u32)>,
+    /// Whether any box has changed since the last refit.
+    is_loose: bool,
 }
 
 impl Octree {
@@ -112,6 +160,7 @@ impl Octree {
             self.slots.resize(key as usize + 1, (NONE, 0));
         }
         let (leaf, slot) = self.slots[key as usize];
+        self.is_loose = true;
         if let Some(node) = self.nodes.get_mut(leaf as usize)
             && node.cell().contains_point(aabb.centre())
         {
@@ -128,20 +177,20 @@ impl Octree {
         let Some(&(leaf, slot)) = self.slots.get(key as usize) else { return };
         if let Some(node) = self.nodes.get_mut(leaf as usize) {
             self.slots[node.entries.swap_remove(slot) as usize].1 = slot;
-            self.slots[key as usize].0 = NONE;
+            (self.slots[key as usize].0, self.is_loose) = (NONE, true);
         }
     }
 
     /// Calls `found` with each key and box that overlaps `region`.
     pub fn search(&self, region: &Aabb, found: &mut impl FnMut(u32, &Aabb)) {
         if self.bounds().overlaps(region) {
-            self.search_below(&self.nodes[self.root as usize], &AabbQuad::splat(region), found);
+            self.search_below(Level::new(), self.root, region, found);
         }
     }
 
     /// Shrinks every node's bounds to the boxes that it now holds.
     pub fn refit(&mut self) {
-        if !self.nodes.is_empty() {
+        if std::mem::take(&mut self.is_loose) {
             self.refit_below(self.root);
         }
     }
@@ -151,16 +200,31 @@ impl Octree {
         self.nodes.iter().filter(|node| node.is_leaf && node.entries.count > 0).map(Node::cell)
     }
 
-    fn search_below(&self, node: &Node, region: &AabbQuad, found: &mut impl FnMut(u32, &Aabb)) {
-        for (first, quads) in (0..).step_by(32).zip(node.entries.quads.chunks(8)) {
-            for index in
-                set_bits(quads.iter().rev().fold(0, |bits, (boxes, _)| bits << 4 | boxes.overlapping(region)))
-            {
-                let (aabb, number) = node.entries.get(first + index as u32);
-                if node.is_leaf && number != NONE {
-                    found(number, &aabb);
-                } else if let Some(child) = self.nodes.get(number as usize) {
-                    self.search_below(child, region, found);
+    fn search_below(&self, level: Level, index: u32, region: &Aabb, found: &mut impl FnMut(u32, &Aabb)) {
+        dispatch!(level, simd => self.search_on(simd, index, region, found))
+    }
+
+    /// The nodes that are due wait in a queue, so that the fetching of one overlaps the search of another.
+    #[inline(always)]
+    fn search_on<S: Simd>(&self, simd: S, first: u32, region: &Aabb, found: &mut impl FnMut(u32, &Aabb)) {
+        let (mut due, mut done, mut count) = ([first; QUEUED_NODES], 0, 1);
+        while done < count {
+            let Node { entries, is_leaf, .. } = &self.nodes[due[done % QUEUED_NODES] as usize];
+            done += 1;
+            for (start, blocks) in (0..).step_by(4 * LANES).zip(entries.blocks.chunks(4)) {
+                let mut bits = 0;
+                for block in blocks.iter().rev() {
+                    bits = bits << LANES | block.overlapping(simd, region);
+                }
+                for index in set_bits(bits) {
+                    match entries.get(start + index as u32) {
+                        (_, NONE) => {}
+                        (aabb, key) if *is_leaf => found(key, &aabb),
+                        (_, child) if count - done == QUEUED_NODES => {
+                            self.search_below(simd.level(), child, region, found)
+                        }
+                        (_, child) => (due[count % QUEUED_NODES], count) = (child, count + 1),
+                    }
                 }
             }
         }
@@ -174,10 +238,7 @@ impl Octree {
                 self.refit_below(child);
             }
         }
-        self.set_bounds(
-            index,
-            self.nodes[index as usize].entries.iter().map(|entry| entry.0).fold(Aabb::EMPTY, Aabb::union),
-        );
+        self.set_bounds(index, self.nodes[index as usize].entries.bounds());
     }
 
     fn widen(&mut self, mut index: u32, aabb: Aabb) {

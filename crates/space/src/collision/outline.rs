@@ -1,4 +1,4 @@
-//! The part of the key-point table that rejects pairs: what a body takes up in each layer.
+//! The part of the key-point table that rejects pairs of large meshes: what a body takes up in each level layer.
 //!
 //! Planes alone would miss what lies between them, such as a level leaf, so a layer is a closed slab.
 

@@ -1,11 +1,11 @@
 //! The narrow phase: whether two bodies touch.
 
+use fearless_simd::Level;
 use glam::Vec3A;
 
 use super::{
-    Body, BodyId, Detection, DetectionStage, Funnel, Joints, Neighbour,
-    patch_boxes::BoxedPair,
-    patches::{Pair, PlacedPatches},
+    Body, BodyId, Detection, DetectionStage, Funnel, Joints, Neighbour, parting, patch_boxes::BoxedPair,
+    patches::PlacedPatches, sifted::SiftedTriangles, sifting, triangles::Pair,
 };
 use crate::geometry::passing;
 
@@ -18,10 +18,21 @@ struct Features {
     patches: [u32; 2],
 }
 
+/// What the key-point table can say of two surfaces.
+#[derive(Clone, Copy)]
+enum Verdict {
+    Apart,
+    /// Only the triangles that it has listed may touch.
+    Sifted,
+    Open,
+}
+
 /// One thread's means of testing pairs. Nothing that it remembers can change an answer.
 pub struct Probe {
     pub funnel: Funnel,
+    pub(super) level: Level,
     tracked: Vec<Option<Features>>,
+    sifted: SiftedTriangles,
     patch_pairs: Vec<[u32; 2]>,
     placed: PlacedPatches,
 }
@@ -30,7 +41,9 @@ impl Default for Probe {
     fn default() -> Self {
         Self {
             funnel: Funnel::default(),
+            level: Level::new(),
             tracked: vec![None; TRACKED_PAIRS],
+            sifted: SiftedTriangles::default(),
             patch_pairs: Vec::new(),
             placed: PlacedPatches::default(),
         }
@@ -75,12 +88,23 @@ impl Probe {
         theirs: (&Neighbour, &Body),
         joints: impl FnOnce() -> Joints,
     ) -> bool {
-        self.contact(detection, ours, theirs, joints, false).is_some()
+        self.test(detection, ours, theirs, joints, false).is_some()
     }
 
-    /// A place where they touch. With `is_in_order` it lies on the first of the body's patches that
-    /// has one, and does not depend on what this probe remembers.
+    /// A place where they touch, on the first of the body's patches that has one.
     pub fn contact(
+        &mut self,
+        detection: &Detection,
+        ours: (BodyId, &Body),
+        theirs: (&Neighbour, &Body),
+        joints: impl FnOnce() -> Joints,
+    ) -> Option<Vec3A> {
+        self.test(detection, ours, theirs, joints, true)
+    }
+
+    /// Without `is_in_order`, the place means nothing.
+    #[inline]
+    fn test(
         &mut self,
         detection: &Detection,
         (id, body): (BodyId, &Body),
@@ -88,13 +112,6 @@ impl Probe {
         joints: impl FnOnce() -> Joints,
         is_in_order: bool,
     ) -> Option<Vec3A> {
-        if detection.stages.has(DetectionStage::KeyPoints)
-            && !self.funnel.passes(DetectionStage::KeyPoints, || {
-                body.outline(detection).meets(other.outline(detection), neighbour.shift, detection.margin_m())
-            })
-        {
-            return None;
-        }
         let (boxed, margin_m) = (BoxedPair::new([body, other], neighbour.shift), detection.margin_m());
         if detection.stages.has(DetectionStage::OrientedBoxes)
             && !self.funnel.passes(DetectionStage::OrientedBoxes, || boxed.wholes_meet(margin_m))
@@ -102,23 +119,72 @@ impl Probe {
             return None;
         }
         let pair = Pair { bodies: [body, other], shift: neighbour.shift, joints: joints(), detection };
-        let Self { funnel, patch_pairs, .. } = self;
+        let contact = match self.consult_table(&pair, &boxed, is_in_order) {
+            Verdict::Apart => None,
+            Verdict::Sifted => {
+                let mut contact = None;
+                self.funnel.passes(DetectionStage::Triangles, || {
+                    contact = self.sifted.contact(self.level, (&pair, &boxed.frames()[1]), is_in_order);
+                    contact.is_some()
+                });
+                contact
+            }
+            Verdict::Open => self.contact_by_patches(&pair, &boxed, [id, neighbour.id], is_in_order),
+        };
+        contact.or_else(|| pair.one_holds_the_other().then(|| body.tip()))
+    }
+
+    #[inline]
+    fn consult_table(&mut self, pair: &Pair, boxed: &BoxedPair, is_in_order: bool) -> Verdict {
+        let (&Pair { bodies: [body, other], shift, detection, .. }, mut verdict) = (pair, Verdict::Open);
+        let (margin_m, Self { funnel, level, sifted, .. }) = (detection.margin_m(), self);
+        if !detection.stages.has(DetectionStage::KeyPoints) {
+            return verdict;
+        }
+        let is_parted = |side: usize| {
+            let (bodies, poses) =
+                ([pair.bodies[side], pair.bodies[1 - side]], [&boxed.poses[side], &boxed.poses[1 - side]]);
+            pair.joints.0[side]
+                .is_some_and(|joint| parting::are_parted(*level, bodies, poses, &joint, margin_m))
+        };
+        let may_touch = funnel.passes(DetectionStage::KeyPoints, || {
+            if !(sifting::can_sift(body) && sifting::can_sift(other)) {
+                return body.shares_a_layer_with(other, shift, detection);
+            }
+            if pair.joints.0 != [None; 2] {
+                // The younger mostly stands on the other, and is mostly the first.
+                if is_parted(0) || is_parted(1) {
+                    return false;
+                }
+            }
+            verdict = Verdict::Sifted;
+            let shapes = ([&*body.shape, &*other.shape], &boxed.frames());
+            sifted.side = sifting::near_triangles(*level, shapes, (margin_m, is_in_order), &mut sifted.rows);
+            sifted.rows.iter().fold(0, |all, row| all | row.1) != 0
+        });
+        if may_touch { verdict } else { Verdict::Apart }
+    }
+
+    fn contact_by_patches(
+        &mut self,
+        pair: &Pair,
+        boxed: &BoxedPair,
+        ids: [BodyId; 2],
+        is_in_order: bool,
+    ) -> Option<Vec3A> {
+        let (&Pair { bodies: [body, other], detection, .. }, Self { funnel, patch_pairs, .. }) =
+            (pair, &mut *self);
         patch_pairs.clear();
         if detection.stages.has(DetectionStage::PatchBoxes) {
             funnel.passes(DetectionStage::PatchBoxes, || {
-                boxed.meeting_patches(&pair.joints, margin_m, patch_pairs);
+                boxed.meeting_patches(&pair.joints, detection.margin_m(), patch_pairs);
                 !patch_pairs.is_empty()
             });
         } else {
             let patches = |body: &Body| 0..body.topology().patches.len() as u32;
             patch_pairs.extend(patches(body).flat_map(|i| patches(other).map(move |j| [i, j])));
         }
-        let contact = if patch_pairs.is_empty() {
-            None
-        } else {
-            self.contact_of_patches(&pair, [id, neighbour.id], is_in_order)
-        };
-        contact.or_else(|| pair.one_holds_the_other().then(|| body.tip()))
+        if patch_pairs.is_empty() { None } else { self.contact_of_patches(pair, ids, is_in_order) }
     }
 
     /// Of those in `patch_pairs`.

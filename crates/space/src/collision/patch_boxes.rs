@@ -12,7 +12,7 @@ const SOLID_CORE_SHARES: Vec3A = Vec3A::new(0.5, 1.0, 0.5);
 /// The tests are made in the shapes' own frames, so that a shape's boxes serve for every pose.
 pub(super) struct BoxedPair<'a> {
     bodies: [&'a Body; 2],
-    poses: [Pose; 2],
+    pub poses: [Pose; 2],
     first_from_second: Affine3A,
 }
 
@@ -22,6 +22,14 @@ impl<'a> BoxedPair<'a> {
     pub fn new(bodies: [&'a Body; 2], shift: Vec3A) -> Self {
         let poses = [bodies[0].pose, Pose { position: bodies[1].pose.position + shift, ..bodies[1].pose }];
         Self { bodies, poses, first_from_second: poses[0].local_pose(&poses[1]).affine() }
+    }
+
+    /// Each takes one of the shapes into the other's frame.
+    #[inline]
+    pub fn frames(&self) -> [Affine3A; 2] {
+        let second_from_first = self.first_from_second.matrix3.transpose();
+        let translation = -(second_from_first * self.first_from_second.translation);
+        [Affine3A { matrix3: second_from_first, translation }, self.first_from_second]
     }
 
     #[inline]

@@ -1,36 +1,9 @@
 //! The last stages of detection, which work on the vertices of one patch from each body.
 
-use std::cell::Cell;
-
 use glam::Vec3A;
 
-use super::{Body, Detection, Joints};
+use super::{Body, triangles::Pair};
 use crate::geometry::{Aabb, Facet, Hull, Patch, Sphere, Triangle, passing};
-
-pub(super) struct Pair<'a> {
-    pub bodies: [&'a Body; 2],
-    /// Moves the second body.
-    pub shift: Vec3A,
-    pub joints: Joints,
-    pub detection: &'a Detection,
-}
-
-impl Pair<'_> {
-    /// Surfaces that do not touch leave a body wholly inside a solid or wholly outside it, but for
-    /// a joint. So one vertex tells, and an organ's tip is the farthest from its joint.
-    pub fn one_holds_the_other(&self) -> bool {
-        let holds = |solid: &Body, other: &Body, shift: Vec3A| {
-            let may_be_inside = self.joints.0 != [None; 2]
-                || solid.bounds.inflated(self.detection.margin_m()).contains(&other.bounds.shifted(shift));
-            may_be_inside && solid.topology().closed && {
-                let tip = other.tip();
-                self.joints.counts(tip) && solid.encloses(tip + shift)
-            }
-        };
-        let [a, b] = self.bodies;
-        holds(b, a, -self.shift) || holds(a, b, self.shift)
-    }
-}
 
 /// Two patches in their places. It is used for pair after pair, so that no test allocates.
 #[derive(Default)]
@@ -73,8 +46,6 @@ impl PlacedPatches {
     /// A place where they touch.
     pub fn contact(&mut self, pair: &Pair) -> Option<Vec3A> {
         let Self { sides: [first, second], near_pairs } = self;
-        let contact = Cell::new(Vec3A::ZERO);
-        let Detection { clearance_m, .. } = *pair.detection;
         let margin_m = pair.detection.margin_m();
         let region = first.gather_facets(pair.bodies[0], second.bounds.inflated(0.5 * margin_m), margin_m);
         if first.facets.is_empty() {
@@ -83,32 +54,22 @@ impl PlacedPatches {
         second.gather_facets(pair.bodies[1], region, margin_m);
 
         // Most contacts are crossings, which are far cheaper to find than near misses.
-        let counts = |point| {
-            contact.set(point);
-            pair.joints.counts(point)
-        };
         near_pairs.clear();
         for (i, ours) in (0..).zip(&first.facets) {
             for j in passing(&second.facets, |theirs| ours.bounds.overlaps(&theirs.bounds)) {
                 let theirs = &second.facets[j];
                 let gap_m = ours.least_gap(theirs);
-                if gap_m <= 0.0 && (ours.is_pierced_by(theirs, counts) || theirs.is_pierced_by(ours, counts))
-                {
-                    return Some(contact.get());
+                if let Some(point) = pair.crossing(ours, theirs, gap_m) {
+                    return Some(point);
                 }
                 if gap_m <= margin_m {
                     near_pairs.push([i, j as u32]);
                 }
             }
         }
-        let are_near = |&[i, j]: &[u32; 2]| {
-            let (ours, theirs) = (&first.facets[i as usize], &second.facets[j as usize]);
-            !pair.joints.hold(&ours.bounds.intersection(theirs.bounds).inflated(0.5 * margin_m))
-                && !ours.is_beside(theirs, margin_m)
-                && !theirs.is_beside(ours, margin_m)
-                && ours.triangle.is_near(&theirs.triangle, clearance_m, counts)
-        };
-        (clearance_m > 0.0 && near_pairs.iter().any(are_near)).then(|| contact.get())
+        near_pairs
+            .iter()
+            .find_map(|&[i, j]| pair.near_miss(&first.facets[i as usize], &second.facets[j as usize]))
     }
 }
 

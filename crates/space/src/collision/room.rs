@@ -4,10 +4,14 @@
 //! of a neighbour therefore blocks one angle: that between itself and the part of the body that shares
 //! both. One pass over its key points gives all the angles that it blocks. It is a guide and no proof.
 
-use glam::{Mat4, Vec3, Vec3A, Vec4, Vec4Swizzles};
+use fearless_simd::{Level, dispatch, f32x16, i32x16, prelude::*};
+use glam::{Vec3, Vec3A, Vec4, Vec4Swizzles};
 
 use super::KeyPoint;
-use crate::geometry::{VectorQuad, set_bits};
+use crate::geometry::{
+    set_bits,
+    wide::{LANES, VectorBlock},
+};
 
 const STEPS: usize = 64;
 /// The body is sorted into so many cells along the axis, and as many away from it.
@@ -16,34 +20,32 @@ const GRID: usize = CELLS + 2;
 /// Within so many cells of the axis, angles say nothing.
 const AXIS_CELLS: f32 = 2.0;
 
-/// Four key points, in the frame of the pivot.
+/// Some key points, in the frame of the pivot.
 #[derive(Clone, Copy)]
-pub struct KeyQuad {
-    positions: VectorQuad,
-    radii_m: Vec4,
+pub struct KeyBlock {
+    positions: VectorBlock,
+    radii_m: [f32; LANES],
+    count: usize,
 }
 
-impl KeyQuad {
+impl KeyBlock {
     /// The last point fills any spare lanes.
     pub fn all_of(points: &[KeyPoint]) -> impl Iterator<Item = Self> {
-        points.chunks(4).map(|some| {
-            let column = |lane: usize| {
-                let point = some[lane.min(some.len() - 1)];
-                point.position().extend(point.radius_m())
-            };
-            let rows = Mat4::from_cols(column(0), column(1), column(2), column(3)).transpose();
-            Self { positions: VectorQuad([rows.x_axis, rows.y_axis, rows.z_axis]), radii_m: rows.w_axis }
+        points.chunks(LANES).map(|some| {
+            let point = |lane: usize| some[lane.min(some.len() - 1)];
+            let radii_m = std::array::from_fn(|lane| point(lane).radius_m());
+            Self { positions: VectorBlock::of(|lane| point(lane).position()), radii_m, count: some.len() }
         })
     }
 }
 
 /// The key points of what turns: first those that must come free, and then those that can give way in their turn.
-pub type Movers = [Vec<KeyQuad>; 2];
+pub type Movers = [Vec<KeyBlock>; 2];
 
 /// What a turn about one axis would meet, at each of its steps.
 pub struct Room {
     /// The x points at the farthest mover, and the z along the axis.
-    axes: [VectorQuad; 3],
+    axes: [Vec3A; 3],
     /// The low corner of the grid: along the axis, and away from it.
     corner_m: [f32; 2],
     per_m: f32,
@@ -56,35 +58,39 @@ pub struct Room {
     crowded: u64,
 }
 
-/// Four key points about the axis. A distance is negative behind the axis, so that angles stay within a quarter turn.
-struct Polar {
+/// Some key points about the axis. A distance is negative behind the axis, so that angles stay within a quarter turn.
+struct Polar<S: Simd> {
     /// In cells from the grid's corner.
-    rows: Vec4,
-    columns: Vec4,
-    angles_rad: Vec4,
-    half_widths_rad: Vec4,
+    rows: f32x16<S>,
+    columns: f32x16<S>,
+    angles_rad: f32x16<S>,
+    half_widths_rad: f32x16<S>,
     /// A bit for each point that is far enough from the axis.
-    counted: u32,
+    counted: u64,
+}
+
+#[inline(always)]
+fn cells<S: Simd>(rows: f32x16<S>, columns: f32x16<S>) -> [i32; LANES] {
+    (rows.to_int::<i32x16<S>>() * GRID as i32 + columns.to_int::<i32x16<S>>()).to_array()
 }
 
 impl Room {
     /// `axis` is a unit vector. `least_cell_m` should be about the spacing of the movers.
     pub fn new(movers: &Movers, axis: Vec3, most_rad: f32, least_cell_m: f32) -> Self {
-        let axis = Vec3A::from(axis);
-        let outward =
-            farthest(movers, axis).reject_from_normalized(axis).normalize_or(axis.any_orthonormal_vector());
-        let axes = [outward, axis.cross(outward), axis].map(VectorQuad::splat);
-        let [[least_x, most_x], [least_z, most_z]] = [&axes[0], &axes[2]].map(|axis| {
-            let places = movers.iter().flatten().map(|quad| quad.positions.dot(axis));
-            let (least, most) = places.fold((Vec4::INFINITY, Vec4::NEG_INFINITY), |(least, most), places| {
-                (least.min(places), most.max(places))
-            });
-            [least.min_element(), most.max_element()]
-        });
+        dispatch!(Level::new(), simd => Self::new_on(simd, movers, axis.into(), [most_rad, least_cell_m]))
+    }
+
+    #[inline(always)]
+    fn new_on<S: Simd>(simd: S, movers: &Movers, axis: Vec3A, [most_rad, least_cell_m]: [f32; 2]) -> Self {
+        let outward = farthest(simd, movers, axis)
+            .reject_from_normalized(axis)
+            .normalize_or(axis.any_orthonormal_vector());
+        let ([least_x, most_x], [least_z, most_z]) =
+            (extent_m(simd, movers, outward), extent_m(simd, movers, axis));
         let least_x = if least_x < -0.2 * most_x { -most_x } else { 0.0 };
         let cell_m = ((most_x - least_x).max(most_z - least_z) / CELLS as f32).max(least_cell_m).max(1e-4);
         let mut room = Self {
-            axes,
+            axes: [outward, axis.cross(outward), axis],
             corner_m: [least_z, least_x].map(|least_m| least_m - 0.5 * cell_m),
             per_m: cell_m.recip(),
             near_m: AXIS_CELLS * cell_m,
@@ -93,59 +99,63 @@ impl Room {
             blocked: 0,
             crowded: 0,
         };
-        for (quads, must_come_free) in movers.iter().zip([true, false]) {
-            quads.iter().for_each(|quad| room.enter(quad, must_come_free));
+        for (blocks, must_come_free) in movers.iter().zip([true, false]) {
+            for block in blocks {
+                room.enter(simd, block, must_come_free);
+            }
         }
         room
     }
 
-    #[inline]
-    fn polar(&self, quad: &KeyQuad, gap_m: f32) -> Polar {
-        let VectorQuad([x, y, z]) = quad.positions.along(&self.axes);
-        let sizes_m = (x * x + y * y).sqrt().max(Vec4::splat(1e-6));
+    #[inline(always)]
+    fn polar<S: Simd>(&self, simd: S, block: &KeyBlock, gap_m: f32) -> Polar<S> {
+        let points = block.positions.load(simd);
+        let (x, y, z) = (points.dot(self.axes[0]), points.dot(self.axes[1]), points.dot(self.axes[2]));
+        let sizes_m = (x * x + y * y).sqrt().max(1e-6);
         let (distances_m, sines) = (sizes_m.copysign(x), y / sizes_m.copysign(x));
         Polar {
             rows: (z - self.corner_m[0]) * self.per_m,
             columns: (distances_m - self.corner_m[1]) * self.per_m,
-            angles_rad: sines * (1.0 + sines * sines * (0.14 + 0.2 * sines * sines)),
-            half_widths_rad: (quad.radii_m + gap_m) / sizes_m,
-            counted: sizes_m.cmpgt(Vec4::splat(self.near_m)).bitmask(),
+            angles_rad: sines * (sines * sines * (sines * 0.2 * sines + 0.14) + 1.0),
+            half_widths_rad: (f32x16::load_array_ref(simd, &block.radii_m) + gap_m) / sizes_m,
+            counted: sizes_m.simd_gt(self.near_m).to_bitmask() & ((1 << block.count) - 1),
         }
     }
 
     /// Each mover is entered in the four cells nearest to it.
-    #[inline]
-    fn enter(&mut self, quad: &KeyQuad, must_come_free: bool) {
-        let polar = self.polar(quad, 0.0);
-        let [rows, columns] = [polar.rows, polar.columns]
-            .map(|cells| (cells - 0.5).clamp(Vec4::ZERO, Vec4::splat(CELLS as f32)).as_ivec4());
+    #[inline(always)]
+    fn enter<S: Simd>(&mut self, simd: S, block: &KeyBlock, must_come_free: bool) {
+        let Polar { rows, columns, angles_rad, half_widths_rad, counted } = self.polar(simd, block, 0.0);
+        let firsts =
+            cells((rows - 0.5).max(0.0).min(CELLS as f32), (columns - 0.5).max(0.0).min(CELLS as f32));
         let (lows, highs) =
-            (polar.angles_rad - polar.half_widths_rad, -polar.angles_rad - polar.half_widths_rad);
-        for lane in set_bits(polar.counted) {
+            ((angles_rad - half_widths_rad).to_array(), (-angles_rad - half_widths_rad).to_array());
+        for lane in set_bits(counted) {
             let ends = Vec4::new(lows[lane], highs[lane], f32::INFINITY, f32::INFINITY);
             let span = if must_come_free { ends } else { ends.zwxy() };
-            let first = (rows[lane] * GRID as i32 + columns[lane]) as usize;
-            for index in [first, first + 1, first + GRID, first + GRID + 1] {
-                self.grid[index] = self.grid[index].min(span);
+            let cells = &mut self.grid[firsts[lane] as usize..][..GRID + 2];
+            for index in [0, 1, GRID, GRID + 1] {
+                cells[index] = cells[index].min(span);
             }
         }
     }
 
     /// Takes out the angles that one neighbour blocks, with a gap around it. Returns whether it blocks the body where it stands.
-    #[inline]
-    pub fn add(&mut self, neighbour: &[KeyQuad], gap_m: f32) -> bool {
+    pub fn add(&mut self, neighbour: &[KeyBlock], gap_m: f32) -> bool {
         let mut turns = Vec4::INFINITY;
-        for quad in neighbour {
-            let Polar { rows, columns, angles_rad, half_widths_rad, counted } = self.polar(quad, gap_m);
-            let is_inside =
-                rows.min(columns).cmpge(Vec4::ZERO) & rows.max(columns).cmplt(Vec4::splat(GRID as f32));
-            for lane in set_bits(counted & is_inside.bitmask()) {
-                let span = self.grid[(rows[lane] as i32 * GRID as i32 + columns[lane] as i32) as usize];
-                turns = turns.min(
-                    span.yxwz() + Vec4::new(1.0, -1.0, 1.0, -1.0) * angles_rad[lane] - half_widths_rad[lane],
-                );
+        dispatch!(Level::new(), simd => {
+            for block in neighbour {
+                let Polar { rows, columns, angles_rad, half_widths_rad, counted } = self.polar(simd, block, gap_m);
+                let is_inside = rows.min(columns).simd_ge(0.0) & rows.max(columns).simd_lt(GRID as f32);
+                let (cells, angles_rad, half_widths_rad) = (cells(rows, columns), angles_rad.to_array(), half_widths_rad.to_array());
+                for lane in set_bits(counted & is_inside.to_bitmask()) {
+                    let span = self.grid[cells[lane] as usize];
+                    turns = turns.min(
+                        span.yxwz() + Vec4::new(1.0, -1.0, 1.0, -1.0) * angles_rad[lane] - half_widths_rad[lane],
+                    );
+                }
             }
-        }
+        });
         self.block(turns.x, -turns.y);
         self.crowded |= self.steps(turns.z, -turns.w);
         turns.x.max(turns.y) < self.step_rad
@@ -176,14 +186,28 @@ impl Room {
     }
 }
 
-/// The mover that is farthest from an axis.
-fn farthest(movers: &Movers, axis: Vec3A) -> Vec3A {
-    let (axis, mut most, mut best) = (VectorQuad::splat(axis), Vec4::ZERO, [Vec4::ZERO; 3]);
-    for KeyQuad { positions, .. } in movers.iter().flatten() {
-        let along = positions.dot(&axis);
-        let squares = positions.dot(positions) - along * along;
-        best = std::array::from_fn(|part| Vec4::select(squares.cmpgt(most), positions.0[part], best[part]));
-        most = most.max(squares);
+/// The least and the greatest place of a mover along a direction.
+#[inline(always)]
+fn extent_m<S: Simd>(simd: S, movers: &Movers, direction: Vec3A) -> [f32; 2] {
+    let (mut least, mut most) = (f32x16::splat(simd, f32::INFINITY), f32x16::splat(simd, f32::NEG_INFINITY));
+    for block in movers.iter().flatten() {
+        let places = block.positions.load(simd).dot(direction);
+        (least, most) = (least.min(places), most.max(places));
     }
-    VectorQuad(best).lane(most.max_position())
+    [least.reduce_min(), most.reduce_max()]
+}
+
+/// The first mover that is farthest from an axis.
+#[inline(always)]
+fn farthest<S: Simd>(simd: S, movers: &Movers, axis: Vec3A) -> Vec3A {
+    let (mut most, mut best) = (0.0, Vec3A::ZERO);
+    for KeyBlock { positions, .. } in movers.iter().flatten() {
+        let (points, along) = (positions.load(simd), positions.load(simd).dot(axis));
+        let squares = points.x * points.x + points.y * points.y + points.z * points.z - along * along;
+        let own = squares.reduce_max();
+        if own > most {
+            (most, best) = (own, positions.lane(squares.simd_eq(own).to_bitmask().trailing_zeros() as usize));
+        }
+    }
+    best
 }

@@ -22,9 +22,21 @@ impl Neighbour {
     }
 
     /// Earliest first, and the same whichever way they were found.
-    pub fn sort(neighbours: &mut [Self]) {
-        let tile = |neighbour: &Self| [neighbour.shift.x, neighbour.shift.z].map(f32::to_bits);
-        neighbours.sort_unstable_by(|a, b| a.id.cmp(&b.id).then_with(|| tile(a).cmp(&tile(b))));
+    #[inline]
+    pub fn rank(&self) -> (BodyId, u32, u32) {
+        (self.id, self.shift.x.to_bits(), self.shift.z.to_bits())
+    }
+
+    /// The earliest that passes a test. Mostly none does, so they are not sorted first.
+    #[inline]
+    pub fn first(neighbours: &[Self], mut test: impl FnMut(&Self) -> bool) -> Option<Self> {
+        let mut first: Option<&Self> = None;
+        for neighbour in neighbours {
+            if first.is_none_or(|first| neighbour.rank() < first.rank()) && test(neighbour) {
+                first = Some(neighbour);
+            }
+        }
+        first.copied()
     }
 }
 

@@ -12,8 +12,8 @@ pub enum DetectionStage {
     Octree,
     Sphere,
     OrganBoxes,
-    KeyPoints,
     OrientedBoxes,
+    KeyPoints,
     PatchBoxes,
     FeatureTracking,
     Gjk,
@@ -26,8 +26,8 @@ impl DetectionStage {
         Self::Octree,
         Self::Sphere,
         Self::OrganBoxes,
-        Self::KeyPoints,
         Self::OrientedBoxes,
+        Self::KeyPoints,
         Self::PatchBoxes,
         Self::FeatureTracking,
         Self::Gjk,
@@ -109,14 +109,17 @@ impl Funnel {
         }
     }
 
+    #[inline]
     pub(super) fn start(&self) -> Option<Duration> {
         self.stopwatch.map(|read| read())
     }
 
+    #[inline]
     pub(super) fn since(&self, start: Option<Duration>) -> Duration {
         start.and_then(|start| Some(self.start()?.saturating_sub(start))).unwrap_or_default()
     }
 
+    #[inline]
     pub(super) fn record(
         &mut self,
         stage: DetectionStage,
@@ -133,6 +136,7 @@ impl Funnel {
     }
 
     /// Runs `test` on one pair and counts the outcome.
+    #[inline(always)]
     pub(super) fn passes(&mut self, stage: DetectionStage, test: impl FnOnce() -> bool) -> bool {
         let start = self.start();
         let passed = test();

@@ -156,7 +156,7 @@ impl Surfaces {
             neighbour.bounds.overlaps(region)
                 && group.is_none_or(|group| self.space.group_of(neighbour.id) == Some(group))
         });
-        Neighbour::sort(&mut near);
+        near.sort_unstable_by_key(Neighbour::rank);
         near
     }
 

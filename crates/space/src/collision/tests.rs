@@ -5,7 +5,7 @@ use crownshy_testing::Dice;
 use glam::{Vec2, Vec3A};
 
 use super::*;
-use crate::geometry::{Pose, Sphere, random};
+use crate::geometry::{Pose, Sphere, random, wide::every_level};
 
 fn random_rules(dice: &mut Dice, stages: DetectionStages) -> Detection {
     Detection {
@@ -60,10 +60,50 @@ fn no_stage_changes_the_answer_for_a_pair() {
 }
 
 #[test]
+fn the_table_finds_the_place_that_patches_do_for_any_size_of_mesh_and_width_of_vector() {
+    let (mut dice, mut touching) = (Dice::new(8), 0);
+    let probe = |level| {
+        let mut probe = Probe::default();
+        probe.level = level;
+        probe
+    };
+    let mut probes = Vec::from_iter(every_level().into_iter().map(probe));
+    for _ in 0..1500 {
+        let with = random_rules(&mut dice, DetectionStages::ALL);
+        let without = Detection { stages: with.stages.with(DetectionStage::KeyPoints, false), ..with };
+        let [a, b] = [(); 2].map(|()| {
+            // Up to one run of points, up to two, and too many to sift.
+            let (steps, width) = ([3, 15, 16, 31, 32, 40][dice.below(6)], [0.01, 0.3][dice.below(2)]);
+            Body::new(random::ribbon(&mut dice, [0.1, width, 0.01], steps), random::pose(&mut dice, 0.01))
+        });
+        let joint = (dice.below(2) == 0)
+            .then(|| Sphere { centre: a.pose.position, radius: dice.between(0.003, 0.04) });
+        let (joints, neighbour) =
+            (Joints([joint, None]), Neighbour { bounds: b.bounds, shift: Vec3A::ZERO, id: 1 });
+        let by_patches = probes[0].contact(&without, (0, &a), (&neighbour, &b), || joints);
+        assert_eq!(by_patches.is_some(), brute_force(&a, &b, Vec3A::ZERO, with.clearance_m, joints));
+        for probe in &mut probes {
+            assert_eq!(probe.contact(&with, (0, &a), (&neighbour, &b), || joints), by_patches);
+            assert_eq!(pipeline(probe, &with, &a, &b, joints), by_patches.is_some());
+        }
+        assert_eq!(
+            a.bounds,
+            crate::geometry::Aabb::around(
+                a.shape.points.iter().map(|&point| a.pose.affine().transform_point3a(point))
+            )
+        );
+        touching += usize::from(by_patches.is_some());
+    }
+    assert!(touching > 200, "only {touching} pairs touch");
+}
+
+#[test]
 fn every_rejecting_stage_rejects_something() {
     let (mut dice, mut probe) = (Dice::new(6), Probe::default());
-    for _ in 0..2000 {
-        let detection = random_rules(&mut dice, DetectionStages::ALL);
+    for round in 0..2000 {
+        // The table leaves patches nothing to do for shapes this small.
+        let detection =
+            random_rules(&mut dice, DetectionStages::ALL.with(DetectionStage::KeyPoints, round % 2 == 0));
         let [a, b] =
             [(); 2].map(|()| Body::new(random::shape(&mut dice, 0.1), random::pose(&mut dice, 0.02)));
         pipeline(&mut probe, &detection, &a, &b, Joints::default());
@@ -97,14 +137,12 @@ fn cores_cross_for_most_shapes_that_touch_and_few_that_do_not() {
 
 #[test]
 fn level_sheets_on_either_side_of_a_plane_meet_across_it() {
-    use super::stages::Tally;
     let detection = Detection { clearance_m: 5e-4, layer_step_m: 0.01, stages: DetectionStages::ALL };
     let at = |y| Body::new(random::tetrahedron(0.002), Pose::at(Vec3A::new(0.0, y, 0.0)));
     let (below, above) = (at(0.0078), at(0.0102));
     let mut probe = Probe::default();
     assert!(pipeline(&mut probe, &detection, &below, &above, Joints::default()));
-    let Tally { entered, passed, .. } = probe.funnel.tally(DetectionStage::KeyPoints);
-    assert_eq!((entered, passed), (1, 1), "the table must see the pair, and pass it on");
+    assert!(below.shares_a_layer_with(&above, Vec3A::ZERO, &detection));
 }
 
 #[test]

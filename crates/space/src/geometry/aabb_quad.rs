@@ -12,16 +12,6 @@ impl AabbQuad {
     pub const EMPTY: Self = Self([VectorQuad([Vec4::INFINITY; 3]), VectorQuad([Vec4::NEG_INFINITY; 3])]);
 
     #[inline]
-    pub fn splat(aabb: &Aabb) -> Self {
-        Self([VectorQuad::splat(aabb.min), VectorQuad::splat(aabb.max)])
-    }
-
-    #[inline]
-    pub fn lane(&self, lane: usize) -> Aabb {
-        Aabb { min: self.0[0].lane(lane), max: self.0[1].lane(lane) }
-    }
-
-    #[inline]
     pub fn set_lane(&mut self, lane: usize, aabb: &Aabb) {
         self.0[0].set_lane(lane, aabb.min);
         self.0[1].set_lane(lane, aabb.max);
@@ -30,15 +20,5 @@ impl AabbQuad {
     #[inline]
     pub fn side(&self, axis: usize, is_high: bool) -> Vec4 {
         self.0[usize::from(is_high)].0[axis]
-    }
-
-    /// A bit for each lane in which the two boxes overlap.
-    #[inline]
-    pub fn overlapping(&self, other: &Self) -> u32 {
-        let along = |axis| {
-            self.side(axis, false).cmple(other.side(axis, true))
-                & other.side(axis, false).cmple(self.side(axis, true))
-        };
-        (along(0) & along(1) & along(2)).bitmask()
     }
 }

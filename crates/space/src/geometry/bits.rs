@@ -2,7 +2,8 @@
 
 /// The indices of the bits that are set, lowest first.
 #[inline]
-pub(crate) fn set_bits(mut bits: u32) -> impl Iterator<Item = usize> {
+pub(crate) fn set_bits(bits: impl Into<u128>) -> impl Iterator<Item = usize> {
+    let mut bits: u128 = bits.into();
     std::iter::from_fn(move || {
         let index = (bits != 0).then_some(bits.trailing_zeros() as usize);
         bits &= bits.wrapping_sub(1);

@@ -77,6 +77,26 @@ impl Facet {
         is_outside(a, b) | is_outside(b, c) | is_outside(c, a)
     }
 
+    /// Whether a plane along one edge of each keeps the two over `margin` apart. Each of the other's edges has a lane.
+    #[inline]
+    pub fn is_skew_to(&self, other: &Self, margin: f32) -> bool {
+        let (Mat3A { x_axis, y_axis, z_axis }, [a, b, c]) = (other.coordinates, self.triangle.0);
+        let (x, y, z) = (x_axis.yzx() - x_axis, y_axis.yzx() - y_axis, z_axis.yzx() - z_axis);
+        let is_parted = |start: Vec3A, end: Vec3A, third: Vec3A| {
+            let (edge, third) = (end - start, third - start);
+            let normals = [y * edge.z - z * edge.y, z * edge.x - x * edge.z, x * edge.y - y * edge.x];
+            let dot = |[x, y, z]: [Vec3A; 3]| normals[0] * x + normals[1] * y + normals[2] * z;
+            let of_ours = |point: Vec3A| dot([point.xxx(), point.yyy(), point.zzz()]);
+            let (x, y, z) = (x_axis - start.x, y_axis - start.y, z_axis - start.z);
+            let ours = [Vec3A::ZERO, of_ours(edge), of_ours(third)];
+            let theirs = [dot([x, y, z]), dot([x.yzx(), y.yzx(), z.yzx()]), dot([x.zxy(), y.zxy(), z.zxy()])];
+            let gap = |[a, b, c]: [Vec3A; 3], [d, e, f]: [Vec3A; 3]| a.min(b).min(c) - d.max(e).max(f);
+            let gaps = gap(ours, theirs).max(gap(theirs, ours)).max(Vec3A::ZERO);
+            (gaps * gaps).cmpgt(dot(normals) * (margin * margin) + f32::MIN_POSITIVE)
+        };
+        (is_parted(a, b, c) | is_parted(b, c, a) | is_parted(c, a, b)).any()
+    }
+
     /// The two are at least this far apart. They can cross only if it is not positive.
     #[inline]
     pub fn least_gap(&self, other: &Self) -> f32 {

@@ -13,10 +13,12 @@ mod pose;
 #[cfg(test)]
 pub(crate) mod random;
 pub mod rotation;
+pub(crate) mod separating_axes;
 mod shape;
 mod sphere;
 mod triangle;
 mod vector_quad;
+pub(crate) mod wide;
 
 pub use aabb::Aabb;
 pub(crate) use aabb_quad::AabbQuad;

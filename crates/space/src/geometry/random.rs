@@ -25,6 +25,11 @@ pub(crate) fn shape(dice: &mut Dice, size: f32) -> Arc<Shape> {
         _ => return tetrahedron(size * dice.between(0.05, 0.5)),
     };
     let steps = 1 + dice.below(6) as u32;
+    ribbon(dice, [size, width, crumple], steps)
+}
+
+/// Its width and crumple are shares of its size.
+pub(crate) fn ribbon(dice: &mut Dice, [size, width, crumple]: [f32; 3], steps: u32) -> Arc<Shape> {
     let points: Vec<Vec3A> = (0..2 * steps + 2)
         .map(|i| Vec3A::new((i % 2) as f32 * width, 0.0, (i / 2) as f32 / steps as f32))
         .map(|point| (point + dice.point(crumple)) * size)

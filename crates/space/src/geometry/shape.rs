@@ -4,9 +4,13 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
+use fearless_simd::{Level, dispatch, prelude::*};
 use glam::{Affine3A, Mat3A, Vec2, Vec3A};
 
-use super::{Aabb, Obb, ObbQuad, Triangle};
+use super::{
+    Aabb, Obb, ObbQuad, Triangle,
+    wide::{LANES, VectorBlock},
+};
 
 /// A run of neighbouring triangles, such as one stretch of a stalk.
 #[derive(Debug, serde::Serialize, serde::Deserialize)]
@@ -24,9 +28,15 @@ pub struct Topology {
     pub uvs: Vec<Vec2>,
     /// Whether the surface encloses a solid.
     pub closed: bool,
+    /// For each run of `RUN` triangles, their first corners, then their second and then their third.
+    /// It is empty for a mesh that is too large to sift.
+    pub(crate) corners: Vec<u8>,
 }
 
 impl Topology {
+    /// So many triangles are sifted at once, and so many vertices in one or two runs.
+    pub(crate) const RUN: usize = 2 * LANES;
+
     pub fn new(groups: impl IntoIterator<Item = Vec<[u32; 3]>>, uvs: Vec<Vec2>, closed: bool) -> Self {
         let (mut triangles, mut patches) = (Vec::new(), Vec::new());
         for group in groups {
@@ -44,7 +54,14 @@ impl Topology {
             triangles.extend(group);
             patches.push(Patch { triangles: start..triangles.len(), vertices, edges });
         }
-        Self { triangles, patches, uvs, closed }
+        let is_small = triangles.len() <= u128::BITS as usize
+            && triangles.iter().flatten().all(|&vertex| (vertex as usize) < 2 * Self::RUN);
+        let of_run = |run: &[[u32; 3]]| {
+            let corner = |index: usize| run.get(index % Self::RUN).map_or(0, |own| own[index / Self::RUN]);
+            Vec::from_iter((0..3 * Self::RUN).map(|index| corner(index) as u8))
+        };
+        let corners = triangles.chunks(Self::RUN).filter(|_| is_small).flat_map(of_run).collect();
+        Self { triangles, patches, uvs, closed, corners }
     }
 
     #[inline]
@@ -75,11 +92,21 @@ impl Topology {
 }
 
 /// A mesh in its own frame.
+#[repr(C)]
 pub struct Shape {
     pub points: Vec<Vec3A>,
     pub topology: Arc<Topology>,
+    /// The first run of points, which for most organs is all of them. It saves a second fetch from memory.
+    first_run: [VectorBlock; 2],
     pub bounds: Aabb,
     patch_boxes: OnceLock<Box<[ObbQuad]>>,
+}
+
+/// The last point fills any spare lanes.
+#[inline]
+fn run_of(points: &[Vec3A]) -> [VectorBlock; 2] {
+    let point = |index: usize| points.get(index).or(points.last()).copied().unwrap_or_default();
+    [VectorBlock::of(point), VectorBlock::of(|lane| point(LANES + lane))]
 }
 
 /// It leaves out the boxes, which only show whether the shape has been tested yet.
@@ -91,7 +118,8 @@ impl fmt::Debug for Shape {
 
 impl Shape {
     pub fn new(points: Vec<Vec3A>, topology: Arc<Topology>) -> Self {
-        Self { bounds: Aabb::around(points.iter().copied()), points, topology, patch_boxes: OnceLock::new() }
+        let (bounds, first_run) = (Aabb::around(points.iter().copied()), run_of(&points));
+        Self { points, topology, first_run, bounds, patch_boxes: OnceLock::new() }
     }
 
     /// The memory that it holds once its boxes are fitted.
@@ -100,6 +128,40 @@ impl Shape {
         size_of::<Self>()
             + size_of_val(&self.points[..])
             + size_of::<ObbQuad>() * self.topology.patches.len().div_ceil(ObbQuad::LANES)
+    }
+
+    #[inline]
+    pub(crate) fn first_run(&self) -> &[VectorBlock; 2] {
+        &self.first_run
+    }
+
+    /// `None` if the first holds all the points.
+    #[inline]
+    pub(crate) fn second_run(&self) -> Option<[VectorBlock; 2]> {
+        (self.points.len() > Topology::RUN).then(|| run_of(&self.points[Topology::RUN..]))
+    }
+
+    #[inline]
+    pub(crate) fn point(&self, vertex: u32) -> Vec3A {
+        let vertex = vertex as usize;
+        self.first_run
+            .get(vertex / LANES)
+            .map_or_else(|| self.points[vertex], |block| block.lane(vertex % LANES))
+    }
+
+    /// The box around its points once they are moved.
+    #[inline]
+    pub(crate) fn bounds_in(&self, frame: &Affine3A) -> Aabb {
+        if self.points.len() > Topology::RUN || self.points.is_empty() {
+            return Aabb::around(self.points.iter().map(|&point| frame.transform_point3a(point)));
+        }
+        dispatch!(Level::new(), simd => {
+            let (a, b) = (self.first_run[0].load(simd).moved(frame), self.first_run[1].load(simd).moved(frame));
+            Aabb {
+                min: Vec3A::new(a.x.min(b.x).reduce_min(), a.y.min(b.y).reduce_min(), a.z.min(b.z).reduce_min()),
+                max: Vec3A::new(a.x.max(b.x).reduce_max(), a.y.max(b.y).reduce_max(), a.z.max(b.z).reduce_max()),
+            }
+        })
     }
 
     /// A box for each patch, in fours. They are fitted on first use.

@@ -35,7 +35,7 @@ fn green_m2(plant: &Plant, Part { organ, form, mesher, .. }: &Part) -> f32 {
 fn crown((plant, parts): &Foliage) -> Option<Crown> {
     let (mut leaf_m2, mut sum, mut sum_of_squares, mut bounds) = (0.0, Vec2::ZERO, 0.0, Aabb::EMPTY);
     for (area_m2, blade) in
-        parts.iter().map(|part| (green_m2(plant, part), part.body.bounds)).filter(|part| part.0 > 0.0)
+        parts.iter().map(|part| (green_m2(plant, part), part.bounds)).filter(|part| part.0 > 0.0)
     {
         let offset_m = (blade.centre() - plant.position_m).xz();
         leaf_m2 += area_m2;
@@ -63,7 +63,7 @@ fn share_out(
     capture: &Capture,
     bare: &Surroundings,
 ) -> Vec<Transfer> {
-    let gap_share = |part: &Part| crown.gap_share_at(part.body.bounds.centre().y, capture).max(f32::EPSILON);
+    let gap_share = |part: &Part| crown.gap_share_at(part.bounds.centre().y, capture).max(f32::EPSILON);
     let lit_m2: f32 = parts.iter().map(|part| green_m2(plant, part) * gap_share(part)).sum();
     let lean = bare.suns.map_or(Vec3A::Y, |suns| suns.iter().sum::<Vec3A>().normalize_or(Vec3A::Y)).xz()
         + capture.brighter_side * SHADE_LEAN;

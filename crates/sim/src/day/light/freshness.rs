@@ -1,6 +1,6 @@
 //! Whether the transfers that were last found still hold. A stand's are kept or renewed all together, so that their sum stays true.
 
-use bevy_ecs::system::Query;
+use bevy_ecs::{entity::Entity, system::Query};
 use chrono::Days;
 use glam::Vec3A;
 
@@ -20,7 +20,7 @@ pub(super) fn is_fresh(
     last: &Renewal,
     season: &Season,
     foliage: &[Foliage],
-    lightings: &Query<&Lighting>,
+    lightings: &Query<(Entity, &Lighting)>,
 ) -> bool {
     if season.plan.revision_days().any(|day| day == season.day) {
         return false;
@@ -31,9 +31,9 @@ pub(super) fn is_fresh(
     let mut kept_organs = 0;
     let is_steady = |(_, parts): &Foliage| {
         let mut changed_m2 = |part: &Part| {
-            let Some(kept) = &lightings.one(part.entity).transfer else { return part.area_m2 };
+            let Some(kept) = &lightings.one(part.entity).1.transfer else { return part.area_m2 };
             kept_organs += 1;
-            let moved_m = part.body.bounds.centre().distance(Vec3A::from(kept.centre_m));
+            let moved_m = part.bounds.centre().distance(Vec3A::from(kept.centre_m));
             (part.area_m2 - kept.area_m2).abs() + part.area_m2.min(moved_m * part.area_m2.sqrt())
         };
         parts.iter().map(|part| changed_m2(part) - SURFACE_SHARE * part.area_m2).sum::<f32>() <= 0.0

@@ -15,6 +15,7 @@ use bevy_ecs::{
 };
 use crownshy_space::{
     collision::Body,
+    geometry::Aabb,
     light::bands::{BandOptics, PAR, Spectrum},
 };
 use glam::Vec3;
@@ -23,7 +24,7 @@ pub(super) use stands::{Stand, Stands};
 
 use crate::{
     physiology::shade,
-    plant::{Ageing, CarbonBalance, Each, Form, Identity, KeptTransfer, Lighting, Organs, Plant, Plants},
+    plant::{Ageing, CarbonBalance, Field, Form, Identity, KeptTransfer, Lighting, Plant},
     process::{Condition, PerScene, Phase, Process, Season, daily},
     shapes::OrganMesher,
 };
@@ -62,6 +63,9 @@ struct Part<'a> {
     mesher: &'a OrganMesher,
     body: &'a Body,
     area_m2: f32,
+    /// These are read in several passes, each of which would have to fetch them from afar.
+    bounds: Aabb,
+    blade_m2: f32,
 }
 
 type Foliage<'a> = (&'a Plant, Vec<Part<'a>>);
@@ -80,22 +84,26 @@ pub(super) fn optics(plant: &Plant, organ: &Identity) -> BandOptics {
 }
 
 fn light_organs(
-    (season, order, backdrop): (Res<Season>, Res<Plants>, Res<Backdrop>),
+    (season, mut field, backdrop): (Res<Season>, Field, Res<Backdrop>),
     (last, mut soil_light): (PerScene<Vec<Renewal>>, ResMut<SoilLight>),
-    mut plants: Query<(&Plant, Option<&Organs>, &mut CarbonBalance)>,
-    mut all_organs: Query<(&Identity, &Ageing, &mut Lighting)>,
+    mut plants: Query<(Entity, (&Plant, &mut CarbonBalance))>,
+    mut all_organs: Query<(Entity, &Ageing, &mut Lighting)>,
 ) {
     let daylight = season.daylight();
     let par_mj_m2 = daylight.par_mj_m2 as f32;
-    for &entity in &order.0 {
-        let (plant, organs, mut carbon) = plants.one_mut(entity);
+    let all_organs =
+        all_organs.iter_mut().map(|(entity, ageing, lighting)| (entity, (ageing, lighting.into_inner())));
+    field.map(&mut plants, all_organs, |(plant, mut carbon), anatomy, organs| {
+        let blade_share = plant.species.photosynthesis.optics().absorptance()[PAR];
+        let opaque_share = plant.species.photosynthesis.optics().opaque().absorptance()[PAR];
         let (mut intercepted_m2, mut absorbed_mj, mut towards_light) = (0.0, 0.0, Vec3::ZERO);
         let (mut all_m2, mut on_all_m2) = (f32::MIN_POSITIVE, Spectrum::ZERO);
-        for &entity in Organs::of(organs) {
-            let (organ, ageing, mut lighting) = all_organs.one_mut(entity);
+        for (organ, (ageing, lighting)) in anatomy.organs.iter().zip(&mut *organs) {
             let KeptTransfer { transfer, area_m2, .. } = lighting.transfer.unwrap_or_default();
             let incident_m2 = transfer.daily_m2(&daylight);
-            lighting.absorbed_par_mj = incident_m2[PAR] * optics(plant, organ).absorptance()[PAR] * par_mj_m2;
+            lighting.absorbed_par_mj = incident_m2[PAR]
+                * if organ.kind.is_lamina() { blade_share } else { opaque_share }
+                * par_mj_m2;
             intercepted_m2 += transfer.intercepted_m2(&daylight);
             (all_m2, on_all_m2) = (all_m2 + area_m2, on_all_m2 + incident_m2);
             if organ.kind.is_lamina() && !ageing.is_dead() {
@@ -109,8 +117,7 @@ fn light_organs(
             carbon.towards_light.lerp(towards_light.normalize_or(Vec3::Y), DAILY_TURN_SHARE).normalize();
 
         let (mut green_m2, mut lit_m2) = (0.0, Spectrum::ZERO);
-        for &entity in Organs::of(organs) {
-            let (organ, ageing, mut lighting) = all_organs.one_mut(entity);
+        for (organ, (ageing, lighting)) in anatomy.organs.iter().zip(&mut *organs) {
             let Some(KeptTransfer { transfer, area_m2, .. }) = lighting.transfer else { continue };
             // A new organ starts from its plant's light, which a speck keeps until enough lines have met it.
             let (before, memory_share) = match lighting.far_red_share > 0.0 {
@@ -127,7 +134,7 @@ fn light_organs(
             }
         }
         carbon.light_share = if green_m2 > 0.0 { shade::sensed_light_share(lit_m2 / green_m2) } else { 1.0 };
-    }
+    });
     if let Some(ground) = &season.plan.ground {
         let bare = backdrop.surroundings(&season.scene, season.date(), season.weather());
         let bare_share = soil_light_share(&season.scene, ground, &bare, &daylight, season.day);

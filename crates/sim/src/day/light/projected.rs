@@ -1,7 +1,10 @@
 //! The projection of coarse copies of the organs, among the obstacles and over the soil.
 
 use crownshy_space::light::{
-    BySource, Shadow, Transfer, bands::Spectrum, projection::Canopy, tracer::Surroundings,
+    BySource, Shadow, Transfer,
+    bands::Spectrum,
+    projection::{Canopy, Shades},
+    tracer::Surroundings,
 };
 use rayon::prelude::*;
 
@@ -20,7 +23,7 @@ const SEEDLING_FACTOR: f32 = 3.0;
 const MOST_LINES: f32 = 40e6;
 
 /// So many organs are copied on one thread.
-const CHUNK: usize = 512;
+const CHUNK: usize = 256;
 
 fn lines_per_m2(foliage: &[&Foliage], rays_per_leaf_cm2: f32) -> f32 {
     let (mut all_m2, mut all_lines, mut finest_per_m2) = (f32::MIN_POSITIVE, 0.0, 0_f32);
@@ -52,18 +55,18 @@ pub(super) fn transfers(
     );
 
     let of_chunk = |(chunk, parts): (usize, &[(_, &Part)])| {
-        let (mut own, mut numbered) = (Vec::new(), Vec::new());
+        let (mut own, mut numbered) = (Vec::new(), Vec::with_capacity(4 * CHUNK));
         for (number, (_, part)) in ((chunk * CHUNK) as u32..).zip(parts) {
             part.mesher.0.add_shade(part.body, &part.form.size, &mut own);
             numbered.extend(own.drain(..).map(|triangle| (triangle, number)));
         }
-        numbered
+        Shades::of(&numbered)
     };
 
-    let triangles = parts.par_chunks(CHUNK).enumerate().map(of_chunk).collect::<Vec<_>>().concat();
+    let shades: Vec<Shades> = parts.par_chunks(CHUNK).enumerate().map(of_chunk).collect();
     let (scene, settings) = (&season.scene, &season.scene.settings);
     let canopy = Canopy {
-        triangles: &triangles,
+        shades: &shades,
         optics: &Vec::from_iter(parts.iter().map(|(plant, part)| optics(plant, part.organ))),
         areas_m2: &Vec::from_iter(parts.iter().map(|(_, part)| part.area_m2)),
         soil_reflectance: settings.soil_reflectance,

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::{Backdrop, Foliage, GroundLight, Part, Stands, backdrop, crowns, freshness, projected, stands};
 use crate::{
     giving_way::Solver,
-    plant::{Each, Form, Identity, KeptTransfer, Lighting, Organs, Plant, Plants},
+    plant::{Anatomy, Each, Field, Form, KeptTransfer, Lighting, Plant, map_plants},
     process::{PerScene, Season},
     shapes::OrganMesher,
 };
@@ -28,24 +28,33 @@ pub(crate) struct Renewal {
     pub shadow: Shadow,
 }
 
+fn parts<'a>(
+    anatomy: &'a Anatomy,
+    all_organs: &'a Query<(&Form, &OrganMesher)>,
+    solver: &'a Solver,
+) -> Vec<Part<'a>> {
+    let states = anatomy.organs.iter().zip(&anatomy.entities).zip(all_organs.each(&anatomy.entities));
+    let mut parts = Vec::with_capacity(anatomy.organs.len());
+    for ((organ, &entity), (form, mesher)) in states.filter(|state| !state.0.0.kind.lives_below_ground()) {
+        let Some(body) = solver.body(organ.id) else { continue };
+        let (area_m2, blade_m2) = (mesher.0.shade_area_m2(body, &form.size), form.size.area_m2);
+        if area_m2 > 0.0 {
+            parts.push(Part { entity, organ, form, mesher, body, area_m2, bounds: body.bounds, blade_m2 });
+        }
+    }
+    parts
+}
+
 pub(super) fn renew_transfers(
-    (season, order, solver, backdrop): (Res<Season>, Res<Plants>, Res<Solver>, Res<Backdrop>),
+    (season, mut field, solver, backdrop): (Res<Season>, Field, Res<Solver>, Res<Backdrop>),
     (mut last, mut ground_light, mut stands): (PerScene<Vec<Renewal>>, ResMut<GroundLight>, ResMut<Stands>),
-    plants: Query<(&Plant, Option<&Organs>)>,
-    all_organs: Query<(&Identity, &Form, &OrganMesher)>,
-    mut lightings: Query<&mut Lighting>,
+    plants: Query<&Plant>,
+    all_organs: Query<(&Form, &OrganMesher)>,
+    mut lightings: Query<(Entity, &mut Lighting)>,
 ) {
-    let part = |&entity: &Entity| {
-        let (organ, form, mesher) = all_organs.one(entity);
-        let body = solver.body(organ.id).filter(|_| !organ.kind.lives_below_ground())?;
-        let area_m2 = mesher.0.shade_area_m2(body, &form.size);
-        (area_m2 > 0.0).then_some(Part { entity, organ, form, mesher, body, area_m2 })
-    };
-    let of_plant = |&entity: &Entity| {
-        let (plant, organs) = plants.one(entity);
-        (plant, Organs::of(organs).iter().filter_map(part).collect())
-    };
-    let foliage: Vec<Foliage> = order.0.par_iter().with_min_len(16).map(of_plant).collect();
+    let (order, anatomies) = field.plants();
+    let of_plant = |(&entity, anatomy)| (plants.one(entity), parts(anatomy, &all_organs, &solver));
+    let foliage: Vec<Foliage> = order.par_iter().zip(anatomies).with_min_len(16).map(of_plant).collect();
     let bare = backdrop.surroundings(&season.scene, season.date(), season.weather());
     let bare_shares = backdrop::ground_light_shares(&season.scene, &bare, season.day);
     ground_light.0 = (!season.scene.settings.obstacles.is_empty())
@@ -83,16 +92,40 @@ pub(super) fn renew_transfers(
             };
         }
         renewals[stand.plantings[0]].shadow = shadow;
-        transfers.push(plants.into_iter().flat_map(|plant| &plant.1).zip(found));
+        transfers.push((plants, found));
+    }
+    let mut by_plant = vec![(&[][..], &[][..]); foliage.len()];
+    for (plants, found) in &transfers {
+        let mut rest = &found[..];
+        for (plant, parts) in plants {
+            by_plant[plant.index as usize] =
+                (parts, rest.split_off(..parts.len()).expect("each part has a transfer"));
+        }
     }
     let is_outdated = |plant: &Plant| [0, season.day].contains(&renewals[plant.planting].day);
-    for (_, organs) in plants.iter().filter(|plant| is_outdated(plant.0)) {
-        Organs::of(organs).iter().for_each(|&entity| lightings.one_mut(entity).transfer = None);
-    }
-    for (part, transfer) in transfers.into_iter().flatten() {
-        let kept =
-            KeptTransfer { transfer, area_m2: part.area_m2, centre_m: part.body.bounds.centre().into() };
-        lightings.one_mut(part.entity).transfer = Some(kept);
+    if foliage.iter().any(|plant| is_outdated(plant.0)) {
+        let lightings = lightings.iter_mut().map(|(entity, lighting)| (entity, lighting.into_inner()));
+        map_plants(
+            anatomies,
+            foliage.iter().map(|plant| plant.0).collect(),
+            lightings,
+            |plant, anatomy, lightings| {
+                let (parts, found) = by_plant[plant.index as usize];
+                let mut found = parts.iter().zip(found).peekable();
+                for (&entity, lighting) in
+                    anatomy.entities.iter().zip(lightings).filter(|_| is_outdated(plant))
+                {
+                    lighting.transfer =
+                        found.next_if(|found| found.0.entity == entity).map(|(part, &transfer)| {
+                            KeptTransfer {
+                                transfer,
+                                area_m2: part.area_m2,
+                                centre_m: part.bounds.centre().into(),
+                            }
+                        });
+                }
+            },
+        );
     }
     *last = renewals;
 }

@@ -22,7 +22,7 @@ pub(in crate::day) struct Stand {
 pub(in crate::day) struct Stands(pub Vec<Stand>);
 
 fn bounds((_, parts): &Foliage) -> Aabb {
-    parts.iter().fold(Aabb::EMPTY, |all, part| all.union(part.body.bounds))
+    parts.iter().fold(Aabb::EMPTY, |all, part| all.union(part.bounds))
 }
 
 fn shaded_ground_m2(bounds: Aabb) -> f32 {
@@ -37,8 +37,7 @@ impl Stand {
         for plant in
             plantings.iter().flat_map(|&planting| foliage[planting]).filter(|plant| !plant.1.is_empty())
         {
-            let (own, own_m2) =
-                (bounds(plant), plant.1.iter().map(|part| part.form.size.area_m2).sum::<f32>());
+            let (own, own_m2) = (bounds(plant), plant.1.iter().map(|part| part.blade_m2).sum::<f32>());
             (whole, apart_m2) = (whole.union(own), apart_m2 + shaded_ground_m2(own));
             (leaf_m2, height_sum_m3) =
                 (leaf_m2 + own_m2, height_sum_m3 + own_m2 * (own.max.y - plant.0.position_m.y));

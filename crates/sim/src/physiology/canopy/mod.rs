@@ -25,6 +25,8 @@ const LONGEST_STEP_K: f64 = 8.0;
 /// Stomata that close in heat can make full steps swing, so each from this one on is shorter than the last.
 const FULL_STEPS: u32 = 4;
 const MOST_STEPS: u32 = 30;
+/// So many organs are shared out before any is summed, which lets the processor work on several at a time.
+const ORGANS_AT_ONCE: usize = 64;
 
 /// An organ that takes up CO2.
 pub(crate) struct Green {
@@ -143,13 +145,17 @@ impl Canopy {
         plantings: usize,
     ) -> Self {
         let [mut classes, mut samples] = [(); 2].map(|()| vec![[Class::ZERO; LEVELS]; plantings]);
+        let mut parts = Vec::with_capacity(4 * ORGANS_AT_ONCE);
         let of_plant = |plant: &Member| {
             let (mut own, samples) = ([Class::ZERO; LEVELS], &mut samples[plant.planting]);
-            for organ in &organs[plant.organs.clone()] {
-                organ.share_out(daylight, &climate.moment, |level, part| {
+            for some in organs[plant.organs.clone()].chunks(ORGANS_AT_ONCE) {
+                for organ in some {
+                    organ.share_out(daylight, &climate.moment, |level, part| parts.push((level, part)));
+                }
+                for (level, part) in parts.drain(..) {
                     own[level] += part;
                     samples[level] += part.abs();
-                });
+                }
             }
             classes[plant.planting].iter_mut().zip(own).for_each(|(all, own)| *all += own);
             own.map(|class| [class.y, class.x])

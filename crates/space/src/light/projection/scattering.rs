@@ -1,20 +1,20 @@
 //! Light that organs and the soil scatter goes from face to face along the sky's lines, as in ARCHIMED
 //! (Dauzat and others 2001). A face shares what it gives equally among its lines, so none is made or lost.
 
+use super::sky::Sight;
 use crate::light::bands::{BandOptics, Spectrum};
 
 /// The later orders are taken to fade as the last of these does.
 const ORDERS: usize = 4;
 
 /// Who sees whom. An organ's faces are twice its number, and the next.
-#[derive(Default)]
-pub(super) struct Views {
-    /// Two faces that look at each other, once for each line on which they do.
-    pub pairs: Vec<[u32; 2]>,
+pub(super) struct Views<'a> {
+    /// Their pairs are two faces that look at each other, once for each line on which they do.
+    sights: &'a [Sight],
     /// By organ, the lines that cross it.
-    pub lines: Vec<f32>,
+    lines: Vec<f32>,
     /// By face, the lines on which it sees the soil.
-    pub soil_lines: Vec<f32>,
+    soil_lines: Vec<f32>,
 }
 
 pub(super) struct Soil {
@@ -44,7 +44,16 @@ impl Arrivals {
     }
 }
 
-impl Views {
+impl<'a> Views<'a> {
+    pub fn new(sights: &'a [Sight], organs: usize) -> Self {
+        let (mut lines, mut soil_lines) = (vec![0.0; organs], vec![0.0; 2 * organs]);
+        for sight in sights {
+            sight.crossed.iter().for_each(|&face| lines[face as usize / 2] += 1.0);
+            sight.soil.iter().for_each(|&face| soil_lines[face as usize] += 1.0);
+        }
+        Self { sights, lines, soil_lines }
+    }
+
     /// Where light that has arrived once arrives in all.
     pub fn scatter(&self, first: Arrivals, optics: &[BandOptics], soil: &Soil) -> Arrivals {
         let (mut all, mut latest) = (first.clone(), first);
@@ -69,10 +78,12 @@ impl Views {
         }
         let from_soil = arrived.soil * soil.reflectance / soil.lines;
         let mut faces: Vec<Spectrum> = self.soil_lines.iter().map(|lines| from_soil * lines).collect();
-        for pair in &self.pairs {
-            let [lower, upper] = pair.map(|face| face as usize);
-            faces[lower] += along_a_line[upper];
-            faces[upper] += along_a_line[lower];
+        for sight in self.sights {
+            for pair in &sight.pairs {
+                let [lower, upper] = pair.map(|face| face as usize);
+                faces[lower] += along_a_line[upper];
+                faces[upper] += along_a_line[lower];
+            }
         }
         Arrivals {
             faces,

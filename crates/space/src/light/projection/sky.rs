@@ -32,16 +32,36 @@ pub(super) struct Sight {
     pub crossed: Vec<u32>,
     pub pairs: Vec<[u32; 2]>,
     pub soil: Vec<u32>,
-    /// For every line, its highest face and the share of the sky's light that the obstacles leave it.
-    pub sky: Vec<(u32, Spectrum)>,
+    /// For every line, its highest face.
+    pub sky: Vec<u32>,
+    /// And the share of the sky's light that the obstacles leave that, if there are any.
+    pub passed_shares: Vec<Spectrum>,
     pub from_obstacles: Vec<(u32, BySource<Spectrum>)>,
 }
 
 impl Sight {
     pub fn in_the_open(lines: &Lines) -> Self {
-        let mut sight = Self::default();
-        lines.each().for_each(|line| sight.add_clear_line(line, Spectrum::ONE));
-        sight
+        let crossings = &lines.crossings[..];
+        let (Some(lowest), Some(highest)) = (crossings.first(), crossings.last()) else {
+            return Self::default();
+        };
+        // Lines are short, so a loop over each would mostly be mispredicted.
+        let (mut pairs, mut ends) = (vec![[0; 2]; crossings.len()], vec![[0; 2]; crossings.len()]);
+        let (mut pair_count, mut end_count) = (0, 0);
+        for [below, above] in crossings.array_windows() {
+            let (faces, is_pair) = ([below.upper_face(), above.lower_face()], below.line() == above.line());
+            (pairs[pair_count], ends[end_count]) = (faces, faces);
+            (pair_count, end_count) = (pair_count + usize::from(is_pair), end_count + usize::from(!is_pair));
+        }
+        pairs.truncate(pair_count);
+        ends[end_count] = [highest.upper_face(), lowest.lower_face()];
+        Self {
+            crossed: crossings.iter().map(|crossing| crossing.upper_face()).collect(),
+            pairs,
+            soil: ends[..=end_count].iter().map(|faces| faces[1]).collect(),
+            sky: ends[..=end_count].iter().map(|faces| faces[0]).collect(),
+            ..Self::default()
+        }
     }
 
     /// `obstacles` has no plants, and `whole` has both.
@@ -70,8 +90,12 @@ impl Sight {
             let top = line[line.len() - 1];
             let from_sky = obstacles.passed_share(lines.point_m(top), up, f32::INFINITY);
             look(top, true, from_sky, &mut dice);
+            sight.crossed.extend(line.iter().map(|crossing| crossing.upper_face()));
+            sight.sky.push(top.upper_face());
+            sight.passed_shares.push(from_sky);
             if passed_below(top, 0.0)[PAR] == 1.0 {
-                sight.add_clear_line(line, from_sky);
+                sight.pairs.extend(line.windows(2).map(|pair| [pair[0].upper_face(), pair[1].lower_face()]));
+                sight.soil.push(line[0].lower_face());
                 continue;
             }
             for (index, &crossing) in line.iter().enumerate() {
@@ -85,17 +109,7 @@ impl Sight {
                     None => sight.soil.push(crossing.lower_face()),
                 }
             }
-            sight.crossed.extend(line.iter().map(|crossing| crossing.upper_face()));
-            sight.sky.push((top.upper_face(), from_sky));
         }
         sight
-    }
-
-    #[inline]
-    fn add_clear_line(&mut self, line: &[Crossing], from_sky: Spectrum) {
-        self.crossed.extend(line.iter().map(|crossing| crossing.upper_face()));
-        self.pairs.extend(line.windows(2).map(|pair| [pair[0].upper_face(), pair[1].lower_face()]));
-        self.soil.push(line[0].lower_face());
-        self.sky.push((line[line.len() - 1].upper_face(), from_sky));
     }
 }

@@ -4,13 +4,16 @@ use crownshy_base::maths::exp;
 use glam::{Quat, Vec3A};
 
 use super::*;
-use crate::light::{
-    SUN_POSITIONS,
-    bands::{FAR_RED, RED},
-    sun_positions,
-    tracer::{
-        Lamp, Lamps, Landscape, Optics, Source, TriangleSet,
-        tests::{leaves, stage_of},
+use crate::{
+    geometry::Triangle,
+    light::{
+        SKY, SUN_POSITIONS,
+        bands::{FAR_RED, RED},
+        sun_positions,
+        tracer::{
+            Lamp, Lamps, Landscape, Optics, Source, TriangleSet,
+            tests::{leaves, stage_of},
+        },
     },
 };
 
@@ -69,7 +72,7 @@ impl Plot {
         };
         let spot = |shares: Vec2| Vec3A::new(shares.x - 0.5, 1e-3, shares.y - 0.5);
         let canopy = Canopy {
-            triangles: &Vec::from_iter(self.leaves.iter().copied().zip(0..)),
+            shades: &[Shades::of(&Vec::from_iter(self.leaves.iter().copied().zip(0..)))],
             optics: &vec![self.optics; self.leaves.len()],
             areas_m2: &Vec::from_iter(self.leaves.iter().map(Triangle::area)),
             soil_reflectance: self.soil_reflectance,

@@ -22,20 +22,19 @@ const MOST_LISTED: usize = 300;
 const MOST_PAIRS: usize = 10;
 
 impl Sweep {
-    /// For each replicate, an output's mean over the treatments that have these (factor, level) pairs.
-    fn by_replicate(&self, rows: &[Row], output: &str, fixed: &[(usize, usize)]) -> Vec<f64> {
-        let chosen: Vec<usize> = (0..self.treatments)
-            .filter(|&treatment| fixed.iter().all(|&(factor, level)| self.level(treatment, factor) == level))
-            .collect();
-        (0..self.replicates)
-            .map(|replicate| {
-                mean(
-                    chosen
-                        .iter()
-                        .map(|treatment| rows[treatment * self.replicates + replicate].1.number(output)),
-                )
-            })
-            .collect()
+    /// An output's mean in each replicate, for each level of one factor and then each of another, if there is one.
+    fn by_levels(&self, rows: &[Row], output: &str, along: usize, by: Option<usize>) -> Vec<Vec<Vec<f64>>> {
+        let columns = by.map_or(1, |by| self.factors[by].levels.len());
+        let mut cells = vec![vec![Vec::new(); columns]; self.factors[along].levels.len()];
+        for (treatment, runs) in rows.chunks(self.replicates).enumerate() {
+            cells[self.level(treatment, along)][by.map_or(0, |by| self.level(treatment, by))].push(runs);
+        }
+        let means = |treatments: Vec<&[Row]>| {
+            let of_replicate =
+                |replicate: usize| mean(treatments.iter().map(|runs| runs[replicate].1.number(output)));
+            (0..self.replicates).map(of_replicate).collect()
+        };
+        cells.into_iter().map(|row| row.into_iter().map(means).collect()).collect()
     }
 
     /// A curve along one factor for each level of another.
@@ -43,14 +42,13 @@ impl Sweep {
         let names = self.factors[along].names();
         let numbers: Option<Vec<f64>> =
             names.iter().map(|name| name.parse().ok().filter(|number: &f64| number.is_finite())).collect();
-        let mut marks = Vec::new();
+        let (cells, mut marks) = (self.by_levels(rows, output, along, by), Vec::new());
         for (series, colour) in
             SERIES.into_iter().enumerate().take(by.map_or(1, |by| self.factors[by].levels.len()))
         {
             let mut points = Vec::new();
-            for level in 0..names.len() {
-                let fixed: Vec<_> = [(along, level)].into_iter().chain(by.map(|by| (by, series))).collect();
-                let Estimate { mean, margin } = Estimate::of(self.by_replicate(rows, output, &fixed));
+            for (level, cells) in cells.iter().enumerate() {
+                let Estimate { mean, margin } = Estimate::of(cells[series].clone());
                 let point = DVec2::new(
                     numbers.as_ref().map_or(level as f64 + 0.05 * series as f64, |numbers| numbers[level]),
                     mean,
@@ -107,7 +105,8 @@ impl Sweep {
     fn interaction(&self, report: &mut Report, rows: &[Row], output: &str, pair: [usize; 2]) {
         let [first, second] = pair.map(|factor| &self.factors[factor]);
         let (down, across) = (first.names(), second.names());
-        let cell = |row, column| self.by_replicate(rows, output, &[(pair[0], row), (pair[1], column)]);
+        let cells = self.by_levels(rows, output, pair[0], Some(pair[1]));
+        let cell = |row: usize, column: usize| cells[row][column].clone();
         let of_row = |row| (0..across.len()).map(|column| Estimate::of(cell(row, column)).mean).collect();
         report.heading(&format!("{} by {}: mean {output}", first.title(), second.title()));
         let means: Vec<_> = (0..down.len()).map(of_row).collect();
@@ -130,9 +129,10 @@ impl Sweep {
             rows[treatment * self.replicates..][..self.replicates].iter().map(|row| &row.1)
         };
         let estimate = |treatment, name: &str| Estimate::of(runs(treatment).map(|run| run.number(name)));
+        let means = Vec::from_iter((0..self.treatments).map(|treatment| estimate(treatment, output).mean));
         let mut ranked: Vec<usize> =
-            (0..self.treatments).filter(|&treatment| estimate(treatment, output).mean.is_finite()).collect();
-        ranked.sort_by(|&a, &b| estimate(b, output).mean.total_cmp(&estimate(a, output).mean));
+            (0..self.treatments).filter(|&treatment| means[treatment].is_finite()).collect();
+        ranked.sort_by(|&a, &b| means[b].total_cmp(&means[a]));
         let header = self.paths().into_iter().map(short_path).chain([
             output,
             "gain over the first treatment, paired by seed",

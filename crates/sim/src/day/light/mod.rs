@@ -94,16 +94,12 @@ fn light_organs(
     let all_organs =
         all_organs.iter_mut().map(|(entity, ageing, lighting)| (entity, (ageing, lighting.into_inner())));
     field.map(&mut plants, all_organs, |(plant, mut carbon), anatomy, organs| {
-        let blade_share = plant.species.photosynthesis.optics().absorptance()[PAR];
-        let opaque_share = plant.species.photosynthesis.optics().opaque().absorptance()[PAR];
         let (mut intercepted_m2, mut absorbed_mj, mut towards_light) = (0.0, 0.0, Vec3::ZERO);
         let (mut all_m2, mut on_all_m2) = (f32::MIN_POSITIVE, Spectrum::ZERO);
         for (organ, (ageing, lighting)) in anatomy.organs.iter().zip(&mut *organs) {
             let KeptTransfer { transfer, area_m2, .. } = lighting.transfer.unwrap_or_default();
             let incident_m2 = transfer.daily_m2(&daylight);
-            lighting.absorbed_par_mj = incident_m2[PAR]
-                * if organ.kind.is_lamina() { blade_share } else { opaque_share }
-                * par_mj_m2;
+            lighting.absorbed_par_mj = incident_m2[PAR] * optics(plant, organ).absorptance()[PAR] * par_mj_m2;
             intercepted_m2 += transfer.intercepted_m2(&daylight);
             (all_m2, on_all_m2) = (all_m2 + area_m2, on_all_m2 + incident_m2);
             if organ.kind.is_lamina() && !ageing.is_dead() {

@@ -52,6 +52,8 @@ pub(super) struct CachedOrgan {
     /// Its flex when the day began.
     pub dawn_flex: Flex,
     pub contact: Contact,
+    /// The two organs that met when it last tried to relax. It is only a guess at the next, and is not saved.
+    pub stopped_by: Option<(OrganId, OrganId)>,
     /// Its vertices when the day began, if it was shown and there are obstacles to sweep against.
     pub dawn_points: Box<[Vec3A]>,
 }
@@ -148,6 +150,7 @@ impl Solver {
             }),
             form: *form,
             contact: *organ.contact,
+            stopped_by: None,
             has_fallen: false,
             is_stirred: true,
             mark: Mark::default(),

@@ -199,17 +199,17 @@ impl Solver {
             else {
                 continue;
             };
-            let [relaxed, beyond] = [1.0, 2.0].map(|steps| {
+            let relaxed = |solver: &Self, steps: f32| {
                 let step_rad = form.bend_rad.clamp_length_max(RELAX_STEP_RAD);
                 let form = Form {
                     bend_rad: form.bend_rad - step_rad * steps,
                     flex: form.flex.relaxed(RELAX_STEP_RAD * steps),
                     ..form
                 };
-                [Change { id, form, shape: self.shape_of(id, &form) }]
-            });
-            if self.would_be_free(&beyond) {
-                self.attempt(&relaxed, Remedies::None);
+                Change { id, form, shape: solver.shape_of(id, &form) }
+            };
+            if self.would_be_free(relaxed(self, 2.0)) {
+                self.attempt(&[relaxed(self, 1.0)], Remedies::None);
             }
         }
     }

@@ -1,4 +1,4 @@
-//! A transaction that fails leaves no trace.
+//! A transaction that fails leaves no trace, and what the solver remembers changes no answer.
 
 use crownshy_testing::Dice;
 use glam::{Quat, Vec3, Vec3A};
@@ -104,4 +104,22 @@ fn a_failed_transaction_is_undone_exactly_and_any_other_leaves_no_contact() {
         }
     }
     assert!(commits > 200 && failures_after_a_dodge > 5, "{commits} {failures_after_a_dodge}");
+}
+
+#[test]
+fn remembering_what_stopped_a_change_alters_no_answer() {
+    let (mut dice, mut answers) = (Dice::new(3), [0; 2]);
+    let (mut solver, forms) = thicket(&mut dice);
+    solver.day = 1;
+    for round in 0..4000 {
+        let id = if round < forms.len() { round } else { dice.below(forms.len()) } as OrganId;
+        let mut form = solver.form(id).copied().unwrap_or(forms[id as usize]);
+        form.bend_rad = (form.bend_rad + Vec3::from(dice.point(0.2))).clamp_length_max(0.5);
+        let change = Change { id, form, shape: solver.shape_of(id, &form) };
+        let was_stopped = solver.organ(id).stopped_by.is_some();
+        let is_free = solver.would_be_free(change.clone());
+        assert_eq!(solver.attempt(&[change], Remedies::None), is_free, "round {round}");
+        answers[usize::from(is_free)] += u32::from(was_stopped);
+    }
+    assert!(answers.iter().all(|&count| count > 50), "{answers:?}");
 }

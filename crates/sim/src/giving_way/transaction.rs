@@ -7,12 +7,13 @@ use crownshy_space::{
     collision::{Body, Grouped, Neighbour},
     geometry::{Pose, Shape},
 };
+use glam::Vec3A;
 
 use super::{
     CachedOrgan, Encounter, Solver,
     cache::Mark,
     conflict::{Means, Remedies},
-    contacts::Blocker,
+    contacts::{Blocker, touches},
 };
 use crate::plant::{Form, OrganId};
 
@@ -46,7 +47,8 @@ impl Solver {
     /// Makes the changes, which are in order of id, if all can be made free. A change to an organ
     /// whose parent is not shown is left out.
     pub(super) fn attempt(&mut self, changes: &[Change], remedies: Remedies) -> bool {
-        let free = self.rehearse(changes, remedies);
+        self.displace(changes);
+        let free = self.first_stuck(remedies).is_none();
         if free {
             self.commit()
         } else {
@@ -55,11 +57,30 @@ impl Solver {
         free
     }
 
-    /// Whether the changes could be made without touching anything.
-    pub(super) fn would_be_free(&mut self, changes: &[Change]) -> bool {
-        let free = self.rehearse(changes, Remedies::None);
+    /// Whether the change could be made without touching anything. What stopped the last such change is tested first.
+    pub(super) fn would_be_free(&mut self, change: Change) -> bool {
+        let id = change.id;
+        self.displace(&[change]);
+        let free = !self.organ(id).stopped_by.is_some_and(|pair| self.touch_again(pair)) && {
+            let stuck = self.first_stuck(Remedies::None);
+            self.organs[id].stopped_by = stuck.zip(self.transaction.last_blocker.and_then(Blocker::organ));
+            stuck.is_none()
+        };
         self.undo_to(0);
         free
+    }
+
+    /// Whether the first has moved and touches the second, which has not.
+    fn touch_again(&mut self, (id, other): (OrganId, OrganId)) -> bool {
+        let Self { organs, space, probe, transaction, policy, .. } = self;
+        let (Some(body), Some(&Body { bounds, .. })) = (space.body(id), space.body(other)) else {
+            return false;
+        };
+        let has_moved = |id| organs[id].mark.transaction == transaction.number;
+        *policy != Collisions::Off
+            && has_moved(id)
+            && !has_moved(other)
+            && touches(organs, space, probe, (id, body), &Neighbour { bounds, shift: Vec3A::ZERO, id: other })
     }
 
     pub(super) fn journal_length(&self) -> usize {
@@ -90,7 +111,8 @@ impl Solver {
         }
     }
 
-    fn rehearse(&mut self, changes: &[Change], remedies: Remedies) -> bool {
+    /// Makes the changes, and tests nothing.
+    fn displace(&mut self, changes: &[Change]) {
         self.transaction.number += 1;
         self.transaction.moved.clear();
         self.transaction.dodges.clear();
@@ -99,18 +121,22 @@ impl Solver {
                 self.carry(change.id, changes);
             }
         }
+    }
+
+    /// Frees one moved organ after another, until one cannot be.
+    fn first_stuck(&mut self, remedies: Remedies) -> Option<OrganId> {
         if self.policy == Collisions::Off {
-            return true;
+            return None;
         }
         let Transaction { moved, stuck, .. } = &mut self.transaction;
         moved.sort_unstable_by_key(|&id| (Some(id) != *stuck, id));
-        let failed = (0..moved.len()).find(|&index| !self.make_free(self.transaction.moved[index], remedies));
-        if let Some(index) = failed
-            && remedies != Remedies::None
-        {
-            self.transaction.stuck = Some(self.transaction.moved[index]);
+        let failed =
+            (0..moved.len()).find(|&index| !self.make_free(self.transaction.moved[index], remedies))?;
+        let id = self.transaction.moved[failed];
+        if remedies != Remedies::None {
+            self.transaction.stuck = Some(id);
         }
-        failed.is_none()
+        Some(id)
     }
 
     fn commit(&mut self) {

@@ -5,7 +5,7 @@ use glam::{Affine3A, Vec3A};
 
 use super::{sifting::Row, triangles::Pair};
 use crate::geometry::{
-    Facet, Patch, Shape, Triangle,
+    Facet, Patch, Shape, Sphere, Triangle,
     separating_axes::{Meetings, PAIRS, Triangles},
     set_bits,
 };
@@ -17,6 +17,8 @@ pub(super) struct SiftedTriangles {
     /// Which of the two bodies the rows go by.
     pub side: usize,
     near_misses: Vec<[Facet; 2]>,
+    /// In the frame of the first body.
+    joints: Vec<Sphere>,
 }
 
 /// The corners of some triangles of each body, pair by pair.
@@ -26,8 +28,11 @@ impl SiftedTriangles {
     /// A place where they touch: with `is_in_order` the one that a search patch by patch would find, and
     /// otherwise any of the first body. The pair comes with the move from the second's frame to the first's.
     pub fn contact(&mut self, level: Level, pair: (&Pair, &Affine3A), is_in_order: bool) -> Option<Vec3A> {
+        let (joints, pose) = (pair.0.joints.0.iter().flatten(), &pair.0.bodies[0].pose);
+        self.joints.clear();
+        self.joints.extend(joints.map(|joint| Sphere { centre: pose.local_point(joint.centre), ..*joint }));
         if !is_in_order {
-            return self.contact_among(level, pair, [u128::MAX; 2], pair.0.joints.0 == [None; 2]);
+            return self.contact_among(level, pair, [u128::MAX; 2], self.joints.is_empty());
         }
         let triangles = |patch: &Patch| {
             u128::MAX
@@ -52,20 +57,17 @@ impl SiftedTriangles {
         [rows, columns]: [u128; 2],
         any_place_serves: bool,
     ) -> Option<Vec3A> {
-        let Self { near_misses, side, .. } = self;
+        let Self { near_misses, side, joints, .. } = self;
         near_misses.clear();
         let (shapes, margin_m) = (pair.bodies.map(|body| &*body.shape), pair.detection.margin_m());
         let mut test = |batch: &Batch, count: usize| {
             let (Meetings { near, deep }, filled) =
-                (meetings(level, (shapes, frame), batch, margin_m), (1 << count) - 1);
+                (meetings(level, (shapes, frame), batch, (margin_m, joints)), (1 << count) - 1);
             if any_place_serves && deep & filled != 0 {
                 return Some(pair.bodies[0].tip());
             }
             set_bits(near & filled).find_map(|lane| {
                 let (ours, theirs) = (facet(pair, 0, batch[0][lane]), facet(pair, 1, batch[1][lane]));
-                if !ours.bounds.overlaps(&theirs.bounds) || pair.is_in_a_joint(&ours, &theirs) {
-                    return None;
-                }
                 let crossing = pair.crossing(&ours, &theirs, ours.least_gap(&theirs));
                 near_misses.extend(crossing.is_none().then_some([ours, theirs]));
                 crossing
@@ -96,11 +98,11 @@ fn meetings(
     level: Level,
     (shapes, frame): ([&Shape; 2], &Affine3A),
     batch: &Batch,
-    margin_m: f32,
+    (margin_m, joints): (f32, &[Sphere]),
 ) -> Meetings {
     dispatch!(level, simd => {
         let theirs = Triangles::of(simd, &shapes[1].points, &batch[1]).moved(frame);
-        Triangles::of(simd, &shapes[0].points, &batch[0]).meet(&theirs, margin_m)
+        Triangles::of(simd, &shapes[0].points, &batch[0]).meet(&theirs, margin_m, joints)
     })
 }
 

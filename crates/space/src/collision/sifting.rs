@@ -100,7 +100,7 @@ fn sift<S: Simd, const RUNS: usize>(
             high: heights.max_element() + thickness,
         };
         let ends = [layer_of(simd, min - margins), layer_of(simd, max + margins)];
-        rows.push((own as u32, near & table.meeting(ends, Some(slab))));
+        rows.push((own as u32, table.meeting(near, ends, Some(slab))));
     }
     few
 }
@@ -135,13 +135,15 @@ impl<'a, S: Simd, const RUNS: usize> Table<'a, S, RUNS> {
             ];
         }
         let table = Self { simd, topology: &shape.topology, middle_m, per_m, points, layers };
-        let near = table.meeting([layer_of(simd, -half_m * per_m), layer_of(simd, half_m * per_m)], None);
-        (table, near & u128::MAX >> (u128::BITS as usize - shape.topology.triangles.len()))
+        let all = u128::MAX >> (u128::BITS as usize - shape.topology.triangles.len());
+        let near =
+            table.meeting(all, [layer_of(simd, -half_m * per_m), layer_of(simd, half_m * per_m)], None);
+        (table, near)
     }
 
-    /// The triangles that may reach into the layers from one corner to another, and into a slab.
+    /// Those of some triangles that may reach into the layers from one corner to another, and into a slab.
     #[inline(always)]
-    fn meeting(&self, [low, high]: [[i8; 3]; 2], slab: Option<Slab>) -> u128 {
+    fn meeting(&self, triangles: u128, [low, high]: [[i8; 3]; 2], slab: Option<Slab>) -> u128 {
         let simd = self.simd;
         // For each point, a bit for each plane that it lies beyond.
         let mut marks = [u8x32::splat(simd, 0); RUNS];
@@ -156,8 +158,14 @@ impl<'a, S: Simd, const RUNS: usize> Table<'a, S, RUNS> {
             }
             *marks = beyond.bitcast();
         }
-        let mut met = 0;
-        for corners in self.topology.corners.chunks_exact(3 * Topology::RUN).rev() {
+        let mut met = [0; u128::BITS as usize / Topology::RUN];
+        let wanted = [0, 1, 2, 3].map(|run| (triangles >> (run * Topology::RUN)) as u32);
+        for ((met, wanted), corners) in
+            met.iter_mut().zip(wanted).zip(self.topology.corners.chunks_exact(3 * Topology::RUN))
+        {
+            if wanted == 0 {
+                continue;
+            }
             let mut shared = u8x32::splat(simd, u8::MAX);
             for vertices in corners.chunks_exact(Topology::RUN) {
                 let vertices = u8x32::from_slice(simd, vertices);
@@ -167,9 +175,9 @@ impl<'a, S: Simd, const RUNS: usize> Table<'a, S, RUNS> {
                     marks[0].concat_swizzle_dyn(marks[RUNS - 1], vertices)
                 };
             }
-            met = met << Topology::RUN | u128::from(shared.simd_eq(0).to_bitmask());
+            *met = wanted & shared.simd_eq(0).to_bitmask() as u32;
         }
-        met
+        met.iter().rev().fold(0, |all, &run| all << Topology::RUN | u128::from(run))
     }
 }
 

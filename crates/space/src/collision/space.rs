@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec3A};
 use rayon::prelude::*;
+use smallvec::SmallVec;
 
 use super::{Body, BodyId, Detection, DetectionStage, Funnel, Grouped, Octree};
 use crate::geometry::{Aabb, Sphere};
@@ -161,25 +162,31 @@ impl Space {
         let region = bounds.inflated(self.detection.margin_m());
         for shift in tile_shifts(self.period, &self.group_boxes.bounds(), &region) {
             let region = region.shifted(-shift);
-            let start = funnel.start();
-            let (mut passed, mut time_below) = (0, std::time::Duration::ZERO);
-            let mut search = |group: u32| {
-                let group = &self.groups[group as usize];
-                let start = funnel.start();
-                passed += group.members.len();
-                self.search_group(group, &region, shift, funnel, found);
-                time_below += funnel.since(start);
-            };
-            if self.detection.stages.has(DetectionStage::PlantBoxes) {
-                self.group_boxes.search(&region, &mut |group, _| search(group));
-                funnel.record(
-                    DetectionStage::PlantBoxes,
-                    start.map(|start| start + time_below),
-                    self.slots.id_count(),
-                    passed,
-                );
+            let (start, mut groups) = (funnel.start(), SmallVec::<[&Group; 64]>::new());
+            let has_boxes = self.detection.stages.has(DetectionStage::PlantBoxes);
+            if has_boxes {
+                self.group_boxes.search(&region, &mut |group, _| groups.push(&self.groups[group as usize]));
             } else {
-                (0..self.groups.len() as u32).for_each(search);
+                groups.extend(&self.groups);
+            }
+            let members = groups.iter().map(|group| group.members.len()).sum();
+            if has_boxes {
+                funnel.record(DetectionStage::PlantBoxes, start, self.slots.id_count(), members);
+            }
+
+            let (start, before) = (funnel.start(), found.len());
+            let mut add = |id: BodyId, bounds: &Aabb| {
+                found.push(Neighbour { bounds: bounds.shifted(shift), shift, id })
+            };
+            if self.detection.stages.has(DetectionStage::Octree) {
+                let octrees = groups.iter().map(|&group| (&group.octree, group));
+                Octree::search_all(octrees, &region, &mut |group, key, bounds| {
+                    add(group.members[key as usize], bounds)
+                });
+                funnel.record(DetectionStage::Octree, start, members, found.len() - before);
+            } else {
+                let ids = groups.iter().flat_map(|group| &group.members);
+                ids.filter_map(|&id| Some((id, self.body(id)?))).for_each(|(id, body)| add(id, &body.bounds));
             }
         }
     }
@@ -191,27 +198,6 @@ impl Space {
         let sphere = Sphere { radius: sphere.radius + self.detection.margin_m(), ..*sphere };
         found.retain(|neighbour| sphere.overlaps(&neighbour.bounds));
         funnel.record(DetectionStage::Sphere, start, entered, found.len());
-    }
-
-    fn search_group(
-        &self,
-        group: &Group,
-        region: &Aabb,
-        shift: Vec3A,
-        funnel: &mut Funnel,
-        found: &mut Vec<Neighbour>,
-    ) {
-        let (start, before) = (funnel.start(), found.len());
-        let mut add =
-            |id: BodyId, bounds: &Aabb| found.push(Neighbour { bounds: bounds.shifted(shift), shift, id });
-        if self.detection.stages.has(DetectionStage::Octree) {
-            group.octree.search(region, &mut |key, bounds| add(group.members[key as usize], bounds));
-            funnel.record(DetectionStage::Octree, start, group.members.len(), found.len() - before);
-        } else {
-            for (id, body) in group.members.iter().filter_map(|&id| Some((id, self.body(id)?))) {
-                add(id, &body.bounds);
-            }
-        }
     }
 }
 

@@ -115,7 +115,7 @@ impl Funnel {
     }
 
     #[inline]
-    pub(super) fn since(&self, start: Option<Duration>) -> Duration {
+    fn since(&self, start: Option<Duration>) -> Duration {
         start.and_then(|start| Some(self.start()?.saturating_sub(start))).unwrap_or_default()
     }
 

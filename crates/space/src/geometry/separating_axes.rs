@@ -3,7 +3,7 @@
 use fearless_simd::{f32x4, f32x8, mask32x8, prelude::*};
 use glam::{Affine3A, Vec3A};
 
-use super::VectorQuad;
+use super::{Sphere, VectorQuad};
 
 pub(crate) const PAIRS: usize = 8;
 const DEEP_M: f32 = 5e-5;
@@ -45,17 +45,25 @@ impl<S: Simd> Triangles<S> {
     }
 
     /// Every corner is measured along each axis, so an axis that rounding has turned can only fail to part a pair.
+    /// A pair that could meet only inside one of the `joints` is not near.
     #[inline(always)]
-    pub fn meet(&self, other: &Self, margin_m: f32) -> Meetings {
+    pub fn meet(&self, other: &Self, margin_m: f32, joints: &[Sphere]) -> Meetings {
         let ([origin, b, c], [d, e, f]) = (self.0, other.0);
         let corners = [less(b, origin), less(c, origin), less(d, origin), less(e, origin), less(f, origin)];
         let (ours, theirs) = ([corners[0], corners[1], less(c, b)], [less(e, d), less(f, d), less(f, e)]);
-        let faces = [
-            Gaps::along(cross(ours[0], ours[1]), &corners),
-            Gaps::along(cross(theirs[0], theirs[1]), &corners),
-        ];
+        let normals = [cross(ours[0], ours[1]), cross(theirs[0], theirs[1])];
+        let faces = [Gaps::along(normals[0], &corners), Gaps::along(normals[1], &corners)];
         let mut near = !(faces[0].exceed(margin_m) | faces[1].exceed(margin_m));
         let mut deep = !(faces[0].exceed(-DEEP_M) | faces[1].exceed(-DEEP_M));
+        for joint in joints {
+            if near.all_false() {
+                break;
+            }
+            // A contact is placed midway between the two surfaces.
+            let joint = Sphere { radius: (joint.radius - margin_m).max(0.0), ..*joint };
+            near &= !(self.nears_only_within(&joint, (other, normals[1]), margin_m)
+                | other.nears_only_within(&joint, (self, normals[0]), margin_m));
+        }
         for ours in ours {
             if near.all_false() {
                 break;
@@ -66,6 +74,46 @@ impl<S: Simd> Triangles<S> {
             }
         }
         Meetings { near: near.to_bitmask(), deep: (deep & near).to_bitmask() }
+    }
+
+    /// Whether the sphere holds all of this triangle that lies in a slab around the other. That part is convex,
+    /// and has its corners on the triangle's edges.
+    #[inline(always)]
+    fn nears_only_within(
+        &self,
+        sphere: &Sphere,
+        (other, normal): (&Self, Vector<S>),
+        margin_m: f32,
+    ) -> mask32x8<S> {
+        let (ours, [a, b, c]) = (self.seen_from(sphere.centre), other.seen_from(sphere.centre));
+        let (a, b, c) = (dot(normal, a), dot(normal, b), dot(normal, c));
+        let thickness = dot(normal, normal).sqrt() * margin_m;
+        let (low, high) = (a.min(b).min(c) - thickness, a.max(b).max(c) + thickness);
+        let heights = [dot(normal, ours[0]), dot(normal, ours[1]), dot(normal, ours[2])];
+        let mut holds = thickness.simd_gt(0.0);
+        for (from, to) in [(0, 1), (1, 2), (2, 0)] {
+            let ([x, y, z], edge, rise) =
+                (ours[from], less(ours[to], ours[from]), heights[to] - heights[from]);
+            let misses =
+                heights[from].max(heights[to]).simd_lt(low) | heights[from].min(heights[to]).simd_gt(high);
+            // An edge that lies level in the slab gives no number, and so is never held.
+            let per_rise = f32x8::splat(rise.simd, 1.0) / rise;
+            for end in [from, to] {
+                let share = (heights[end].max(low).min(high) - heights[from]) * per_rise;
+                let point = [x + edge[0] * share, y + edge[1] * share, z + edge[2] * share];
+                holds &= misses | dot(point, point).simd_lt(sphere.radius * sphere.radius);
+            }
+        }
+        holds
+    }
+
+    #[inline(always)]
+    fn seen_from(&self, eye: Vec3A) -> [Vector<S>; 3] {
+        let mut corners = self.0;
+        for [x, y, z] in &mut corners {
+            (*x, *y, *z) = (*x - eye.x, *y - eye.y, *z - eye.z);
+        }
+        corners
     }
 }
 

@@ -3,20 +3,22 @@
 //! A box belongs to the cell that holds its centre. Boxes straddle cells, so a search goes by each
 //! node's fitted bounds and not by its cell.
 
-use fearless_simd::{Level, dispatch, prelude::*};
+mod entries;
+
+use entries::{Block, Entries, NONE};
+use fearless_simd::{Level, dispatch};
 use glam::Vec3A;
+use smallvec::SmallVec;
 
-use crate::geometry::{
-    Aabb, set_bits,
-    wide::{LANES, VectorBlock},
-};
+use crate::geometry::{Aabb, set_bits, wide::LANES};
 
-const LEAF_CAPACITY: u32 = 128;
+/// A leaf's summary has a lane for each block.
+const LEAF_CAPACITY: u32 = (LANES * LANES) as u32;
 /// Boxes that share a centre could never be split apart.
 const MIN_HALF_CELL_M: f32 = 1e-3;
 const FIRST_HALF_CELL_M: f32 = 0.125;
-const QUEUED_NODES: usize = 16;
-const NONE: u32 = u32::MAX;
+/// A search that visits no more nodes than this allocates nothing.
+const USUAL_NODES: usize = 64;
 
 #[derive(Clone, Debug)]
 struct Node {
@@ -27,100 +29,22 @@ struct Node {
     /// Its parent, and its place there.
     home: (u32, u32),
     is_leaf: bool,
-    /// A leaf's boxes with their keys, or else the bounds and index of the child in each octant.
+    /// A leaf's boxes with their keys.
     entries: Entries,
-}
-
-/// Boxes with a number each, kept in blocks that are searched at once.
-#[derive(Clone, Debug, Default)]
-struct Entries {
-    blocks: Vec<Block>,
-    count: u32,
-}
-
-#[derive(Clone, Debug)]
-struct Block {
-    lows: VectorBlock,
-    highs: VectorBlock,
-    numbers: [u32; LANES],
-}
-
-impl Block {
-    const EMPTY: Self = Self {
-        lows: VectorBlock::splat(f32::INFINITY),
-        highs: VectorBlock::splat(f32::NEG_INFINITY),
-        numbers: [NONE; LANES],
-    };
-
-    /// A bit for each box that overlaps the region.
-    #[inline(always)]
-    fn overlapping<S: Simd>(&self, simd: S, Aabb { min, max }: &Aabb) -> u64 {
-        let (lows, highs) = (self.lows.load(simd), self.highs.load(simd));
-        let starts_before = lows.x.simd_le(max.x) & lows.y.simd_le(max.y) & lows.z.simd_le(max.z);
-        (starts_before & highs.x.simd_ge(min.x) & highs.y.simd_ge(min.y) & highs.z.simd_ge(min.z))
-            .to_bitmask()
-    }
-}
-
-impl Entries {
-    fn of_no_children() -> Self {
-        Self { blocks: vec![Block::EMPTY], count: 8 }
-    }
-
-    #[inline]
-    fn get(&self, index: u32) -> (Aabb, u32) {
-        let (block, lane) = (&self.blocks[index as usize / LANES], index as usize % LANES);
-        (Aabb { min: block.lows.lane(lane), max: block.highs.lane(lane) }, block.numbers[lane])
-    }
-
-    #[inline]
-    fn set(&mut self, index: u32, (aabb, number): (Aabb, u32)) {
-        let (block, lane) = (&mut self.blocks[index as usize / LANES], index as usize % LANES);
-        block.lows.set_lane(lane, aabb.min);
-        block.highs.set_lane(lane, aabb.max);
-        block.numbers[lane] = number;
-    }
-
-    fn push(&mut self, entry: (Aabb, u32)) {
-        if self.count as usize == LANES * self.blocks.len() {
-            self.blocks.reserve_exact(1);
-            self.blocks.push(Block::EMPTY);
-        }
-        self.count += 1;
-        self.set(self.count - 1, entry);
-    }
-
-    fn bounds(&self) -> Aabb {
-        let (mut lows, mut highs) = (Block::EMPTY.lows, Block::EMPTY.highs);
-        for block in &self.blocks {
-            let ends = lows.0.as_flattened_mut().iter_mut().zip(block.lows.0.as_flattened());
-            ends.for_each(|(least, &low)| *least = if low < *least { low } else { *least });
-            let ends = highs.0.as_flattened_mut().iter_mut().zip(block.highs.0.as_flattened());
-            ends.for_each(|(most, &high)| *most = if high > *most { high } else { *most });
-        }
-        (0..LANES)
-            .map(|lane| Aabb { min: lows.lane(lane), max: highs.lane(lane) })
-            .fold(Aabb::EMPTY, Aabb::union)
-    }
-
-    /// Returns the number of the entry that takes the place.
-    fn swap_remove(&mut self, slot: u32) -> u32 {
-        self.count -= 1;
-        let last = self.get(self.count);
-        self.set(slot, last);
-        self.set(self.count, (Aabb::EMPTY, NONE));
-        self.blocks.truncate((self.count as usize).div_ceil(LANES));
-        last.1
-    }
-
-    fn iter(&self) -> impl Iterator<Item = (Aabb, u32)> {
-        (0..self.count).map(|index| self.get(index))
-    }
+    /// The bounds of each of a leaf's blocks, or else the bounds and index of the child in each octant.
+    summary: Block,
 }
 
 impl Node {
     fn leaf(centre: Vec3A, half_cell: f32, home: (u32, u32)) -> Self {
-        Self { bounds: Aabb::EMPTY, centre, half_cell, home, is_leaf: true, entries: Entries::default() }
+        let (entries, summary) = (Entries::default(), Block::EMPTY);
+        Self { bounds: Aabb::EMPTY, centre, half_cell, home, is_leaf: true, entries, summary }
+    }
+
+    /// Makes the summary hold a box that has come to a slot.
+    fn cover(&mut self, slot: u32, aabb: Aabb) {
+        let lane = Entries::lane_of(slot);
+        self.summary.set(lane, (self.summary.get(lane).0.union(aabb), NONE));
     }
 
     fn cell(&self) -> Aabb {
@@ -165,6 +89,7 @@ impl Octree {
             && node.cell().contains_point(aabb.centre())
         {
             node.entries.set(slot, (aabb, key));
+            node.cover(slot, aabb);
             self.widen(leaf, aabb);
         } else {
             self.remove(key);
@@ -176,16 +101,51 @@ impl Octree {
     pub fn remove(&mut self, key: u32) {
         let Some(&(leaf, slot)) = self.slots.get(key as usize) else { return };
         if let Some(node) = self.nodes.get_mut(leaf as usize) {
-            self.slots[node.entries.swap_remove(slot) as usize].1 = slot;
+            let (aabb, moved) = node.entries.swap_remove(slot);
+            node.cover(slot, aabb);
+            self.slots[moved as usize].1 = slot;
             (self.slots[key as usize].0, self.is_loose) = (NONE, true);
         }
     }
 
     /// Calls `found` with each key and box that overlaps `region`.
     pub fn search(&self, region: &Aabb, found: &mut impl FnMut(u32, &Aabb)) {
-        if self.bounds().overlaps(region) {
-            self.search_below(Level::new(), self.root, region, found);
+        Self::search_all([(self, ())], region, &mut |(), key, aabb| found(key, aabb));
+    }
+
+    /// The same for several trees, each with a tag that `found` gets too. They are searched level by level,
+    /// so that the fetching of one node overlaps the search of another.
+    #[inline]
+    pub(super) fn search_all<'a, T: Copy>(
+        trees: impl IntoIterator<Item = (&'a Self, T)>,
+        region: &Aabb,
+        found: &mut impl FnMut(T, u32, &Aabb),
+    ) {
+        let mut due = SmallVec::<[(&[Node], &Node, T, u64); USUAL_NODES]>::new();
+        for (Self { nodes, root, .. }, tag) in trees {
+            if let Some(root) = nodes.get(*root as usize) {
+                due.push((nodes, root, tag, 0));
+            }
         }
+        dispatch!(Level::new(), simd => {
+            let (mut done, mut leaves) = (0, 0);
+            while let Some(&(nodes, node, tag, _)) = due.get(done) {
+                let lanes = node.summary.overlapping(simd, region);
+                // The leaves that are worth a look take the places that are done with.
+                due[leaves] = (nodes, node, tag, lanes);
+                (done, leaves) = (done + 1, leaves + usize::from(node.is_leaf & (lanes != 0)));
+                if !node.is_leaf {
+                    for lane in set_bits(lanes) {
+                        if let Some(child) = nodes.get(node.summary.get(lane).1 as usize) {
+                            due.push((nodes, child, tag, 0));
+                        }
+                    }
+                }
+            }
+            for &(_, leaf, tag, lanes) in &due[..leaves] {
+                leaf.entries.search(simd, lanes, region, &mut |key, aabb| found(tag, key, aabb));
+            }
+        })
     }
 
     /// Shrinks every node's bounds to the boxes that it now holds.
@@ -200,45 +160,18 @@ impl Octree {
         self.nodes.iter().filter(|node| node.is_leaf && node.entries.count > 0).map(Node::cell)
     }
 
-    fn search_below(&self, level: Level, index: u32, region: &Aabb, found: &mut impl FnMut(u32, &Aabb)) {
-        dispatch!(level, simd => self.search_on(simd, index, region, found))
-    }
-
-    /// The nodes that are due wait in a queue, so that the fetching of one overlaps the search of another.
-    #[inline(always)]
-    fn search_on<S: Simd>(&self, simd: S, first: u32, region: &Aabb, found: &mut impl FnMut(u32, &Aabb)) {
-        let (mut due, mut done, mut count) = ([first; QUEUED_NODES], 0, 1);
-        while done < count {
-            let Node { entries, is_leaf, .. } = &self.nodes[due[done % QUEUED_NODES] as usize];
-            done += 1;
-            for (start, blocks) in (0..).step_by(4 * LANES).zip(entries.blocks.chunks(4)) {
-                let mut bits = 0;
-                for block in blocks.iter().rev() {
-                    bits = bits << LANES | block.overlapping(simd, region);
-                }
-                for index in set_bits(bits) {
-                    match entries.get(start + index as u32) {
-                        (_, NONE) => {}
-                        (aabb, key) if *is_leaf => found(key, &aabb),
-                        (_, child) if count - done == QUEUED_NODES => {
-                            self.search_below(simd.level(), child, region, found)
-                        }
-                        (_, child) => (due[count % QUEUED_NODES], count) = (child, count + 1),
-                    }
-                }
-            }
-        }
-    }
-
     fn refit_below(&mut self, index: u32) {
-        let octants = if self.nodes[index as usize].is_leaf { 0 } else { 8 };
-        for slot in 0..octants {
-            let (_, child) = self.nodes[index as usize].entries.get(slot);
-            if child != NONE {
-                self.refit_below(child);
+        let node = &mut self.nodes[index as usize];
+        if node.is_leaf {
+            node.summary = node.entries.summary();
+        } else {
+            for child in [0, 1, 2, 3, 4, 5, 6, 7].map(|octant| node.summary.get(octant).1) {
+                if child != NONE {
+                    self.refit_below(child);
+                }
             }
         }
-        self.set_bounds(index, self.nodes[index as usize].entries.bounds());
+        self.set_bounds(index, self.nodes[index as usize].summary.bounds());
     }
 
     fn widen(&mut self, mut index: u32, aabb: Aabb) {
@@ -255,7 +188,7 @@ impl Octree {
         self.nodes[index as usize].bounds = bounds;
         let (parent, slot) = self.nodes[index as usize].home;
         if let Some(parent) = self.nodes.get_mut(parent as usize) {
-            parent.entries.set(slot, (bounds, index));
+            parent.summary.set(slot as usize, (bounds, index));
         }
     }
 
@@ -271,9 +204,9 @@ impl Octree {
                 return;
             }
             let mut root = Node::leaf(old.towards(point, old.half_cell), old.half_cell * 2.0, (NONE, 0));
-            (root.is_leaf, root.entries, root.bounds) = (false, Entries::of_no_children(), old.bounds);
+            (root.is_leaf, root.bounds) = (false, old.bounds);
             old.home = (index, root.octant(old.centre));
-            root.entries.set(old.home.1, (old.bounds, self.root));
+            root.summary.set(old.home.1 as usize, (old.bounds, self.root));
             self.root = index;
             self.nodes.push(root);
         }
@@ -284,23 +217,26 @@ impl Octree {
         let node = &mut self.nodes[index as usize];
         let (octant, half_cell) = (node.octant(aabb.centre()), node.half_cell * 0.5);
         if !node.is_leaf {
-            let (_, child) = node.entries.get(octant);
+            let (_, child) = node.summary.get(octant as usize);
             if child != NONE {
                 return self.insert(child, key, aabb);
             }
-            node.entries.set(octant, (Aabb::EMPTY, unused));
+            node.summary.set(octant as usize, (Aabb::EMPTY, unused));
             let child = Node::leaf(node.towards(aabb.centre(), half_cell), half_cell, (index, octant));
             self.nodes.push(child);
             self.insert(unused, key, aabb);
         } else if node.entries.count < LEAF_CAPACITY || half_cell < MIN_HALF_CELL_M {
-            self.slots[key as usize] = (index, node.entries.count);
-            node.entries.push((aabb, key));
+            let slot = node.entries.push((aabb, key));
+            self.slots[key as usize] = (index, slot);
+            node.cover(slot, aabb);
+            if node.entries.arrange() {
+                node.summary = node.entries.summary();
+                (0..).zip(node.entries.iter()).for_each(|(slot, (_, key))| self.slots[key as usize].1 = slot);
+            }
             self.widen(index, aabb);
         } else {
-            node.is_leaf = false;
-            for (aabb, key) in
-                std::mem::replace(&mut node.entries, Entries::of_no_children()).iter().chain([(aabb, key)])
-            {
+            (node.is_leaf, node.summary) = (false, Block::EMPTY);
+            for (aabb, key) in std::mem::take(&mut node.entries).iter().chain([(aabb, key)]) {
                 self.insert(index, key, aabb);
             }
         }
@@ -317,12 +253,13 @@ mod tests {
     #[test]
     fn a_search_equals_a_scan_through_any_run_of_changes() {
         let mut dice = Dice::new(4);
-        let (mut tree, mut boxes, mut hits) = (Octree::default(), vec![Aabb::EMPTY; 600], 0);
-        for round in 0..6000 {
+        let (mut tree, mut boxes, mut hits) = (Octree::default(), vec![Aabb::EMPTY; 4000], 0);
+        for round in 0..12_000 {
             let key = dice.below(boxes.len());
             boxes[key] = match dice.below(10) {
                 0 => Aabb::EMPTY,
-                1 => Aabb::around([Vec3A::ONE]),
+                // More than a leaf holds, which no split can part.
+                1 => Aabb::around([Vec3A::splat(0.5)]),
                 2 => random::triangle(&mut dice, 20.0, 5.0).bounds(),
                 3..=5 => boxes[key].shifted(dice.point(0.02)),
                 _ => random::triangle(&mut dice, 1.0, 0.1).bounds(),
@@ -342,6 +279,6 @@ mod tests {
             assert_eq!(found, scanned);
             hits += found.len();
         }
-        assert!(hits > 6000);
+        assert!(hits > 6000 && tree.nodes.iter().any(|node| node.entries.count > LEAF_CAPACITY));
     }
 }

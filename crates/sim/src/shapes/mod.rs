@@ -75,9 +75,9 @@ impl Mesher {
         })
     }
 
-    /// About how much memory an organ of this shape takes, with yesterday's mesh and its triangles for light.
+    /// About how much memory an organ of this shape takes at the height of a day, as fitted to the peaks of soybean fields.
     pub(crate) fn organ_bytes(&self) -> u64 {
-        const ORGAN_BYTES: usize = 1900;
+        const ORGAN_BYTES: usize = 3000;
         const VERTEX_BYTES: usize = 32;
         const LIGHT_TRIANGLE_BYTES: usize = 240;
         let (topology, light_triangles) = match self {

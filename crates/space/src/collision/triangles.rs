@@ -33,7 +33,7 @@ impl Pair<'_> {
 
     /// Whether all the places where the facets could touch lie inside a joint.
     #[inline]
-    pub fn is_in_a_joint(&self, ours: &Facet, theirs: &Facet) -> bool {
+    fn is_in_a_joint(&self, ours: &Facet, theirs: &Facet) -> bool {
         self.joints.hold(&ours.bounds.intersection(theirs.bounds).inflated(0.5 * self.detection.margin_m()))
     }
 

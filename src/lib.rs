@@ -40,7 +40,9 @@ pub use cli::run_command_line;
 pub use crownshy_base::error::Error;
 pub use crownshy_sim::{
     plant::{Midday, OrganKind},
-    process::{DayFigures, HourFigures, LayerFigures, NitrogenFigures, PlantFigures, SoilFigures},
+    process::{
+        DayFigures, HourFigures, LayerFigures, NitrogenFigures, OrganicFigures, PlantFigures, SoilFigures,
+    },
     run::{Frame, ModelFormat, Organ},
 };
 pub use crownshy_space::geometry::Mesh;

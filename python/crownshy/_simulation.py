@@ -107,6 +107,14 @@ class Simulation:
             self._core.result("daily.csv" if planting is None else f"daily_planting_{planting}.csv"), "daily"
         )
 
+    def seasons(self) -> pd.DataFrame:
+        """`seasons.csv`: a row for each crop so far, and for each year of a perennial."""
+        return from_csv(self._core.result("seasons.csv"), "seasons")
+
+    def ranks(self) -> pd.DataFrame:
+        """`ranks.csv`: the sizes that the main stem's organs have reached, node by node."""
+        return from_csv(self._core.result("ranks.csv"), "ranks")
+
     def plants(self) -> pd.DataFrame:
         """`plants.csv`: a row for each plant today."""
         return from_csv(self._core.result("plants.csv"), "plants")

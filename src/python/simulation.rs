@@ -102,7 +102,8 @@ impl Simulation {
             if run.step()?.is_none() {
                 return Ok(None);
             }
-            let mut today = run.plan().settings.events.iter().filter(|event| event.is_on(run.day()));
+            let settings = &run.plan().settings;
+            let mut today = settings.events.iter().filter(|event| event.is_on(run.day(), settings.sowing));
             let warnings = if run.day() == run.plan().days() {
                 run.warnings().collect()
             } else if today.all(|event| event.every_days.is_none()) {

@@ -13,7 +13,7 @@ use crownshy_sim::{
     process::DayFigures,
     run::{
         ModelFormat, Simulation, export,
-        results::{Exports, HOURLY, RESOLVED, daily_names},
+        results::{Exports, HOURLY, RANKS, RESOLVED, SEASONS, SOIL, daily_names},
         tables,
     },
 };
@@ -59,8 +59,10 @@ impl RunFolder {
         exports.formats.iter().try_for_each(|format| format.check(scene))?;
         let mut folder = Folder::open(path, RECORD, &scene.protected_files())?;
         let path = folder.path().to_owned();
-        let mut names = Vec::from_iter(daily_names(scene).chain(["plants.csv", SUMMARY].map(str::to_owned)));
-        names.extend(scene.ground.is_some().then(|| "soil.csv".to_owned()));
+        let mut names = Vec::from_iter(
+            daily_names(scene).chain(["plants.csv", SEASONS, RANKS, SUMMARY].map(str::to_owned)),
+        );
+        names.extend(scene.ground.is_some().then(|| SOIL.to_owned()));
         names.extend(has_hours.then(|| HOURLY.to_owned()));
         let snapshots =
             Vec::from_iter((1..=scene.days()).filter(|&day| is_snapshot(day)).map(snapshot_folder));

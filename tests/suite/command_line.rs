@@ -119,7 +119,7 @@ fn bad_input_exits_with_2_before_anything_is_written() {
     for (arguments, words) in [
         ("grow absent.ron --out out", "absent.ron"),
         ("grow deep.ron --out out", "deep.ron, line 1: brackets nest"),
-        ("grow --out out --days 99999", "from 1 to 7500"),
+        ("grow --out out --days 99999", "from 1 to 36600"),
         ("grow --out out --set days", "PATH=VALUE"),
         ("grow --out out --weather absent.csv", "absent.csv"),
         ("grow --out out --export pdf", "obj"),

@@ -21,9 +21,9 @@ settings! {
         /// The way that it faces. Its light falls off with the cosine from there.
         aim: [f32; 3] = [0.0, -1.0, 0.0], range(-1000.0, 1000.0), called("Faces: east, up, south");
         /// The first day of the run on which it burns.
-        from_day: u32 = 1, range(1.0, 7500.0), unit("d");
+        from_day: u32 = 1, range(1.0, crate::calendar::MOST_DAYS as f64), unit("d");
         /// The last day on which it burns.
-        until_day: Option<u32> = None, range(1.0, 7500.0), unit("d");
+        until_day: Option<u32> = None, range(1.0, crate::calendar::MOST_DAYS as f64), unit("d");
         /// Its photons near 660 nm over those near 730 nm. Sunlight has 1.15, a sodium lamp about 3, and a white LED about 8.
         red_far_red: f32 = bands::SUN_RED_FAR_RED, range(0.01, 1000.0), called("Red over far red");
         /// Its radiant heat, as a multiple of its PAR. Sunlight has 1, and an LED next to none.

@@ -3,6 +3,8 @@
 //! A scene is its RON text. Every edit is a `path = value` patch on that text, after which the
 //! text is read again, so comments survive and all edits meet the same checks.
 
+pub mod calendar;
+mod climate;
 mod colour;
 mod curve;
 mod document;
@@ -15,6 +17,7 @@ mod named_files;
 mod obstacles;
 pub mod organs;
 mod reference;
+mod rule;
 mod scene;
 mod scene_settings;
 pub mod schema;
@@ -41,7 +44,8 @@ pub use events::{Action, Event};
 pub use library::{built_in_scenes, built_in_species};
 pub use obstacles::{Obstacle, Obstacles, UpAxis};
 pub use reference::reference_page;
-pub use scene::{Alteration, Baseline, Contrast, Ground, Models, PackedFile, Parcel, Scene, Stand};
+pub use rule::Rule;
+pub use scene::{Alteration, Baseline, Contrast, Ground, Models, PackedFile, Parcel, Scene, Stand, spot_mm};
 pub(crate) use scene_settings::can_change_in_season;
 pub use scene_settings::{Collisions, LightModel, Planting, SceneSettings};
 pub use species::Species;

@@ -13,7 +13,7 @@ use super::{
 fn holds_a_path(steps: &[&str]) -> bool {
     match steps {
         ["weather" | "observations"]
-        | ["soil", "file"]
+        | ["soil" | "schedules", "file"]
         | ["obstacles", "model"]
         | ["plantings", "species"] => true,
         ["plantings", "parameters", rest @ ..] => Species::MODEL_FIELDS.contains(&rest.join(".").as_str()),

@@ -55,9 +55,9 @@ settings! {
         /// The share of the rest that it lets through and scatters, as a plastic film does.
         transmittance: f32 = 0.0, range(0.0, 0.95);
         /// The day of the run at whose start it is put in place. It must not touch a plant then.
-        from_day: u32 = 1, range(1.0, 7500.0), unit("d");
+        from_day: u32 = 1, range(1.0, crate::calendar::MOST_DAYS as f64), unit("d");
         /// The last day on which it stands. The plants keep the shape that it gave them.
-        until_day: Option<u32> = None, range(1.0, 7500.0), unit("d");
+        until_day: Option<u32> = None, range(1.0, crate::calendar::MOST_DAYS as f64), unit("d");
         /// Makes it turn through the day to face the sun. Plants keep clear of all the room that it sweeps.
         tracker: Option<Tracker> = None;
     }

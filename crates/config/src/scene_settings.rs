@@ -5,7 +5,9 @@ use crownshy_space::collision::{CLEARANCE_M, Detection, DetectionStages};
 use glam::Quat;
 
 use super::{
-    Species,
+    Rule, Species,
+    calendar::{MOST_DAYS, MOST_YEARS},
+    climate::Climate,
     document::FORMAT_VERSION,
     dotted_paths::timing,
     events::{Action, Event, Fertiliser, Irrigation},
@@ -31,13 +33,15 @@ settings! {
         /// The sowing date, which is day 1, such as "2025-05-20".
         sowing: NaiveDate = NaiveDate::default(), required(), called("Sowing date");
         /// How long the run lasts, also past maturity.
-        days: u32 = 1, range(1.0, 7500.0), unit("d"), required(), called("Length of the run");
+        days: u32 = 1, range(1.0, MOST_DAYS as f64), unit("d"), required(), called("Length of the run");
         /// Where on Earth the plants grow.
         site: Site = Site::default(), required();
         /// Daily temperature and sunlight.
         weather: Weather = Weather::default(), required(), any_day();
         /// The columns of a weather table whose names or units are not recognised.
         weather_columns: Vec<WeatherColumn> = Vec::new(), file_only();
+        /// A change of climate, laid over the weather.
+        climate: Climate = Climate::default(), minor();
         /// Carbon dioxide in the air.
         co2_ppm: f32 = 420.0, range(150.0, 2000.0), unit("ppm"), called("Carbon dioxide"), any_day();
         /// The soil, such as `Loam`. Without one, water and nitrogen never limit growth, and roots are not drawn.
@@ -46,6 +50,8 @@ settings! {
         irrigation: Vec<Irrigation> = Vec::new(), file_only();
         /// The nitrogen that is given to it.
         fertiliser: Vec<Fertiliser> = Vec::new(), file_only();
+        /// Tables of the water and nitrogen that are given to it.
+        schedules: Vec<ScheduleFile> = Vec::new(), file_only();
         /// How the light on each leaf is found.
         light: LightModel = LightModel::RayTracing, called("Light model"), any_day();
         /// How finely the light is sampled: 4 times as many lines from the sky cross a unit of leaf area each day. More give less noise and take longer.
@@ -78,6 +84,15 @@ settings! {
         observations: Option<String> = None, file_only();
     }
 
+    struct ScheduleFile {
+        /// The path of a table or workbook with dates, and irrigation or nitrogen in the units that it states.
+        file: String = String::new(), required();
+        /// Picks its rows, such as "treatment=wet", or a sheet, as "sheet=North".
+        only: Vec<String> = Vec::new();
+        /// The year of sowing that its dates go with. They move by as many years as the scene's sowing is from it.
+        sown_in: Option<u32> = None, range(1000.0, 9999.0);
+    }
+
     struct Site {
         /// Degrees north of the equator.
         latitude_deg: f64 = 0.0, range(-90.0, 90.0), unit("°"), required();
@@ -96,6 +111,10 @@ settings! {
         height_m: f32 = 0.0, range(0.0, EXTENT_M), unit("m"), called("Stands at a height of");
         /// This planting's sowing date, if it is later than the scene's.
         sowing: Option<NaiveDate> = None, called("Sowing date");
+        /// What the sowing waits for, from that date on.
+        when: Option<Rule> = None, file_only();
+        /// Sows it again on the same date after so many years, as in a rotation. It must have been cleared by then.
+        every_years: Option<u32> = None, range(1.0, MOST_YEARS), unit("years"), called("Sown again after");
         /// The age of plants that are set out on that date, having been raised at their best temperature. 0 sows seeds.
         transplant_age_days: u32 = 0, range(0.0, 365.0), unit("d");
         /// How deep the seeds lie, if not at the species' usual depth.
@@ -178,6 +197,10 @@ impl SceneSettings {
             layer_step_m: self.layer_step_m,
             stages: DetectionStages::default(),
         }
+    }
+
+    pub fn date_of(&self, day: u32) -> NaiveDate {
+        self.sowing + chrono::Days::new(day.saturating_sub(1).into())
     }
 
     pub(crate) fn date_events(&mut self) -> Result<(), Mistake> {

@@ -33,7 +33,7 @@ fn a_mistake_names_its_file_line_field_and_remedy() {
         ("days: 3,", "", "the field `days` is missing"),
         ("days: 3,", "days: 3, days: 4,", "given twice"),
         ("days: 3,", "days: 3", "line 6"),
-        ("days: 3", "days: 2.5", "expected a whole number from 1 to 7500 d, found 2.5"),
+        ("days: 3", "days: 2.5", "expected a whole number from 1 to 36600 d, found 2.5"),
         ("17.0", "inf", "line 7: weather.tmin_c: expected a number from -70 to 60 °C"),
         ("17.0", "30", "tmin_c (30) must not be above tmax_c (28)"),
         ("Constant", "Steady", "Valid here: Constant, Seasonal, File"),

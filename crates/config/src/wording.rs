@@ -187,7 +187,7 @@ pub(crate) fn deed(action: &Action) -> String {
 }
 
 /// One warning for a whole kind, since a scene may have thousands of it.
-pub(crate) fn first_of(mut warnings: impl Iterator<Item = String>) -> Option<String> {
+pub fn first_of(mut warnings: impl Iterator<Item = String>) -> Option<String> {
     let first = warnings.next()?;
     Some(match warnings.count() {
         0 => first,

@@ -9,6 +9,7 @@ pub mod measurements;
 pub mod mtg;
 pub mod obj;
 pub mod rsml;
+pub mod schedule;
 pub mod soil;
 pub mod table;
 pub mod weather;

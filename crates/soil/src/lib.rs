@@ -1,14 +1,19 @@
-//! A soil as a stack of buckets, with their water and mineral nitrogen. One column serves a whole scene.
+//! A soil as a stack of buckets, with their water, mineral nitrogen and organic matter. One column serves a whole scene.
 
 mod nitrogen;
+mod organic;
+pub mod pedotransfer;
 mod profile;
+mod temperature;
 #[cfg(test)]
 mod tests;
 mod uptake;
 mod water;
 
+pub use organic::{Organic, Residue};
 pub(crate) use profile::Layer;
 pub use profile::{Horizon, Profile, Surface};
+pub use temperature::seedbed_c;
 pub use uptake::RootSystem;
 
 #[derive(Clone, Copy)]
@@ -34,9 +39,17 @@ pub struct Flows {
     pub evaporation_mm: f64,
     pub runoff_mm: f64,
     pub drainage_mm: f64,
-    /// To soil and plants together.
+    pub fertiliser_g_m2: f64,
+    /// To the mineral nitrogen, the plants and their residues together.
     pub nitrogen_added_g_m2: f64,
     pub nitrogen_lost_g_m2: f64,
+}
+
+impl std::ops::AddAssign for Application {
+    fn add_assign(&mut self, other: Self) {
+        self.water_mm += other.water_mm;
+        self.nitrogen_g_m2 += other.nitrogen_g_m2;
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -45,6 +58,7 @@ pub struct State {
     pub water_mm: Vec<f64>,
     pub nitrogen_g_m2: Vec<f64>,
     pub roots_m_m2: Vec<f64>,
+    pub organic: Vec<Organic>,
     /// What has evaporated since the surface was last wet through.
     pub dried_mm: f64,
     pub flows: Flows,
@@ -57,6 +71,7 @@ impl State {
             water_mm: of(|layer| layer.mm(layer.horizon.first_water)),
             nitrogen_g_m2: of(|layer| layer.horizon.first_nitrogen_g_m3 * layer.thickness_m()),
             roots_m_m2: of(|_| 0.0),
+            organic: vec![Organic::default(); profile.layers.len()],
             dried_mm: water::first_dried_mm(&profile.layers[0]),
             flows: Flows::default(),
         }
@@ -69,7 +84,10 @@ impl State {
         let spread = |amounts: &[f64]| {
             (is_a_stack && amounts.len() == bottoms_m.len()).then(|| profile.spread(bottoms_m, amounts))
         };
+        // The states that were kept in other layers have no organic matter.
+        let organic = if self.organic.is_empty() { Self::new(profile).organic } else { self.organic };
         Some(Self {
+            organic: Some(organic).filter(|organic| organic.len() == profile.layers.len())?,
             water_mm: spread(&self.water_mm)?,
             nitrogen_g_m2: spread(&self.nitrogen_g_m2)?,
             roots_m_m2: spread(&self.roots_m_m2)?,
@@ -79,9 +97,10 @@ impl State {
 
     /// All of a day but what roots take. `light_share` of the day's light reaches the soil.
     pub fn pass_day(&mut self, profile: &Profile, sky: Sky, application: Application, light_share: f64) {
-        self.flows = Flows { irrigation_mm: application.water_mm, ..Flows::default() };
-        self.add_nitrogen(profile, sky, application.nitrogen_g_m2);
-        let soaked_mm = self.soak(profile, sky.rain_mm, application.water_mm);
+        let Application { water_mm: irrigation_mm, nitrogen_g_m2: fertiliser_g_m2 } = application;
+        self.flows = Flows { irrigation_mm, fertiliser_g_m2, ..Flows::default() };
+        self.add_nitrogen(profile, sky, fertiliser_g_m2);
+        let soaked_mm = self.soak(profile, sky.rain_mm, irrigation_mm);
         self.evaporate(profile, sky.demand_mm(profile.surface.albedo) * light_share, soaked_mm);
     }
 }

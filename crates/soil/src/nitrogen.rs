@@ -1,20 +1,17 @@
-//! Mineral nitrogen from fertiliser and from humus, and its loss from wet soil, after CERES-N (Godwin and Singh 1998).
+//! Mineral nitrogen from fertiliser, rain and organic matter, and its loss from wet soil, after CERES-N (Godwin and Singh 1998).
 
 use crownshy_base::maths::exp;
 
 use super::{Layer, Profile, Sky, State};
 
-/// The share of the nitrogen in humus that a warm, moist day frees.
-const MINERALISED_SHARE: f64 = 8.3e-5;
-const HUMUS_CARBON_PER_NITROGEN: f64 = 10.0;
+/// A millimetre is a litre on a square metre.
+const G_PER_MG: f64 = 1e-3;
 /// Mineralisation rises in a straight line between these temperatures.
 const WARMTH_C: [f64; 2] = [5.0, 35.0];
 /// It keeps this share of its rate at the wilting point.
 const DRY_SHARE: f64 = 0.25;
 /// The share of a layer's nitrogen that moves with its water. The rest is ammonium, or in pores that the flow passes by.
 pub(super) const MOBILE_SHARE: f64 = 0.25;
-/// Deeper humus is older, and gives less by a factor of e for each step of this depth.
-const ACTIVE_DEPTH_M: f64 = 0.4;
 /// The share of its nitrogen that a saturated layer loses to the air in a day, for each ppm of active carbon.
 const DENITRIFIED_SHARE: f64 = 6e-4;
 
@@ -32,23 +29,20 @@ fn denitrified_share(layer: &Layer, water_mm: f64, mean_c: f64) -> f64 {
 
 impl State {
     pub(super) fn add_nitrogen(&mut self, profile: &Profile, sky: Sky, fertiliser_g_m2: f64) {
-        self.nitrogen_g_m2[0] += fertiliser_g_m2;
-        self.flows.nitrogen_added_g_m2 += fertiliser_g_m2;
+        let given_g_m2 = fertiliser_g_m2 + G_PER_MG * profile.surface.rain_nitrogen_mg_l * sky.rain_mm;
+        self.nitrogen_g_m2[0] += given_g_m2;
+        self.flows.nitrogen_added_g_m2 += given_g_m2;
         let mean_c = sky.tmin_c.midpoint(sky.tmax_c);
         let warm_share = ((mean_c - WARMTH_C[0]) / (WARMTH_C[1] - WARMTH_C[0])).clamp(0.0, 1.0);
-        for ((layer, &water_mm), nitrogen_g_m2) in
-            profile.layers.iter().zip(&self.water_mm).zip(&mut self.nitrogen_g_m2)
-        {
-            let humus_g_m2 = layer.horizon.carbon_g_m3 * layer.thickness_m() / HUMUS_CARBON_PER_NITROGEN
-                * exp(-layer.top_m.midpoint(layer.bottom_m) / ACTIVE_DEPTH_M);
-            let freed_g_m2 = humus_g_m2
-                * MINERALISED_SHARE
-                * warm_share
-                * (layer.moist_share(water_mm) + DRY_SHARE).min(1.0);
+        for (index, layer) in profile.layers.iter().enumerate() {
+            let (water_mm, nitrogen_g_m2) = (self.water_mm[index], &mut self.nitrogen_g_m2[index]);
             let lost_g_m2 = *nitrogen_g_m2 * denitrified_share(layer, water_mm, mean_c);
-            *nitrogen_g_m2 += freed_g_m2 - lost_g_m2;
+            let pace_share = warm_share * (layer.moist_share(water_mm) + DRY_SHARE).min(1.0);
+            let [mineralised_g_m2, of_humus_g_m2] =
+                self.organic[index].pass_day(layer, pace_share, *nitrogen_g_m2 - lost_g_m2);
+            *nitrogen_g_m2 += mineralised_g_m2 - lost_g_m2;
             self.flows.nitrogen_lost_g_m2 += lost_g_m2;
-            self.flows.nitrogen_added_g_m2 += freed_g_m2;
+            self.flows.nitrogen_added_g_m2 += of_humus_g_m2;
         }
     }
 }

@@ -11,6 +11,7 @@ pub struct Surface {
     pub albedo: f64,
     pub runoff_curve_number: f64,
     pub drainage_per_day: f64,
+    pub rain_nitrogen_mg_l: f64,
 }
 
 /// Water contents are shares of the volume.

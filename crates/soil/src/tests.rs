@@ -10,6 +10,7 @@ fn random_profile(dice: &mut Dice) -> Profile {
         albedo: 0.15,
         runoff_curve_number: between(40.0, 100.0),
         drainage_per_day: between(0.0, 1.0),
+        rain_nitrogen_mg_l: 1.0,
     };
     let mut bottom_m = 0.0;
     let horizons = [(); 4].map(|()| {
@@ -51,8 +52,14 @@ fn water_and_nitrogen_balance_and_stay_within_their_layers() {
         });
         for _ in 0..120 {
             let held = |state: &State| {
-                [&state.water_mm, &state.nitrogen_g_m2].map(|amounts| amounts.iter().sum::<f64>())
+                let [water_mm, mineral_g_m2] =
+                    [&state.water_mm, &state.nitrogen_g_m2].map(|amounts| amounts.iter().sum::<f64>());
+                [water_mm, mineral_g_m2 + state.organic_sum(|own| own.residue_nitrogen_g_m2)]
             };
+            let dry_g_m2 = f64::from(dice.between(-5e3, 500.0).max(0.0));
+            let nitrogen_g_m2 = dry_g_m2 * f64::from(dice.between(-0.01, 0.04).max(0.0));
+            let depths_m = (dice.below(2) == 0).then_some([0.1, 0.9]);
+            state.add_residue(&profile, Residue { dry_g_m2, nitrogen_g_m2, depths_m });
             let [rain_mm, water_mm, nitrogen_g_m2] =
                 [150.0, 30.0, 5.0].map(|most| f64::from(dice.between(-12.0 * most, most).max(0.0)));
             let before = held(&state);
@@ -105,8 +112,7 @@ fn plants_share_by_their_roots_in_whatever_order() {
     assert!((forward[1] / forward[0] - 3.0).abs() < 1e-9);
 }
 
-#[test]
-fn a_drying_soil_follows_the_root_of_time() {
+fn without_humus() -> Profile {
     let horizon = Horizon {
         bottom_m: 1.0,
         wilting_point: 0.1,
@@ -115,10 +121,43 @@ fn a_drying_soil_follows_the_root_of_time() {
         carbon_g_m3: 0.0,
         root_preference: 1.0,
         first_water: 0.4,
-        first_nitrogen_g_m3: 0.0,
+        first_nitrogen_g_m3: 20.0,
     };
-    let profile =
-        Profile::new(Surface { albedo: 0.2, runoff_curve_number: 70.0, drainage_per_day: 0.5 }, &[horizon]);
+    let surface =
+        Surface { albedo: 0.2, runoff_curve_number: 70.0, drainage_per_day: 0.5, rain_nitrogen_mg_l: 0.0 };
+    Profile::new(surface, &[horizon])
+}
+
+#[test]
+fn straw_locks_nitrogen_up_and_green_manure_frees_it() {
+    let profile = without_humus();
+    let mineral_g_m2 = |nitrogen_g_m2: f64, days: usize| {
+        let mut state = State::new(&profile);
+        state.add_residue(&profile, Residue { dry_g_m2: 200.0, nitrogen_g_m2, depths_m: None });
+        (0..days).for_each(|_| state.pass_day(&profile, WARM_DAY, Application::default(), 0.0));
+        let [mineral_g_m2, in_humus_g_m2] =
+            [state.nitrogen_g_m2.iter().sum::<f64>(), state.humus_carbon_g_m2(&profile) / 10.0];
+        let in_residues_g_m2 = state.organic_sum(|own| own.residue_nitrogen_g_m2);
+        assert!((mineral_g_m2 + in_humus_g_m2 + in_residues_g_m2 - 20.0 - nitrogen_g_m2).abs() < 1e-9);
+        mineral_g_m2 - 20.0
+    };
+    assert!(mineral_g_m2(1.0, 30) < -0.5 && mineral_g_m2(7.0, 30) > 1.5);
+    // In the end all is freed but what the humus holds: 13% of 84 g of carbon, at a tenth.
+    assert!((mineral_g_m2(7.0, 600) - (7.0 - 1.092)).abs() < 0.1);
+}
+
+#[test]
+fn a_seedbed_follows_the_air_with_a_lag() {
+    let day =
+        |mean_c: f64| Sky { tmin_c: mean_c - 5.0, tmax_c: mean_c + 5.0, srad_mj_m2: 14.0, rain_mm: 0.0 };
+    let after_a_cold_spell =
+        |days| seedbed_c(std::iter::repeat_n(day(10.0), days).chain(std::iter::repeat(day(0.0))), 0.0);
+    assert!((after_a_cold_spell(1) - 2.0).abs() < 0.03 && (after_a_cold_spell(30) - 10.0).abs() < 1e-9);
+}
+
+#[test]
+fn a_drying_soil_follows_the_root_of_time() {
+    let profile = without_humus();
     assert!((WARM_DAY.demand_mm(0.2) - 1.1 * 20.0 * 0.004006 * 53.0).abs() < 1e-9);
     let mut state = State { dried_mm: 6.0, ..State::new(&profile) };
     (0..16).for_each(|_| state.pass_day(&profile, WARM_DAY, Application::default(), 1.0));
@@ -158,7 +197,7 @@ fn the_grid_keeps_a_soils_water_and_its_barrier() {
 
         let state = State::new(&typed);
         let bottoms_m = Vec::from_iter(horizons.iter().map(|horizon| horizon.bottom_m));
-        let moved = state.clone().regridded(&bottoms_m, &profile).unwrap();
+        let moved = State { organic: Vec::new(), ..state.clone() }.regridded(&bottoms_m, &profile).unwrap();
         assert!((moved.water_mm.iter().sum::<f64>() - typed_mm).abs() < 1e-9);
         assert_eq!(state.clone().regridded(&typed.bottoms_m(), &typed), Some(state));
     }

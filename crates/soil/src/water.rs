@@ -100,6 +100,11 @@ impl State {
         }
     }
 
+    /// What the rooted soil lacks of field capacity.
+    pub fn deficit_mm(&self, profile: &Profile) -> f64 {
+        self.refill_mm(profile, f64::INFINITY)
+    }
+
     /// What would refill the rooted soil, if it holds less than `least_share` of its available water.
     pub fn refill_mm(&self, profile: &Profile, least_share: f64) -> f64 {
         let (mut held_mm, mut full_mm, mut lacking_mm) = (0.0, 0.0, 0.0);

@@ -318,7 +318,7 @@ fn weather_ui(context: &Context, session: &mut Session) {
             let label = ui.label("Sow on").id;
             ui.add(TextEdit::singleline(&mut offer.sowing).desired_width(90.0)).labelled_by(label);
             let label = ui.label("and grow for").id;
-            whole_ui(ui, (label, "Days"), &mut offer.days, [1, 7500]);
+            whole_ui(ui, (label, "Days"), &mut offer.days, [1, crownshy_config::calendar::MOST_DAYS]);
             ui.label("days");
         });
         if let Some(Notice::Failed(problem)) = &session.notice {

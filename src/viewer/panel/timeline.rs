@@ -76,7 +76,7 @@ pub(super) fn timeline_ui(ui: &mut Ui, session: &mut Session, screen: Screen) {
     {
         let at = pos2(x(event.day), rect.top() + 6.0);
         event
-            .days()
+            .days(scene.settings.sowing)
             .skip(1)
             .take_while(|&day| day <= days)
             .take(MOST_MARKERS)

@@ -1,4 +1,4 @@
-//! `Clear`: a whole planting, pulled up.
+//! `Clear`: the end of a whole planting.
 
 use super::{Cut, Operation, Standing, Target};
 use crate::schema::settings;
@@ -7,6 +7,8 @@ settings! {
     struct Clearing {
         /// The planting's number, from 0.
         planting: u32 = 0, range(0.0, 500.0), required();
+        /// The share of the shoots that leaves the field, as straw or silage. It is no yield.
+        removed_share: f64 = 0.0, range(0.0, 1.0), called("Straw taken away");
     }
 }
 
@@ -35,6 +37,10 @@ impl Operation for Clearing {
 impl Cut for Clearing {
     fn takes(&self, _: &Standing) -> Vec<usize> {
         vec![0]
+    }
+
+    fn removed_share(&self) -> f64 {
+        self.removed_share
     }
 
     fn uproots(&self) -> bool {

@@ -1,4 +1,4 @@
-//! `Harvest`: the ripe fruits, picked and recorded.
+//! `Harvest`: the ripe fruits or a leaf crop's shoot, picked and recorded.
 
 use super::{Cut, Operation, Standing, Target};
 use crate::schema::settings;
@@ -29,7 +29,8 @@ impl Operation for Harvest {
 impl Cut for Harvest {
     fn takes(&self, plant: &Standing) -> Vec<usize> {
         plant.shoot_parts(|part| {
-            part.kind.is_harvested() && part.body.is_some() && part.ripeness >= self.min_ripeness
+            plant.is_leaf_crop
+                || part.kind.is_harvested() && part.body.is_some() && part.ripeness >= self.min_ripeness
         })
     }
 

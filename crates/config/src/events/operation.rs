@@ -79,6 +79,11 @@ pub trait Cut {
         false
     }
 
+    /// The share of what it takes above the ground that leaves the field. The soil gets the rest.
+    fn removed_share(&self) -> f64 {
+        self.is_harvest().into()
+    }
+
     /// Whether it ends the plant, and frees its ground.
     fn uproots(&self) -> bool {
         false

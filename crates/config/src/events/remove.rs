@@ -20,7 +20,7 @@ settings! {
         /// The order of its shoot: 0 is the main stem, and 1 a branch on that.
         orders: Option<(u32, u32)> = None, range(0.0, 100.0);
         /// The days since it was formed.
-        age_days: Option<(u32, u32)> = None, range(0.0, 7500.0), unit("d");
+        age_days: Option<(u32, u32)> = None, range(0.0, crate::calendar::MOST_DAYS as f64), unit("d");
         /// The height of its base above the plant's.
         height_m: Option<[f32; 2]> = None, range(0.0, EXTENT_M), unit("m");
         /// How many of those are spared: the heaviest fruits, and otherwise the youngest.

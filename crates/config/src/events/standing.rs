@@ -30,6 +30,8 @@ pub struct Standing<'a> {
     pub base_m: Vec3A,
     pub parts: &'a [Part<'a>],
     pub day: u32,
+    /// Whether its yield is its whole shoot.
+    pub is_leaf_crop: bool,
 }
 
 impl Standing<'_> {

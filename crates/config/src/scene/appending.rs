@@ -55,6 +55,7 @@ impl Scene {
             &*self.host.files,
             (&self.settings, &self.document),
             (ground.fallow.clone(), self.ground_m2),
+            &self.tabled,
             blame,
         );
         (self.settings.soil, self.ground) = (stated, renewed?.map(Arc::new));

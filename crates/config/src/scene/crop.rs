@@ -1,11 +1,12 @@
 use std::{collections::HashMap, sync::Arc};
 
 use crownshy_space::geometry::Aabb;
-use glam::{Vec2, Vec3A, Vec3Swizzles};
+use glam::{IVec3, Vec2, Vec3A, Vec3Swizzles};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 use crate::{
     Obstacles, Planting, SceneSettings, Species,
+    calendar::Recurrence,
     events::{Cut, Target},
     layout::EXTENT_M,
     schema::Mistake,
@@ -18,7 +19,9 @@ const EDGE_M: f32 = 0.75;
 #[derive(Clone, Debug)]
 pub struct Crop {
     pub species: Arc<Species>,
+    /// Of its first sowing, or the first day that a rule may choose for that.
     pub sowing_day: u32,
+    pub sowings: Recurrence,
     /// Where each stem starts.
     pub seeds_m: Vec<Vec3A>,
     /// The size of the ground that its rows cover.
@@ -57,6 +60,11 @@ impl Crop {
         Ok(Self {
             species,
             sowing_day: 1 + delay_days,
+            sowings: Recurrence {
+                start: scene.sowing,
+                first_day: 1 + delay_days,
+                every_years: planting.every_years,
+            },
             seeds_m: places_m
                 .iter()
                 .map(|place| Vec3A::new(place.x + jitter_m(), planting.height_m, place.y + jitter_m()))
@@ -64,6 +72,24 @@ impl Crop {
             rows_cover_m,
             places_m: Aabb::around(places_m.iter().map(|place| place.extend(0.0).into())),
         })
+    }
+
+    /// The ground that it covers, as (x, z, 0). A plant outside rows stands in the middle of one square metre.
+    fn covered_m(&self) -> Aabb {
+        let size = self.rows_cover_m.map_or(self.places_m.size() + 1.0, |cover_m| cover_m.extend(0.0).into());
+        Aabb::around([self.places_m.centre() - size * 0.5, self.places_m.centre() + size * 0.5])
+    }
+
+    /// Whether the middle of one lies on the other's ground, and not beside it.
+    pub fn shares_ground_with(&self, other: &Self) -> bool {
+        let lies_on = |one: &Self, other: &Self| {
+            (one.places_m.centre() - other.places_m.centre())
+                .abs()
+                .xy()
+                .cmplt(other.covered_m().size().xy() * 0.5)
+                .all()
+        };
+        lies_on(self, other) || lies_on(other, self)
     }
 
     pub(super) fn with_species(self, species: Arc<Species>) -> Self {
@@ -109,8 +135,15 @@ fn check_transplant(age_days: u32, species: &Species) -> Result<(), Mistake> {
     }
 }
 
+/// Two seeds lie on one spot, or on each other's copy in a periodic tile, if they have the same.
+pub fn spot_mm(seed_m: Vec3A, period_m: Option<Vec2>) -> IVec3 {
+    // The quarter keeps a seed on a tile's wall from falling on either side by rounding.
+    let tiles_m = period_m.map_or(Vec2::ZERO, |period_m| (seed_m.xz() / period_m + 0.251).floor() * period_m);
+    ((seed_m - Vec3A::new(tiles_m.x, 0.0, tiles_m.y)) * 1e3).map(f32::round).as_ivec3()
+}
+
 /// Of two seeds on one spot, the later could never come up, unless the earlier has been pulled up by then.
-/// Jitter parts them by itself.
+/// Jitter parts them by itself. What depends on a rule is found out in the season.
 pub(super) fn refuse_shared_places(
     crops: &[Crop],
     scene: &SceneSettings,
@@ -127,23 +160,20 @@ pub(super) fn refuse_shared_places(
     }
     let (mut by_sowing, mut plants) = (Vec::new(), 0);
     for (index, crop) in crops.iter().enumerate() {
-        by_sowing.extend((scene.plantings[index].position_jitter_m == 0.0).then_some((index, plants, crop)));
+        let planting = &scene.plantings[index];
+        let is_certain = planting.position_jitter_m == 0.0 && planting.when.is_none();
+        by_sowing.extend(is_certain.then_some((index, plants, crop)));
         plants += crop.seeds_m.len();
     }
     by_sowing.sort_by_key(|(.., crop)| crop.sowing_day);
 
     let mut taken = HashMap::new();
-    let millimetres = |metres: Vec3A| (metres * 1e3).map(f32::round).as_ivec3();
     for (index, first_plant, crop) in by_sowing {
         for (plant, &seed_m) in crop.seeds_m.iter().enumerate() {
-            // The quarter keeps a seed on a tile's wall from falling on either side by rounding.
-            let tiles =
-                period_m.map_or(Vec2::ZERO, |period_m| (seed_m.xz() / period_m + 0.251).floor() * period_m);
             let pulled_up =
                 cleared_days.get(&index).into_iter().chain(thinned_days.get(&(first_plant + plant)));
             let last_day = pulled_up.copied().min().unwrap_or(u32::MAX);
-            let earlier = taken
-                .insert(millimetres(seed_m - Vec3A::new(tiles.x, 0.0, tiles.y)), (index, plant, last_day));
+            let earlier = taken.insert(spot_mm(seed_m, period_m), (index, plant, last_day));
             if let Some((other_index, other, _)) = earlier.filter(|&(.., until)| until >= crop.sowing_day) {
                 let copy = if period_m.is_some() { ", or on its copy in the next tile" } else { "" };
                 let or_clear = match crops[other_index].sowing_day < crop.sowing_day {
@@ -181,12 +211,9 @@ pub(super) fn open_ground_m(crops: &[Crop]) -> Vec2 {
     high_m - low_m
 }
 
-/// The rectangle around all rows. A plant outside rows stands in the middle of one square metre.
+/// The rectangle around all rows.
 pub(super) fn open_ground_corners_m(crops: &[Crop]) -> [Vec2; 2] {
-    let covered = crops.iter().map(|Crop { places_m, rows_cover_m, .. }| {
-        let size = rows_cover_m.map_or(places_m.size() + 1.0, |cover_m| cover_m.extend(0.0).into());
-        Aabb::around([places_m.centre() - size * 0.5, places_m.centre() + size * 0.5])
-    });
+    let covered = crops.iter().map(Crop::covered_m);
     let Aabb { min, max } = covered.fold(Aabb::EMPTY, Aabb::union);
     [min.truncate(), max.truncate()]
 }

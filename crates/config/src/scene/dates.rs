@@ -1,10 +1,15 @@
 //! Moving a scene to another year.
 
-use chrono::{Datelike, Months, NaiveDate};
+use std::ops::RangeInclusive;
 
-use super::Scene;
+use chrono::{Datelike, NaiveDate};
+use crownshy_base::error::{Error, Result};
+use crownshy_formats::weather::{Request, survey};
+
+use super::{Scene, read_settings, weather};
 use crate::{
-    Edit,
+    Document, Edit, SceneSettings,
+    calendar::years_later,
     schema::{About, Setting},
     syntax::Node,
     to_ron,
@@ -19,26 +24,64 @@ const DATES: [(&str, &str); 5] = [
     ("events", "date"),
 ];
 
+fn year_edits(settings: &SceneSettings, document: &Document, year: i32) -> Vec<Edit> {
+    let own_year = settings.sowing.year();
+    let moved = |date| years_later(date, year - own_year);
+    let others = DATES.iter().filter_map(|&(field, name)| {
+        let stated = document.node(field)?;
+        let new_text = |node: Node<'_>| {
+            let mut date = None::<NaiveDate>;
+            date.read(node, &About::NOTHING).ok()?;
+            Some(to_ron(&moved(date?)))
+        };
+        let groups = stated.items().unwrap_or(vec![stated]);
+        let nodes = groups.into_iter().filter_map(|group| group.child(name));
+        document.with_parts(field, nodes.filter_map(|node| Some((node, new_text(node)?))))
+    });
+    let tables = settings.schedules.iter().enumerate().filter(|table| table.1.sown_in.is_none());
+    let tables =
+        tables.map(|(index, _)| Edit::new(&format!("schedules.{index}.sown_in"), &own_year.to_string()));
+    [Edit::to("sowing", &moved(settings.sowing))].into_iter().chain(others).chain(tables).collect()
+}
+
 impl Scene {
     /// The edits that put its sowing in a year, and move every other date by as many years. 29 February may become the 28th.
     pub fn year_edits(&self, year: i32) -> Vec<Edit> {
-        let years = year - self.settings.sowing.year();
-        let moved = |date: NaiveDate| match Months::new(12 * years.unsigned_abs()) {
-            months if years < 0 => date - months,
-            months => date + months,
+        year_edits(&self.settings, &self.document, year)
+    }
+
+    /// Its text and settings after some edits, with no file read.
+    fn drafted(&self, edits: &[Edit]) -> Result<(SceneSettings, Document)> {
+        let mut document = Document::clone(&self.document);
+        document.apply_all(edits)?;
+        let settings =
+            read_settings(document.root()?).map_err(|mistake| self.document.blame(mistake, edits))?;
+        Ok((settings, document))
+    }
+
+    /// Edited, and then moved to a year. Its weather need cover only that one.
+    pub fn in_year(&self, edits: &[Edit], year: i32) -> Result<Self> {
+        let (settings, document) = self.drafted(edits)?;
+        self.edited(&[edits, &year_edits(&settings, &document, year)].concat()).map_err(|error| match error {
+            Error::Input { place, problem, .. } => Error::input(format!("the year {year}: {place}"), problem),
+            other => other,
+        })
+    }
+
+    /// The years of which its weather file has any day, after some edits. `None` without a file.
+    pub fn recorded_years(&self, edits: &[Edit]) -> Result<Option<RangeInclusive<i32>>> {
+        let (settings, document) = self.drafted(edits)?;
+        let Some(path) = weather::file(&settings, &document) else { return Ok(None) };
+        let columns =
+            Vec::from_iter(settings.weather_columns.iter().filter_map(|column| column.named().ok()));
+        let request = Request {
+            first: settings.sowing,
+            days: 1,
+            latitude_deg: settings.site.latitude_deg,
+            columns: &columns,
         };
-        let others = DATES.iter().filter_map(|&(field, name)| {
-            let stated = self.document.node(field)?;
-            let new_text = |node: Node<'_>| {
-                let mut date = None::<NaiveDate>;
-                date.read(node, &About::NOTHING).ok()?;
-                Some(to_ron(&moved(date?)))
-            };
-            let groups = stated.items().unwrap_or(vec![stated]);
-            let nodes = groups.into_iter().filter_map(|group| group.child(name));
-            self.document.with_parts(field, nodes.filter_map(|node| Some((node, new_text(node)?))))
-        });
-        [Edit::to("sowing", &moved(self.settings.sowing))].into_iter().chain(others).collect()
+        let days = survey(&*self.host.files, &path, &request)?.days;
+        Ok(Some(days.start().year()..=days.end().year()))
     }
 }
 

@@ -10,7 +10,7 @@ use crownshy_base::{
 use crownshy_formats::weather::DayWeather;
 use crownshy_soil::{Application, Horizon, Profile, Surface};
 
-use super::{schedule, soil_file};
+use super::{schedule, schedule::Dose, soil_file};
 use crate::{
     SceneSettings,
     document::Document,
@@ -22,7 +22,9 @@ const LAYER_LIMIT: usize = 200;
 const LONGEST_FALLOW_DAYS: i64 = 3660;
 const USUAL_DEPTH_M: f64 = 1.5;
 /// For a profile that does not state them.
-const USUAL_SURFACE: Surface = Surface { albedo: 0.13, runoff_curve_number: 76.0, drainage_per_day: 0.4 };
+const USUAL_ALBEDO: f64 = 0.13;
+const USUAL_CURVE_NUMBER: f64 = 76.0;
+const USUAL_DRAINAGE_PER_DAY: f64 = 0.4;
 
 #[derive(Debug, PartialEq)]
 pub struct Ground {
@@ -101,6 +103,7 @@ impl Ground {
         files: &dyn Files,
         (settings, document): (&SceneSettings, &Document),
         (fallow, ground_m2): (Vec<DayWeather>, f64),
+        tabled: &[Dose],
         blame: impl Fn(Mistake) -> Error,
     ) -> Result<Option<Self>> {
         let Some(StatedSoil(stated)) = &settings.soil else { return Ok(None) };
@@ -110,27 +113,41 @@ impl Ground {
                     .under("soil.profile"),
             ));
         }
-        let (source, warnings) = match (stated.texture, file(settings, document), stated.layers.is_empty()) {
-            (Some(texture), None, true) => {
-                (texture.soil(stated.depth_m.unwrap_or(USUAL_DEPTH_M)), Vec::new())
+        let (depth_m, in_soil) =
+            (stated.depth_m.unwrap_or(USUAL_DEPTH_M), |mistake: Mistake| blame(mistake.under("soil")));
+        let (particles, has_layers) = ((stated.sand_percent, stated.clay_percent), !stated.layers.is_empty());
+        let (source, warnings) = match (stated.texture, particles, file(settings, document), has_layers) {
+            (Some(texture), (None, None), None, false) => {
+                (stated.of_texture(texture, depth_m).map_err(in_soil)?, Vec::new())
             }
-            (None, Some(path), true) => {
+            (None, (Some(sand), Some(clay)), None, false) => {
+                (stated.of_particles([sand, clay], depth_m).map_err(in_soil)?, Vec::new())
+            }
+            (None, (None, None), ..) if stated.organic_matter_percent.is_some() => {
+                let problem =
+                    "this goes with a `texture`, or with sand and clay; layers state their own carbon";
+                return Err(in_soil(Mistake::new(problem).under("organic_matter_percent")));
+            }
+            (None, (None, None), Some(path), false) => {
                 soil_file::read(files, &path, stated.profile.as_deref()).map_err(|error| match error {
                     Error::Io { .. } => blame(Mistake::new(error.to_string()).under("soil.file")),
                     _ => error,
                 })?
             }
-            (None, None, false) => (stated.clone(), Vec::new()),
+            (None, (None, None), None, true) => (stated.clone(), Vec::new()),
             _ => {
-                return Err(blame(
-                    Mistake::new("give exactly one of `texture`, `file` and `layers`").under("soil"),
-                ));
+                return Err(in_soil(Mistake::new(
+                    "give exactly one of `texture`, `file` and `layers`, or else `sand_percent` and `clay_percent`",
+                )));
             }
         };
         let soil = Soil {
             texture: None,
             file: None,
             profile: None,
+            sand_percent: None,
+            clay_percent: None,
+            organic_matter_percent: None,
             layers: cut_off(source.layers, stated.depth_m)
                 .map_err(|mistake| blame(mistake.under("soil.depth_m")))?,
             albedo: stated.albedo.or(source.albedo),
@@ -139,9 +156,10 @@ impl Ground {
             ..stated.clone()
         };
         let surface = Surface {
-            albedo: soil.albedo.unwrap_or(USUAL_SURFACE.albedo),
-            runoff_curve_number: soil.runoff_curve_number.unwrap_or(USUAL_SURFACE.runoff_curve_number),
-            drainage_per_day: soil.drainage_per_day.unwrap_or(USUAL_SURFACE.drainage_per_day),
+            albedo: soil.albedo.unwrap_or(USUAL_ALBEDO),
+            runoff_curve_number: soil.runoff_curve_number.unwrap_or(USUAL_CURVE_NUMBER),
+            drainage_per_day: soil.drainage_per_day.unwrap_or(USUAL_DRAINAGE_PER_DAY),
+            rain_nitrogen_mg_l: soil.rain_nitrogen_mg_l,
         };
         let profile =
             Profile::new(surface, &horizons(&soil).map_err(|mistake| blame(mistake.under("soil.layers")))?);
@@ -150,12 +168,19 @@ impl Ground {
             area_m2: soil.area_m2.unwrap_or(ground_m2),
             soil,
             fallow,
-            applications: schedule::applications(settings),
+            applications: schedule::applications(settings, tabled),
             warnings,
         }))
     }
 
     pub fn application(&self, date: NaiveDate) -> Application {
         self.applications.get(&date).copied().unwrap_or_default()
+    }
+}
+
+impl super::Scene {
+    /// That of its bare ground, with or without a soil.
+    pub fn albedo(&self) -> f64 {
+        self.ground.as_ref().map_or(USUAL_ALBEDO, |ground| ground.profile.surface.albedo)
     }
 }

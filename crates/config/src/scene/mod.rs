@@ -12,6 +12,7 @@ mod models;
 mod packing;
 mod parcel;
 mod revisions;
+mod rules;
 mod saving;
 mod schedule;
 mod soil_file;
@@ -31,6 +32,7 @@ use std::{
 use appending::EventsEnd;
 use chrono::{Datelike, NaiveDate};
 use crop::Crop;
+pub use crop::spot_mm;
 use crownshy_base::{HeldFiles, Host, error::Result};
 use crownshy_formats::{measurements::Start, obj::Model, weather::DayWeather};
 use crownshy_space::light::sun;
@@ -68,6 +70,10 @@ pub struct Scene {
     pub settings: SceneSettings,
     /// One for each day of the run, and for the later days that a weather file has without a gap.
     pub weather: Arc<[DayWeather]>,
+    /// The same before any change of climate, from the first of the soil's bare days on.
+    recorded: Arc<[DayWeather]>,
+    /// The rows of its `schedules`.
+    tabled: Arc<[schedule::Dose]>,
     /// `None` without a soil.
     pub ground: Option<Arc<Ground>>,
     /// All but those of the models.
@@ -181,14 +187,17 @@ impl Scene {
             days: settings.days + fallow_days,
             ..settings.clone()
         };
-        let (mut weather, warnings) = weather::read(&*host.files, &from_fallow, &document, blame)?;
-        let fallow = weather.drain(..fallow_days as usize).collect();
+        let (recorded, mut warnings) = weather::read(&*host.files, &from_fallow, &document, blame)?;
+        let mut days = recorded.iter().map(|&day| settings.climate.change(day));
+        let (fallow, weather) = (days.by_ref().take(fallow_days as usize).collect(), days.collect());
+        let (tabled, of_tables) = schedule::read_tables(&*host.files, (&settings, &document), blame)?;
+        warnings.extend(of_tables);
         let period_m = period_m(&settings, &crops).map_err(blame)?;
         let ground_m2 = f64::from(period_m.unwrap_or_else(|| crop::open_ground_m(&crops)).element_product());
         crop::refuse_shared_places(&crops, &settings, period_m).map_err(blame)?;
 
-        let ground =
-            Ground::load(&*host.files, (&settings, &document), (fallow, ground_m2), blame)?.map(Arc::new);
+        let ground = Ground::load(&*host.files, (&settings, &document), (fallow, ground_m2), &tabled, blame)?
+            .map(Arc::new);
         let listed = loader.obstacle_models(&mut models)?;
         let is_unchanged = |earlier: &&Self| {
             (&earlier.settings.obstacles, earlier.settings.layer_step_m, earlier.period_m)
@@ -215,7 +224,9 @@ impl Scene {
             revisions: Arc::default(),
             lamps: settings.lamps_on(1),
             settings,
-            weather: weather.into(),
+            weather,
+            recorded: recorded.into(),
+            tabled: tabled.into(),
             ground,
             warnings,
             crops,
@@ -226,6 +237,7 @@ impl Scene {
             ground_m2,
         };
         scene.warnings.extend(scene.ground.iter().flat_map(|ground| ground.warnings.clone()));
+        scene.check_sowing_rules().map_err(blame)?;
         scene.check_events(0).and_then(|()| scene.plan_revisions(1)).map_err(blame)?;
         scene.warnings.extend(scene.own_warnings());
         Ok(scene)
@@ -245,7 +257,8 @@ impl Scene {
             .filter(|name| library::is_species_path(name))
             .map(|path| self.document.locate(path))
             .chain(weather::file(&self.settings, &self.document))
-            .chain(ground::file(&self.settings, &self.document));
+            .chain(ground::file(&self.settings, &self.document))
+            .chain(schedule::files(&self.settings, &self.document));
         let bases = species
             .iter()
             .filter_map(|name| library::species_document(&*self.host.files, name, &self.document).ok())

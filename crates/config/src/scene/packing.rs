@@ -45,16 +45,16 @@ fn without_void_cuts(mut document: Document) -> (Document, Option<String>) {
 impl Scene {
     /// In order of name. It holds all the weather that is known, so that a run can be made longer.
     pub fn pack(&self) -> Result<Vec<PackedFile>> {
-        self.pack_with(&[], &self.weather)
+        self.pack_with(&[], self.weather.len())
     }
 
     /// The same with the run's own weather, and as many days on either side as its file has, up to `margin_days`.
     pub fn pack_season(&self, margin_days: u32) -> Result<Vec<PackedFile>> {
         let days = self.weather.len().min((self.days() + margin_days) as usize);
-        self.pack_with(&self.weather_before(margin_days), &self.weather[..days])
+        self.pack_with(&self.weather_before(margin_days), days)
     }
 
-    fn pack_with(&self, before: &[DayWeather], weather: &[DayWeather]) -> Result<Vec<PackedFile>> {
+    fn pack_with(&self, before: &[DayWeather], days: usize) -> Result<Vec<PackedFile>> {
         let mut files = HeldFiles::default();
         // A table that has gone missing changes no run, and must not stop one from being saved.
         let observations = self.observations().and_then(|path| {
@@ -66,7 +66,7 @@ impl Scene {
             files.by_name.insert(name.clone(), bytes.into());
             Some(name)
         });
-        self.write_with_weather(&mut files, "".as_ref(), (before, weather), observations)?;
+        self.write_with_weather(&mut files, "".as_ref(), (before, days), observations)?;
         Ok(files.into_contents().map(|(name, bytes)| PackedFile { name, bytes }).collect())
     }
 

@@ -48,7 +48,9 @@ impl Revision {
             let read = weather::read(&*plan.host.files, &settings, &plan.document, |mistake| {
                 Error::input("weather", mistake.problem)
             });
-            read.expect("an event's weather is made from values, which were checked with the scene").0.into()
+            let days =
+                read.expect("an event's weather is made from values, which were checked with the scene").0;
+            days.into_iter().map(|day| settings.climate.change(day)).collect()
         };
         let crops = plan.crops.iter().cloned().zip(self.conditions.species.iter().cloned());
         Scene {
@@ -57,6 +59,8 @@ impl Revision {
             host: plan.host.clone(),
             origin: plan.origin,
             weather: self.weather.get_or_init(weather).clone(),
+            recorded: plan.recorded.clone(),
+            tabled: plan.tabled.clone(),
             warnings: plan.warnings.clone(),
             crops: crops.map(|(crop, species)| crop.with_species(species)).collect(),
             obstacles: self
@@ -196,6 +200,10 @@ impl Scene {
         let (action, target) = (&event.action, event.action.target());
         within("planting", target.planting().unwrap_or(0), self.crops.len())?;
         action.check().map_err(|mistake| mistake.under("action"))?;
+        event
+            .when
+            .iter()
+            .try_for_each(|rule| self.check_rule(rule, event.watched_planting().unwrap_or(0)))?;
         if let Action::Set(change) = action
             && !can_change_in_season(&change.path)
         {

@@ -9,7 +9,7 @@ use crownshy_base::{
 };
 use crownshy_formats::weather::DayWeather;
 
-use super::{Origin, Scene, weather};
+use super::{Origin, Scene, schedule, weather};
 use crate::{
     Edit, SceneSettings, Species,
     document::Document,
@@ -30,6 +30,7 @@ impl Scene {
         let mut fields = weather::FILE_FIELDS.map(str::to_owned).to_vec();
         fields.extend(["soil.file", "observations"].map(str::to_owned));
         fields.extend((0..self.settings.obstacles.len()).map(|index| format!("obstacles.{index}.model")));
+        fields.extend((0..self.settings.schedules.len()).map(|index| format!("schedules.{index}.file")));
         for index in 0..self.crops.len() {
             fields.push(format!("plantings.{index}.species"));
             fields.extend(Species::MODEL_FIELDS.map(|field| format!("plantings.{index}.parameters.{field}")));
@@ -85,21 +86,23 @@ impl Scene {
 
     /// Writes a scene that needs nothing outside `folder`, with every value stated.
     pub fn write_resolved(&self, files: &mut dyn Files, folder: &Path) -> Result<()> {
-        self.write_with_weather(files, folder, (&[], &self.weather[..self.days() as usize]), None)
+        self.write_with_weather(files, folder, (&[], self.days() as usize), None)
     }
 
-    /// The weather is of the days before the soil starts, and of those from sowing on.
+    /// With the weather of the days `before` the soil starts, and of so many `days` from sowing on.
     pub(super) fn write_with_weather(
         &self,
         files: &mut dyn Files,
         folder: &Path,
-        (before, days): (&[DayWeather], &[DayWeather]),
+        (before, days): (&[DayWeather], usize),
         observations: Option<String>,
     ) -> Result<()> {
         let heading = format!("{RESOLVED_HEADING} {}.\n", env!("CARGO_PKG_VERSION"));
         let mut settings = SceneSettings { observations, ..self.settings.clone() };
-        let fallow = self.ground.as_ref().map_or(&[][..], |ground| &ground.fallow);
-        weather::write_copy(files, &mut settings, (&[before, fallow].concat(), days), folder)?;
+        let fallow_days = self.ground.as_ref().map_or(0, |ground| ground.fallow.len());
+        let (fallow, season) = self.recorded.split_at(fallow_days);
+        weather::write_copy(files, &mut settings, (&[before, fallow].concat(), &season[..days]), folder)?;
+        schedule::take_in(&mut settings, &self.tabled);
         settings.soil = self.ground.as_ref().map(|ground| StatedSoil(ground.soil.clone()));
         for (index, (planting, crop)) in settings.plantings.iter_mut().zip(&self.crops).enumerate() {
             let (own_folder, mut species) =

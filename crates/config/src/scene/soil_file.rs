@@ -9,13 +9,16 @@ use crownshy_base::{
 };
 use crownshy_formats::{
     soil,
-    soil::{BOTTOM, BULK_DENSITY, CARBON, CURVE_NUMBER, Profile, ROOT_PREFERENCE, Row},
+    soil::{
+        BOTTOM, BULK_DENSITY, CARBON, CLAY, CURVE_NUMBER, FIELD_CAPACITY, Profile, ROOT_PREFERENCE, Row,
+        SAND, SATURATION, WILTING_POINT,
+    },
 };
 
 use super::Scene;
 use crate::{
     schema::{About, Mistake, Setting},
-    soil::{Soil, SoilLayer},
+    soil::{Soil, SoilLayer, retention, runoff_and_drainage, usual_horizons},
     syntax::Node,
 };
 
@@ -30,6 +33,7 @@ const DEEPEST_LIKELY_M: f64 = 6.0;
 pub(super) fn read(files: &dyn Files, path: &Path, id: Option<&str>) -> Result<(Soil, Vec<String>)> {
     let mut profile = soil::read(files, path, id)?;
     drop_unmeasured_zeros(&mut profile);
+    estimate_water(path, &mut profile)?;
     // What the file states is checked before any of it stands in for a gap.
     checked(path, &profile)?;
     fill_gaps(&mut profile);
@@ -51,6 +55,34 @@ fn drop_unmeasured_zeros(profile: &mut Profile) {
                 || !([BULK_DENSITY, CURVE_NUMBER].contains(&field) || field == ROOT_PREFERENCE && is_rootless)
         });
     }
+}
+
+/// Gives the layers that state their sand and clay the water and the density that they lack.
+fn estimate_water(path: &Path, Profile { layers, surface, .. }: &mut Profile) -> Result<()> {
+    let mut top_m = 0.0;
+    for Row { line, values } in layers {
+        let (Some(sand), Some(clay)) = (values.remove(SAND), values.remove(CLAY)) else { continue };
+        let refuse = |problem| Error::at_line(path, *line, problem);
+        if sand + clay <= 1.0 {
+            return Err(refuse(format!(
+                "sand ({sand}) and clay ({clay}) look like fractions; give them the unit g/g"
+            )));
+        }
+        let middle_m = values[BOTTOM].midpoint(std::mem::replace(&mut top_m, values[BOTTOM]));
+        let usual_percent = usual_horizons(middle_m, f64::MAX).next().map_or(0.0, |horizon| horizon.1);
+        let found =
+            retention([sand, clay], values.get(CARBON).copied().unwrap_or(usual_percent)).map_err(refuse)?;
+        for (field, value) in [WILTING_POINT, FIELD_CAPACITY, SATURATION, BULK_DENSITY].into_iter().zip(found)
+        {
+            values.entry(field).or_insert(value);
+        }
+        let (curve_number, drainage_per_day) = runoff_and_drainage([sand, clay]);
+        surface.values.entry(CURVE_NUMBER).or_insert(curve_number);
+        // The tightest layer sets the pace.
+        let slowest = surface.values.entry("drainage_per_day").or_insert(drainage_per_day);
+        *slowest = slowest.min(drainage_per_day);
+    }
+    Ok(())
 }
 
 /// The values meet the same limits as those of a scene.

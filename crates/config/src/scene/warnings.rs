@@ -3,7 +3,7 @@
 use crownshy_space::geometry::Aabb;
 use glam::Vec3A;
 
-use super::{Scene, crop, schedule};
+use super::{Scene, crop};
 use crate::{Action, events::Target, wording::first_of};
 
 /// A branch may find a support this much further off than its plant's base would.
@@ -20,8 +20,8 @@ impl Scene {
             self.before_sowing(),
             self.mostly_edge(),
             self.given_in_vain(),
-            schedule::out_of_season(&self.settings),
-            schedule::in_the_wrong_unit(&self.settings),
+            self.given_out_of_season(),
+            self.given_in_the_wrong_unit(),
             self.no_humus(),
             self.tied_to_nothing(),
             self.too_much_carbon(),
@@ -50,7 +50,7 @@ impl Scene {
             self.crops.iter().flat_map(|crop| crop.seeds_m.iter().map(|_| crop.sowing_day)).collect();
         let earliest = *of_plant.iter().min()?;
         first_of(self.settings.events.iter().enumerate().filter_map(|(index, event)| {
-            event.action.cut()?;
+            event.action.cut().filter(|_| event.when.is_none())?;
             let sown = match event.action.target() {
                 Target::Plant(Some(plant)) => of_plant[plant as usize],
                 Target::Planting(Some(planting)) => self.crops[planting as usize].sowing_day,
@@ -66,7 +66,7 @@ impl Scene {
     }
 
     fn given_in_vain(&self) -> Option<String> {
-        let is_watered = schedule::doses(&self.settings).any(|dose| dose.given.water_mm > 0.0);
+        let is_watered = self.doses().any(|dose| dose.given.water_mm > 0.0);
         let is_fed = self.is_fertilised();
         match &self.ground {
             None if is_watered || is_fed => {

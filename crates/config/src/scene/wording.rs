@@ -62,8 +62,11 @@ impl Scene {
             action => deed(action),
         };
         let every = event.every_days.map(|days| format!(", and every {}", count(days as usize, "day")));
+        let years = event.every_years.map(|years| format!(", and every {}", count(years as usize, "year")));
         let until = event.until_day.map(|day| format!(" until day {day}"));
-        format!("Day {}{}{}: {deed}", event.day, every.unwrap_or_default(), until.unwrap_or_default())
+        let when = event.when.as_ref().map(|rule| format!(", when {}", rule.in_words()));
+        let times = String::from_iter([every, years, until, when].into_iter().flatten());
+        format!("{} {}{times}: {deed}", if event.when.is_some() { "From day" } else { "Day" }, event.day)
     }
 
     /// A line for each item of one of `LISTS`.

@@ -22,6 +22,8 @@ settings! {
         flowers_c: [f32; 2] = [-2.0, -5.0], range(-30.0, 15.0), unit("°C");
         /// A fruit counts as young until it is this far through its growth.
         young_fruit_share: f32 = 0.15, range(0.0, 1.0);
+        /// The nights that start to cost leaves the next day's photosynthesis, and that cost all of it. The loss rises with the square.
+        chilling_c: Option<[f32; 2]> = None, range(-30.0, 25.0), unit("°C");
         /// Lets cool weather harden a plant that is still far from flowering.
         hardening: Option<Hardening> = None;
     }
@@ -67,9 +69,8 @@ impl Heat {
 
 impl Frost {
     pub(super) fn check(&self) -> Result<(), Mistake> {
-        if self.flowers_c[0] > self.flowers_c[1] {
-            return Ok(());
-        }
-        Err(Mistake::new("list the milder frost first").under("flowers_c"))
+        let pairs = [("flowers_c", Some(self.flowers_c)), ("chilling_c", self.chilling_c)];
+        let reversed = pairs.into_iter().find(|pair| pair.1.is_some_and(|[mild_c, hard_c]| mild_c <= hard_c));
+        reversed.map_or(Ok(()), |(field, _)| Err(Mistake::new("list the milder night first").under(field)))
     }
 }

@@ -10,6 +10,7 @@ mod maturity;
 mod reproduction;
 mod roots;
 mod shoots;
+pub mod stages;
 
 use std::collections::BTreeMap;
 
@@ -166,6 +167,11 @@ impl Species {
             FruitGrowth::Fleshy if self.fruits.shape != FruitShape::Boll => Product::Fruits,
             _ => Product::Seeds,
         })
+    }
+
+    /// Whether a harvest takes its whole shoot.
+    pub fn is_leaf_crop(&self) -> bool {
+        self.product() == Product::Shoot && !self.is_perennial()
     }
 
     /// A pod in an axil lives mainly on that node's leaf (Stephenson and Wilson 1977†). Other fruits draw on the whole plant.

@@ -42,6 +42,12 @@ fn is_named(names: &str, heading: &Heading) -> bool {
     is_among(names, &heading.name_and_unit().0)
 }
 
+/// Whether a column may tell apart fields that were treated differently. A rotation's record names each row's crop.
+pub(crate) fn is_group(heading: &Heading) -> bool {
+    [GROUPS, BLOCKS, "plot"].iter().any(|names| is_named(names, heading))
+        && !is_named("crop species", heading)
+}
+
 fn tells_replicates(heading: &Heading) -> bool {
     [BLOCKS, PLOTS, SAMPLES].iter().any(|names| is_named(names, heading))
 }

@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// Each dated row's label in a column. One that is written once stands for the rows below, as a merged cell does.
-pub(super) fn labels(timeline: &Timeline, index: usize) -> Vec<String> {
+pub(crate) fn labels(timeline: &Timeline, index: usize) -> Vec<String> {
     let mut above = String::new();
     let label = |(_, row): &(_, &Row)| {
         if !row.cell(index).is_empty() || is_statistic(&above) {
@@ -101,7 +101,7 @@ impl<'a> Labels<'a> {
 const STATISTICS: &str = "mean means avg average median se sem stderr standarderror sd std stdev stddev \
     standarddeviation lsd cv ci min max total sum";
 
-pub(super) fn is_statistic(text: &str) -> bool {
+pub(crate) fn is_statistic(text: &str) -> bool {
     let text = plain(text);
     STATISTICS.split_whitespace().any(|name| name == text)
 }

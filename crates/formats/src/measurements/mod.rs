@@ -5,7 +5,7 @@ mod apsim;
 mod columns;
 mod groups;
 mod labels;
-mod picks;
+pub(crate) mod picks;
 
 use std::{ops::RangeInclusive, path::Path};
 
@@ -16,6 +16,8 @@ use crownshy_base::{
     Files,
     error::{Error, Result},
 };
+pub(crate) use groups::is_group;
+pub(crate) use labels::{is_statistic, labels};
 pub use picks::Pick;
 
 use super::{

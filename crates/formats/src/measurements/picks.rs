@@ -32,7 +32,7 @@ impl FromStr for Pick {
 type Labelled<'a> = (String, &'a Table);
 
 /// The tables that were picked, each with the pick that names it, and the picks that are left for their rows.
-pub(super) fn choose_tables<'a>(
+pub(crate) fn choose_tables<'a>(
     path: &Path,
     tables: &[&'a Table],
     picks: &[Pick],
@@ -63,7 +63,7 @@ pub(super) fn choose_tables<'a>(
 }
 
 /// The indices among the dated rows of those that were picked.
-pub(super) fn choose_rows(table: &Table, timeline: &Timeline, picks: &[Pick]) -> Result<Vec<usize>> {
+pub(crate) fn choose_rows(table: &Table, timeline: &Timeline, picks: &[Pick]) -> Result<Vec<usize>> {
     let mut kept: Vec<usize> = (0..timeline.dated.len()).collect();
     for pick in picks {
         let absent = || {

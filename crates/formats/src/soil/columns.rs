@@ -2,15 +2,17 @@
 
 use crownshy_base::error::excerpt;
 
-use super::{BOTTOM, BULK_DENSITY, CARBON, FIELD_CAPACITY, ROOT_PREFERENCE, SATURATION, WILTING_POINT};
+use super::{
+    BOTTOM, BULK_DENSITY, CARBON, CLAY, FIELD_CAPACITY, ROOT_PREFERENCE, SAND, SATURATION, WILTING_POINT,
+};
 use crate::table::{Heading, plain};
 
-pub(super) const TOP: &str = "top_m";
+pub(crate) const TOP: &str = "top_m";
 pub(super) const THICKNESS: &str = "thickness_m";
 pub(super) const ORGANIC_MATTER: &str = "organic_matter_percent";
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Measure {
+pub(crate) enum Measure {
     Depth,
     /// A share of the volume.
     Water,
@@ -74,7 +76,7 @@ impl Measure {
 }
 
 /// A value, its names, and the unit that they imply. Earlier names are preferred.
-const TERMS: [(&str, Measure, &str, &str); 18] = [
+const TERMS: [(&str, Measure, &str, &str); 20] = [
     (BOTTOM, Measure::Depth, "bottom bottomdepth depthbottom lowerdepth lowerboundary base basedepth", ""),
     (BOTTOM, Measure::Depth, "to depthto todepth maxdepth depthmax depth depthrange depthinterval", ""),
     (BOTTOM, Measure::Depth, "slb", "cm"),
@@ -93,6 +95,8 @@ const TERMS: [(&str, Measure, &str, &str); 18] = [
     (CARBON, Measure::Content, "organiccarbon organicc orgc corg oc soc toc carbon", ""),
     (CARBON, Measure::Content, "sloc", "%"),
     (ORGANIC_MATTER, Measure::Content, "organicmatter om som humus", ""),
+    (SAND, Measure::Content, "sand totalsand sandtotal", ""),
+    (CLAY, Measure::Content, "clay totalclay claytotal", ""),
     (ROOT_PREFERENCE, Measure::Share, "rootpreference rootgrowthfactor srgf", ""),
     ("water", Measure::Water, "initialwater startingwater water initialmoisture moisture sw", ""),
     ("water", Measure::Water, "sh2o", "m3m3"),
@@ -109,7 +113,7 @@ fn spelling(text: &str) -> String {
     text.split([' ', '_', '.']).map(plain).filter(|word| !FILLERS.contains(&word.as_str())).collect()
 }
 
-pub(super) struct Meaning {
+pub(crate) struct Meaning {
     pub field: &'static str,
     pub measure: Measure,
     /// Lower for a name that is preferred.

@@ -1,8 +1,8 @@
 //! A soil's profile, from DSSAT's .SOL format or from a table of layers.
 
-mod columns;
+pub(crate) mod columns;
 mod dssat;
-mod table;
+pub(crate) mod table;
 
 use std::{collections::BTreeMap, path::Path};
 
@@ -18,14 +18,19 @@ const FILE_LIMIT_MIB: u64 = 256;
 
 // Values go by the names that a scene has for them, and are in its units.
 pub const BOTTOM: &str = "bottom_m";
-const WILTING_POINT: &str = "wilting_point";
-const FIELD_CAPACITY: &str = "field_capacity";
-const SATURATION: &str = "saturation";
+pub const WILTING_POINT: &str = "wilting_point";
+pub const FIELD_CAPACITY: &str = "field_capacity";
+pub const SATURATION: &str = "saturation";
 pub const BULK_DENSITY: &str = "bulk_density_g_cm3";
 pub const CARBON: &str = "organic_carbon_percent";
 pub const ROOT_PREFERENCE: &str = "root_preference";
 pub const CURVE_NUMBER: &str = "runoff_curve_number";
 const REQUIRED: [&str; 4] = [BOTTOM, WILTING_POINT, FIELD_CAPACITY, SATURATION];
+/// A table that lacks some of those may have these two.
+pub const SAND: &str = "sand_percent";
+pub const CLAY: &str = "clay_percent";
+/// Van Bemmelen's factor.
+pub const CARBON_IN_ORGANIC_MATTER: f64 = 0.58;
 
 /// This and all below it mark a value that was not measured.
 const MISSING: f64 = -99.0;
@@ -39,7 +44,7 @@ pub struct Row {
 #[derive(Default)]
 pub struct Profile {
     pub surface: Row,
-    /// At least one, each with the required values.
+    /// At least one, each with the required values, or with its bottom, sand and clay.
     pub layers: Vec<Row>,
     /// What the file calls each value.
     pub headings: BTreeMap<&'static str, String>,

@@ -8,7 +8,8 @@ use std::{
 use crownshy_base::error::{Error, Result, excerpt};
 
 use super::{
-    BOTTOM, CARBON, FIELD_CAPACITY, MISSING, Profile, REQUIRED, Row, SATURATION, choose,
+    BOTTOM, CARBON, CARBON_IN_ORGANIC_MATTER, CLAY, FIELD_CAPACITY, MISSING, Profile, REQUIRED, Row, SAND,
+    SATURATION, choose,
     columns::{Meaning, Measure, ORGANIC_MATTER, THICKNESS, TOP},
 };
 use crate::{
@@ -21,14 +22,16 @@ use crate::{
 const IDS: [&str; 7] = ["profile", "profile id", "pedon", "soil id", "soil name", "soil", "site"];
 /// Columns of numbers that are only labels.
 const LABELS: [&str; 6] = ["layer", "horizon", "no", "number", "id", "sample"];
-/// Van Bemmelen's factor.
-const CARBON_IN_ORGANIC_MATTER: f64 = 0.58;
 /// Layers that are this close meet.
 const GAP_M: f64 = 0.011;
 
 fn score(cells: &[&str]) -> usize {
     let meanings = cells.iter().filter_map(|cell| Meaning::of(&Heading::new(cell)));
     BTreeSet::from_iter(meanings.map(|meaning| meaning.field)).len()
+}
+
+fn required(has: impl Fn(&str) -> bool) -> &'static [&'static str] {
+    if has(SAND) && has(CLAY) { &[BOTTOM, SAND, CLAY] } else { &REQUIRED }
 }
 
 /// The index of the column for each value that has one.
@@ -53,11 +56,14 @@ fn columns(table: &Table) -> Result<Columns> {
             columns.remove(spare);
         }
     }
+    if REQUIRED[1..].iter().all(|field| columns.contains_key(field)) {
+        columns.retain(|field, _| ![SAND, CLAY].contains(field));
+    }
     let is_there =
         |field: &&str| columns.contains_key(field) || *field == BOTTOM && columns.contains_key(THICKNESS);
-    match REQUIRED.into_iter().find(|field| !is_there(field)) {
+    match required(|field| columns.contains_key(field)).iter().copied().find(|field| !is_there(field)) {
         Some(field) => Err(table.refuse(format!(
-            "no column gives {field}. A soil is a DSSAT .SOL file, or a table with a row for each layer and the columns {}. This has {}",
+            "no column gives {field}. A soil is a DSSAT .SOL file, or a table with a row for each layer and the columns {}, or with sand and clay for the last three. This has {}",
             REQUIRED.join(", "),
             table.names()
         ))),
@@ -66,7 +72,7 @@ fn columns(table: &Table) -> Result<Columns> {
 }
 
 /// A cell's numbers, and any unit after them: `0-15 cm`, or `27%`.
-fn split_unit(cell: &str) -> (&str, &str) {
+pub(crate) fn split_unit(cell: &str) -> (&str, &str) {
     let end = cell.rfind(|c: char| c.is_ascii_digit()).map_or(cell.len(), |last| last + 1);
     match cell[end..].trim() {
         "." => (cell, ""),
@@ -75,7 +81,7 @@ fn split_unit(cell: &str) -> (&str, &str) {
 }
 
 /// The top, if the text is a span of depths, and the rest.
-fn split_span(text: &str) -> (Option<&str>, &str) {
+pub(crate) fn split_span(text: &str) -> (Option<&str>, &str) {
     let span = ["-", "–", "—", " to "].iter().find_map(|dash| text.split_once(dash));
     match span.filter(|(top, _)| number(top.trim(), "").is_ok()) {
         Some((top, bottom)) => (Some(top.trim()), bottom.trim()),
@@ -202,7 +208,7 @@ fn stack(path: &Path, profile: &mut Profile) -> Result<()> {
             profile.headings.insert(field, heading);
         }
     }
-    let mut above_m = 0.0;
+    let (required, mut above_m) = (required(|field| profile.headings.contains_key(field)), 0.0);
     for Row { line, values } in &mut profile.layers {
         if let Some(thickness_m) = values.remove(THICKNESS) {
             values.insert(BOTTOM, rounded(above_m + thickness_m));
@@ -210,7 +216,7 @@ fn stack(path: &Path, profile: &mut Profile) -> Result<()> {
         if let Some(percent) = values.remove(ORGANIC_MATTER) {
             values.insert(CARBON, rounded(CARBON_IN_ORGANIC_MATTER * percent));
         }
-        if let Some(field) = REQUIRED.iter().find(|field| !values.contains_key(*field)) {
+        if let Some(field) = required.iter().find(|field| !values.contains_key(*field)) {
             let problem = format!("the layer has no number for {}", profile.headings[field]);
             return Err(Error::at_line(path, *line, problem));
         }
@@ -228,7 +234,9 @@ pub(super) fn read(path: &Path, bytes: &[u8], wanted: Option<&str>) -> Result<Pr
     // Beside the layers, a workbook may have a sheet of notes or of weather.
     let known = |table: &Table| {
         let fields = table.headings.iter().filter_map(|heading| Some(Meaning::of(heading)?.field));
-        BTreeSet::from_iter(fields.filter(|field| REQUIRED[1..].contains(field))).len()
+        let fields = BTreeSet::from_iter(fields);
+        let waters = REQUIRED[1..].iter().filter(|field| fields.contains(*field)).count();
+        (waters, waters < 3 && fields.contains(SAND) && fields.contains(CLAY))
     };
     let most = tables.iter().map(known).max();
     tables.retain(|table| Some(known(table)) == most);

@@ -2,7 +2,7 @@
 
 use super::spelling::words;
 
-const DAY_S: f64 = 86_400.0;
+pub(crate) const DAY_S: f64 = 86_400.0;
 const HOUR_S: f64 = 3600.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,10 +45,10 @@ const ENERGIES_MJ: Spellings = &[
 const POWERS_MJ_S: Spellings = &[("w watt watts", 1e-6), ("kw", 1e-3)];
 const DEPTHS_MM: Spellings = &[
     ("mm millimeters millimetres kgm2 lm2", 1.0),
-    ("01mm", 0.1),
+    ("01mm m3ha m3ha1", 0.1),
     ("cm", 10.0),
     ("m", 1000.0),
-    ("in inch inches", 25.4),
+    ("in inch inches acinac acreinacre acreinchesacre", 25.4),
 ];
 const PERIODS_S: Spellings = &[("day day1 d d1", DAY_S), ("hour hr hr1 h h1", HOUR_S), ("s s1", 1.0)];
 const HUMIDITIES_PERCENT: Spellings = &[("percent pct percentrh", 1.0), ("01 fraction frac ratio", 100.0)];
@@ -75,12 +75,12 @@ const DURATIONS_H: Spellings = &[
     ("s sec seconds", 1.0 / HOUR_S),
 ];
 const MASSES_G_M2: Spellings = &[
-    ("gm2 gsqm", 1.0),
+    ("gm2 gsqm gnm2", 1.0),
     ("kgm2", 1000.0),
-    ("kgha kgha1", 0.1),
+    ("kgha kgha1 kgnha kgnha1", 0.1),
     ("dtha dtha1 qha qha1", 10.0),
     ("tha tha1 tonnesha tonneha mgha mgha1", 100.0),
-    ("lbac lbac1 lbsac lbacre lbsacre", 0.112_085_116),
+    ("lbac lbac1 lbsac lbacre lbsacre lbnac lbsnac lbnacre lbsnacre", 0.112_085_116),
 ];
 const LENGTHS_M: Spellings =
     &[("m meters metres", 1.0), ("cm", 0.01), ("mm", 0.001), ("in inch inches", 0.0254), ("ft feet", 0.3048)];
@@ -113,7 +113,7 @@ impl Dimension {
         match self {
             Self::Temperature => "°C, °F or K",
             Self::Sunlight => "MJ/m2, kJ/m2, J/m2, J/cm2, kWh/m2, Wh/m2, W/m2 or langleys",
-            Self::Rain => "mm, cm, m, in or kg/m2",
+            Self::Rain => "mm, cm, m, in, kg/m2 or m3/ha",
             Self::Humidity => "%, or fraction",
             Self::Pressure => "kPa, hPa, mbar, Pa or mmHg",
             Self::Speed => "m/s, km/h, km/d, mph or knots",

@@ -42,7 +42,7 @@ use crate::decoding;
 
 const FILE_LIMIT_MIB: u64 = 64;
 /// With these, a saved run can be made longer.
-const SPARE_DAYS: usize = 7500;
+const SPARE_DAYS: usize = 36_600;
 
 /// What a scene asks of a weather file.
 pub struct Request<'a> {

@@ -24,9 +24,12 @@ pub(super) fn all() -> Vec<DailyOutput> {
         weather(Variable::Tmin, |day| day.tmin_c).plotted(&WEATHER, "low, °C", Usual),
         weather(Variable::Tmax, |day| day.tmax_c).plotted(&WEATHER, "high, °C", Leading),
         weather(Variable::Srad, |day| day.srad_mj_m2).plotted(&WEATHER, "sun, MJ/m²", Usual),
-        daily("thermal_time_cd", "°Cd", "Since sowing, of the first planting's median plant.", |day| {
-            day.thermal_time_cd
-        }),
+        daily(
+            "thermal_time_cd",
+            "°Cd",
+            "Since sowing, of the median plant of the first planting that is in the field.",
+            |day| day.thermal_time_cd,
+        ),
         daily(
             "stage",
             "",
@@ -41,19 +44,17 @@ pub(super) fn all() -> Vec<DailyOutput> {
         .observed(0, AreaRatio, 20.0, &[("lai leafareaindex laid", "m2/m2")], ("leaf.lai lai", "m2/m2"))
         .summarised(Last)
         .summarised(Peak),
-        daily("height_m", "m", "The mean height of the plants that have not been pulled up.", |day| {
-            day.height_m
-        })
-        .plotted(&HEIGHT, "height", Usual)
-        .observed(
-            7,
-            Length,
-            20.0,
-            &[("height plantheight canopyheight cropheight", ""), ("chtd", "m")],
-            ("leaf.height structure.height height", "mm"),
-        )
-        .summarised(Last)
-        .summarised(Peak),
+        daily("height_m", "m", "The mean height of the plants that are in the field.", |day| day.height_m)
+            .plotted(&HEIGHT, "height", Usual)
+            .observed(
+                7,
+                Length,
+                20.0,
+                &[("height plantheight canopyheight cropheight", ""), ("chtd", "m")],
+                ("leaf.height structure.height height", "mm"),
+            )
+            .summarised(Last)
+            .summarised(Peak),
         daily("main_stem_nodes", "", "Their mean number of nodes, counted as in the V stage.", |day| {
             day.main_stem_nodes
         })

@@ -2,11 +2,16 @@
 
 use bevy_ecs::system::{Commands, Query, Res, ResMut};
 use crownshy_config::{
-    Event,
-    events::{Part, Standing},
+    Event, Species,
+    events::{Cut, Part, Standing},
 };
 
-use super::shed::{despawn, drop_meristems};
+use super::{
+    Soil,
+    residues::Remains,
+    rules::Due,
+    shed::{despawn, drop_meristems},
+};
 use crate::{
     giving_way::Solver,
     physiology::regrowth::{grow_on_from, regrow},
@@ -14,7 +19,7 @@ use crate::{
         Ageing, Anatomy, Biomass, Clock, Each, Expansion, Form, Identity, Meristems, Organs, Plant, Plants,
         Pools, Structure, subtrees,
     },
-    process::{Phase, Process, Record, Season},
+    process::{PerScene, Phase, Process, Record, Season},
 };
 
 pub(super) fn process() -> Process {
@@ -24,19 +29,18 @@ pub(super) fn process() -> Process {
 type Cuttable<'a> = (&'a Plant, Option<&'a Organs>, &'a mut Clock, &'a mut Pools, &'a mut Meristems);
 
 pub(super) fn make_cuts(
-    mut commands: Commands,
+    (mut commands, due, mut soil): (Commands, Res<Due>, PerScene<Soil>),
     (season, order, mut solver, mut record): (Res<Season>, Res<Plants>, ResMut<Solver>, ResMut<Record>),
     mut plants: Query<Cuttable>,
     (structure, mut all_organs): (Structure, Query<(&mut Biomass, &Ageing, &mut Form, &mut Expansion)>),
 ) {
-    let events: Vec<_> =
-        season.plan.settings.events.iter().enumerate().filter(|event| event.1.is_on(season.day)).collect();
-    let mut was_found = vec![false; events.len()];
+    let events = Vec::from_iter(due.events(&season.plan).filter(|event| event.1.action.cut().is_some()));
+    let mut findings = vec![Finding::NoPlant; events.len()];
     for &entity in order.0.iter().filter(|_| !events.is_empty()) {
         let (plant, organs, mut clock, mut pools, mut meristems) = plants.one_mut(entity);
         // Each cut finds the plant as the last has left it.
         let (mut organs, mut anatomy) = (Organs::of(organs).to_vec(), Anatomy::default());
-        for ((_, event), was_found) in events.iter().zip(&mut was_found) {
+        for ((_, event), finding) in events.iter().zip(&mut findings) {
             let Some(operation) = event.action.cut_of(plant.index, plant.planting) else { continue };
             anatomy.update(&organs, &structure);
             let (identities, parents, states) = (&anatomy.organs, &anatomy.parents, all_organs.each(&organs));
@@ -59,12 +63,15 @@ pub(super) fn make_cuts(
                 }
             };
             let parts: Vec<Part> = (0..organs.len()).map(part).collect();
-            let standing = Standing { base_m: plant.position_m, parts: &parts, day: season.day };
+            let is_leaf_crop = plant.species.is_leaf_crop();
+            let standing =
+                Standing { base_m: plant.position_m, parts: &parts, day: season.day, is_leaf_crop };
             let taken = operation.takes(&standing);
             if taken.is_empty() {
+                *finding = (*finding).max(if parts.is_empty() { Finding::NoPlant } else { Finding::Nothing });
                 continue;
             }
-            *was_found = true;
+            *finding = Finding::Something;
 
             let mut cut = subtrees(parents, &taken);
             let stubs = standing.stubs(&cut, &operation.planes());
@@ -72,13 +79,29 @@ pub(super) fn make_cuts(
             for &(stub, kept_share) in &stubs {
                 cut_shares[stub] -= f64::from(kept_share);
             }
-            let cut_g = drop_as_litter(states.iter().map(|state| state.0), &cut_shares, &mut pools);
+            let piece = |((part, state), share): ((&Part, &(&Biomass, _, _, _)), f64)| Piece {
+                dry_g: part.mass_g,
+                seed_g: state.0.seed_g(),
+                share,
+                depths_m: part.kind.lives_below_ground().then(|| {
+                    let ends_m = part.body.map(|body| [body.pose.position, body.tip()]);
+                    ends_m.unwrap_or([plant.position_m; 2]).map(|end_m| (plant.position_m.y - end_m.y).into())
+                }),
+            };
+            let pieces = Vec::from_iter(parts.iter().zip(&states).zip(cut_shares).map(piece));
+            let cut_g =
+                part_with(pieces, (operation, &plant.species, taken[0] == 0), &mut pools, |remains| {
+                    soil.receive(&season, remains);
+                });
             if operation.is_harvest() {
-                pools.harvest.fruits += taken.len() as u32;
+                let Species { stem, fruits, .. } = &*plant.species;
+                pools.harvest.fruits +=
+                    taken.iter().filter(|&&index| parts[index].kind.is_harvested()).count() as u32;
                 pools.harvest.dry_g += cut_g;
-                pools.harvest.fresh_g += cut_g * f64::from(plant.species.fruits.fresh_factor);
-                for mass in taken.iter().map(|&index| states[index].0).filter(|mass| mass.filled_g > 0.0) {
-                    pools.harvest.season_seed_g += mass.filled_g;
+                pools.harvest.fresh_g +=
+                    cut_g * f64::from(if is_leaf_crop { stem.fresh_factor } else { fruits.fresh_factor });
+                for mass in taken.iter().map(|&index| states[index].0).filter(|mass| mass.seed_g() > 0.0) {
+                    pools.harvest.season_seed_g += mass.seed_g();
                     pools.harvest.season_seeds += mass.seeds;
                 }
             }
@@ -93,15 +116,14 @@ pub(super) fn make_cuts(
             }
             if taken[0] == 0 {
                 meristems.apices.clear();
-                pools.litter_g += std::mem::take(&mut pools.reserve_g) + std::mem::take(&mut pools.root_g);
                 (clock.is_removed, clock.has_ended) = (true, true);
             }
             despawn(&mut commands, &organs, &cut);
             organs = organs.into_iter().zip(cut).filter(|organ| !organ.1).map(|organ| organ.0).collect();
         }
     }
-    for (&event, was_found) in events.iter().zip(was_found) {
-        warn_if_in_vain(event, (season.day, was_found), &mut record.warnings);
+    for (&event, finding) in events.iter().zip(findings) {
+        warn_if_in_vain(event, (&season, finding), &mut record.warnings);
     }
 }
 
@@ -116,33 +138,76 @@ fn shorten((mass, form, expansion): (&mut Biomass, &mut Form, &mut Expansion), k
     }
 }
 
-/// Returns the mass that is cut.
-fn drop_as_litter<'a>(
-    masses: impl Iterator<Item = &'a Biomass>,
-    cut_shares: &[f64],
+/// A part of a plant, of which a share is cut off.
+#[derive(Clone, Copy)]
+struct Piece {
+    dry_g: f64,
+    seed_g: f64,
+    share: f64,
+    /// `None` above the ground.
+    depths_m: Option<[f64; 2]>,
+}
+
+/// What is cut takes its share of the plant's nitrogen, off the field or into the soil. Returns its mass.
+fn part_with(
+    mut pieces: Vec<Piece>,
+    (operation, species, is_whole_plant): (&dyn Cut, &Species, bool),
     pools: &mut Pools,
+    mut leave: impl FnMut(Remains),
 ) -> f64 {
-    // Of all its organs and of those that are cut: the mass, and the seeds in it.
-    let mut sums_g = [[0.0; 2]; 2];
-    for (mass, &cut_share) in masses.zip(cut_shares) {
-        for (sum_g, share) in sums_g.iter_mut().zip([1.0, cut_share]) {
-            *sum_g = [sum_g[0] + share * mass.total_g(), sum_g[1] + share * mass.seed_g()];
-        }
+    let sum_g =
+        |pieces: &[Piece], of: fn(&Piece) -> f64| pieces.iter().map(of).sum::<f64>().max(f64::MIN_POSITIVE);
+    let reserve_share = if operation.is_harvest() && species.is_leaf_crop() {
+        sum_g(&pieces, |piece| piece.share * piece.dry_g)
+            / sum_g(&pieces, |piece| if piece.depths_m.is_none() { piece.dry_g } else { 0.0 })
+    } else {
+        is_whole_plant.into()
+    };
+    for (pool_g, share, depths_m) in [
+        (&mut pools.reserve_g, reserve_share, None),
+        (&mut pools.root_g, is_whole_plant.into(), Some([0.0; 2])),
+    ] {
+        pieces.push(Piece { dry_g: *pool_g, seed_g: 0.0, share, depths_m });
+        *pool_g -= share * *pool_g;
     }
-    let ([all_g, all_seed_g], [cut_g, cut_seed_g]) = sums_g.into();
-    let share = |part_g: f64, whole_g: f64| if part_g < whole_g { part_g / whole_g } else { 1.0 };
-    pools.nitrogen.lose(share(cut_g - cut_seed_g, all_g - all_seed_g), share(cut_seed_g, all_seed_g));
+    let (held, mut cut_g) = (pools.nitrogen, 0.0);
+    let (body_g, seeds_g) =
+        (sum_g(&pieces, |piece| piece.dry_g - piece.seed_g), sum_g(&pieces, |piece| piece.seed_g));
+    for Piece { dry_g, seed_g, share, depths_m } in pieces.into_iter().filter(|piece| piece.share > 0.0) {
+        let nitrogen_g = pools.nitrogen.give_up(
+            held.body_g * (share * (dry_g - seed_g) / body_g),
+            held.seed_g * (share * seed_g / seeds_g),
+        );
+        let left_share = if depths_m.is_some() { 1.0 } else { 1.0 - operation.removed_share() };
+        pools.nitrogen.removed_g += (1.0 - left_share) * nitrogen_g;
+        leave(Remains { dry_g: left_share * share * dry_g, nitrogen_g: left_share * nitrogen_g, depths_m });
+        cut_g += share * dry_g;
+    }
     pools.litter_g += cut_g;
     cut_g
 }
 
-/// A rule that repeats is in vain until one of its days finds something.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Finding {
+    NoPlant,
+    Nothing,
+    Something,
+}
+
+/// Work that is repeated within a season is in vain until one of its days finds something.
 fn warn_if_in_vain(
     (index, event): (usize, &Event),
-    (day, was_found): (u32, bool),
+    (season, finding): (&Season, Finding),
     warnings: &mut Vec<String>,
 ) {
     let Some(operation) = event.action.cut().filter(|operation| !operation.uproots()) else { return };
+    let (day, was_found) = (season.day, finding == Finding::Something);
+    if event.when.is_some() || event.every_years.is_some() {
+        let is_in_vain = finding == Finding::Nothing && event.every_days.is_none();
+        let warning =
+            || format!("events.{index} found nothing to {} on {}", event.action.verb(), season.date());
+        return warnings.extend(is_in_vain.then(warning));
+    }
     let warning = match operation.missed().filter(|_| event.every_days.is_none()) {
         Some(missed) => format!("on day {day} there was no {missed}"),
         None => format!("events.{index} has found nothing to {}", event.action.verb()),

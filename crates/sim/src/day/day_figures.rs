@@ -5,22 +5,28 @@ use crownshy_config::Ground;
 use crownshy_formats::weather::Variable;
 use crownshy_soil::State;
 
-use crate::process::{DayFigures, LayerFigures, NitrogenFigures, PlantFigures, Season, SoilFigures};
+use crate::process::{
+    DayFigures, LayerFigures, NitrogenFigures, OrganicFigures, PlantFigures, Season, SoilFigures,
+};
 
 impl DayFigures {
-    /// `plants` is not empty, and is in order of planting.
-    pub(super) fn of(plants: &[PlantFigures], season: &Season) -> Self {
+    /// `plants` is not empty, and is in order of planting. `par_mj_m2` is the day's on open ground.
+    pub(super) fn of(plants: &[PlantFigures], season: &Season, par_mj_m2: f64) -> Self {
         let sum = |figure: fn(&PlantFigures) -> f64| plants.iter().map(figure).sum::<f64>();
         let count = |figure: fn(&PlantFigures) -> u32| plants.iter().map(figure).sum::<u32>();
         let per_m2 = |figure| sum(figure) / season.scene.ground_m2;
-        let standing = count(|plant| u32::from(!plant.is_removed));
+        let standing = count(|plant| plant.stands().into());
         let mean = |figure| sum(figure) / f64::from(standing.max(1));
 
-        let mut first_planting: Vec<_> =
-            plants.iter().take_while(|plant| plant.planting == plants[0].planting).collect();
-        if first_planting.iter().any(|plant| !plant.is_removed) {
-            first_planting.retain(|plant| !plant.is_removed);
-        }
+        let kinds: [fn(&PlantFigures) -> bool; 3] =
+            [PlantFigures::stands, |plant| plant.is_removed, |_| true];
+        let of_kind = |is_of_kind: fn(&PlantFigures) -> bool| {
+            let planting = plants.iter().find(|plant| is_of_kind(plant))?.planting;
+            Some(Vec::from_iter(
+                plants.iter().filter(|plant| plant.planting == planting && is_of_kind(plant)),
+            ))
+        };
+        let mut first_planting = kinds.into_iter().find_map(of_kind).unwrap_or_default();
         let behind = |date: Option<NaiveDate>| date.unwrap_or(NaiveDate::MAX);
         first_planting.sort_by_key(|plant| {
             (
@@ -34,8 +40,7 @@ impl DayFigures {
         let (weather, due_g) = (season.weather(), sum(|plant| plant.due_g));
         let leaf_area_m2 = sum(|plant| plant.leaf_area_m2);
         let lost_share = if due_g > 0.0 { 1.0 - sum(|plant| plant.made_g) / due_g } else { 0.0 };
-        let intercepted_share =
-            per_m2(|plant| plant.intercepted_par_mj) / season.daylight().par_mj_m2.max(f64::MIN_POSITIVE);
+        let intercepted_share = per_m2(|plant| plant.intercepted_par_mj) / par_mj_m2.max(f64::MIN_POSITIVE);
         let bearing = count(|plant| plant.lowest_fruit_m.is_some().into());
         Self {
             flower_g_m2: per_m2(|plant| plant.flower_g),
@@ -93,14 +98,15 @@ impl DayFigures {
 }
 
 impl SoilFigures {
-    /// Depth and stress are those of `plants`, and amounts those of `all`.
+    /// Depth, stress and harvests are those of `plants`, and other amounts those of `all`.
     pub(super) fn of(ground: &Ground, state: &State, plants: &[PlantFigures], all: &[PlantFigures]) -> Self {
-        let standing = || plants.iter().filter(|plant| !plant.is_removed);
+        let standing = || plants.iter().filter(|plant| plant.stands());
         let mean = |figure: fn(&PlantFigures) -> f64| {
             standing().map(figure).sum::<f64>() / standing().count().max(1) as f64
         };
         let per_m2 = |figure: fn(&PlantFigures) -> f64| all.iter().map(figure).sum::<f64>() / ground.area_m2;
         let (flows, nitrogen_limits) = (state.flows, ground.soil.nitrogen_limits);
+        let residue_nitrogen_g_m2 = state.organic_sum(|own| own.residue_nitrogen_g_m2);
         let layers = ground.profile.layers.iter().enumerate().map(|(index, layer)| LayerFigures {
             top_m: layer.top_m,
             bottom_m: layer.bottom_m,
@@ -120,13 +126,21 @@ impl SoilFigures {
             water_stress_share: mean(|plant| plant.water_stress_share),
             nitrogen: nitrogen_limits.then(|| NitrogenFigures {
                 soil_g_m2: state.nitrogen_g_m2.iter().sum(),
-                plant_g_m2: per_m2(|plant| plant.nitrogen_g),
+                plant_g_m2: per_m2(|plant| plant.nitrogen_g) + residue_nitrogen_g_m2,
                 seed_g_m2: per_m2(|plant| plant.seed_nitrogen_g),
                 added_g_m2: flows.nitrogen_added_g_m2,
                 lost_g_m2: flows.nitrogen_lost_g_m2,
                 stress_share: mean(|plant| plant.nitrogen_stress_share),
             }),
-            layers: layers.collect(),
+            organic: nitrogen_limits.then(|| OrganicFigures {
+                fertiliser_g_m2: flows.fertiliser_g_m2,
+                removed_nitrogen_g_m2: plants.iter().map(|plant| plant.removed_nitrogen_g).sum::<f64>()
+                    / ground.area_m2,
+                residue_nitrogen_g_m2,
+                residue_carbon_g_m2: state.organic_sum(|own| own.residue_carbon_g_m2),
+                humus_carbon_g_m2: state.humus_carbon_g_m2(&ground.profile),
+            }),
+            layers: if plants.len() == all.len() { layers.collect() } else { Vec::new() },
         }
     }
 }

@@ -60,17 +60,19 @@ type Breather<'a> = (&'a Plant, &'a Clock, &'a CarbonBalance);
 fn greens(
     ((plant, clock, carbon), anatomy): (Breather, &Anatomy),
     all_organs: &Query<(&Ageing, &Lighting)>,
-    day: u32,
+    season: &Season,
 ) -> Option<(Vec<Green>, Vec<usize>)> {
-    let (species, days) = (&plant.species, day.saturating_sub(plant.sowing_day));
+    let (species, days) = (&plant.species, season.day.saturating_sub(plant.sowing_day));
     if clock.has_ended || clock.is_dormant() || is_checked(species, plant.transplant_age_days, days) {
         return None;
     }
+    let unchilled_share = photosynthesis::unchilled_share(species, season.weather().tmin_c);
     let (mut greens, mut indices) = (Vec::with_capacity(anatomy.organs.len()), Vec::new());
     for (index, (organ, (ageing, lighting))) in
         anatomy.organs.iter().zip(all_organs.each(&anatomy.entities)).enumerate()
     {
-        let active_share = photosynthesis::active_share(species, organ, ageing, &carbon.stress);
+        let active_share =
+            unchilled_share * photosynthesis::active_share(species, organ, ageing, &carbon.stress);
         if active_share > 0.0
             && let Some(KeptTransfer { transfer, area_m2, .. }) = lighting.transfer
         {
@@ -96,9 +98,8 @@ fn open_stomata(
     let of_stand = |stand: &Stand| {
         let (mut members, mut all_greens, mut numbers) = (Vec::new(), Vec::new(), Vec::new());
         for (place, &planting) in stand.plantings.iter().enumerate() {
-            let of_plant = |&plant: &Breather| {
-                greens((plant, &anatomies[plant.0.index as usize]), &all_organs, season.day)
-            };
+            let of_plant =
+                |&plant: &Breather| greens((plant, &anatomies[plant.0.index as usize]), &all_organs, &season);
             let found: Vec<_> = by_planting[planting].par_iter().with_min_len(8).map(of_plant).collect();
             all_greens.reserve(found.iter().flatten().map(|own| own.0.len()).sum());
             for ((plant, ..), found) in by_planting[planting].iter().zip(found) {

@@ -152,6 +152,8 @@ pub(super) fn take_figures(
             transpiration_kg: carbon.transpiration_kg,
             frost_date: clock.frost_date,
             is_removed: clock.is_removed,
+            is_leaf_crop: plant.species.is_leaf_crop(),
+            is_sown: season.day >= plant.sowing_day,
             flowering_date: clock.flowering_date,
             maturity_date: clock.maturity_date,
             main_stem_nodes: nodes(plant, top_unrolled_rank.unwrap_or(0)),
@@ -161,6 +163,7 @@ pub(super) fn take_figures(
             root_g: figures.root_g + pools.root_g,
             nitrogen_g: pools.nitrogen.total_g(),
             seed_nitrogen_g: pools.nitrogen.seed_g,
+            removed_nitrogen_g: pools.nitrogen.removed_g,
             water_stress_share: carbon.stress.turgor_loss_share,
             nitrogen_stress_share: carbon.stress.nitrogen_deficit_share,
             waits_for: waiting::cause(
@@ -190,6 +193,7 @@ pub(super) fn take_figures(
         }
     };
     record.plants = order.par_iter().zip(anatomies).with_min_len(16).map(of_plant).collect();
+    let par_mj_m2 = season.daylight().par_mj_m2;
     let of = |plants: &[PlantFigures], all: &[PlantFigures]| DayFigures {
         soil: season
             .plan
@@ -198,7 +202,7 @@ pub(super) fn take_figures(
             .zip(soil.0.as_ref())
             .map(|(ground, state)| SoilFigures::of(ground, state, plants, all)),
         ground_light_share: ground_light.0,
-        ..DayFigures::of(plants, &season)
+        ..DayFigures::of(plants, &season, par_mj_m2)
     };
     record.scene = of(&record.plants, &record.plants);
     if season.scene.crops.len() > 1 {

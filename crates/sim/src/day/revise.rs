@@ -30,6 +30,7 @@ fn late_change(season: Res<Season>, order: Res<Plants>, plants: Query<(&Plant, &
     revised.retain(|(plant, clock)| {
         day > plant.sowing_day
             && !clock.is_removed
+            && season.plan.settings.plantings[plant.planting].every_years.is_none()
             && !Arc::ptr_eq(&plant.species, &crops[plant.planting].species)
     });
     revised.chunk_by(|a, b| a.0.planting == b.0.planting).find_map(|plants| {

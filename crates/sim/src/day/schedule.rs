@@ -8,8 +8,8 @@ use bevy_ecs::{
 };
 
 use super::{
-    StopReason, assimilate, branches, commit, cut, develop, gas_exchange, give_way, light, limits, record,
-    revise, shape, shed, timings::lap, uptake, weather,
+    StopReason, assimilate, branches, commit, cut, develop, gas_exchange, give_way, later_sowings, light,
+    limits, ranks, record, residues, revise, rules, shape, shed, timings::lap, uptake, weather,
 };
 use crate::process::{Phase, Processes};
 
@@ -17,13 +17,16 @@ use crate::process::{Phase, Processes};
 /// `OrganTypes` and `Clock`, and an organ's `Identity` and structure. The comments say what each phase writes.
 pub(crate) static BUILT_IN: LazyLock<Processes> = LazyLock::new(|| {
     Processes::new(vec![
-        // Prepare: `StopReason`, `Season`, `OrganTypes`, and all that follows from a changed parameter.
+        // Prepare: `StopReason`, `Season`, `OrganTypes`, all that follows from a changed parameter, the plants that are
+        // sown anew, and the events that are `Due`.
         limits::process(),
         revise::process(),
+        later_sowings::process(),
+        rules::process(),
         // Develop: the day, `Clock`, `Meristems` and an ear's seeds in `Biomass`. It spawns organs.
         weather::process(),
         develop::process(),
-        // Shed: `CarbonBalance`, `Ageing`, `Biomass`, `Pools` and `Meristems`. It despawns organs.
+        // Shed: `CarbonBalance`, `Ageing`, `Biomass`, `Pools`, `Meristems` and the residues in `Soil`. It despawns organs.
         shed::process(),
         branches::process(),
         shed::abscission(),
@@ -39,9 +42,11 @@ pub(crate) static BUILT_IN: LazyLock<Processes> = LazyLock::new(|| {
         shape::process(),
         // GiveWay: `Solver`, and from it `Form`, `Placement`, `Contact`, `ContactCounts`, `Encounters` and `Offer`.
         give_way::process(),
-        // Commit: `Biomass`, `Expansion`, `Ageing`, `CarbonBalance` and `Pools`. It despawns organs.
+        // Commit: `Biomass`, `Expansion`, `Ageing`, `CarbonBalance`, `Pools` and the residues in `Soil`. It despawns organs.
         commit::process(),
+        ranks::process(),
         cut::process(),
+        residues::process(),
         give_way::after_cuts(),
         // Record: `Record`.
         record::process(),

@@ -6,6 +6,7 @@ use bevy_ecs::{
     system::{Commands, Query, Res},
 };
 
+use super::{Soil, residues::Remains};
 use crate::{
     physiology::{
         organ_types::OrganTypes,
@@ -16,7 +17,7 @@ use crate::{
         Ageing, Bears, Biomass, CarbonBalance, Clock, Expansion, Field, Form, Identity, Lighting, Meristems,
         Plant, Pools,
     },
-    process::{Phase, Process, Season},
+    process::{PerScene, Phase, Process, Season},
 };
 
 pub(super) fn process() -> Process {
@@ -124,7 +125,7 @@ pub(super) fn doom_stressed_leaves(
 type Shedder<'a> = (Living<'a>, &'a Meristems, &'a mut Pools);
 
 pub(super) fn drop_dead_organs(
-    (mut commands, season, mut field): (Commands, Res<Season>, Field),
+    (mut commands, season, mut field, mut soil): (Commands, Res<Season>, Field, PerScene<Soil>),
     mut plants: Query<(Entity, Shedder)>,
     mut all_organs: Query<(Entity, &Expansion, Has<Bears>, &mut Biomass, &mut Ageing)>,
 ) {
@@ -136,7 +137,8 @@ pub(super) fn drop_dead_organs(
         field.map(&mut plants, all_organs, |((plant, types, clock), meristems, pools), anatomy, organs| {
             let (pools, newest_node_cd) = (pools.into_inner(), meristems.newest_node_cd);
             let senescence = Senescence { species: &plant.species, clock, newest_node_cd, day, tmin_c };
-            let (mut falls, mut all_seed_g, mut fallen_seed_g) = (vec![false; organs.len()], 0.0, 0.0);
+            let (mut falls, mut dry_g, mut all_seed_g, mut fallen_seed_g) =
+                (vec![false; organs.len()], 0.0, 0.0, 0.0);
             for (index, (organ, (expansion, bears, mass, ageing))) in
                 anatomy.organs.iter().zip(organs).enumerate()
             {
@@ -152,15 +154,18 @@ pub(super) fn drop_dead_organs(
                 all_seed_g += mass.seed_g();
                 if falls[index] {
                     pools.litter_g += mass.total_g();
+                    dry_g += mass.total_g();
                     fallen_seed_g += mass.seed_g();
                 }
             }
-            if fallen_seed_g > 0.0 {
-                pools.nitrogen.lose(0.0, fallen_seed_g / all_seed_g);
-            }
-            falls
+            let nitrogen_g = pools.nitrogen.give_up(
+                plant.species.nitrogen.dead_share * (dry_g - fallen_seed_g),
+                pools.nitrogen.seed_g * fallen_seed_g / f64::max(all_seed_g, f64::MIN_POSITIVE),
+            );
+            (falls, Remains { dry_g, nitrogen_g, depths_m: None })
         });
-    for (anatomy, falls) in field.plants().1.iter().zip(falls) {
+    for (anatomy, (falls, remains)) in field.plants().1.iter().zip(falls) {
+        soil.receive(&season, remains);
         despawn(&mut commands, &anatomy.entities, &falls);
     }
 }

@@ -13,7 +13,12 @@ use bevy_ecs::{
 };
 use crownshy_config::Scene;
 
-use super::{limits::ORGANS_PER_RUN_LIMIT, rebuild_solver, record, sowing::sow_on_day, uptake::Soil};
+use super::{
+    limits::ORGANS_PER_RUN_LIMIT,
+    rebuild_solver, record,
+    sowing::{sow_on_day, sown_on},
+    uptake::Soil,
+};
 use crate::{
     physiology::organ_types::OrganTypes,
     plant::{
@@ -123,7 +128,8 @@ impl Snapshot {
         let is_whole = |plant: &PlantSnapshot| {
             let has = |id: OrganId| plant.organs.binary_search_by_key(&id, |organ| organ.identity.id).is_ok();
             let Meristems { apices, flower_buds, .. } = &plant.meristems;
-            plant.organs.is_sorted_by(|a, b| a.identity.id < b.identity.id)
+            plant.clock.sown_day.is_none_or(|day| (1..=self.day).contains(&day))
+                && plant.organs.is_sorted_by(|a, b| a.identity.id < b.identity.id)
                 && plant.organs.iter().all(|OrganSnapshot { identity, parent, .. }| {
                     identity.id < self.next_id
                         && parent.is_none_or(|parent| parent < identity.id && has(parent))
@@ -146,12 +152,16 @@ impl Snapshot {
         let (mut world, mut types_of) = (sow_on_day(scene, self.day, &self.processes), HashMap::new());
         for (snapshot, plant) in self.plants.iter().zip(world.resource::<Plants>().0.clone()) {
             let mut entity = world.entity_mut(plant);
-            let (&Plant { planting, sowing_day, .. }, clock, meristems) =
+            let (first @ &Plant { planting, sowing_day, .. }, clock, meristems) =
                 entity.components::<(&Plant, &Clock, &Meristems)>();
             // A seed that is not yet sown starts from the parameters of its day, which an event may have changed.
-            let unsown = (sowing_day > self.day).then(|| (clock.clone(), meristems.clone()));
+            let Clock { sown_day, is_removed, .. } = snapshot.clock;
+            let is_unsown = sown_day.unwrap_or(sowing_day) > self.day && !is_removed;
+            let unsown = is_unsown.then(|| (clock.clone(), meristems.clone()));
+            let resown = sown_day.map(|day| sown_on(scene, first, day, self.day));
             entity.insert(snapshot.components());
             unsown.into_iter().for_each(|start| _ = entity.insert(start));
+            resown.into_iter().for_each(|plant| _ = entity.insert(plant));
             let mut spawned: Vec<(OrganId, Entity)> = Vec::new();
             for copy @ OrganSnapshot { identity, parent, .. } in &snapshot.organs {
                 let species = &scene.on_day(identity.born_day).crops[planting].species;

@@ -59,14 +59,14 @@ pub(super) fn all() -> Vec<DailyOutput> {
         .plotted(&STRESS, "water", Usual),
         nitrogen("soil_nitrogen_g_m2", "g/m²", "Mineral nitrogen.", |own| own.soil_g_m2)
             .plotted(&NITROGEN, "soil", Usual),
-        nitrogen("plant_nitrogen_g_m2", "g/m²", "The nitrogen in all plants and their litter.", |own| {
+        nitrogen("plant_nitrogen_g_m2", "g/m²", "The nitrogen in all plants, with all that was harvested, and their residues until those mineralise.", |own| {
             own.plant_g_m2
         })
         .plotted(&NITROGEN, "plants", Usual),
         nitrogen(
             "nitrogen_added_g_m2",
             "g/m²",
-            "The day's fertiliser, and what was mineralised, fixed and sown.",
+            "That of the day's fertiliser and rain, what was fixed and sown, and what humus freed less what it took.",
             |own| own.added_g_m2,
         ),
         nitrogen(

@@ -35,31 +35,58 @@ pub(super) fn sow_on_day(plan: &Scene, day: u32, processes: &Processes) -> World
 fn seeds(scene: &Scene, day: u32) -> Vec<impl Bundle + use<>> {
     let mut seeds = Vec::new();
     for (planting, (crop, settings)) in scene.crops.iter().zip(&scene.settings.plantings).enumerate() {
-        let [when_sown, species] =
-            [0, day].map(|day| &scene.on_day(day.max(crop.sowing_day)).crops[planting].species);
-        let types = OrganTypes::new(species, &scene.models);
-        let family = Lineage::new(scene.settings.random_seed).child(Key::Planting, planting as u32);
-        for (number, &position_m) in (0..).zip(&crop.seeds_m) {
-            let lineage = family.child(Key::Plant, number);
-
-            let plant = Plant {
-                index: seeds.len() as u32,
-                planting,
-                species: species.clone(),
-                position_m,
-                lineage,
-                sowing_day: crop.sowing_day,
-                transplant_age_days: settings.transplant_age_days,
-                emergence_cd: emergence_cd(when_sown, settings, lineage.spread(Key::Emergence, 1.0)),
-                north_rad: scene.settings.row_bearing_deg.to_radians(),
-            };
-            seeds.push((seed(plant), types.clone()));
+        let types =
+            OrganTypes::new(&scene.on_day(day.max(crop.sowing_day)).crops[planting].species, &scene.models);
+        let sowing_day = settings.when.is_none().then_some(crop.sowing_day);
+        for number in 0..crop.seeds_m.len() as u32 {
+            let plant = plant(scene, (planting, number, seeds.len() as u32), sowing_day, day);
+            seeds.push((
+                starting_state(&plant),
+                plant,
+                types.clone(),
+                ContactCounts::default(),
+                Pools::default(),
+            ));
         }
     }
     seeds
 }
 
-fn seed(plant: Plant) -> impl Bundle {
+/// The plant that grows in the place of `earlier` from a sowing day, as it is on a later `day`.
+pub(super) fn sown_on(scene: &Scene, earlier: &Plant, sowing_day: u32, day: u32) -> Plant {
+    let before: usize = scene.crops[..earlier.planting].iter().map(|crop| crop.seeds_m.len()).sum();
+    plant(scene, (earlier.planting, earlier.index - before as u32, earlier.index), Some(sowing_day), day)
+}
+
+/// It has a `number` in its planting and an `index` in the scene. Without a `sowing_day` it waits for a rule.
+fn plant(
+    scene: &Scene,
+    (planting, number, index): (usize, u32, u32),
+    sowing_day: Option<u32>,
+    day: u32,
+) -> Plant {
+    let (crop, settings) = (&scene.crops[planting], &scene.settings.plantings[planting]);
+    let first_day = sowing_day.unwrap_or(crop.sowing_day);
+    let [when_sown, species] = [0, day].map(|day| &scene.on_day(day.max(first_day)).crops[planting].species);
+    let family = Lineage::new(scene.settings.random_seed).child(Key::Planting, planting as u32);
+    let lineage = match crop.sowings.turn(first_day) {
+        Some(turn @ 1..) => family.child(Key::Season, turn).child(Key::Plant, number),
+        _ => family.child(Key::Plant, number),
+    };
+    Plant {
+        index,
+        planting,
+        species: species.clone(),
+        position_m: crop.seeds_m[number as usize],
+        lineage,
+        sowing_day: sowing_day.unwrap_or(u32::MAX),
+        transplant_age_days: settings.transplant_age_days,
+        emergence_cd: emergence_cd(when_sown, settings, lineage.spread(Key::Emergence, 1.0)),
+        north_rad: scene.settings.row_bearing_deg.to_radians(),
+    }
+}
+
+pub(super) fn starting_state(plant: &Plant) -> (Clock, CarbonBalance, Meristems) {
     let main_stem = Apex {
         lineage: plant.lineage,
         shoot: None,
@@ -85,6 +112,5 @@ fn seed(plant: Plant) -> impl Bundle {
         ..CarbonBalance::default()
     };
     let meristems = Meristems { apices: vec![main_stem], ..Meristems::default() };
-    let clock = Clock::new(&plant.species);
-    (plant, ContactCounts::default(), clock, Pools::default(), carbon, meristems)
+    (Clock::new(&plant.species), carbon, meristems)
 }

@@ -9,6 +9,8 @@ use glam::Vec3A;
 use super::{
     gas_exchange::Exchanges,
     light::{Backdrop, SoilLight, soil_light_share},
+    residues::Remains,
+    rules::Due,
 };
 use crate::{
     physiology::{nitrogen::Masses, rooting, rooting::Segment, water},
@@ -79,20 +81,15 @@ struct Survey {
     masses: Masses,
 }
 
-/// Also moves what the plant has set aside for roots into its fine roots, and the dead ones to litter.
+/// Also moves what the plant has set aside for roots into its fine roots, and the dead ones to the soil.
 fn survey(
     (plant, organs, clock, meristems): (&Plant, Option<&Organs>, &Clock, &Meristems),
     pools: &mut Pools,
     all_organs: &mut Query<Parts>,
-    (ground, state): (&Ground, &State),
+    (ground, state): (&Ground, &mut State),
 ) -> Survey {
-    let mut masses = Masses {
-        shoot_g: pools.reserve_g,
-        seed_g: 0.0,
-        root_g: pools.root_g,
-        litter_g: pools.litter_g,
-        crop_shoot_g_m2: 0.0,
-    };
+    let mut masses =
+        Masses { shoot_g: pools.reserve_g, seed_g: 0.0, root_g: pools.root_g, crop_shoot_g_m2: 0.0 };
     let (mut roots, mut segments) = (Vec::new(), Vec::new());
     for &entity in Organs::of(organs) {
         let (organ, Form { size, .. }, placement, mass) = all_organs.one(entity);
@@ -116,6 +113,8 @@ fn survey(
         for ((&entity, segment), share) in roots.iter().zip(&mut segments).zip(shares) {
             let dead_g = segment.fine_g * dying_share;
             pools.litter_g += dead_g;
+            let nitrogen_g = pools.nitrogen.give_up(plant.species.nitrogen.dead_share * dead_g, 0.0);
+            Remains { dry_g: dead_g, nitrogen_g, depths_m: Some(segment.depths_m) }.return_to(ground, state);
             segment.fine_g += new_g * share - dead_g;
             all_organs.one_mut(entity).3.filled_g = segment.fine_g;
         }
@@ -131,7 +130,7 @@ fn survey(
 
 pub(super) fn take_water_and_nitrogen(
     (season, order, light, mut soil): (Res<Season>, Res<Plants>, Res<SoilLight>, PerScene<Soil>),
-    mut exchanges: ResMut<Exchanges>,
+    (due, mut exchanges): (Res<Due>, ResMut<Exchanges>),
     mut plants: Query<Rooted>,
     mut all_organs: Query<Parts>,
 ) {
@@ -151,6 +150,9 @@ pub(super) fn take_water_and_nitrogen(
     state.count_roots(surveys.iter().map(|survey| &survey.roots_m_m2[..]));
 
     let mut application = ground.application(season.date());
+    for (_, event) in due.events(&season.plan).filter(|event| event.1.when.is_some()) {
+        application += event.action.application().unwrap_or_default();
+    }
     if let Some(least_share) = ground.soil.irrigate_below_share.filter(|_| is_growing) {
         application.water_mm = application.water_mm.max(state.refill_mm(&ground.profile, least_share));
     }
@@ -213,7 +215,7 @@ fn take_nitrogen(
         let (plant, _, clock, .., mut pools) = plants.one_mut(entity);
         survey.masses.crop_shoot_g_m2 = crop_shoot_g_m2;
         if season.day == plant.sowing_day {
-            let sown_g = Nitrogen::sown_g(&plant.species.nitrogen, pools.supplied_g);
+            let sown_g = Nitrogen::sown_g(&plant.species.nitrogen, pools.supplied_g - pools.litter_g);
             pools.nitrogen.body_g += sown_g;
             state.flows.nitrogen_added_g_m2 += sown_g / ground.area_m2;
         }

@@ -32,7 +32,7 @@ pub(crate) fn advance_clocks(
         }
         if season.day == plant.sowing_day {
             pools.reserve_g = plant.species.assimilation.sown_seed_g;
-            pools.supplied_g = pools.reserve_g;
+            pools.supplied_g += pools.reserve_g;
             clock.raise(&plant.species, plant.emergence_cd, &today, plant.transplant_age_days);
         }
         let is_checked = is_checked(&plant.species, plant.transplant_age_days, season.day - plant.sowing_day);

@@ -16,7 +16,6 @@ pub(crate) struct Masses {
     pub shoot_g: f64,
     pub seed_g: f64,
     pub root_g: f64,
-    pub litter_g: f64,
     pub crop_shoot_g_m2: f64,
 }
 
@@ -30,7 +29,7 @@ impl Masses {
 
 impl Nitrogen {
     pub fn total_g(&self) -> f64 {
-        self.body_g + self.seed_g + self.litter_g
+        self.body_g + self.seed_g + self.removed_g
     }
 
     /// What a plant starts with.
@@ -43,7 +42,7 @@ impl Nitrogen {
             * (need.luxury_factor * masses.critical_g(need) - self.body_g - self.seed_g).max(0.0)
     }
 
-    /// Gives new seeds and litter their nitrogen from the rest, and returns the share that the rest then lacks.
+    /// Gives new seeds their nitrogen from the rest, and returns the share that the rest then lacks.
     pub fn distribute(&mut self, need: &NitrogenUse, masses: &Masses) -> f64 {
         let critical_g = masses.critical_g(need);
         if critical_g == 0.0 {
@@ -51,25 +50,19 @@ impl Nitrogen {
         }
         let fed_share = ((self.body_g + self.seed_g) / critical_g).clamp(need.least_seed_share, 1.0);
         let bound_g = need.dead_share * (masses.shoot_g - masses.seed_g + masses.root_g);
-        let to_litter_g = (need.dead_share * masses.litter_g - self.litter_g).clamp(0.0, self.body_g);
         let seeds_need_g = need.seed_share * masses.seed_g;
-        let to_seeds_g =
-            (fed_share * seeds_need_g - self.seed_g).min(self.body_g - to_litter_g - bound_g).max(0.0);
-        self.body_g = (self.body_g - to_litter_g - to_seeds_g).max(0.0);
+        let to_seeds_g = (fed_share * seeds_need_g - self.seed_g).min(self.body_g - bound_g).max(0.0);
+        self.body_g = (self.body_g - to_seeds_g).max(0.0);
         self.seed_g += to_seeds_g;
-        self.litter_g += to_litter_g;
         // Seeds are served first, so the leaves of a plant in deficit bear its whole lack.
         (1.0 - self.body_g / (critical_g - seeds_need_g).max(bound_g).max(f64::MIN_POSITIVE)).max(0.0)
     }
 
-    /// What is cut off green takes its nitrogen with it.
-    pub fn lose(&mut self, body_share: f64, seed_share: f64) {
-        let (body_g, seed_g) = (self.body_g * body_share, self.seed_g * seed_share);
-        *self = Self {
-            body_g: self.body_g - body_g,
-            seed_g: self.seed_g - seed_g,
-            litter_g: self.litter_g + body_g + seed_g,
-        };
+    /// Takes so much from its body and from its seeds, as far as they have it, and returns the sum.
+    pub fn give_up(&mut self, body_g: f64, seed_g: f64) -> f64 {
+        let (body_g, seed_g) = (body_g.clamp(0.0, self.body_g), seed_g.clamp(0.0, self.seed_g));
+        (self.body_g, self.seed_g) = (self.body_g - body_g, self.seed_g - seed_g);
+        body_g + seed_g
     }
 }
 
@@ -85,8 +78,7 @@ mod tests {
             seed_share: 0.014,
             ..NitrogenUse::default()
         };
-        let masses =
-            |seed_g| Masses { shoot_g: 1000.0, seed_g, root_g: 0.0, litter_g: 0.0, crop_shoot_g_m2: 1000.0 };
+        let masses = |seed_g| Masses { shoot_g: 1000.0, seed_g, root_g: 0.0, crop_shoot_g_m2: 1000.0 };
         // Maize at 10 t/ha needs 1.45%.
         let mut nitrogen = Nitrogen { body_g: 0.8 * 14.504, ..Nitrogen::default() };
         assert!((nitrogen.distribute(&need, &masses(0.0)) - 0.2).abs() < 1e-3);

@@ -151,6 +151,7 @@ impl Clock {
         };
         if self.rest == Rest::BudBurst {
             self.season += 1;
+            (self.flowering_date, self.maturity_date) = (None, None);
             self.first_flower_cd = self.flowering.now_cd + development.flowering_cd;
         }
     }

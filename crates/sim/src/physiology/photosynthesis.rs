@@ -1,6 +1,6 @@
 //! How much of a leaf each organ is, the sugar that its CO2 makes, and the share that respiration takes.
 
-use crownshy_base::maths::powf;
+use crownshy_base::maths::{powf, powi};
 use crownshy_config::{
     Species,
     species::{Assimilation, Photosynthesis},
@@ -8,7 +8,7 @@ use crownshy_config::{
 use crownshy_formats::weather::DayWeather;
 use crownshy_space::light::bands::Spectrum;
 
-use super::shade::sensed_light_share;
+use super::{shade::sensed_light_share, temperature::ramp};
 use crate::plant::{Ageing, Identity, Stress};
 
 /// CH2O.
@@ -25,6 +25,11 @@ pub(crate) fn active_share(species: &Species, organ: &Identity, ageing: &Ageing,
     let kind_share = if organ.kind.is_lamina() { 1.0 } else { species.photosynthesis.other_organs_share };
     let fed_share = 1.0 - species.nitrogen.photosynthesis_loss_factor * stress.nitrogen_deficit_share;
     kind_share * (1.0 - ageing.old_share) * fed_share.max(0.0) as f32
+}
+
+/// What a cold night leaves of the next day's photosynthesis, in a crop that is prone to chilling (Ying and others 2000†).
+pub(crate) fn unchilled_share(species: &Species, tmin_c: f64) -> f32 {
+    species.frost.chilling_c.map_or(1.0, |chilling_c| 1.0 - powi(ramp(tmin_c, chilling_c), 2) as f32)
 }
 
 /// Later leaves are thicker, and take up more in full light (Lugg and Sinclair 1981). Those that other leaves

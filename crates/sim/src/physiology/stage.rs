@@ -1,9 +1,8 @@
 //! A plant's growth stage, in the words of its field guide.
 
-use crate::plant::{Clock, Plant, Rest};
+use crownshy_config::species::stages::{DORMANT, IN_LEAF, LEAF_FALL, REMOVED, SOWN, UNSOWN};
 
-pub(crate) const DORMANT: &str = "dormant";
-pub(crate) const REMOVED: &str = "removed";
+use crate::plant::{Clock, Plant, Rest};
 
 /// As in Fehr and Caviness's scale, a node counts once the leaf above it has unrolled. A grass counts its collars.
 pub fn nodes(plant: &Plant, top_unrolled_rank: u32) -> u32 {
@@ -16,13 +15,13 @@ pub fn stage(plant: &Plant, clock: &Clock, day: u32, top_unrolled_rank: Option<u
     let reproductive = stages.iter().rfind(|stage| stage.1 < share && clock.is_of_age(&plant.species));
     let name = match (reproductive, top_unrolled_rank) {
         _ if clock.is_removed => REMOVED,
-        _ if day < plant.sowing_day => "unsown",
+        _ if day < plant.sowing_day => UNSOWN,
         _ if clock.frost_date.is_some() => "killed by frost",
         _ if clock.is_dormant() => DORMANT,
-        _ if matches!(clock.rest, Rest::LeafFall { .. }) => "leaf fall",
-        (_, None) => "sown",
+        _ if matches!(clock.rest, Rest::LeafFall { .. }) => LEAF_FALL,
+        (_, None) => SOWN,
         (Some(stage), _) => &stage.0,
-        _ if plant.species.is_perennial() => "in leaf",
+        _ if plant.species.is_perennial() => IN_LEAF,
         (_, Some(0)) => "VE",
         (_, Some(rank)) if nodes(plant, rank) == 0 => "VC",
         (_, Some(rank)) => return format!("V{}", nodes(plant, rank)),

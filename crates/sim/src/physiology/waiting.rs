@@ -31,7 +31,7 @@ pub fn cause(
             || clock.thermal.now_cd < STALLED_SHARE * f64::from(days) * (optimum_c - base_c));
     let goal = if emerged_cd <= 0.0 { "come up" } else { "grow" };
     match (clock.rest, &development.perennial, &development.vernalisation) {
-        _ if clock.has_ended => None,
+        _ if clock.has_ended || day < plant.sowing_day => None,
         (Rest::Chilling { days: STUCK_CHILLING_DAYS.. }, Some(perennial), _) => Some(format!(
             "winter chill to wake its buds, and has had {:.0} of {} days; lower development.perennial.chilling_days",
             clock.cold_days, perennial.chilling_days

@@ -61,8 +61,10 @@ pub struct Clock {
     pub frost_date: Option<NaiveDate>,
     /// An annual has matured or frozen, and grows no more.
     pub has_ended: bool,
-    /// It has been thinned out.
+    /// It has been thinned out or cleared.
     pub is_removed: bool,
+    /// The day of its sowing, if the run and not the scene has settled that.
+    pub sown_day: Option<u32>,
 }
 
 impl Clock {

@@ -19,6 +19,7 @@ pub struct Plant {
     pub species: Arc<Species>,
     pub position_m: Vec3A,
     pub lineage: Lineage,
+    /// Of its latest sowing, or its first. It is `u32::MAX` while that waits for a rule.
     pub sowing_day: u32,
     /// 0 for a plant that is sown.
     pub transplant_age_days: u32,
@@ -56,7 +57,8 @@ pub(crate) struct Nitrogen {
     /// In all that lives but seeds.
     pub body_g: f64,
     pub seed_g: f64,
-    pub litter_g: f64,
+    /// What has left the field.
+    pub removed_g: f64,
 }
 
 /// What the soil withholds. Each share is 0 when nothing is lacking.

@@ -21,11 +21,11 @@ use crownshy_config::Scene;
 pub(crate) use daily_output::{Condition, Statistic, daily, measured};
 pub use daily_output::{DailyOutput, Emphasis, Plotting};
 pub use figures::{
-    DayFigures, HourFigures, LayerFigures, NitrogenFigures, PlantFigures, Record, SoilFigures,
+    DayFigures, HourFigures, LayerFigures, NitrogenFigures, OrganicFigures, PlantFigures, Record, SoilFigures,
 };
 pub use phase::Phase;
 pub use season::Season;
-pub(crate) use state::{Copied, OfScene, Store};
+pub(crate) use state::{Copied, OfPlant, OfScene, Store};
 pub use state::{PerOrgan, PerPlant, PerScene, State};
 pub(crate) use today::Counted;
 pub use today::{OrganToday, Today};

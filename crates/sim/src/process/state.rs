@@ -30,7 +30,7 @@ impl<T: Clone + Default + Serialize + DeserializeOwned + Send + Sync + 'static> 
 pub(crate) struct OfOrgan<T: State>(T);
 
 #[derive(Component, Default)]
-pub(crate) struct OfPlant<T: State>(T);
+pub(crate) struct OfPlant<T: State>(pub T);
 
 #[derive(Resource, Default)]
 pub(crate) struct OfScene<T: State>(pub T);

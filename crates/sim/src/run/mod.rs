@@ -13,11 +13,11 @@ pub mod limiting;
 pub mod outputs;
 mod pointing;
 mod profile;
+mod ranks;
 pub mod results;
 pub mod saved;
 mod seasons;
 mod simulation;
-
 pub mod tables;
 #[cfg(test)]
 mod tests;

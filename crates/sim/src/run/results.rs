@@ -9,13 +9,18 @@ use super::{
     Frame, ModelFormat, Simulation, Summary,
     colouring::Colouring,
     export::Subject,
-    outputs::rows,
+    outputs::{rows, seasons},
     profile::profile,
+    ranks::ranks,
     tables::{self, Table},
+    traits::Traits,
 };
 use crate::output::Output;
 
 pub const HOURLY: &str = "hourly.csv";
+pub const SEASONS: &str = "seasons.csv";
+pub const RANKS: &str = "ranks.csv";
+pub const SOIL: &str = "soil.csv";
 /// The folder of the scene as it was grown.
 pub const RESOLVED: &str = "resolved";
 
@@ -91,7 +96,7 @@ impl Exports {
         outcomes.into_iter().collect()
     }
 
-    /// A snapshot of the last day grown, with the plants' table. The summary comes last.
+    /// A snapshot of the last day grown, with the tables of the plants and the whole run. The summary comes last.
     pub fn write_last_day(
         &self,
         files: &mut dyn Files,
@@ -100,20 +105,13 @@ impl Exports {
     ) -> Result<()> {
         let frame = simulation.frame();
         let plants = write_table(files, &folder.join("plants.csv"), &rows::plants(), &frame.plants);
-        let layers = simulation.past().iter().flat_map(|rows| {
-            let layers = rows[0].soil.iter().flat_map(|soil| &soil.layers);
-            layers.map(|&layer| (rows[0].day, rows[0].date.clone(), layer))
-        });
-        let soil = match simulation.plan().ground.is_some() {
-            true => write_table(files, &folder.join("soil.csv"), &rows::soil(), layers),
-            false => Ok(()),
-        };
+        let of_the_run = simulation.write_run_tables(files, folder);
         let organs = self.write_snapshot(files, folder, &frame, simulation.scene());
         let summary = files::write_with(files, &folder.join("summary.json"), |out| {
             serde_json::to_writer_pretty(&mut *out, &Summary::of(&frame, simulation))?;
             out.write_all(b"\n")
         });
-        plants.and(soil).and(organs).and(summary)
+        plants.and(of_the_run).and(organs).and(summary)
     }
 }
 
@@ -141,6 +139,26 @@ impl Simulation {
         let days =
             self.past().iter().skip(from_day.saturating_sub(1) as usize).filter_map(|rows| rows.get(index));
         tables::in_memory(&self.daily_columns(), days)
+    }
+
+    pub fn seasons_table(&self) -> Vec<u8> {
+        tables::in_memory(&seasons::columns(), Traits::of_each_season(self))
+    }
+
+    /// Those of its seasons, its organs by rank and its soil. It writes all that it can.
+    pub fn write_run_tables(&self, files: &mut dyn Files, folder: &Path) -> Result<()> {
+        let layers = self.past().iter().flat_map(|rows| {
+            let layers = rows[0].soil.iter().flat_map(|soil| &soil.layers);
+            layers.map(|&layer| (rows[0].day, rows[0].date.clone(), layer))
+        });
+        let seasons = files::write(files, &folder.join(SEASONS), self.seasons_table());
+        let ranks = write_table(files, &folder.join(RANKS), &rows::ranks(), ranks(self.world()));
+        let soil = self
+            .plan()
+            .ground
+            .as_ref()
+            .map(|_| write_table(files, &folder.join(SOIL), &rows::soil(), layers));
+        seasons.and(ranks).and(soil.unwrap_or(Ok(())))
     }
 
     /// `hourly.csv` for the last day grown. A run that has not grown since it was opened has only the headings.

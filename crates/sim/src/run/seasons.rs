@@ -1,25 +1,25 @@
-//! A run as its seasons: one for each planting, or for each year of a perennial.
+//! A run as its seasons: one for each sowing of a planting, or for each year of a perennial.
 
 use std::ops::Range;
 
 use crownshy_config::{
     Species,
-    species::{FruitShape, Product},
+    species::{
+        FruitShape, Product,
+        stages::{DORMANT, REMOVED, SOWN, UNSOWN},
+    },
 };
 
 use super::Simulation;
-use crate::{
-    physiology::stage::{DORMANT, REMOVED},
-    process::DayFigures,
-};
+use crate::process::DayFigures;
 
 pub(super) struct CropSeason<'a> {
+    pub planting: usize,
     species: &'a Species,
-    /// Its planting's figures, from sowing or bud burst on. It is never empty.
-    days: Vec<&'a DayFigures>,
-    /// What had been picked from the planting before it, as dry mass and as a count.
-    earlier_g_m2: f64,
-    earlier_fruits_m2: f64,
+    /// Its planting's figures, from sowing or bud burst until it is cleared or the next season starts. It is never empty.
+    pub days: Vec<&'a DayFigures>,
+    /// Those of the day before, which has the sums of all earlier seasons.
+    pub eve: Option<&'a DayFigures>,
 }
 
 /// A season's crop, whether it stands or has been picked.
@@ -34,9 +34,38 @@ pub(super) struct Yield {
     pub lowest_fruit_m: Option<f64>,
 }
 
-impl CropSeason<'_> {
+impl<'a> CropSeason<'a> {
+    pub fn last(&self) -> &'a DayFigures {
+        self.days[self.days.len() - 1]
+    }
+
+    /// How much a running sum has gained in this season, by a day.
+    fn gain(&self, sum: fn(&DayFigures) -> f64, day: &DayFigures) -> f64 {
+        sum(day) - self.eve.map_or(0.0, sum)
+    }
+
     fn picked_g_m2(&self, day: &DayFigures) -> f64 {
-        day.harvested_g_m2 - self.earlier_g_m2
+        self.gain(|day| day.harvested_g_m2, day)
+    }
+
+    /// The first on which it is up, or in leaf.
+    pub fn emergence(&self) -> Option<&'a DayFigures> {
+        self.days.iter().copied().find(|day| ![SOWN, DORMANT, REMOVED].contains(&day.stage.as_str()))
+    }
+
+    /// The last on which anything was picked.
+    pub fn harvest(&self) -> Option<&'a DayFigures> {
+        let all_g_m2 = self.last().harvested_g_m2;
+        self.days.iter().copied().find(|day| self.is_picked() && day.harvested_g_m2 == all_g_m2)
+    }
+
+    pub fn clearing(&self) -> Option<&'a DayFigures> {
+        Some(self.last()).filter(|day| day.stage == REMOVED)
+    }
+
+    /// Whether it had seeds or fruits, and was cleared away with none picked.
+    pub fn was_wasted(&self) -> bool {
+        self.clearing().is_some() && !self.is_picked() && self.days.iter().any(|day| day.seed_g_m2 > 0.0)
     }
 
     fn dry_g_m2(&self, day: &DayFigures) -> f64 {
@@ -48,6 +77,9 @@ impl CropSeason<'_> {
             }
             Product::Seeds => day.seed_g_m2,
             Product::Fruits => fruit_g_m2,
+            Product::Shoot if self.species.is_leaf_crop() => {
+                day.leaf_g_m2 + day.stem_g_m2 + self.picked_g_m2(day)
+            }
             Product::Shoot => day.leaf_g_m2 + day.stem_g_m2,
         }
     }
@@ -58,7 +90,7 @@ impl CropSeason<'_> {
     }
 
     fn is_picked(&self) -> bool {
-        self.days.last().is_some_and(|last| self.picked_g_m2(last) > 0.0)
+        self.picked_g_m2(self.last()) > 0.0
     }
 
     /// The index of the day that has the whole crop. After it, plants may be cleared away or drop what is left.
@@ -99,7 +131,7 @@ impl CropSeason<'_> {
             market_g_m2: market_factor * self.dry_g_m2(day),
             seed_g_m2: day.seed_g_m2,
             shoot_g_m2: standing.shoot_g_m2 + self.picked_g_m2(standing),
-            fruits_m2: day.fruits_m2.map(|count| count + day.harvested_fruits_m2 - self.earlier_fruits_m2),
+            fruits_m2: day.fruits_m2.map(|count| count + self.gain(|day| day.harvested_fruits_m2, day)),
             seeds_m2: day.seeds_m2,
             lowest_fruit_m: unpicked.lowest_fruit_m,
         }
@@ -113,57 +145,83 @@ impl CropSeason<'_> {
         };
         let is_over = |day: &&&DayFigures| day.stage == REMOVED || has_ended(day);
         let last = self.days.iter().skip_while(|day| day.stage == DORMANT).find(is_over);
-        self.days[0].day..last.unwrap_or(&self.days[self.days.len() - 1]).day + 1
+        self.days[0].day..last.unwrap_or(&self.last()).day + 1
     }
 }
 
-/// The seasons that a summary is of: the last one that had a yield, with those that grew beside it.
-pub(super) struct LastSeasons<'a> {
+/// Seasons that grew side by side.
+pub(super) struct Together<'a> {
     pub seasons: Vec<CropSeason<'a>>,
-    /// From the first one's start until a later season starts, or the run ends.
+    /// From the first one's start until all are cleared, a later season starts, or the run ends.
     pub days: Range<u32>,
+}
+
+impl<'a> Together<'a> {
+    /// `starts` are those of all the run's seasons, and `growing_end` is when these stop growing.
+    fn new(seasons: Vec<CropSeason<'a>>, starts: &[u32], growing_end: u32) -> Self {
+        let first = seasons.iter().map(|season| season.days[0].day).min().unwrap_or(1);
+        let end = seasons.iter().map(|season| season.last().day + 1).max().unwrap_or(1);
+        let next = starts.iter().copied().filter(|&start| start >= growing_end).fold(end, u32::min);
+        Self { seasons, days: first..next }
+    }
+}
+
+fn starts(plantings: &[Vec<CropSeason>]) -> Vec<u32> {
+    plantings.iter().flatten().map(|season| season.days[0].day).collect()
 }
 
 impl Simulation {
     /// In order of time. A planting that is not yet sown has none.
-    fn seasons(&self, planting: usize) -> Vec<CropSeason<'_>> {
+    fn seasons_of(&self, planting: usize) -> Vec<CropSeason<'_>> {
         let (crop, record) = (&self.scene().crops[planting], self.record());
         let earlier = self.past()[..self.past().len().saturating_sub(1)].iter();
         // Today's figures are taken from the plants, and so are whole in a run that an earlier release saved.
         let days: Vec<&DayFigures> = earlier
             .map(|rows| rows.get(1 + planting).unwrap_or(&rows[0]))
             .chain([record.plantings.get(planting).unwrap_or(&record.scene)])
-            .filter(|day| day.day >= crop.sowing_day)
+            .filter(|day| day.day >= crop.sowing_day && day.stage != UNSOWN)
             .collect();
-        let mut years: Vec<_> =
-            days.chunk_by(|eve, day| eve.stage != DORMANT || day.stage == DORMANT).collect();
-        // A whip's wait for its first spring is part of its first year.
-        if let [waiting, first, ..] = years[..]
-            && waiting[0].stage == DORMANT
-        {
-            years.splice(..2, [&days[..waiting.len() + first.len()]]);
-        }
-        let mut picked = (0.0, 0.0);
-        let mut seasons = Vec::new();
-        for days in years {
-            let (last, (earlier_g_m2, earlier_fruits_m2)) = (days[days.len() - 1], picked);
-            picked = (last.harvested_g_m2, last.harvested_fruits_m2);
-            seasons.push(CropSeason {
-                species: &crop.species,
-                days: days.to_vec(),
-                earlier_g_m2,
-                earlier_fruits_m2,
-            });
+        let (mut seasons, mut eve) = (Vec::new(), None);
+        for life in days.chunk_by(|eve, _| eve.stage != REMOVED).filter(|life| life[0].stage != REMOVED) {
+            let mut years = Vec::from_iter(life.chunk_by(|eve, day| {
+                eve.stage != DORMANT || [DORMANT, REMOVED].contains(&day.stage.as_str())
+            }));
+            // A whip's wait for its first spring is part of its first year.
+            if let [waiting, first, ..] = years[..]
+                && waiting[0].stage == DORMANT
+            {
+                years.splice(..2, [&life[..waiting.len() + first.len()]]);
+            }
+            for days in years {
+                seasons.push(CropSeason { planting, species: &crop.species, days: days.to_vec(), eve });
+                eve = days.last().copied();
+            }
         }
         seasons
     }
 
-    pub(super) fn last_seasons(&self) -> LastSeasons<'_> {
+    fn seasons_by_planting(&self) -> Vec<Vec<CropSeason<'_>>> {
+        (0..self.scene().crops.len()).map(|planting| self.seasons_of(planting)).collect()
+    }
+
+    /// Each by itself, in order of time.
+    pub(super) fn seasons(&self) -> Vec<Together<'_>> {
+        let plantings = self.seasons_by_planting();
+        let starts = starts(&plantings);
+        let mut all = Vec::from_iter(plantings.into_iter().flatten().map(|season| {
+            let growing_end = season.growing_days().end;
+            Together::new(vec![season], &starts, growing_end)
+        }));
+        all.sort_by_key(|own| own.days.start);
+        all
+    }
+
+    /// The seasons that a summary is of: the last one that had a yield, with those that grew beside it.
+    pub(super) fn last_seasons(&self) -> Together<'_> {
         let has_a_yield = |season: &CropSeason| season.crop().dry_g_m2 > 0.0;
-        let (mut seasons, mut starts) = (Vec::new(), Vec::new());
-        for planting in 0..self.scene().crops.len() {
-            let mut own = self.seasons(planting);
-            starts.extend(own.iter().map(|season| season.days[0].day));
+        let plantings = self.seasons_by_planting();
+        let (mut seasons, starts) = (Vec::new(), starts(&plantings));
+        for mut own in plantings {
             let chosen = (own.iter().rposition(CropSeason::is_picked))
                 .or_else(|| own.iter().rposition(has_a_yield))
                 .or(own.len().checked_sub(1));
@@ -175,8 +233,6 @@ impl Simulation {
             let own = season.growing_days();
             own.start < growing.end && growing.start < own.end
         });
-        let first = seasons.iter().map(|season| season.days[0].day).min().unwrap_or(1);
-        let next = starts.into_iter().filter(|&start| start >= growing.end).min();
-        LastSeasons { seasons, days: first..next.unwrap_or(self.day() + 1) }
+        Together::new(seasons, &starts, growing.end)
     }
 }

@@ -87,6 +87,10 @@ impl Simulation {
         &self.past
     }
 
+    pub(super) fn world(&self) -> &World {
+        &self.world
+    }
+
     pub(super) fn processes(&self) -> &Processes {
         self.world.resource()
     }

@@ -1,11 +1,13 @@
 //! What breeders measure. A trait that a run does not have is `None`.
 
-use chrono::Days;
 use crownshy_base::maths::ln;
 use crownshy_config::Scene;
 use crownshy_space::light::PAR_SHARE;
 
-use super::{Simulation, seasons::Yield};
+use super::{
+    Simulation,
+    seasons::{CropSeason, Together, Yield},
+};
 use crate::process::DayFigures;
 
 const T_HA_PER_G_M2: f64 = 0.01;
@@ -18,23 +20,40 @@ fn ratio(part: f64, whole: f64) -> Option<f64> {
     (whole > 0.0).then(|| part / whole)
 }
 
-/// The season that a run's traits are of: the last that had a yield.
+/// One season, or several that grew side by side.
 pub(super) struct Traits<'a> {
-    plan: &'a Scene,
-    days: Vec<&'a DayFigures>,
-    /// They grew side by side.
+    pub plan: &'a Scene,
+    pub days: Vec<&'a DayFigures>,
+    pub seasons: Vec<CropSeason<'a>>,
     crops: Vec<Yield>,
 }
 
 impl<'a> Traits<'a> {
-    pub fn of(simulation: &'a Simulation) -> Self {
-        let last = simulation.last_seasons();
-        let days = simulation.past().iter().map(|rows| &rows[0]).filter(|day| last.days.contains(&day.day));
+    fn new(plan: &'a Scene, together: Together<'a>, days: impl Iterator<Item = &'a DayFigures>) -> Self {
+        let days = days.filter(|day| together.days.contains(&day.day)).collect();
         Self {
-            plan: simulation.plan(),
-            days: days.collect(),
-            crops: last.seasons.iter().map(|season| season.crop()).collect(),
+            plan,
+            days,
+            crops: together.seasons.iter().map(CropSeason::crop).collect(),
+            seasons: together.seasons,
         }
+    }
+
+    /// Those of a run: its last season that had a yield.
+    pub fn of(simulation: &'a Simulation) -> Self {
+        Self::new(simulation.plan(), simulation.last_seasons(), simulation.past().iter().map(|rows| &rows[0]))
+    }
+
+    pub fn of_each_season(simulation: &'a Simulation) -> impl Iterator<Item = Self> {
+        simulation.seasons().into_iter().map(|own| {
+            let days = own.seasons[0].days.clone();
+            Self::new(simulation.plan(), own, days.into_iter())
+        })
+    }
+
+    /// The last figures of its first planting.
+    pub fn ending(&self) -> Option<&'a DayFigures> {
+        self.seasons.first().map(CropSeason::last)
     }
 
     pub fn sum(&self, of: fn(&Yield) -> f64) -> f64 {
@@ -116,6 +135,6 @@ impl<'a> Traits<'a> {
 }
 
 fn lamp_mj_m2(plan: &Scene, day: u32) -> f64 {
-    let (scene, date) = (plan.on_day(day), plan.settings.sowing + Days::new((day - 1).into()));
+    let (scene, date) = (plan.on_day(day), plan.settings.date_of(day));
     scene.lamp_mj_m2(date, scene.weather[day as usize - 1])
 }

@@ -27,8 +27,10 @@ impl Scene {
             deeds.push((first, text));
         };
         for event in &settings.events {
-            let end = event.until_day.zip(event.every_days);
-            let end = end.map(|(last, step)| last - (last - event.day) % step + step);
+            let end = event.until_day.map(|last| match event.every_days.filter(|_| event.when.is_none()) {
+                Some(step) => last - (last - event.day) % step + step,
+                None => last + 1,
+            });
             add(event.day, end, to_ron(&Event { until_day: None, ..event.clone() }));
         }
         for lamp in &settings.lamps {
@@ -51,7 +53,9 @@ impl Scene {
     pub(super) fn has_surroundings_of(&self, other: &Self) -> bool {
         let [ours, theirs] =
             [self, other].map(|scene| scene.ground.as_ref().map(|ground| (&ground.profile, &ground.fallow)));
-        ours == theirs && self.weather.iter().zip(&*other.weather).all(|(ours, theirs)| ours == theirs)
+        ours == theirs
+            && self.tabled == other.tabled
+            && self.weather.iter().zip(&*other.weather).all(|(ours, theirs)| ours == theirs)
     }
 
     /// The last day up to which this scene is sure to grow just as `other` does.

@@ -62,7 +62,11 @@ impl Scene {
         let stay = match list {
             "events" => {
                 let event = settings.events.get(index)?;
-                Stay { from_day: event.day, until_day: event.days().last() }
+                let last_day = event.days(settings.sowing).last();
+                Stay {
+                    from_day: event.day,
+                    until_day: if event.when.is_some() { event.until_day } else { last_day },
+                }
             }
             "lamps" => settings.lamps.get(index)?.stay(),
             "obstacles" => settings.obstacles.get(index)?.stay(),

@@ -41,8 +41,8 @@ impl Scene {
         let mut scene = self.clone();
         for (index, later) in scene.settings.events.iter_mut().enumerate().skip(event) {
             if index == event || later.day == day && later.action.cut().is_some() {
-                (later.day, later.every_days) = (u32::MAX, None);
-            } else if later.is_on(day) && later.action.cut().is_some() {
+                (later.day, later.every_days, later.every_years) = (u32::MAX, None, None);
+            } else if later.is_on(day, self.settings.sowing) && later.action.cut().is_some() {
                 later.until_day = Some(day - 1);
             }
         }

@@ -2,7 +2,7 @@
 
 use crownshy_base::error::{Error, Result};
 
-use crate::{Action, Document, Event, Planting, layout::Layout, scene::Scene, to_ron};
+use crate::{Action, Document, Event, Planting, layout::Layout, scene::Scene, syntax::Node, to_ron};
 
 /// Something that an event names.
 #[derive(Clone, Copy)]
@@ -41,19 +41,24 @@ fn removed_index(before: &Layout, after: &Layout) -> Option<usize> {
     (before.at_m.get(same + 1..) == Some(&after.at_m[same..])).then_some(same)
 }
 
-/// Each with the field of its action that does so.
+/// Each with the path to the field that does so.
 fn named_by(event: &Event, first_plants: &[usize]) -> impl Iterator<Item = (&'static str, Named)> + use<> {
     let plant = |number: u32| {
         let planting = first_plants.partition_point(|&first| first <= number as usize) - 1;
-        ("plant", Named::Plant { planting, index: number as usize - first_plants[planting] })
+        ("action.plant", Named::Plant { planting, index: number as usize - first_plants[planting] })
     };
     let (action, target) = (&event.action, event.action.target());
     let parameters = if let Action::Set(change) = action { parameter_of(&change.path) } else { None };
     [
-        target.planting().map(|number| ("planting", Named::Planting(number as usize))),
+        target.planting().map(|number| ("action.planting", Named::Planting(number as usize))),
         target.plant().map(plant),
-        action.obstacle().map(|number| ("obstacle", Named::Obstacle(number as usize))),
-        parameters.map(|own| ("path", Named::Parameters(own.0))),
+        action.obstacle().map(|number| ("action.obstacle", Named::Obstacle(number as usize))),
+        parameters.map(|own| ("action.path", Named::Parameters(own.0))),
+        event
+            .when
+            .as_ref()
+            .and_then(|rule| rule.planting)
+            .map(|own| ("when.planting", Named::Planting(own as usize))),
     ]
     .into_iter()
     .flatten()
@@ -80,7 +85,7 @@ impl Scene {
                     _ => number.to_string(),
                 });
                 *is_gone |= text.is_none();
-                parts.extend(node.child("action").and_then(|action| action.child(field)).zip(text));
+                parts.extend(field.split('.').try_fold(node, Node::child).zip(text));
             }
         }
         parts.retain(|(node, text)| node.text() != text);

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use bevy_ecs::resource::Resource;
 use chrono::NaiveDate;
 pub use hour::HourFigures;
-pub use soil::{LayerFigures, NitrogenFigures, SoilFigures};
+pub use soil::{LayerFigures, NitrogenFigures, OrganicFigures, SoilFigures};
 
 /// One plant at the end of a day. Masses are dry.
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -97,11 +97,17 @@ pub struct PlantFigures {
     pub nitrogen_g: f64,
     #[doc(hidden)]
     pub seed_nitrogen_g: f64,
+    #[doc(hidden)]
+    pub removed_nitrogen_g: f64,
     /// What it needs to go on, if it is stuck.
     #[doc(hidden)]
     pub waits_for: Option<String>,
     #[doc(hidden)]
     pub is_removed: bool,
+    #[doc(hidden)]
+    pub is_sown: bool,
+    #[doc(hidden)]
+    pub is_leaf_crop: bool,
     #[doc(hidden)]
     pub intercepted_par_mj: f64,
     #[doc(hidden)]
@@ -129,6 +135,12 @@ pub struct PlantFigures {
 }
 
 impl PlantFigures {
+    /// Whether it is in the field.
+    #[doc(hidden)]
+    pub fn stands(&self) -> bool {
+        self.is_sown && !self.is_removed
+    }
+
     /// Leaves, stems and fruits.
     pub fn shoot_g(&self) -> f64 {
         self.leaf_g + self.stem_g + self.fruit_g
@@ -156,9 +168,9 @@ pub struct DayFigures {
     /// Whether the weather records rain at all, though this day's may be missing.
     #[doc(hidden)]
     pub has_rain: bool,
-    /// Degree-days since sowing, for the first planting.
+    /// Degree-days since sowing, for the first planting that is in the field.
     pub thermal_time_cd: f64,
-    /// The growth stage of the first planting's median plant.
+    /// The growth stage of that planting's median plant.
     pub stage: String,
     /// The one-sided area of all living blades.
     pub leaf_area_m2: f64,
@@ -202,7 +214,7 @@ pub struct DayFigures {
     pub seniors_moved: u32,
     /// The share of the expansion due so far that has found no room.
     pub growth_lost_share: f64,
-    /// When the first planting's median plant flowered, as `YYYY-MM-DD`.
+    /// When that plant flowered this season, as `YYYY-MM-DD`.
     pub flowering_date: Option<String>,
     /// When it reached maturity.
     pub maturity_date: Option<String>,
@@ -235,7 +247,7 @@ pub struct DayFigures {
     /// The mean over the plants that bear any.
     #[doc(hidden)]
     pub lowest_fruit_m: Option<f64>,
-    /// Those that have not been pulled up. The days of an older saved run do not say.
+    /// Those that have been sown and not pulled up. The days of an older saved run do not say.
     #[doc(hidden)]
     pub standing_plants: Option<u32>,
     /// The outputs that processes measure, by name.

@@ -22,7 +22,9 @@ pub struct SoilFigures {
     pub water_stress_share: f64,
     /// `None` unless nitrogen can limit growth.
     pub nitrogen: Option<NitrogenFigures>,
-    /// From the top down.
+    /// The same.
+    pub organic: Option<OrganicFigures>,
+    /// From the top down. A planting's own figures have none.
     pub layers: Vec<LayerFigures>,
 }
 
@@ -32,16 +34,32 @@ pub struct SoilFigures {
 pub struct NitrogenFigures {
     /// Mineral nitrogen.
     pub soil_g_m2: f64,
-    /// In all plants, with their litter.
+    /// In all plants, with what was harvested and what is still in their residues.
     pub plant_g_m2: f64,
     /// The part of that which is in seeds.
     pub seed_g_m2: f64,
-    /// This day's fertiliser, and what was mineralised, fixed and sown.
+    /// This day's fertiliser and rain, what was fixed and sown, and what humus freed less what it took.
     pub added_g_m2: f64,
     /// What was leached and denitrified on this day.
     pub lost_g_m2: f64,
     /// The mean share of their critical nitrogen that leaves and stems lack.
     pub stress_share: f64,
+}
+
+/// The soil's organic matter, and the nitrogen that the grower brings and takes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+#[non_exhaustive]
+pub struct OrganicFigures {
+    /// The nitrogen given on this day.
+    pub fertiliser_g_m2: f64,
+    /// All that has left the field in harvests and straw.
+    pub removed_nitrogen_g_m2: f64,
+    /// In residues, and the microbes that live on them.
+    pub residue_nitrogen_g_m2: f64,
+    /// In the same.
+    pub residue_carbon_g_m2: f64,
+    /// All other organic carbon.
+    pub humus_carbon_g_m2: f64,
 }
 
 /// One layer of the soil.

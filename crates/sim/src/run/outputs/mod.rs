@@ -4,6 +4,7 @@
 mod observed_tests;
 mod reference;
 pub(super) mod rows;
+pub(super) mod seasons;
 mod summary;
 
 use std::sync::LazyLock;

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use crownshy_config::organs::OrganKind;
 use crownshy_formats::weather::Variable;
 
-use super::{DAILY, Summary, observables, rows};
+use super::{DAILY, Summary, observables, rows, seasons};
 use crate::output::{Description, Output};
 
 const INTRODUCTION: &str = "# Columns
@@ -21,7 +21,7 @@ const WEATHER_NOTE: &str = "[A weather table](weather.md) may head its columns i
 Letter case, spaces and words such as \"air\" or \"2m\" do not count. A unit in brackets is the one that a name implies.";
 
 /// Each of a run's tables by its file's name, with its columns.
-pub fn descriptions() -> [(&'static str, Vec<Description>); 7] {
+pub fn descriptions() -> [(&'static str, Vec<Description>); 9] {
     fn of<Row>(outputs: Vec<Output<Row>>) -> Vec<Description> {
         outputs.into_iter().map(|output| output.description).collect()
     }
@@ -35,8 +35,10 @@ pub fn descriptions() -> [(&'static str, Vec<Description>); 7] {
     });
     [
         ("daily.csv", daily.collect()),
+        ("seasons.csv", of(seasons::columns())),
         ("plants.csv", of(rows::plants())),
         ("organs.csv", of(rows::organs())),
+        ("ranks.csv", of(rows::ranks())),
         ("profile.csv", of(rows::profile())),
         ("soil.csv", of(rows::soil())),
         ("hourly.csv", of(rows::hourly())),

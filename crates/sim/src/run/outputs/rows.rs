@@ -3,7 +3,7 @@
 use crate::{
     output::{Output, outputs},
     process::{HourFigures, LayerFigures, PlantFigures},
-    run::{Organ, profile::Stratum},
+    run::{Organ, profile::Stratum, ranks::Rank},
 };
 
 pub(in crate::run) fn plants() -> Vec<Output<PlantFigures>> {
@@ -129,6 +129,27 @@ pub(in crate::run) fn organs() -> Vec<Output<Organ>> {
         transpiration_mmol_m2_s, "mmol/m²/s" = |organ| Some(organ.midday?.transpiration_mmol_m2_s);
         /// Its net uptake of CO2 then.
         assimilation_umol_m2_s, "µmol/m²/s" = |organ| Some(organ.midday?.assimilation_umol_m2_s);
+    }
+}
+
+pub(in crate::run) fn ranks() -> Vec<Output<Rank>> {
+    outputs! { Rank;
+        /// The number of the planting. Its latest sowing counts.
+        planting = |rank| rank.planting;
+        /// The number of a node on the main stem. The cotyledons' node is 0.
+        rank = |rank| rank.rank;
+        /// The plants that have this node.
+        plants = |rank| rank.plants.len();
+        /// The greatest length that the stem below the node has reached. Each size is a mean over the plants that had the organ.
+        internode_length_m, "m" = |rank| rank.mean(|sizes| sizes.internode_length_m);
+        /// That of its leaf's stalk.
+        petiole_length_m, "m" = |rank| rank.mean(|sizes| sizes.petiole_length_m);
+        /// That of its blade, or of its largest leaflet.
+        blade_length_m, "m" = |rank| rank.mean(|sizes| sizes.blade_length_m);
+        /// The width of the same.
+        blade_width_m, "m" = |rank| rank.mean(|sizes| sizes.blade_width_m);
+        /// The area of one leaf, with all its leaflets.
+        leaf_area_m2, "m²" = |rank| rank.mean(|sizes| sizes.leaf_area_m2);
     }
 }
 

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, sync::LazyLock};
 
 use serde::{Deserialize, Serialize};
 
-use super::DAILY;
+use super::{DAILY, seasons};
 use crate::{
     output::{Cell, CellType, Description, Output, output, outputs},
     process::{DailyOutput, DayFigures, Statistic},
@@ -15,7 +15,6 @@ use crate::{
 struct Ending<'a> {
     frame: &'a Frame,
     simulation: &'a Simulation,
-    traits: Traits<'a>,
 }
 
 impl Ending<'_> {
@@ -80,44 +79,6 @@ fn own_outputs<'a>() -> Vec<Output<Ending<'a>>> {
         organs_waited = |run| run.frame.figures.organs_waited;
         /// How often a stem has pushed an earlier organ aside.
         seniors_moved = |run| run.frame.figures.seniors_moved;
-        /// Trait: the season's seeds, whether they stand or have been picked.
-        seed_g_m2, "g/m²" = |run| run.traits.sum(|crop| crop.seed_g_m2);
-        /// Trait: the dry yield over the shoot, at its last harvest or on the last day, and all that was picked
-        /// that season. Fallen leaves do not count.
-        harvest_index = |run| run.traits.harvest_index();
-        /// Trait: seeds at the species' `fruits.market_moisture_share`, with a boll's lint; or fresh fruit; or a fresh shoot. Only for
-        /// [a field](configuration.md#a-scene), and not for a lone plant or a plot that is mostly edge.
-        market_yield_t_ha, "t/ha" = |run| run.traits.market_yield_t_ha();
-        /// Trait: the first of the yield components, which is pods, ears or fruits.
-        fruits_m2, "/m²" = |run| run.traits.count(|crop| crop.fruits_m2);
-        /// Trait: the seeds in each.
-        seeds_per_fruit = |run| run.traits.seeds_per_fruit();
-        /// Trait: a seed's dry mass.
-        seed_mass_mg, "mg" = |run| run.traits.seed_mass_mg();
-        /// Trait: the mean height of each plant's lowest fruit, at its lowest point. Soybean's is far too low,
-        /// since pods set on branches that lie near the ground.
-        lowest_fruit_m, "m" = |run| run.traits.lowest_fruit_m();
-        /// Trait: as in `daily.csv`, on the season's leafiest day.
-        canopy_width_m, "m" = |run| run.traits.leafiest()?.canopy_width_m;
-        /// Trait: as in `daily.csv`, on the season's leafiest day.
-        leaf_angle_deg, "°" = |run| run.traits.leafiest()?.leaf_angle_deg;
-        /// Trait: the k of intercepted = 1 − exp(−k LAI), by least squares on the days up to that peak with under
-        /// 97% intercepted. It includes stems. Only in a periodic scene.
-        extinction_coefficient = |run| run.traits.extinction_coefficient();
-        /// Trait: the shoot's gain up to its heaviest day, over the PAR that the plants intercepted until then.
-        radiation_use_efficiency_g_mj, "g/MJ" = |run| run.traits.radiation_use_efficiency_g_mj();
-        /// Trait: the dry yield over the season's evapotranspiration. Only with a soil.
-        water_use_efficiency_g_kg, "g/kg" = |run| run.traits.water_use_efficiency_g_kg();
-        /// Trait: when a periodic field first intercepts 90% of the light.
-        closure_day, "d" = |run| run.traits.closure().map(|day| f64::from(day.day));
-        /// Trait: that day's date.
-        closure_date = |run| run.traits.closure().map(|day| day.date.clone());
-        /// The anthesis of the first planting's median plant.
-        flowering_date = |run| run.frame.figures.flowering_date.clone();
-        /// When it reached physiological maturity.
-        maturity_date = |run| run.frame.figures.maturity_date.clone();
-        /// When frost first killed a plant that had not matured.
-        frost_date = |run| run.frame.figures.frost_date.clone();
         /// The size in x and z of a periodic tile.
         period_m, "m" = |run| run.simulation.scene().period_m.map(<[f32; 2]>::from);
     }
@@ -151,14 +112,21 @@ fn all_outputs<'a>() -> Vec<Output<Ending<'a>>> {
     all.extend(
         DAILY.iter().flat_map(|daily| daily.statistics.iter().map(|&statistic| of_days(daily, statistic))),
     );
-    all.sort_by_cached_key(|own| {
-        RELEASED_ORDER.split(' ').position(|name| name == own.name()).unwrap_or(usize::MAX)
-    });
     all
 }
 
-static DESCRIPTIONS: LazyLock<Vec<Description>> =
-    LazyLock::new(|| all_outputs().into_iter().map(|own| own.description).collect());
+fn of_the_season<'a>() -> Vec<Output<Traits<'a>>> {
+    [seasons::traits(), seasons::dates()].concat()
+}
+
+static DESCRIPTIONS: LazyLock<Vec<Description>> = LazyLock::new(|| {
+    let traits = of_the_season().into_iter().map(|own| own.description);
+    let mut all = Vec::from_iter(all_outputs().into_iter().map(|own| own.description).chain(traits));
+    all.sort_by_cached_key(|own| {
+        RELEASED_ORDER.split(' ').position(|name| name == own.name).unwrap_or(usize::MAX)
+    });
+    all
+});
 
 /// Each output's value, by its name.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -174,8 +142,13 @@ impl Serialize for Summary {
 
 impl Summary {
     pub fn of(frame: &Frame, simulation: &Simulation) -> Self {
-        let run = Ending { frame, simulation, traits: Traits::of(simulation) };
-        Self(all_outputs().iter().map(|own| (own.name().to_owned(), own.cell(&run))).collect())
+        let (run, traits) = (Ending { frame, simulation }, Traits::of(simulation));
+        let of_run = all_outputs().into_iter().map(|own| (own.name().to_owned(), own.cell(&run)));
+        Self(
+            of_run
+                .chain(of_the_season().iter().map(|own| (own.name().to_owned(), own.cell(&traits))))
+                .collect(),
+        )
     }
 
     pub(super) fn descriptions() -> &'static [Description] {

@@ -36,28 +36,29 @@ pub(super) struct State {
     pub stored: BTreeMap<String, ciborium::Value>,
 }
 
-impl Serialize for day::Soil {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Option::<SoilState>::of(&self.0).serialize(serializer)
-    }
+/// A process's state goes into the file as a type of this format.
+macro_rules! stored_as {
+    ($($own:ty => $stored:ty, $part:expr, $whole:expr;)*) => {$(
+        impl Serialize for $own {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                let part: for<'a> fn(&'a Self) -> &'a _ = $part;
+                <$stored>::of(part(self)).serialize(serializer)
+            }
+        }
+
+        impl<'de> Deserialize<'de> for $own {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                Ok(<$stored>::deserialize(deserializer)?.restore().map($whole).unwrap_or_default())
+            }
+        }
+    )*};
 }
 
-impl<'de> Deserialize<'de> for day::Soil {
-    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Ok(Self(Option::<SoilState>::deserialize(deserializer)?.and_then(Mirror::restore)))
-    }
-}
-
-impl Serialize for day::Renewal {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Renewal::of(self).serialize(serializer)
-    }
-}
-
-impl<'de> Deserialize<'de> for day::Renewal {
-    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Ok(Renewal::deserialize(deserializer)?.restore().unwrap_or_default())
-    }
+stored_as! {
+    day::Soil => Option<SoilState>, |own| &own.0, Self;
+    day::Renewal => Renewal, |own| own, std::convert::identity;
+    day::Watches => BTreeMap<String, Watch>, |own| &own.0, Self;
+    day::Ranks => Vec<RankSizes>, |own| &own.0, Self;
 }
 
 #[derive(Serialize, Deserialize)]
@@ -85,8 +86,29 @@ mirrors! {
         water_mm: Vec<f64>,
         nitrogen_g_m2: Vec<f64>,
         roots_m_m2: Vec<f64>,
+        #[serde(default)]
+        organic: Vec<Organic>,
         dried_mm: f64,
         flows: Flows,
+    }
+
+    struct Organic for crownshy_soil::Organic {
+        residue_carbon_g_m2: f64,
+        residue_nitrogen_g_m2: f64,
+        humus_gain_g_m2: f64,
+    }
+
+    struct Watch for day::Watch {
+        reached_day: Option<u32>,
+        acted_day: Option<u32>,
+    }
+
+    struct RankSizes for day::RankSizes {
+        internode_length_m: f32,
+        petiole_length_m: f32,
+        blade_length_m: f32,
+        blade_width_m: f32,
+        leaf_area_m2: f32,
     }
 
     struct Flows for crownshy_soil::Flows {
@@ -95,6 +117,8 @@ mirrors! {
         evaporation_mm: f64,
         runoff_mm: f64,
         drainage_mm: f64,
+        #[serde(default)]
+        fertiliser_g_m2: f64,
         nitrogen_added_g_m2: f64,
         nitrogen_lost_g_m2: f64,
     }
@@ -144,6 +168,7 @@ mirrors! {
         frost_date: Option<NaiveDate>,
         has_ended: bool,
         is_removed: bool,
+        sown_day: Option<u32>,
     }
 
     struct Time for plant::Time {
@@ -175,7 +200,9 @@ mirrors! {
     struct Nitrogen for plant::Nitrogen {
         body_g: f64,
         seed_g: f64,
-        litter_g: f64,
+        // Release 2 gave the soil none of it.
+        #[serde(rename = "litter_g")]
+        removed_g: f64,
     }
 
     struct Stress for plant::Stress {
@@ -480,7 +507,16 @@ mirrors! {
         root_depth_m: f64,
         water_stress_share: f64,
         nitrogen: Option<NitrogenFigures>,
+        organic: Option<OrganicFigures>,
         layers: Vec<LayerFigures>,
+    }
+
+    struct OrganicFigures for process::OrganicFigures {
+        fertiliser_g_m2: f64,
+        removed_nitrogen_g_m2: f64,
+        residue_nitrogen_g_m2: f64,
+        residue_carbon_g_m2: f64,
+        humus_carbon_g_m2: f64,
     }
 
     struct NitrogenFigures for process::NitrogenFigures {

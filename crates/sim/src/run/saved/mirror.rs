@@ -1,5 +1,7 @@
 //! How a type of the file stands for one of the program's.
 
+use std::collections::BTreeMap;
+
 use chrono::NaiveDate;
 use glam::{Quat, Vec3, Vec3A, Vec4};
 
@@ -39,11 +41,10 @@ stored_as_they_are!(
     Vec3,
     Vec3A,
     [f32; 3],
-[f32; 6],
-[Vec3; 3],
-[Vec4; 3],
-    (u32, u32),
-    std::collections::BTreeMap<String, Option<f64>>
+    [f32; 6],
+    [Vec3; 3],
+    [Vec4; 3],
+    (u32, u32)
 );
 
 impl<Own, Stored: Mirror<Own>> Mirror<Option<Own>> for Option<Stored> {
@@ -63,6 +64,16 @@ impl<Own, Stored: Mirror<Own>> Mirror<Vec<Own>> for Vec<Stored> {
 
     fn restore(self) -> Option<Vec<Own>> {
         self.into_iter().map(Stored::restore).collect()
+    }
+}
+
+impl<Own, Stored: Mirror<Own>> Mirror<BTreeMap<String, Own>> for BTreeMap<String, Stored> {
+    fn of(own: &BTreeMap<String, Own>) -> Self {
+        own.iter().map(|(key, own)| (key.clone(), Stored::of(own))).collect()
+    }
+
+    fn restore(self) -> Option<BTreeMap<String, Own>> {
+        self.into_iter().map(|(key, stored)| Some((key, stored.restore()?))).collect()
     }
 }
 

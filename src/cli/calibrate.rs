@@ -13,7 +13,11 @@ use crownshy_studies::{
     store::Store,
 };
 
-use super::{Overrides, design::Effort, print};
+use super::{
+    Overrides,
+    design::{Effort, Piece},
+    print, warn,
+};
 use crate::storage::scenes;
 
 #[derive(clap::Args)]
@@ -21,7 +25,7 @@ pub(super) struct Options {
     /// A trial's scene and its table of observations, as for compare; may repeat
     #[arg(long, num_args = 2, value_names = ["SCENE", "OBSERVATIONS"], required = true)]
     trial: Vec<PathBuf>,
-    /// A species parameter to fit, such as development.flowering_cd=400..700, or PATH*=LOW..HIGH for factors; may repeat
+    /// A species parameter to fit, such as development.flowering_cd=400..700, or one of the soil, or PATH*=LOW..HIGH for factors; may repeat
     #[arg(long, value_name = "PATH=LOW..HIGH", required = true)]
     range: Vec<Range>,
     /// Use only the rows with this value, such as treatment=irrigated, or 2:treatment=rainfed for the second trial alone; may repeat
@@ -30,6 +34,11 @@ pub(super) struct Options {
     /// Also fit without each experiment in turn, and report the errors on it. NAMES gives each trial's experiment, such as a,a,b; without it each trial is its own
     #[arg(long, value_name = "NAMES", num_args = 0..=1, value_delimiter = ',')]
     leave_out: Option<Vec<String>>,
+    /// How many sets of values that the observations allow go into samples.csv. Finding them takes twice as many runs of each trial
+    #[arg(long, value_name = "N", default_value = "40", value_parser = clap::value_parser!(u16).range(20..=2000))]
+    samples: u16,
+    #[command(flatten)]
+    piece: Piece,
     #[command(flatten)]
     effort: Effort,
     #[command(flatten)]
@@ -65,6 +74,10 @@ fn experiments(names: &[String], trials: usize) -> Result<Vec<Vec<usize>>> {
 pub(super) fn run(options: &Options) -> Result<()> {
     let effort = &options.effort;
     effort.threads.start()?;
+    let store = Store::at(&effort.out, crate::FINGERPRINT);
+    if let Some(index) = options.piece.run {
+        return Calibration::run_listed(store, index).map(|failure| failure.into_iter().for_each(warn));
+    }
     let mut trials = Vec::new();
     let pairs = options.trial.as_chunks().0;
     if let Some(number) =
@@ -99,10 +112,17 @@ pub(super) fn run(options: &Options) -> Result<()> {
         trials,
         ranges: options.range.clone(),
         budget: effort.budget,
+        samples: options.samples.into(),
         replicates: effort.replicates.into(),
         test_replicates: effort.test_replicates.into(),
     };
-    let finding = calibration.run(Store::at(&effort.out, crate::FINGERPRINT))?;
-    eprintln!("species.ron, errors.csv, results.csv and report.html are in {}.", effort.out.display());
+    if options.piece.list {
+        return print(&calibration.list(store)?);
+    }
+    let finding = calibration.run(store, !options.piece.collect)?;
+    eprintln!(
+        "species.ron, parameters.csv, samples.csv, errors.csv, results.csv and report.html are in {}.",
+        effort.out.display()
+    );
     print(&(finding + "\n"))
 }

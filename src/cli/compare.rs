@@ -4,12 +4,9 @@ use std::path::{Path, PathBuf};
 
 use chrono::NaiveDate;
 use crownshy_base::error::Result;
-use crownshy_formats::{
-    dates::Readings,
-    measurements::{Pick, Start},
-};
+use crownshy_formats::{dates::Readings, measurements::Pick};
 use crownshy_native::{Disk, disk, folder::Folder};
-use crownshy_studies::comparison;
+use crownshy_studies::comparison::{self, Question};
 
 use super::{pictures, print};
 use crate::storage::{output, scenes};
@@ -20,7 +17,7 @@ const FIGURE: &str = "comparison.svg";
 pub(super) struct Options {
     /// The folder that `grow` wrote, or one of its daily tables
     run: PathBuf,
-    /// A table or workbook with dates or days after sowing, and any of lai, shoot_g_m2, seed_g_m2, height_m and others of daily.csv
+    /// A table or workbook: lai, shoot_g_m2 and others by date, dates of stages, a final yield, soil water and nitrogen by depth, or organ sizes by rank
     observations: PathBuf,
     /// Where to draw the plots [default: comparison.svg beside the daily table]
     #[arg(long, value_name = "FILE.svg", value_parser = super::ending_in("svg"))]
@@ -36,22 +33,20 @@ pub(super) struct Options {
     json: bool,
 }
 
-/// What the scene that `grow` left beside a daily table says of its crop.
-fn start_of(daily: &Path) -> Option<Start> {
-    let scene = scenes::load(Some(daily.with_file_name("resolved").join("scene.ron").as_ref()), &[]).ok()?;
-    let planting = daily.file_stem()?.to_str()?.strip_prefix("daily_planting_");
-    Some(scene.start(planting.and_then(|number| number.parse().ok())))
+fn planting_of(daily: &Path) -> Option<usize> {
+    daily.file_stem()?.to_str()?.strip_prefix("daily_planting_")?.parse().ok()
 }
 
 pub(super) fn run(options: &Options) -> Result<()> {
     let daily = if options.run.is_dir() { options.run.join("daily.csv") } else { options.run.clone() };
-    let (fits, account) = comparison::of_tables(
-        &Disk,
-        [&daily, &options.observations],
-        start_of(&daily),
-        options.until,
-        &options.only,
-    )?;
+    let scene = scenes::load(Some(daily.with_file_name("resolved").join("scene.ron").as_ref()), &[]).ok();
+    let question = Question {
+        scene: scene.as_ref(),
+        planting: planting_of(&daily),
+        until: options.until,
+        only: &options.only,
+    };
+    let (fits, account) = comparison::of_tables(&Disk, [&daily, &options.observations], &question)?;
     eprintln!("{account}.");
     let out = options.out.clone().unwrap_or_else(|| daily.with_file_name(FIGURE));
     if options.out.is_some() {

@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use crownshy_base::error::Result;
-use crownshy_config::{Weather, schema::Mistake};
-use crownshy_native::inputs;
+use crownshy_config::schema::Mistake;
 use crownshy_sim::run::Summary;
 use crownshy_studies::{
-    design::{Design, Limit, Year},
+    design::{Design, Limit},
     search::Range,
     store::Store,
+    years::Years,
 };
 
 use super::{Overrides, Threads, print};
@@ -34,12 +34,12 @@ pub(super) struct Options {
     /// The same from below
     #[arg(long, value_name = "OUTPUT=VALUE", value_parser = |text: &str| parse_limit(text, -1.0))]
     at_least: Vec<Limit>,
-    /// Score each candidate in these years, from the scene's weather or from a file for the year
-    #[arg(long, value_name = "YEAR[=FILE],…", value_delimiter = ',', value_parser = parse_year)]
-    year: Vec<Year>,
+    /// Score each candidate in these years, such as 1988, 1981..2010 or all, from the scene's weather or from a file for the year
+    #[arg(long, value_name = "YEAR[=FILE],…", value_delimiter = ',')]
+    year: Vec<Years>,
     /// Test the winner in these other years
-    #[arg(long, value_name = "YEAR[=FILE],…", value_delimiter = ',', value_parser = parse_year)]
-    test_year: Vec<Year>,
+    #[arg(long, value_name = "YEAR[=FILE],…", value_delimiter = ',')]
+    test_year: Vec<Years>,
     #[command(flatten)]
     effort: Effort,
     #[command(flatten)]
@@ -65,6 +65,21 @@ pub(super) struct Effort {
     pub threads: Threads,
 }
 
+/// The ways to do a study in pieces.
+#[derive(clap::Args)]
+#[group(multiple = false)]
+pub(super) struct Piece {
+    /// Only print the runs, each with its index and the file that it will leave. A calibration prints those that it needs next
+    #[arg(long)]
+    pub list: bool,
+    /// Only do the run with this index
+    #[arg(long, value_name = "INDEX")]
+    pub run: Option<usize>,
+    /// Only write the tables and the report, from runs that have been done
+    #[arg(long)]
+    pub collect: bool,
+}
+
 fn parse_output(text: &str) -> Result<&'static str, String> {
     let known = Summary::numbers;
     known()
@@ -80,23 +95,6 @@ fn parse_limit(text: &str, sign: f64) -> Result<Limit, String> {
     Ok(Limit { output: parse_output(output)?, value, sign })
 }
 
-fn parse_year(text: &str) -> Result<Year, String> {
-    let (year, file) = text.split_once('=').map_or((text, None), |(year, file)| (year, Some(file)));
-    let year = year
-        .trim()
-        .parse()
-        .ok()
-        .filter(|year| (1000..=9999).contains(year))
-        .ok_or("write the year in full, as 1988 or 1988=weather.csv")?;
-    Ok(Year {
-        year,
-        weather: file
-            .map(|file| inputs::absolute(file.as_ref()).map(|path| Weather::from_file(&path)))
-            .transpose()
-            .map_err(|error| error.to_string())?,
-    })
-}
-
 pub(super) fn run(options: &Options) -> Result<()> {
     let effort = &options.effort;
     effort.threads.start()?;
@@ -110,8 +108,8 @@ pub(super) fn run(options: &Options) -> Result<()> {
         budget: effort.budget,
         replicates: effort.replicates.into(),
         test_replicates: effort.test_replicates.into(),
-        years: options.year.clone(),
-        test_years: options.test_year.clone(),
+        years: Years::listed(&options.year, &scene, None)?,
+        test_years: Years::listed(&options.test_year, &scene, None)?,
     };
     let finding = design.run(&scene, Store::at(&effort.out, crate::FINGERPRINT))?;
     eprintln!("winner.ron, results.csv and report.html are in {}.", effort.out.display());

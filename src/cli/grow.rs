@@ -23,6 +23,9 @@ pub(super) struct Options {
     out: PathBuf,
     #[command(flatten)]
     overrides: Overrides,
+    /// Move the sowing to this year, and every other date with it
+    #[arg(long, value_parser = clap::value_parser!(i32).range(1000..=9999))]
+    year: Option<i32>,
     #[command(flatten)]
     threads: Threads,
     /// Also write organs.csv and the mesh every N days, to DIR/day_010 and so on
@@ -43,7 +46,7 @@ pub(super) struct Options {
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
     /// Go on from a saved run, to its scene's last day or to that of --days
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["scene", "seed", "weather", "set"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["scene", "seed", "weather", "set", "year"])]
     resume: Option<PathBuf>,
     /// Print where the time went
     #[arg(long)]
@@ -100,6 +103,10 @@ fn start(options: &Options) -> Result<Simulation> {
         (Some(path), _) => saved_runs::resume(path, options.overrides.days, &[]),
         (_, Some(path)) if saved_runs::is_saved_run(path) => {
             Err(Error::input(path.display(), "this is a saved run; give it to --resume"))
+        }
+        (_, scene) if let Some(year) = options.year => {
+            let (scene, weather) = options.overrides.scene_to_move(scene.as_deref(), &[])?;
+            Ok(Simulation::new(&scene.in_year(weather.as_slice(), year)?))
         }
         (_, scene) => Ok(Simulation::new(&scenes::load(scene.as_deref(), &options.overrides.edits()?)?)),
     }
@@ -197,6 +204,9 @@ fn report(simulation: &Simulation, folder: &Path) {
         day.shoot_g_m2,
         folder.display()
     );
+    if let seasons @ 2.. = simulation.season_count() {
+        eprintln!("seasons.csv has its {seasons} seasons.");
+    }
     eprintln!(
         "{} organs gave way: {} bent, {} were shortened and {} waited. Contact cost {:.1}% of the growth.",
         day.organs_gave_way,

@@ -20,14 +20,18 @@ mod pictures;
 mod render;
 mod sweep;
 
-use std::{io::Write, path::PathBuf, process::ExitCode};
+use std::{
+    io::Write,
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
 
 use clap::{
     Parser, Subcommand,
     builder::{PossibleValuesParser, TypedValueParser},
 };
 use crownshy_base::error::{Error, Result};
-use crownshy_config::{Edit, Weather, reference_page};
+use crownshy_config::{Edit, Scene, Weather, reference_page};
 use crownshy_formats::obj::Model;
 use crownshy_native::{inputs, warn};
 use crownshy_sim::run::colouring::Colouring;
@@ -204,10 +208,20 @@ impl Overrides {
         let mut edits = self.set.clone();
         edits.extend(self.days.map(|days| Edit::to("days", &days)));
         edits.extend(self.seed.map(|seed| Edit::to("random_seed", &seed)));
-        edits.extend(
-            self.weather.as_deref().map(inputs::absolute).transpose()?.as_deref().map(Weather::from_file),
-        );
+        edits.extend(self.weather_edit()?);
         Ok(edits)
+    }
+
+    fn weather_edit(&self) -> Result<Option<Edit>> {
+        Ok(self.weather.as_deref().map(inputs::absolute).transpose()?.as_deref().map(Weather::from_file))
+    }
+
+    /// A scene that is to be moved to other years, and the edit for `--weather`, which need not cover the scene's own.
+    fn scene_to_move(&self, path: Option<&Path>, more: &[Edit]) -> Result<(Scene, Option<Edit>)> {
+        let weather = self.weather_edit()?;
+        let stand_in = Edit::new("weather", "Constant(tmin_c: 15, tmax_c: 25, srad_mj_m2: 15, rain_mm: 2)");
+        let edits = [&self.edits()?[..], more, weather.as_ref().map(|_| stand_in).as_slice()].concat();
+        Ok((crate::storage::scenes::load(path, &edits)?, weather))
     }
 }
 

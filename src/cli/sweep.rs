@@ -6,9 +6,10 @@ use crownshy_base::error::Result;
 use crownshy_studies::{
     store::Store,
     sweep::{Change, Factor, Sweep},
+    years::Years,
 };
 
-use super::{Overrides, Threads, print, warn};
+use super::{Overrides, Threads, design::Piece, print, warn};
 use crate::storage::scenes;
 
 #[derive(clap::Args)]
@@ -21,6 +22,12 @@ pub(super) struct Options {
     /// A table with a row for each case and a column for each field, such as a population of genotypes
     #[arg(long, value_name = "FILE")]
     cases: Option<PathBuf>,
+    /// Grow each treatment in these years, with every date moved: 1988, 1988=weather.csv, 1981..2010, or all that the weather file has
+    #[arg(long, value_name = "YEAR,…", value_delimiter = ',')]
+    year: Vec<Years>,
+    /// Report the chance over those years of a yield below these, in t/ha, or in g/m² for a scene that is no field
+    #[arg(long, value_name = "YIELD,…", value_delimiter = ',', requires = "year", value_parser = super::within(0.0, 1e6))]
+    below: Vec<f64>,
     /// Keep each run's daily table, in DIR/daily
     #[arg(long)]
     keep_daily: bool,
@@ -34,15 +41,8 @@ pub(super) struct Options {
     overrides: Overrides,
     #[command(flatten)]
     threads: Threads,
-    /// Only print the runs, each with its index and the file that it will leave
-    #[arg(long, group = "part")]
-    list: bool,
-    /// Only do the run with this index
-    #[arg(long, value_name = "INDEX", group = "part")]
-    run: Option<usize>,
-    /// Only write the table and the report, from runs that have been done
-    #[arg(long, group = "part")]
-    collect: bool,
+    #[command(flatten)]
+    piece: Piece,
 }
 
 pub(super) fn run(options: &Options) -> Result<()> {
@@ -50,27 +50,33 @@ pub(super) fn run(options: &Options) -> Result<()> {
     // The scene alone need not be valid, as when its weather is what varies.
     let first =
         options.vary.iter().flat_map(|factor| &factor.levels[0].changes).filter_map(Change::replacement);
-    let base = scenes::load(
-        Some(&options.scene),
-        &options.overrides.edits()?.into_iter().chain(first).collect::<Vec<_>>(),
-    )?;
+    let (base, years) = if options.year.is_empty() {
+        let edits = Vec::from_iter(options.overrides.edits()?.into_iter().chain(first));
+        (scenes::load(Some(&options.scene), &edits)?, None)
+    } else {
+        let (base, weather) =
+            options.overrides.scene_to_move(Some(&options.scene), &Vec::from_iter(first))?;
+        let years = Years::listed(&options.year, &base, weather.as_ref())?;
+        (base, Some(Factor::of_years(years)))
+    };
     let cases = options.cases.as_deref().map(|path| Factor::read(path, &base)).transpose()?;
     let mut store = Store::at(&options.out, crate::FINGERPRINT);
     store.keeps_daily = options.keep_daily;
-    let sweep = Sweep::new(
+    let mut sweep = Sweep::new(
         base,
-        cases.into_iter().chain(options.vary.clone()).collect(),
+        cases.into_iter().chain(options.vary.clone()).chain(years).collect(),
         options.replicates.into(),
         store,
     )?;
-    if options.list {
+    sweep.thresholds.clone_from(&options.below);
+    if options.piece.list {
         return print(&sweep.list()?);
     }
-    let failure = match options.run {
+    let failure = match options.piece.run {
         Some(index) => sweep.run_one(index)?,
-        None => sweep
-            .finish(!options.collect, options.cases.clone())
-            .inspect(|_| eprintln!("results.csv and report.html are in {}.", options.out.display()))?,
+        None => sweep.finish(!options.piece.collect, options.cases.clone()).inspect(|_| {
+            eprintln!("results.csv, seasons.csv and report.html are in {}.", options.out.display())
+        })?,
     };
     failure.into_iter().for_each(warn);
     Ok(())

@@ -202,14 +202,16 @@ impl Simulation {
         let table = table.to_vec();
         self.with(py, move |run| {
             let names = ["daily.csv", "observations"];
-            let files = HeldFiles::new(names.into_iter().zip([run.daily_table(0, 1), table]))
-                .mounted("tables", Arc::new(Disk));
+            let mut files = HeldFiles::new(names.into_iter().zip([run.daily_table(0, 1), table]));
+            run.write_run_tables(&mut files, "".as_ref())?;
+            let files = files.mounted("tables", Arc::new(Disk));
             let pick = |text: &String| text.parse().map_err(|problem| Error::input("only", problem));
             let only = only.iter().map(pick).collect::<Result<Vec<_>>>()?;
             let [daily, held] = names.map(Path::new);
-            let start = Some(run.plan().start(None));
+            let question =
+                comparison::Question { scene: Some(run.plan()), planting: None, until: None, only: &only };
             let (fits, _) =
-                comparison::of_tables(&files, [daily, file.as_deref().unwrap_or(held)], start, None, &only)?;
+                comparison::of_tables(&files, [daily, file.as_deref().unwrap_or(held)], &question)?;
             Ok(serde_json::json!(fits).to_string())
         })
     }

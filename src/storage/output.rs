@@ -12,7 +12,7 @@ use crownshy_sim::{
     output::Output,
     process::DayFigures,
     run::{
-        ModelFormat, Simulation, export,
+        DayRows, ModelFormat, Simulation, export,
         results::{Exports, HOURLY, RANKS, RESOLVED, SEASONS, SOIL, daily_names},
         tables,
     },
@@ -121,11 +121,11 @@ impl RunFolder {
         Ok(())
     }
 
-    pub fn add_day(&mut self, rows: &[DayFigures]) -> Result<()> {
-        self.daily.iter_mut().zip(rows).try_for_each(|(table, row)| {
+    pub fn add_day(&mut self, rows: &DayRows) -> Result<()> {
+        self.daily.iter_mut().zip(rows.all()).try_for_each(|(table, row)| {
             self.folder.append(
                 table,
-                &tables::csv([self.columns.iter().map(|column| column.cell(row).text()).collect()]),
+                &tables::csv([self.columns.iter().map(|column| column.cell(&row).text()).collect()]),
             )
         })
     }

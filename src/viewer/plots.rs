@@ -1,5 +1,6 @@
 //! What can be plotted, and the points of each plot, for the screen and for print alike.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use chrono::NaiveDate;
@@ -8,7 +9,7 @@ use crownshy_sim::{
         DailyOutput, DayFigures, Emphasis,
         plots::{self, ByPlant},
     },
-    run::outputs::{DAILY, observables},
+    run::outputs::{DAILY, daily_observables},
 };
 use crownshy_studies::chart::{self, Mark, Panel, SERIES};
 
@@ -89,7 +90,7 @@ impl Plot {
     }
 
     pub fn is_offered(&self, session: &Session) -> bool {
-        let mut last_days = session.runs().filter_map(|run| run.progress.past.last()?.first());
+        let mut last_days = session.runs().filter_map(|run| Some(&*run.progress.past.last()?.scene));
         let matters = |value: f64| value > 0.0 || !self.declared.waits_for_a_value;
         last_days.any(|day| self.curves.iter().any(|curve| curve.output.value(day).is_some_and(matters)))
     }
@@ -100,7 +101,7 @@ impl Plot {
         session: &Session,
         run: &'a OpenRun,
         planting: Option<usize>,
-    ) -> Vec<(&'a DayFigures, f64)> {
+    ) -> Vec<(Cow<'a, DayFigures>, f64)> {
         let (scene, by_plant) = (&*run.scene, self.by_plant(session));
         // A scene's only planting has no row of its own.
         let index = match planting {
@@ -108,11 +109,16 @@ impl Plot {
             Some(planting) if scene.crops.len() > 1 => planting + 1,
             _ => 0,
         };
-        let factor = |day| {
+        let factor = |day: &DayFigures| {
             self.declared.factor
                 * by_plant.map_or(1.0, |own| (own.area_m2)(scene) / by_plant::plants(scene, planting, day))
         };
-        run.progress.past.iter().filter_map(|rows| rows.get(index)).map(|day| (day, factor(day))).collect()
+        run.progress
+            .past
+            .iter()
+            .filter_map(|rows| rows.table(index))
+            .map(|day| (day.clone(), factor(&day)))
+            .collect()
     }
 }
 
@@ -173,7 +179,7 @@ impl Choice {
             let spare = usize::from(session.pinned.is_some() && curves.len() <= 3);
             let colour = if spare == 1 { 2 * index } else { own_colour };
             for (number, days) in runs.iter().enumerate() {
-                let point = |&(day, factor): &(&DayFigures, f64)| {
+                let point = |(day, factor): &(Cow<DayFigures>, f64)| {
                     Some([day.day.into(), factor * curve.output.value(day)?])
                 };
                 all.push(Series {
@@ -208,12 +214,12 @@ impl Choice {
 }
 
 /// `days` are the edited run's, as far as it has grown.
-fn observed(session: &Session, curve: &Curve, days: &[(&DayFigures, f64)]) -> Vec<[f64; 2]> {
+fn observed(session: &Session, curve: &Curve, days: &[(Cow<DayFigures>, f64)]) -> Vec<[f64; 2]> {
     let settings = &session.scene().settings;
     let found = session
         .observations
         .found()
-        .zip(observables().iter().position(|known| known.name == curve.output.column.name()));
+        .zip(daily_observables().iter().position(|known| known.name == curve.output.column.name()));
     let point = |&(date, value): &(NaiveDate, f64)| {
         let past_days =
             u32::try_from((date - settings.sowing).num_days()).ok().filter(|&days| days < settings.days)?;

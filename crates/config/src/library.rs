@@ -29,7 +29,7 @@ const SCENES: &[(&str, &str)] = embedded!("assets/scenes", "ron":
     "soybean-field", "wheat-field", "intercrop", "tomato-cage", "pot-and-trellis", "apple-pair",
     "rice-paddy", "barley", "sorghum", "oilseed-rape", "cotton", "pole-bean", "pea", "lettuce", "cucumber", "strawberry",
     "arabidopsis", "vineyard", "orchard", "pine", "birch-grove", "glasshouse-tomato", "agrivoltaics",
-    "maize-drought", "class-crowding", "class-day-length", "class-hail");
+    "maize-drought", "rotation", "alley-crop", "class-crowding", "class-day-length", "class-hail");
 const MODELS: &[(&str, &str)] = embedded!("assets/models", "obj":
     "cage", "pot-and-trellis", "lobed-leaflet", "stake", "string", "wire", "panel", "pane", "glasshouse");
 /// Each has the name of its model.

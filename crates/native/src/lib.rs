@@ -38,4 +38,4 @@ pub use machine::uptime;
 #[cfg(not(target_family = "wasm"))]
 pub use progress::progress_bar;
 #[cfg(not(target_family = "wasm"))]
-pub use progress::warn;
+pub use progress::{tell, warn};

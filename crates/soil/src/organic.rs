@@ -1,5 +1,5 @@
 //! Residues and humus: a fresh pool and a slow one in each layer. Their structure and the microbes' shares follow
-//! ICBM/N (Kätterer and Andrén 2001†), and their rates CERES-N (Godwin and Singh 1998).
+//! ICBM/N (Kätterer and Andrén 2001†), and their pace CERES-N (Godwin and Singh 1998).
 
 use crownshy_base::maths::exp;
 
@@ -20,8 +20,9 @@ const MOST_IMMOBILISED_SHARE: f64 = 0.05;
 /// The share of decomposed carbon that becomes humus. The rest is respired.
 const HUMIFIED_SHARE: f64 = 0.13;
 const HUMUS_CARBON_PER_NITROGEN: f64 = 10.0;
-/// The share of the nitrogen in humus that a warm, moist day frees.
-const MINERALISED_SHARE: f64 = 8.3e-5;
+/// The share of the nitrogen in humus that a warm, moist day frees. CERES-N has 8.3e-5 at all depths. This is chosen
+/// for unfertilised maize after maize to yield as in Iowa.
+const MINERALISED_SHARE: f64 = 1.1e-4;
 /// Deeper humus is older, and gives less by a factor of e for each step of this depth.
 const ACTIVE_DEPTH_M: f64 = 0.4;
 
@@ -47,10 +48,6 @@ fn first_carbon_g_m2(layer: &Layer) -> f64 {
     layer.horizon.carbon_g_m3 * layer.thickness_m()
 }
 
-fn knob(name: &str, usual: f64) -> f64 {
-    std::env::var(name).map_or(usual, |text| text.parse().unwrap())
-}
-
 impl Organic {
     /// A day at a share of the best pace. Returns the net mineral nitrogen from residues, and that which humus takes of them.
     fn decompose(&mut self, pace_share: f64, mineral_g_m2: f64) -> [f64; 2] {
@@ -58,16 +55,19 @@ impl Organic {
         if carbon_g_m2 <= 0.0 {
             return [0.0; 2];
         }
+        // Of a poor food they respire more and build less (Manzoni and others 2008†).
+        let fed_share = (RICH_CARBON_PER_NITROGEN * nitrogen_g_m2 / carbon_g_m2).min(1.0).sqrt();
         // Were all of the pool to decompose:
-        let microbes_g_m2 = MICROBIAL_SHARE * carbon_g_m2 / MICROBIAL_CARBON_PER_NITROGEN;
-        let released_g_m2 = (nitrogen_g_m2 - microbes_g_m2) / (1.0 - MICROBIAL_SHARE);
-        let humified_g_m2 = HUMIFIED_SHARE * carbon_g_m2 / HUMUS_CARBON_PER_NITROGEN;
+        let built_share = fed_share * MICROBIAL_SHARE;
+        let microbes_g_m2 = built_share * carbon_g_m2 / MICROBIAL_CARBON_PER_NITROGEN;
+        let released_g_m2 = (nitrogen_g_m2 - microbes_g_m2) / (1.0 - built_share);
+        let humified_g_m2 = fed_share * HUMIFIED_SHARE * carbon_g_m2 / HUMUS_CARBON_PER_NITROGEN;
         let needed_g_m2 = humified_g_m2 - released_g_m2;
 
         let rich_share = (RICH_CARBON_PER_NITROGEN * (nitrogen_g_m2 + mineral_g_m2) / carbon_g_m2).min(1.0);
-        let mut share = knob("K_DEC", DECOMPOSED_SHARE) * pace_share * rich_share;
+        let mut share = DECOMPOSED_SHARE * pace_share * rich_share;
         if needed_g_m2 > 0.0 {
-            share = share.min(knob("K_IMM", MOST_IMMOBILISED_SHARE) * mineral_g_m2 / needed_g_m2);
+            share = share.min(MOST_IMMOBILISED_SHARE * mineral_g_m2 / needed_g_m2);
         }
         self.residue_carbon_g_m2 -= share * carbon_g_m2;
         self.residue_nitrogen_g_m2 -= share * released_g_m2;
@@ -77,10 +77,10 @@ impl Organic {
 
     /// Returns the change in the layer's mineral nitrogen, and what humus has freed less what it has taken.
     pub(super) fn pass_day(&mut self, layer: &Layer, pace_share: f64, mineral_g_m2: f64) -> [f64; 2] {
-        let active_share = exp(-layer.top_m.midpoint(layer.bottom_m) / knob("K_DEPTH", ACTIVE_DEPTH_M));
+        let active_share = exp(-layer.top_m.midpoint(layer.bottom_m) / ACTIVE_DEPTH_M);
         let active_g_m2 =
             active_share * first_carbon_g_m2(layer) / HUMUS_CARBON_PER_NITROGEN + self.humus_gain_g_m2;
-        let freed_g_m2 = knob("K_MIN", MINERALISED_SHARE) * pace_share * active_g_m2;
+        let freed_g_m2 = MINERALISED_SHARE * pace_share * active_g_m2;
         self.humus_gain_g_m2 -= freed_g_m2;
         let [of_residues_g_m2, humified_g_m2] = self.decompose(pace_share, mineral_g_m2 + freed_g_m2);
         [freed_g_m2 + of_residues_g_m2, freed_g_m2 - humified_g_m2]

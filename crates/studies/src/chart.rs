@@ -38,6 +38,8 @@ pub enum Mark {
     Dots(Vec<DVec2>, &'static str),
     /// The two ends of an interval.
     Whisker([DVec2; 2], &'static str),
+    /// The outline of a shaded area.
+    Band(Vec<DVec2>, &'static str),
 }
 
 #[derive(Default)]
@@ -84,7 +86,10 @@ fn text(at: DVec2, style: &str, words: &str) -> String {
 impl Mark {
     fn points(&self) -> &[DVec2] {
         match self {
-            Self::Line(points, _) | Self::Dashed(points, _) | Self::Dots(points, _) => points,
+            Self::Line(points, _)
+            | Self::Dashed(points, _)
+            | Self::Dots(points, _)
+            | Self::Band(points, _) => points,
             Self::Whisker(ends, _) => ends,
         }
     }
@@ -94,6 +99,7 @@ impl Mark {
         let (Self::Line(_, colour)
         | Self::Dashed(_, colour)
         | Self::Dots(_, colour)
+        | Self::Band(_, colour)
         | Self::Whisker(_, colour)) = self;
         let (steps, width): (String, _) = match self {
             Self::Dots(..) => {
@@ -104,6 +110,9 @@ impl Mark {
                 0.142 * sheet.font,
             ),
         };
+        if let Self::Band(..) = self {
+            return format!(r#"<path d="{steps}Z" fill="{colour}" fill-opacity=".25"/>"#);
+        }
         let ends = if let Self::Dashed(..) = self {
             r#"stroke-dasharray="7 4""#
         } else {

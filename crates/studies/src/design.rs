@@ -12,16 +12,10 @@ use super::{
     statistics::{Estimate, mean},
     store::{Run, Store},
     warnings::Warnings,
+    years::Year,
 };
 
 const WINNER_FILE: &str = "winner.ron";
-
-/// The scene moved to another year, and perhaps to that year's weather file.
-#[derive(Clone)]
-pub struct Year {
-    pub year: i32,
-    pub weather: Option<Edit>,
-}
 
 /// A bound on the mean of an output. `sign` is 1 for a greatest value, and -1 for a least.
 #[derive(Clone)]
@@ -69,14 +63,15 @@ pub(super) fn grow_cases(
         };
         Ok((name.clone(), run))
     };
-    jobs.into_par_iter().with_max_len(1).map(grow).collect()
+    let runs: Vec<(String, Run)> = jobs.into_par_iter().with_max_len(1).map(grow).collect::<Result<_>>()?;
+    match runs.iter().any(|run| run.1.is_waiting()) {
+        true => Err(Error::input("--collect", "some runs have not been done; --list names them")),
+        false => Ok(runs),
+    }
 }
 
 fn cases(scene: &Scene, years: &[Year]) -> Result<Vec<Case>> {
-    let moved = |Year { year, weather }: &Year| {
-        let edits: Vec<Edit> = weather.iter().cloned().chain(scene.year_edits(*year)).collect();
-        Ok((year.to_string(), scene.edited(&edits)?))
-    };
+    let moved = |year: &Year| Ok((year.year.to_string(), year.scene(scene)?));
     if years.is_empty() {
         Ok(vec![(scene.settings.sowing.year().to_string(), scene.clone())])
     } else {
@@ -147,19 +142,23 @@ impl Design {
         store.prepare(search.runs() + 2 * policies.len() * self.test_replicates * tested.len())?;
 
         let replicates = self.replicates as u64;
-        let (candidates, winner) = search.run(scene, |values, generation| {
-            let runs = grow_cases(
-                &store,
-                &searched,
-                |scene| search.edits(scene, values),
-                generation * replicates..(generation + 1) * replicates,
-            )?;
-            Ok(Verdict {
-                score: self.sign * mean_of(&runs, self.goal),
-                excess: self.limits.iter().map(|limit| limit.excess(&runs)).sum(),
-                runs,
-            })
-        })?;
+        let (candidates, winner) = search.run(
+            scene,
+            |_| (),
+            |values, generation| {
+                let runs = grow_cases(
+                    &store,
+                    &searched,
+                    |scene| search.edits(scene, values),
+                    generation * replicates..(generation + 1) * replicates,
+                )?;
+                Ok(Verdict {
+                    score: self.sign * mean_of(&runs, self.goal),
+                    excess: self.limits.iter().map(|limit| limit.excess(&runs)).sum(),
+                    runs,
+                })
+            },
+        )?;
 
         let (mut rows, mut tests) = (search.search_rows(&candidates), Vec::new());
         let fresh = (search.last_generation() + 1) * replicates;

@@ -28,3 +28,5 @@ pub mod store;
 pub mod sweep;
 #[cfg(not(target_family = "wasm"))]
 pub mod warnings;
+#[cfg(not(target_family = "wasm"))]
+pub mod years;

@@ -104,6 +104,24 @@ fn table(labels: &[&str], rows: &[Row]) -> Vec<u8> {
     csv([header.into_iter().map(str::to_owned).collect()].into_iter().chain(rows.iter().map(cells)))
 }
 
+/// The rows of every run's `seasons.csv`, each after what sets its run apart.
+pub(super) fn seasons(labels: &[&str], rows: &[Row]) -> Vec<u8> {
+    let records = |run: &Run| {
+        let mut reader = csv::ReaderBuilder::new().has_headers(false).from_reader(run.seasons.as_bytes());
+        Vec::from_iter(
+            reader.records().flatten().map(|cells| Vec::from_iter(cells.iter().map(str::to_owned))),
+        )
+    };
+    let own_names = rows.iter().find_map(|row| records(&row.1).into_iter().next()).unwrap_or_default();
+    let header =
+        labels.iter().chain(&["random_seed"]).map(|&name| name.to_owned()).chain(own_names).collect();
+    let seasons = rows.iter().flat_map(|(labels, run)| {
+        let with_labels = |cells| [labels.clone(), vec![run.random_seed.to_string()], cells].concat();
+        records(run).into_iter().skip(1).map(with_labels)
+    });
+    csv([header].into_iter().chain(seasons))
+}
+
 /// A sentence on the runs that failed, if any did.
 pub(super) fn failures(rows: &[Row]) -> Option<String> {
     let errors: Vec<&String> = rows.iter().filter_map(|row| row.1.error.as_ref()).collect();

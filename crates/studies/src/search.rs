@@ -83,9 +83,27 @@ impl Range {
         .clamp(self.low, self.high)
     }
 
+    /// Where a value lies, from 0 at the low end to 1 at the high one.
+    pub(super) fn share(&self, value: f64) -> f64 {
+        (value - self.low) / (self.high - self.low)
+    }
+
+    /// The other way round, as a value that the scene can take.
+    pub(super) fn at_share(&self, scene: &Scene, share: f64) -> f64 {
+        let value = self.value(END_SHARE + share * (1.0 - 2.0 * END_SHARE));
+        let is_whole =
+            matches!(scene.value_at(&self.path).map(|setting| setting.value()), Some(Value::Whole(_)));
+        if is_whole && !self.is_factor { value.round() } else { value }
+    }
+
+    /// As it heads a table of cases.
+    pub(super) fn heading(&self) -> String {
+        format!("{}{}", self.path, if self.is_factor { "*" } else { "" })
+    }
+
     fn start(&self, scene: &Scene) -> f64 {
         let present = if self.is_factor { Some(1.0) } else { present(scene, &self.path) };
-        present.map_or(0.5, |value| ((value - self.low) / (self.high - self.low)).clamp(0.2, 0.8))
+        present.map_or(0.5, |value| self.share(value).clamp(0.2, 0.8))
     }
 }
 
@@ -173,6 +191,7 @@ impl Search {
     pub fn run(
         &self,
         start: &Scene,
+        after_generation: impl Fn(&[Candidate]),
         judge: impl Fn(&[f64], u64) -> Result<Verdict> + Sync,
     ) -> Result<(Vec<Candidate>, Vec<f64>)> {
         let (generation, judged) = (AtomicU64::new(0), Mutex::new(Vec::new()));
@@ -212,6 +231,7 @@ impl Search {
                     .collect::<Result<Vec<_>>>()?;
             // They finished in any order.
             brood.sort_by(|a, b| a.values.partial_cmp(&b.values).unwrap_or(std::cmp::Ordering::Equal));
+            after_generation(&brood);
             candidates.append(&mut brood);
             generation.fetch_add(1, Ordering::Relaxed);
             if has_settled {
@@ -353,7 +373,7 @@ mod tests {
             let score = noise - powi((values[0] - 800.0) / 800.0, 2) + values[1];
             Ok(Verdict { score, excess: (values[1] - 0.5).max(0.0), runs: Vec::new() })
         };
-        let (candidates, winner) = search.run(&scene, judge).unwrap();
+        let (candidates, winner) = search.run(&scene, |_| (), judge).unwrap();
         assert!(
             candidates.len() <= 400 && (winner[0] - 800.0).abs() < 80.0 && (0.47..=0.5).contains(&winner[1]),
             "{winner:?}"

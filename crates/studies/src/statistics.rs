@@ -16,6 +16,21 @@ pub(super) fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
     sum / count
 }
 
+/// Of values in rising order, by straight lines between them. It is not a number if there are none.
+pub(super) fn quantile(sorted: &[f64], share: f64) -> f64 {
+    let place = share * sorted.len().saturating_sub(1) as f64;
+    let [below, above] =
+        [place.floor(), place.ceil()].map(|index| sorted.get(index as usize).copied().unwrap_or(f64::NAN));
+    below + place.fract() * (above - below)
+}
+
+/// In rising order, without what is not a number.
+pub(super) fn sorted(values: impl IntoIterator<Item = f64>) -> Vec<f64> {
+    let mut values = Vec::from_iter(values.into_iter().filter(|value| value.is_finite()));
+    values.sort_by(f64::total_cmp);
+    values
+}
+
 impl Estimate {
     /// Leaves out what is not a number, as a failed run's values are.
     pub fn of(values: impl IntoIterator<Item = f64>) -> Self {

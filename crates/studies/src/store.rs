@@ -6,25 +6,25 @@
 #![allow(clippy::disallowed_methods, reason = "its files need no manifest, and so go straight to the disk")]
 
 use std::{
+    collections::BTreeMap,
     fs,
     path::{Path, PathBuf},
+    sync::{Mutex, MutexGuard},
     thread,
 };
 
 use crownshy_base::error::{Error, Result};
 use crownshy_config::{Edit, PackedFile, Scene};
-use crownshy_formats::measurements::Measurements;
 use crownshy_native::disk;
-use crownshy_sim::{
-    process::DayFigures,
-    run::{
-        Simulation, Summary,
-        outputs::{observable, observables},
-    },
-};
+use crownshy_sim::run::{Simulation, Summary};
 use indicatif::ProgressBar;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
+
+use crate::comparison::Simulated;
+
+/// The runs that a calibration on a cluster needs next.
+const WAITING_FILE: &str = "runs/waiting";
 
 /// More than this in one study is refused.
 pub(super) const RUN_LIMIT: usize = 100_000;
@@ -41,8 +41,10 @@ pub(crate) struct Run {
     pub warnings: Vec<String>,
     /// The name and the hash of each file of its scene.
     files: Vec<(String, String)>,
-    /// For each day, the outputs that can be observed.
-    days: Vec<Vec<Option<f32>>>,
+    /// Its `seasons.csv`.
+    pub seasons: String,
+    /// Only a calibration keeps it.
+    pub simulated: Option<Simulated>,
 }
 
 impl Run {
@@ -55,22 +57,14 @@ impl Run {
         self.summary.as_ref().and_then(|summary| summary.number(name)).unwrap_or(f64::NAN)
     }
 
-    pub fn measurements(&self, scene: &Scene) -> Measurements {
-        let series = |index: usize| {
-            scene
-                .settings
-                .sowing
-                .iter_days()
-                .zip(&self.days)
-                .filter_map(|(date, day)| Some((date, day[index]?.into())))
-                .collect()
-        };
-        Measurements::from_fn(observables(), series)
+    /// Whether it has yet to be grown, by another job.
+    pub(super) fn is_waiting(&self) -> bool {
+        self.summary.is_none() && self.error.is_none()
     }
 
     /// Drops what only calibration needs, since a sweep holds all its runs at once.
     pub(super) fn in_brief(self) -> Self {
-        Self { files: Vec::new(), days: Vec::new(), ..self }
+        Self { files: Vec::new(), simulated: None, ..self }
     }
 
     pub(super) fn with_warnings_of_scene(
@@ -82,15 +76,14 @@ impl Run {
     }
 
     /// Returns the daily table.
-    fn grow(&mut self, scene: &Scene) -> Result<Vec<u8>> {
+    fn grow(&mut self, scene: &Scene, is_compared: bool) -> Result<Vec<u8>> {
         let mut simulation = Simulation::new(scene).one_of(rayon::current_num_threads());
-        let values = |day: &DayFigures| {
-            Vec::from_iter((0..observables().len()).map(|index| Some(observable(index, day)? as f32)))
-        };
-        let mut steps = std::iter::from_fn(|| simulation.step().map(|day| day.map(values)).transpose());
-        let grown = steps.try_for_each(|day| day.map(|day| self.days.push(day)));
+        let grown: Result<()> =
+            std::iter::from_fn(|| simulation.step().map(|day| day.map(drop)).transpose()).collect();
+        self.seasons = String::from_utf8_lossy(&simulation.seasons_table()).into_owned();
         self.warnings = simulation.warnings().collect();
         grown?;
+        self.simulated = is_compared.then(|| Simulated::of(&simulation)).transpose()?;
         self.summary = Some(Summary::of(&simulation.frame(), &simulation));
         Ok(simulation.daily_table(0, 1))
     }
@@ -130,12 +123,23 @@ pub struct Store {
     pub(crate) fingerprint: &'static str,
     /// Whether each run also leaves its daily table.
     pub keeps_daily: bool,
+    /// Whether each run keeps all that can be observed of it.
+    pub(super) is_for_comparing: bool,
+    /// If there is this list, a run that has not been done goes onto it by its key, and is not grown.
+    waiting: Option<Mutex<BTreeMap<String, Run>>>,
     progress: ProgressBar,
 }
 
 impl Store {
     pub fn at(folder: &Path, fingerprint: &'static str) -> Self {
-        Self { folder: folder.to_owned(), fingerprint, keeps_daily: false, progress: ProgressBar::hidden() }
+        Self {
+            folder: folder.to_owned(),
+            fingerprint,
+            keeps_daily: false,
+            is_for_comparing: false,
+            waiting: None,
+            progress: ProgressBar::hidden(),
+        }
     }
 
     /// Fails if the folder cannot be written.
@@ -147,6 +151,66 @@ impl Store {
         self.progress = crownshy_native::progress_bar("run {pos}/{len} {wide_bar} {eta} left", runs as u64);
         self.progress.tick();
         Ok(())
+    }
+
+    /// A line on standard error, above the bar.
+    pub(super) fn tell(&self, news: &str) {
+        if self.waiting.is_none() {
+            self.progress.suspend(|| crownshy_native::tell(news));
+        }
+    }
+
+    /// From now on it grows nothing, and only notes what it is asked for.
+    pub(super) fn leave_runs_to_others(&mut self) {
+        self.waiting = Some(Mutex::default());
+    }
+
+    fn waiting(&self) -> Option<MutexGuard<'_, BTreeMap<String, Run>>> {
+        Some(self.waiting.as_ref()?.lock().unwrap_or_else(|poisoned| poisoned.into_inner()))
+    }
+
+    pub(super) fn waiting_runs(&self) -> Vec<Run> {
+        self.waiting().iter().flat_map(|runs| runs.values()).cloned().collect()
+    }
+
+    /// Leaves them for `run_listed`.
+    pub(super) fn write_list(&self, runs: &[Run]) -> Result<()> {
+        disk::replace(
+            &self.folder.join(WAITING_FILE),
+            serde_json::to_string(runs).unwrap_or_default().as_bytes(),
+        )
+    }
+
+    /// Does one of the runs of the last list, on all threads.
+    pub(super) fn run_listed(&self, index: usize) -> Result<Run> {
+        let list = fs::read(self.folder.join(WAITING_FILE)).ok();
+        let mut list: Vec<Run> =
+            list.and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default();
+        if index >= list.len() {
+            return Err(Error::input(
+                "--run",
+                format!("the last --list in this folder has {} runs, numbered from 0", list.len()),
+            ));
+        }
+        let run = list.swap_remove(index);
+        if (Recipe { files: run.files.clone() }).key(self.fingerprint, run.random_seed) != run.key {
+            return Err(Error::input(
+                "--run",
+                "the list was made by another build of the program; make it again",
+            ));
+        }
+        match self.finished(&run.key) {
+            Some(finished) => Ok(finished),
+            None => self.grow(&self.unpacked(&run)?, run, rayon::current_num_threads()),
+        }
+    }
+
+    /// Returns why a job's run failed, if it did. A failure that is not kept is an error, so that the job can be tried again.
+    pub(super) fn outcome_of_job(&self, run: Run) -> Result<Option<String>> {
+        match run.error {
+            Some(error) if self.finished(&run.key).is_none() => Err(Error::Limit(error)),
+            error => Ok(error),
+        }
     }
 
     /// The bar would otherwise be drawn over what is said of the runs.
@@ -161,8 +225,10 @@ impl Store {
     /// A damaged file counts as none, and so its run is made again.
     pub(super) fn finished(&self, key: &str) -> Option<Run> {
         let run: Run = serde_json::from_slice(&fs::read(self.path_of(key)).ok()?).ok()?;
-        let lacks_its_table = self.keeps_daily && run.summary.is_some() && !self.daily_path(key).is_file();
-        (run.key == key && !lacks_its_table).then_some(run)
+        let lacks_its_table = self.keeps_daily && !self.daily_path(key).is_file();
+        let is_short =
+            run.summary.is_some() && (lacks_its_table || self.is_for_comparing && run.simulated.is_none());
+        (run.key == key && !is_short).then_some(run)
     }
 
     /// It is named as in the column `run` of the results.
@@ -174,7 +240,7 @@ impl Store {
     /// only if it is the scene's own, and so would come again on any machine.
     pub(super) fn run(&self, scene: &Scene, threads: usize) -> Result<Run> {
         let ((recipe, packed), random_seed) = (Recipe::of(scene)?, scene.settings.random_seed);
-        let mut run = Run {
+        let run = Run {
             key: recipe.key(self.fingerprint, random_seed),
             random_seed,
             files: recipe.files,
@@ -188,12 +254,22 @@ impl Store {
         for (file, (_, hash)) in packed.into_iter().zip(&run.files) {
             self.keep(hash, || Ok(file.bytes))?;
         }
+        if let Some(mut waiting) = self.waiting() {
+            waiting.insert(run.key.clone(), run.clone());
+            return Ok(run);
+        }
+        Ok(self.grow(scene, run, threads)?.with_warnings_of_scene(scene.warnings()))
+    }
+
+    fn grow(&self, scene: &Scene, mut run: Run, threads: usize) -> Result<Run> {
         // A thread that waits in the study's own pool would start other runs in the middle of this one.
         let pool = rayon::ThreadPoolBuilder::new()
             .num_threads(threads)
             .build()
             .map_err(|error| Error::input("--threads", error))?;
-        let outcome = thread::scope(|scope| scope.spawn(|| pool.install(|| run.grow(scene))).join());
+        let outcome = thread::scope(|scope| {
+            scope.spawn(|| pool.install(|| run.grow(scene, self.is_for_comparing))).join()
+        });
         let is_repeatable = matches!(outcome, Ok(Ok(_) | Err(Error::Limit(_) | Error::Input { .. })));
         // A table that is there already is this same one, unless the user has changed it.
         if let (true, Ok(Ok(table))) = (self.keeps_daily && !self.daily_path(&run.key).is_file(), &outcome) {
@@ -210,7 +286,7 @@ impl Store {
             )?;
         }
         self.progress.inc(1);
-        Ok(run.with_warnings_of_scene(scene.warnings()))
+        Ok(run)
     }
 
     /// A file of `files/`, made only if it is not there yet.
@@ -224,11 +300,15 @@ impl Store {
         let run = self.finished(key).ok_or_else(|| {
             Error::input(self.path_of(key).display(), "this run is missing or damaged; run the study again")
         })?;
+        self.unpacked(&run)
+    }
+
+    fn unpacked(&self, run: &Run) -> Result<Scene> {
         let read = |(name, hash): (String, String)| {
             let path = self.folder.join("files").join(Path::new(&hash).file_name().unwrap_or_default());
             Ok(PackedFile { name, bytes: fs::read(&path).map_err(Error::reading(&path))? })
         };
-        let packed = run.files.into_iter().map(read).collect::<Result<Vec<_>>>()?;
+        let packed = run.files.iter().cloned().map(read).collect::<Result<Vec<_>>>()?;
         Scene::unpack(&crownshy_native::host(), packed, &[Edit::to("random_seed", &run.random_seed)])
     }
 }

@@ -6,7 +6,7 @@ use crownshy_formats::{
     obj::{is_model_path, serves_a_model},
     soil, weather,
 };
-use crownshy_sim::run::outputs::observables;
+use crownshy_sim::run::outputs::daily_observables;
 
 use super::{Source, source::ends_in};
 use crate::storage::saved_runs;
@@ -47,7 +47,9 @@ impl Kind {
     pub fn of(source: &Source, scene: &Scene) -> Self {
         let (files, path) = (&*source.host().files, &source.path);
         Self::by_form(source).unwrap_or_else(|| match () {
-            () if Measurements::are_in(observables(), files, path, scene.start(None)) => Self::Observations,
+            () if Measurements::are_in(daily_observables(), files, path, scene.start(None)) => {
+                Self::Observations
+            }
             () if weather::is_in(files, path) => Self::Weather,
             () if soil::read(files, path, None).is_ok() => Self::Soil,
             () if ends_in(path, &TABLE_ENDINGS) => Self::Observations,

@@ -30,7 +30,7 @@ fn days_so_far<'a>(
     planting: Option<usize>,
 ) -> impl Iterator<Item = &'a DayFigures> + use<'a> {
     let days = run.progress.past.iter().take(picture.frame().figures.day as usize);
-    days.map(move |rows| planting.and_then(|planting| rows.get(planting + 1)).unwrap_or(&rows[0]))
+    days.map(move |rows| planting.map_or(&*rows.scene, |planting| rows.of_planting(planting)))
 }
 
 fn planting_rows(run: &OpenRun, picture: &Picture, planting: usize, goes_by_plant: bool) -> Rows {

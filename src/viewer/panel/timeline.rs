@@ -52,9 +52,11 @@ pub(super) fn timeline_ui(ui: &mut Ui, session: &mut Session, screen: Screen) {
     painter.rect_filled(rail, 3, WELL);
     painter.rect_filled(rail.with_max_x(x(past.len() as u32)), 3, GROWN);
     let mut labelled_to = f32::MIN;
-    for rows in past.chunk_by(|a, b| a[0].stage == b[0].stage).map(|stretch| &stretch[0]) {
-        let (at, name) =
-            (x(rows[0].day), painter.layout_no_wrap(rows[0].stage.clone(), FontId::proportional(10.5), WEAK));
+    for rows in past.chunk_by(|a, b| a.scene.stage == b.scene.stage).map(|stretch| &stretch[0]) {
+        let (at, name) = (
+            x(rows.scene.day),
+            painter.layout_no_wrap(rows.scene.stage.clone(), FontId::proportional(10.5), WEAK),
+        );
         if at > labelled_to + 5.0 && at + name.size().x < rect.right() {
             painter.vline(at, rail.top()..=rail.bottom() + 3.0, (1.0, ACCENT));
             labelled_to = at + name.size().x;

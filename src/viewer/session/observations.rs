@@ -9,7 +9,7 @@ use chrono::{Days, NaiveDate};
 use crownshy_base::{HeldFiles, Host, error::Result};
 use crownshy_config::{Edit, Scene};
 use crownshy_formats::measurements::{Measurements, Start};
-use crownshy_sim::run::outputs::{observable, observables};
+use crownshy_sim::run::outputs::{daily_observables, observable};
 use crownshy_studies::comparison::{Fit, fits};
 
 use super::{Notice, Session};
@@ -27,7 +27,7 @@ pub(in crate::viewer) struct Observations {
 fn read(scene: &Scene, host: &Host, path: &Path) -> Result<(Measurements, String)> {
     let sowing = scene.settings.sowing;
     Measurements::observed(
-        observables(),
+        daily_observables(),
         &*host.files,
         path,
         sowing..=sowing + Days::new(u64::from(scene.days()) - 1),
@@ -72,9 +72,9 @@ impl Session {
     /// For each variable that was observed on the days that have been grown.
     pub fn fits(&self) -> Vec<Fit> {
         let Some(observed) = self.observations.found() else { return Vec::new() };
-        let simulated = Measurements::from_fn(observables(), |index| {
+        let simulated = Measurements::from_fn(daily_observables(), |index| {
             let days = self.scene().settings.sowing.iter_days().zip(&self.run.progress.past);
-            days.filter_map(|(date, rows)| Some((date, observable(index, &rows[0])?))).collect()
+            days.filter_map(|(date, rows)| Some((date, observable(index, &rows.scene)?))).collect()
         });
         fits(&simulated, observed, None)
     }

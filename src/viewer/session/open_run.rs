@@ -62,7 +62,7 @@ impl OpenRun {
         let picture = self.picture.as_ref()?;
         let grown = &picture.frame().figures;
         let stored =
-            picture.request.origin.as_ref()?.1.past.get((grown.day as usize).checked_sub(1)?)?.first()?;
+            &*picture.request.origin.as_ref()?.1.past.get((grown.day as usize).checked_sub(1)?)?.scene;
         let is_earlier = grown.day < picture.request.origin.as_ref()?.1.state.day;
         (is_earlier && (stored.shoot_g_m2, stored.lai) != (grown.shoot_g_m2, grown.lai)).then_some(stored)
     }

@@ -48,7 +48,7 @@ fn season_of(run: &OpenRun) -> Option<Season> {
 
 fn write_table(path: &Path, seasons: Vec<(String, Season)>) -> Result<()> {
     let is_in_any = |output: &&&DailyOutput| {
-        seasons.iter().any(|(_, (days, _, scene))| output.is_in(scene, days.first().map(|rows| &rows[0])))
+        seasons.iter().any(|(_, (days, _, scene))| output.is_in(scene, days.first().map(|rows| &*rows.scene)))
     };
     let columns = Vec::from_iter(DAILY.iter().filter(is_in_any).map(|output| &output.column));
     let by_plant = by_plant::columns(seasons.iter().map(|(_, (.., scene))| &**scene));
@@ -57,8 +57,8 @@ fn write_table(path: &Path, seasons: Vec<(String, Season)>) -> Result<()> {
     let (mut rows, mut stops) = (vec![header.map(str::to_owned).collect()], Vec::new());
     for ((name, (days, stop, scene)), key) in seasons.into_iter().zip(["current", "pinned"]) {
         rows.extend(days.iter().map(|day| {
-            let cells = columns.iter().map(|column| column.cell(&day[0]).text());
-            let each = by_plant.iter().map(|column| column.1(&scene, &day[0]));
+            let cells = columns.iter().map(|column| column.cell(&day.scene).text());
+            let each = by_plant.iter().map(|column| column.1(&scene, &day.scene));
             [key.to_owned()].into_iter().chain(cells).chain([name.clone()]).chain(each).collect()
         }));
         stops.extend(stop.map(|stop| format!("it holds only {} days of the {key} run: {stop}", days.len())));

@@ -3,6 +3,7 @@
 //! Each end remembers what it has sent or been sent, so a message holds only what is new.
 
 use std::{
+    borrow::Cow,
     collections::{BTreeMap, HashMap},
     sync::Arc,
 };
@@ -200,8 +201,14 @@ impl Wire {
         let sent = match report {
             Report::Saved(outcome) => SentReport::Saved(outcome.map(ByteBuf::from)),
             Report::Grown { progress: Progress { day_reached, past, failure }, day, .. } => {
-                let kept = self.past.iter().zip(&past).take_while(|(old, new)| Arc::ptr_eq(old, new)).count();
-                let added = past[kept..].iter().map(|rows| rows.to_vec()).collect();
+                let kept = self
+                    .past
+                    .iter()
+                    .zip(&past)
+                    .take_while(|(old, new)| Arc::ptr_eq(&old.scene, &new.scene))
+                    .count();
+                let added =
+                    past[kept..].iter().map(|rows| rows.all().map(Cow::into_owned).collect()).collect();
                 let is_new =
                     day.map(|day| self.day.replace(day.clone()).is_none_or(|old| !Arc::ptr_eq(&old, &day)));
                 self.past = past;
@@ -220,7 +227,7 @@ impl Wire {
                 self.open.retain(|&open, _| open >= number);
                 let request = self.open.get(&number).cloned().ok_or_else(|| garbled("nothing was asked"))?;
                 self.past.truncate(kept);
-                self.past.extend(added.into_iter().map(DayRows::from));
+                added.iter().for_each(|rows| DayRows::push(&mut self.past, rows));
                 let day = day.and_then(|sent| {
                     self.day = sent.map(unpacked).or(self.day.take());
                     self.day.clone()

@@ -24,8 +24,17 @@ settings! {
         young_fruit_share: f32 = 0.15, range(0.0, 1.0);
         /// The nights that start to cost leaves the next day's photosynthesis, and that cost all of it. The loss rises with the square.
         chilling_c: Option<[f32; 2]> = None, range(-30.0, 25.0), unit("°C");
+        /// Spares a seedling whose growing point is still under the soil.
+        shelter: Option<Shelter> = None;
         /// Lets cool weather harden a plant that is still far from flowering.
         hardening: Option<Hardening> = None;
+    }
+
+    struct Shelter {
+        /// The night that kills such a seedling.
+        killing_frost_c: f64 = -4.0, range(-70.0, 10.0), unit("°C");
+        /// Thermal time from sowing until its growing point rises above the soil.
+        until_cd: f64 = 350.0, range(0.0, 5000.0), unit("°Cd");
     }
 
     struct Hardening {

@@ -65,20 +65,22 @@ impl Account {
                 .iter()
                 .map(|series| series.iter().filter(|point| days.contains(&point.0)).count()),
         );
-        let (used, all): (usize, usize) = (inside.iter().sum(), observed.series.iter().map(Vec::len).sum());
+        let points =
+            || observed.points.iter().filter(|point| point.date.is_none_or(|date| days.contains(&date)));
+        let used = inside.iter().sum::<usize>() + points().count();
+        let all = observed.series.iter().map(Vec::len).sum::<usize>() + observed.points.len();
         if used == 0 {
             let (from, to) = observed.span().into_inner();
             return Err(format!(
                 "nothing was observed in the run, from {first} to {last}; the observations are from {from} to {to}{counting}"
             ));
         }
-        let names: Vec<&str> = observed
-            .variables
-            .iter()
-            .zip(inside)
-            .filter(|used| used.1 > 0)
-            .map(|used| &*used.0.name)
-            .collect();
+        let daily =
+            observed.variables.iter().zip(inside).filter(|used| used.1 > 0).map(|used| used.0.name.clone());
+        let mut names = Vec::from_iter(
+            daily.chain(points().map(|point| observed.variables[point.variable].name_at(&point.place))),
+        );
+        names.dedup();
         let mut line = format!(
             "used {} in {} ({})",
             counted(used, "point"),
@@ -89,10 +91,10 @@ impl Account {
             line += &format!("; converted {}", self.conversions.join(", "));
         }
         line += &counting;
-        for (&Observable { ref name, dimension, most, .. }, series) in
-            observed.variables.iter().zip(&observed.series)
-        {
-            if series.iter().any(|point| point.1 > most) {
+        for (index, &Observable { ref name, dimension, most, .. }) in observed.variables.iter().enumerate() {
+            let others =
+                observed.points.iter().filter(|point| point.variable == index).map(|point| point.value);
+            if observed.series[index].iter().map(|point| point.1).chain(others).any(|value| value > most) {
                 line += &format!("; {name} passes {most}, so {}", advice(dimension));
             }
         }

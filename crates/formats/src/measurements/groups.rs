@@ -48,6 +48,14 @@ pub(crate) fn is_group(heading: &Heading) -> bool {
         && !is_named("crop species", heading)
 }
 
+/// Whether a column only names its rows.
+pub(super) fn is_label(heading: &Heading) -> bool {
+    heading.text.is_empty()
+        || is_named(GROUPS, heading)
+        || is_named(SEASONS, heading)
+        || tells_replicates(heading)
+}
+
 fn tells_replicates(heading: &Heading) -> bool {
     [BLOCKS, PLOTS, SAMPLES].iter().any(|names| is_named(names, heading))
 }
@@ -78,7 +86,11 @@ fn holds_treatments(part: &Part, index: usize, own: &Labels) -> bool {
     }
     if is_named(GROUPS, heading)
         || is_named(SEASONS, heading)
-            && time(part.timeline.indices[0]).is_some_and(timeline::Part::counts_days)
+            && part
+                .timeline
+                .indices
+                .first()
+                .is_none_or(|&lead| time(lead).is_some_and(timeline::Part::counts_days))
         || dates.keys().filter(|label| is_statistic(label)).count() > usize::from(tells_replicates(heading))
     {
         return true;
@@ -154,7 +166,7 @@ fn check_sections(part: &Part) -> Result<()> {
     let mut first = HashMap::new();
     for sample in &part.samples {
         let own = section(sample);
-        if sample.values.iter().any(|value| *first.entry((sample.date, value.0)).or_insert(own) != own)
+        if sample.values.iter().any(|value| *first.entry((sample.date, &value.0)).or_insert(own) != own)
             && let Some(title) = titles.get(own.wrapping_sub(1)).filter(|title| !is_replicate(title))
         {
             let problem = format!(
@@ -173,10 +185,12 @@ fn check_tables(
     parts: &[Part],
     says_its_treatment: impl Fn(&Part) -> bool,
 ) -> Result<()> {
-    for (variable, Observable { name, .. }) in variables.iter().enumerate() {
+    let samples = parts.iter().flat_map(|part| &part.samples);
+    for key in BTreeSet::from_iter(samples.flat_map(|sample| &sample.values).map(|value| &value.0)) {
+        let name = variables[key.0].name_at(&key.1);
         let span = |(index, part): (usize, &Part)| {
             let samples =
-                part.samples.iter().filter(|sample| sample.values.iter().any(|value| value.0 == variable));
+                part.samples.iter().filter(|sample| sample.values.iter().any(|value| value.0 == *key));
             let dates = samples.map(|sample| sample.date);
             Some((dates.clone().min()?, dates.max()?, index))
         };

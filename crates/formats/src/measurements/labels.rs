@@ -60,7 +60,7 @@ impl<'a> Labels<'a> {
             sample
                 .values
                 .iter()
-                .any(|value| *first.entry((sample.date, value.0, block)).or_insert(label) != label)
+                .any(|value| *first.entry((sample.date, &value.0, block)).or_insert(label) != label)
         })
     }
 

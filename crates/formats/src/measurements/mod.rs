@@ -1,4 +1,4 @@
-//! A crop's figures by date: a user's observations, or the `daily.csv` of a run.
+//! A user's observations of a crop and its soil, or the `daily.csv` of a run.
 
 mod account;
 mod apsim;
@@ -6,12 +6,14 @@ mod columns;
 mod groups;
 mod labels;
 pub(crate) mod picks;
+mod places;
+mod stages;
 
-use std::{ops::RangeInclusive, path::Path};
+use std::{collections::HashMap, ops::RangeInclusive, path::Path};
 
 use account::Account;
 use chrono::{Days, NaiveDate};
-use columns::Known;
+use columns::{Form, Known};
 use crownshy_base::{
     Files,
     error::{Error, Result},
@@ -19,6 +21,7 @@ use crownshy_base::{
 pub(crate) use groups::is_group;
 pub(crate) use labels::{is_statistic, labels};
 pub use picks::Pick;
+pub use stages::COMMON_STAGES;
 
 use super::{
     delimited::Row,
@@ -35,8 +38,9 @@ pub const FILE_LIMIT_MIB: u64 = 64;
 /// An output that users may have measured.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Observable {
-    /// Its column in `daily.csv`.
+    /// Its column in the table of its scope.
     pub name: String,
+    pub scope: Scope,
     pub dimension: Dimension,
     /// As `Vocabulary::meaning` spells them.
     pub headings: Names,
@@ -44,6 +48,57 @@ pub struct Observable {
     pub apsim: (&'static str, &'static str),
     /// What hardly any crop passes.
     pub most: f64,
+    /// From its dimension's unit to its own.
+    pub unit_factor: f64,
+    /// Whether a unit that cannot be converted is a mistake. It is not if people use its names for other quantities too.
+    pub is_strict: bool,
+}
+
+/// What an observable is a figure of.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Scope {
+    Day,
+    Season,
+    /// Its values are dates, as days of the common era.
+    Stage,
+    /// Of the soil, on a day.
+    Layer,
+    /// Of a full-grown organ on the main stem.
+    Rank,
+}
+
+/// What tells a variable's values apart, besides their dates.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Place {
+    Whole,
+    Stage(String),
+    /// From the top down. A probe's are the same.
+    DepthsMm([u32; 2]),
+    Rank(u32),
+}
+
+impl Observable {
+    /// Such as `flowering_date` or `water 0-0.3 m`. All ranks have one name.
+    pub fn name_at(&self, place: &Place) -> String {
+        match place {
+            Place::Whole | Place::Rank(_) => self.name.clone(),
+            Place::Stage(stage) => format!("{stage}_date"),
+            Place::DepthsMm(ends_mm) => match ends_mm.map(|end_mm| f64::from(end_mm) / 1e3) {
+                [top_m, bottom_m] if top_m == bottom_m => format!("{} {top_m} m", self.name),
+                [top_m, bottom_m] => format!("{} {top_m}-{bottom_m} m", self.name),
+            },
+        }
+    }
+}
+
+/// A value of a variable that is no day's figure.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Point {
+    pub variable: usize,
+    pub place: Place,
+    /// Of a layer's sample, or of a stage.
+    pub date: Option<NaiveDate>,
+    pub value: f64,
 }
 
 pub type Series = Vec<(NaiveDate, f64)>;
@@ -51,8 +106,10 @@ pub type Series = Vec<(NaiveDate, f64)>;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Measurements {
     pub variables: &'static [Observable],
-    /// For each variable, in order of date. Replicates share a date.
+    /// For each of a day's variables, in order of date. Replicates share a date.
     pub series: Vec<Series>,
+    /// Those of the other scopes, by variable, place and date.
+    pub points: Vec<Point>,
     /// The file's other columns.
     pub unread: Vec<String>,
 }
@@ -78,7 +135,8 @@ impl Start {
 struct Sample<'a> {
     date: NaiveDate,
     row: &'a Row,
-    values: Vec<(usize, f64)>,
+    /// Each with its variable and its place.
+    values: Vec<((usize, Place), f64)>,
     /// The row's place among the table's dated rows.
     index: usize,
 }
@@ -88,6 +146,7 @@ struct Part<'a> {
     /// The pick that names the table.
     label: String,
     table: &'a Table,
+    form: Form,
     timeline: Timeline<'a>,
     /// The columns that are not read, and that nothing was picked from.
     unread: Vec<usize>,
@@ -101,14 +160,19 @@ impl<'a> Part<'a> {
         picks: &[Pick],
         account: &mut Account,
     ) -> Result<Self> {
-        let timeline = Timeline::of(table, hints)?;
+        let form = known.form_of(table, hints).unwrap_or(Form::ByDate);
+        let timeline = match form {
+            Form::ByDate | Form::ByDateAndDepth(_) => Timeline::of(table, hints)?,
+            Form::ByRank(_) | Form::Timeless => Timeline::timeless(table),
+        };
+        let used = [timeline.indices.clone(), form.indices()].concat();
         let (read, mut unread) =
-            known.columns_of(table, &timeline.indices).map_err(|problem| table.refuse(problem))?;
+            known.columns_of((table, form), &used, hints).map_err(|problem| table.refuse(problem))?;
         unread.retain(|&column| picks.iter().all(|pick| table.index_of(&pick.column) != Some(column)));
         for row in &timeline.undated {
             let has_values = read.iter().any(|column| column.value(row).is_ok_and(|value| value.is_some()));
             if has_values
-                && row.cell(timeline.indices[0]).is_empty()
+                && timeline.indices.first().is_some_and(|&lead| row.cell(lead).is_empty())
                 && !row.cells().any(labels::is_statistic)
             {
                 return Err(Error::at_line(&table.path, row.line, "the row has values and no date"));
@@ -119,7 +183,9 @@ impl<'a> Part<'a> {
         account.unpicked_rows += timeline.dated.len() - kept.len();
         account.statistic_rows += groups::drop_statistics(table, &timeline, &unread, &mut kept);
         account.conversions.extend(read.iter().filter_map(|column| column.conversion(table)));
-        account.times.extend(part_of(&table.headings[timeline.indices[0]]).map(|found| found.0));
+        account
+            .times
+            .extend(timeline.indices.first().and_then(|&lead| Some(part_of(&table.headings[lead])?.0)));
 
         let mut samples = Vec::new();
         for index in kept {
@@ -128,18 +194,55 @@ impl<'a> Part<'a> {
             table.check_width(row).map_err(refuse)?;
             let mut values = Vec::new();
             for column in &read {
-                values.extend(column.value(row).map_err(refuse)?.map(|value| (column.variable, value)));
+                if let Some(value) = column.value(row).map_err(refuse)? {
+                    let place =
+                        form.place(table, row).map_err(refuse)?.unwrap_or_else(|| column.place.clone());
+                    values.push(((column.variable, place), value));
+                }
             }
             samples.extend((!values.is_empty()).then_some(Sample { date: time.date(), row, values, index }));
         }
-        Ok(Self { label, table, timeline, unread, samples })
+        Ok(Self { label, table, form, timeline, unread, samples })
+    }
+
+    /// A season's figure in a table by date may be repeated or add up, so only its last date counts.
+    fn add_to(&self, measurements: &mut Measurements) {
+        let values =
+            || self.samples.iter().flat_map(|sample| sample.values.iter().map(|value| (sample.date, value)));
+        let mut last_dates = HashMap::new();
+        for (date, (key, _)) in values() {
+            last_dates.entry(key).and_modify(|last: &mut NaiveDate| *last = date.max(*last)).or_insert(date);
+        }
+        for (date, (key @ (variable, place), value)) in values() {
+            let date = match measurements.variables[*variable].scope {
+                Scope::Day => {
+                    measurements.series[*variable].push((date, *value));
+                    continue;
+                }
+                Scope::Layer => Some(date),
+                _ if date < last_dates[key] => continue,
+                Scope::Stage => NaiveDate::from_num_days_from_ce_opt(*value as i32),
+                Scope::Season | Scope::Rank => None,
+            };
+            measurements.points.push(Point {
+                variable: *variable,
+                place: place.clone(),
+                date,
+                value: *value,
+            });
+        }
     }
 }
 
 impl Measurements {
     /// `series` gives that of a variable, by its index.
     pub fn from_fn(variables: &'static [Observable], series: impl FnMut(usize) -> Series) -> Self {
-        Self { variables, series: (0..variables.len()).map(series).collect(), unread: Vec::new() }
+        Self {
+            variables,
+            series: (0..variables.len()).map(series).collect(),
+            points: Vec::new(),
+            unread: Vec::new(),
+        }
     }
 
     /// A table that has its own dates and one treatment, such as a run's.
@@ -173,7 +276,13 @@ impl Measurements {
 
     /// From the first date to the last.
     pub fn span(&self) -> RangeInclusive<NaiveDate> {
-        let dates = || self.series.iter().flatten().map(|point| point.0);
+        let dates = || {
+            self.series
+                .iter()
+                .flatten()
+                .map(|point| point.0)
+                .chain(self.points.iter().filter_map(|point| point.date))
+        };
         dates().min().unwrap_or_default()..=dates().max().unwrap_or_default()
     }
 
@@ -188,10 +297,10 @@ impl Measurements {
         let hints = Hints { sowing: start.map(Start::sowing), planting, near: planting, ..Hints::default() };
         let known = Known::new(variables);
         let tables = Table::all(path, bytes, &|cells| known.score(cells))?;
-        let is_usable = |table: &&Table| Timeline::is_in(table, &hints) && known.names_a_variable(table);
-        let usable: Vec<&Table> = tables.iter().filter(is_usable).collect();
+        let usable = Vec::from_iter(tables.iter().filter(|table| known.form_of(table, &hints).is_some()));
         if usable.is_empty() {
-            let likeliest = tables.iter().find(|table| known.names_a_variable(table)).unwrap_or(&tables[0]);
+            let likeliest =
+                tables.iter().find(|table| known.names_a_variable(table, Form::ByDate)).unwrap_or(&tables[0]);
             return Err(match Timeline::is_in(likeliest, &hints) {
                 true => likeliest.refuse(known.nothing_found(likeliest)),
                 false => likeliest.refuse(format!(
@@ -211,19 +320,18 @@ impl Measurements {
         picks::check_found(&parts, &for_rows)?;
         groups::check_one_treatment(variables, &parts, for_rows.len() < picks.len())?;
         for part in &parts {
-            for Sample { date, values, .. } in &part.samples {
-                values
-                    .iter()
-                    .for_each(|&(variable, value)| measurements.series[variable].push((*date, value)));
-            }
+            part.add_to(&mut measurements);
             measurements
                 .unread
-                .extend(part.unread.iter().map(|&column| known.why_unread(part.table, column)));
+                .extend(part.unread.iter().map(|&column| known.why_unread(part.table, part.form, column)));
         }
-        if measurements.series.iter().all(Vec::is_empty) {
+        if measurements.series.iter().all(Vec::is_empty) && measurements.points.is_empty() {
             return Err(usable[0].refuse(known.nothing_found(usable[0])));
         }
         measurements.series.iter_mut().for_each(|series| series.sort_by_key(|point| point.0));
+        measurements
+            .points
+            .sort_by(|a, b| (a.variable, &a.place, a.date).cmp(&(b.variable, &b.place, b.date)));
         Ok((measurements, account))
     }
 }

@@ -18,6 +18,7 @@ use crownshy_base::error::{Error, Result, excerpt};
 pub(crate) use headings::Vocabulary;
 pub use headings::{Heading, Meaning, Names};
 pub use spelling::plain;
+pub(crate) use spelling::words;
 pub(crate) use workbook::is_workbook;
 
 use super::{

@@ -5,7 +5,7 @@ pub fn plain(text: &str) -> String {
     words(text).concat()
 }
 
-pub(super) fn words(text: &str) -> Vec<String> {
+pub(crate) fn words(text: &str) -> Vec<String> {
     let signs = [("³", "3"), ("²", "2"), ("¹", "1"), ("℃", "c"), ("℉", "f"), ("%", " percent ")];
     let text = signs.iter().fold(text.to_lowercase(), |text, (sign, spelt)| text.replace(sign, spelt));
     let words = text.split(|c: char| !c.is_ascii_alphanumeric());

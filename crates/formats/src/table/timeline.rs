@@ -150,6 +150,13 @@ impl<'a> Timeline<'a> {
         calendar(table, hints).is_some()
     }
 
+    /// For a table that tells no time: all its rows of data, on one day that no run has.
+    pub fn timeless(table: &'a Table) -> Self {
+        let (rows, undated): (Vec<_>, _) = table.rows.iter().partition(|row| super::is_data(row));
+        let dated = rows.into_iter().map(|row| (NaiveDateTime::MIN, row)).collect();
+        Self { dated, undated, indices: Vec::new(), has_hour_24: false }
+    }
+
     /// Empty if the table has no columns for the date.
     pub fn of(table: &'a Table, hints: &Hints) -> Result<Self> {
         let mut timeline =
@@ -205,7 +212,7 @@ impl<'a> Timeline<'a> {
     }
 }
 
-fn after(sowing: NaiveDate, cell: &str) -> Result<NaiveDate, String> {
+pub(crate) fn after(sowing: NaiveDate, cell: &str) -> Result<NaiveDate, String> {
     let days = number(cell, "").ok().filter(|days| days.fract() == 0.0 && days.abs() < 1e5);
     days.map(|days| sowing + TimeDelta::days(days as i64))
         .ok_or_else(|| format!("\"{}\" is not a whole number of days after sowing", excerpt(cell)))

@@ -25,6 +25,8 @@ pub enum Dimension {
     MassPerArea,
     /// In m.
     Length,
+    /// In m².
+    Area,
     Share,
     AreaRatio,
     Count,
@@ -84,7 +86,11 @@ const MASSES_G_M2: Spellings = &[
 ];
 const LENGTHS_M: Spellings =
     &[("m meters metres", 1.0), ("cm", 0.01), ("mm", 0.001), ("in inch inches", 0.0254), ("ft feet", 0.3048)];
-const SHARES: Spellings = &[("1 01 share fraction ratio unitless dimensionless", 1.0), ("percent pct", 0.01)];
+const AREAS_M2: Spellings = &[("m2", 1.0), ("dm2", 0.01), ("cm2 sqcm", 1e-4), ("mm2", 1e-6)];
+const SHARES: Spellings = &[
+    ("1 01 share fraction ratio unitless dimensionless m3m3 cm3cm3 vv", 1.0),
+    ("percent pct volpercent percentvol percentvv", 0.01),
+];
 const AREA_RATIOS: Spellings = &[("1 m2m2 cm2cm2 haha haha1 ratio index unitless dimensionless", 1.0)];
 const COUNTS: Spellings =
     &[("1 n no count number nodes leaves plant plant1 noplant nodesplant leavesplant unitless", 1.0)];
@@ -94,7 +100,7 @@ fn look_up(spellings: Spellings, text: &str) -> Option<f64> {
 }
 
 impl Dimension {
-    const ALL: [Self; 12] = [
+    const ALL: [Self; 13] = [
         Self::Temperature,
         Self::Sunlight,
         Self::Rain,
@@ -104,6 +110,7 @@ impl Dimension {
         Self::Duration,
         Self::MassPerArea,
         Self::Length,
+        Self::Area,
         Self::Share,
         Self::AreaRatio,
         Self::Count,
@@ -122,6 +129,7 @@ impl Dimension {
                 "g/m2, kg/m2, kg/ha, t/ha or lb/ac, so multiply a mass per plant by the plants per m2"
             }
             Self::Length => "m, cm, mm, in or ft",
+            Self::Area => "m2, cm2 or mm2",
             Self::Share => "% or a fraction",
             Self::AreaRatio => "m2/m2",
             Self::Count => "a number per plant",
@@ -171,6 +179,7 @@ impl Unit {
             Dimension::Duration => or_rate(&|text| scaled(DURATIONS_H, text)),
             Dimension::MassPerArea => scaled(MASSES_G_M2, &text),
             Dimension::Length => scaled(LENGTHS_M, &text),
+            Dimension::Area => scaled(AREAS_M2, &text),
             Dimension::Share => scaled(SHARES, &text),
             Dimension::AreaRatio => scaled(AREA_RATIOS, &text),
             Dimension::Count => scaled(COUNTS, &text),

@@ -1,5 +1,7 @@
 //! The columns of water and nitrogen. They are for each square metre of the soil's surface.
 
+use crownshy_formats::table::units::Dimension::{MassPerArea, Rain};
+
 use crate::process::{
     Condition, DailyOutput,
     Emphasis::Usual,
@@ -48,7 +50,8 @@ pub(super) fn all() -> Vec<DailyOutput> {
             "All water in the profile. Its change is rain and irrigation less the four losses.",
             |soil| soil.water_mm,
         )
-        .plotted(&SOIL_WATER, "soil water", Usual),
+        .plotted(&SOIL_WATER, "soil water", Usual)
+.observed_as_amount(10, Rain, 5000.0, &[("soilwater profilewater totalsoilwater", ""), ("swtd", "mm")]),
         water("root_depth_m", "m", "The plants' mean rooting depth.", |soil| soil.root_depth_m),
         water(
             "water_stress_share",
@@ -58,11 +61,13 @@ pub(super) fn all() -> Vec<DailyOutput> {
         )
         .plotted(&STRESS, "water", Usual),
         nitrogen("soil_nitrogen_g_m2", "g/m²", "Mineral nitrogen.", |own| own.soil_g_m2)
-            .plotted(&NITROGEN, "soil", Usual),
+            .plotted(&NITROGEN, "soil", Usual)
+.observed_as_amount(11, MassPerArea, 200.0, &[("soilnitrogen soiln soilmineraln mineralnitrogen mineraln nmin", ""), ("niad", "kg/ha")]),
         nitrogen("plant_nitrogen_g_m2", "g/m²", "The nitrogen in all plants, with all that was harvested, and their residues until those mineralise.", |own| {
             own.plant_g_m2
         })
-        .plotted(&NITROGEN, "plants", Usual),
+        .plotted(&NITROGEN, "plants", Usual)
+.observed_as_amount(12, MassPerArea, 200.0, &[("plantnitrogen", "")]),
         nitrogen(
             "nitrogen_added_g_m2",
             "g/m²",
@@ -79,7 +84,8 @@ pub(super) fn all() -> Vec<DailyOutput> {
         nitrogen("seed_nitrogen_g_m2", "g/m²", "The part of the plants' nitrogen that is in seeds.", |own| {
             own.seed_g_m2
         })
-        .plotted(&NITROGEN, "seed", Usual),
+        .plotted(&NITROGEN, "seed", Usual)
+.observed_as_amount(13, MassPerArea, 60.0, &[("seednitrogen seedn grainnitrogen grainn", ""), ("gnad", "kg/ha")]),
         nitrogen(
             "nitrogen_stress_share",
             "",

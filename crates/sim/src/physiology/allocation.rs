@@ -6,7 +6,7 @@
 use std::f32::consts::PI;
 
 use crownshy_base::maths::powi;
-use crownshy_config::Species;
+use crownshy_config::{Species, species::Sink};
 
 use super::{
     allometry::{CM2_PER_M2, demand_share_between, stalk_mass_g},
@@ -75,6 +75,11 @@ fn level(demands: impl Iterator<Item = Demand>, supply_g: f64) -> f64 {
     f64::INFINITY
 }
 
+/// The share of its demand that the week's warmth allows a sink.
+fn warm_share(sink: &Sink, clock: &Clock) -> f64 {
+    sink.warmth_c.map_or(1.0, |warmth_c| ramp(clock.week_mean_c, warmth_c))
+}
+
 /// The demand for wood or seeds, in grams of leaf or stem.
 fn filling(
     claim: &Claim,
@@ -107,6 +112,8 @@ fn filling(
                 (now_cd - set_cd - fruits.seed_sink.delay_cd, mass.seeds * fruits.seed_mass_g);
             let share = demand_share_between(&fruits.seed_sink, age_cd - today_cd, age_cd)
                 / (1.0 + clock.hastening_share);
+            let warm_share = warm_share(&fruits.seed_sink, clock);
+            let (share, rich_factor) = (share * warm_share, 1.0 + (rich_factor - 1.0) * warm_share);
             let seeds_g =
                 (rich_factor * share * full_g).min(fruits.rich_factor * full_g - mass.filled_g).max(0.0);
             Demand { mass_g: seeds_g * species.seed_cost_factor(), strength: fruits.seed_sink.strength }
@@ -169,8 +176,7 @@ pub(crate) fn offers(
             _ if claim.is_root() => (1.0, 1.0),
             _ => (assimilation.rich_factor, expansion_share),
         };
-        let allowed_share =
-            allowed_share * sink.warmth_c.map_or(1.0, |warmth_c| ramp(clock.week_mean_c, warmth_c));
+        let allowed_share = allowed_share * warm_share(sink, clock);
         // A plant that is rich only because the soil or the cold holds it back makes no larger organs.
         let rich_factor = 1.0 + (richest_factor - 1.0) * carbon.rich_share * allowed_share;
         offer.usual_g = claim.expansion.full_g

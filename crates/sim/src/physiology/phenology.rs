@@ -227,7 +227,8 @@ impl Clock {
     }
 
     fn killing_frost_c(&self, species: &Species) -> f64 {
-        let tender_c = species.development.killing_frost_c;
+        let shelter = species.frost.shelter.as_ref().filter(|shelter| self.thermal.now_cd < shelter.until_cd);
+        let tender_c = shelter.map_or(species.development.killing_frost_c, |shelter| shelter.killing_frost_c);
         let hardened_c =
             species.frost.hardening.as_ref().map_or(tender_c, |hardening| hardening.killing_frost_c);
         tender_c + self.hardiness_share * (hardened_c - tender_c)

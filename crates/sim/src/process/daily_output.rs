@@ -8,7 +8,7 @@ use bevy_ecs::{
 };
 use crownshy_config::Scene;
 use crownshy_formats::{
-    measurements::Observable,
+    measurements::{Observable, Scope},
     table::{Names, units::Dimension},
 };
 
@@ -126,7 +126,22 @@ impl DailyOutput {
         apsim: (&'static str, &'static str),
     ) -> Self {
         let name = self.column.name().to_owned();
-        Self { observed: Some((rank, Observable { name, dimension, headings, apsim, most })), ..self }
+        let (scope, unit_factor, is_strict) = (Scope::Day, 1.0, true);
+        let observable = Observable { name, scope, dimension, headings, apsim, most, unit_factor, is_strict };
+        Self { observed: Some((rank, observable)), ..self }
+    }
+
+    /// The same under names that people also give to concentrations, which are passed over.
+    pub(crate) fn observed_as_amount(
+        self,
+        rank: u32,
+        dimension: Dimension,
+        most: f64,
+        headings: Names,
+    ) -> Self {
+        let mut own = self.observed(rank, dimension, most, headings, ("", ""));
+        own.observed.iter_mut().for_each(|(_, observable)| observable.is_strict = false);
+        own
     }
 
     pub(crate) fn summarised(mut self, statistic: Statistic) -> Self {

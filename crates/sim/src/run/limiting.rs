@@ -78,11 +78,8 @@ impl Shortages {
             }
             let (water, nitrogen) =
                 (mean(|plant| plant.water_stress_share), mean(|plant| plant.nitrogen_stress_share));
-            let days = past
-                .iter()
-                .rev()
-                .take(REMEMBERED_DAYS)
-                .map(|rows| rows.get(plants[0].planting + 1).unwrap_or(&rows[0]));
+            let days =
+                past.iter().rev().take(REMEMBERED_DAYS).map(|rows| rows.of_planting(plants[0].planting));
             let lately = Vec::from_iter(days.filter_map(|day| Some(day.soil.as_ref()?.water_stress_share)));
             let water = water.max(lately.iter().sum::<f64>() / REMEMBERED_DAYS as f64);
             // Light is blamed only for the want that would remain without the other causes.

@@ -6,6 +6,7 @@ mod change_tests;
 pub mod colouring;
 mod contact_warning;
 mod cut_preview;
+mod day_rows;
 pub mod export;
 mod frame;
 pub mod lighting;
@@ -26,7 +27,8 @@ mod traits;
 mod unit_scale;
 mod warnings;
 
+pub use day_rows::DayRows;
 pub use export::ModelFormat;
 pub use frame::{Frame, Organ};
 pub use outputs::Summary;
-pub use simulation::{Checkpoint, DayRows, Simulation};
+pub use simulation::{Checkpoint, Simulation};

@@ -137,7 +137,7 @@ impl Simulation {
     /// `daily.csv` from a day on, or for `place` 1 and up a planting's table.
     pub fn daily_table(&self, index: usize, from_day: u32) -> Vec<u8> {
         let days =
-            self.past().iter().skip(from_day.saturating_sub(1) as usize).filter_map(|rows| rows.get(index));
+            self.past().iter().skip(from_day.saturating_sub(1) as usize).filter_map(|rows| rows.table(index));
         tables::in_memory(&self.daily_columns(), days)
     }
 
@@ -148,8 +148,8 @@ impl Simulation {
     /// Those of its seasons, its organs by rank and its soil. It writes all that it can.
     pub fn write_run_tables(&self, files: &mut dyn Files, folder: &Path) -> Result<()> {
         let layers = self.past().iter().flat_map(|rows| {
-            let layers = rows[0].soil.iter().flat_map(|soil| &soil.layers);
-            layers.map(|&layer| (rows[0].day, rows[0].date.clone(), layer))
+            let layers = rows.scene.soil.iter().flat_map(|soil| &soil.layers);
+            layers.map(|&layer| (rows.scene.day, rows.scene.date.clone(), layer))
         });
         let seasons = files::write(files, &folder.join(SEASONS), self.seasons_table());
         let ranks = write_table(files, &folder.join(RANKS), &rows::ranks(), ranks(self.world()));

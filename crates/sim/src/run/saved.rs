@@ -21,7 +21,7 @@ use format_2::{Content, State};
 use mirror::Mirror;
 use serde::de::DeserializeOwned;
 
-use super::{Checkpoint, Simulation};
+use super::{Checkpoint, DayRows, Simulation};
 use crate::{
     day::{BUILT_IN, Snapshot, Soil},
     process::{ADDED_MARK, Copied, DayFigures, Process, Processes},
@@ -142,7 +142,7 @@ impl Checkpoint {
             files: scene.pack()?.into_iter().map(Into::into).collect(),
             state: State::of(&self.state)?,
             processes: self.state.processes.added_names().cloned().collect(),
-            days: self.past.iter().map(|rows| rows.iter().map(Mirror::of).collect()).collect(),
+            days: self.past.iter().map(|rows| rows.all().map(|row| Mirror::of(&*row)).collect()).collect(),
             soil_bottoms_m: scene.ground.as_ref().map(|ground| ground.profile.bottoms_m()),
         };
         let encode = || {
@@ -222,7 +222,9 @@ impl Checkpoint {
                 Some((on_its_grid(state, content.soil_bottoms_m, &past, &scene)?, past))
             })
             .ok_or_else(|| refuse("the saved run is damaged: its plants do not fit its scene".to_owned()))?;
-        Ok((scene, Self { state, past: past.into_iter().map(Arc::from).collect() }))
+        let mut days = Vec::new();
+        past.into_iter().for_each(|rows| DayRows::push(&mut days, &rows));
+        Ok((scene, Self { state, past: days }))
     }
 }
 

@@ -177,7 +177,7 @@ impl Simulation {
         let earlier = self.past()[..self.past().len().saturating_sub(1)].iter();
         // Today's figures are taken from the plants, and so are whole in a run that an earlier release saved.
         let days: Vec<&DayFigures> = earlier
-            .map(|rows| rows.get(1 + planting).unwrap_or(&rows[0]))
+            .map(|rows| rows.of_planting(planting))
             .chain([record.plantings.get(planting).unwrap_or(&record.scene)])
             .filter(|day| day.day >= crop.sowing_day && day.stage != UNSOWN)
             .collect();
@@ -202,6 +202,10 @@ impl Simulation {
 
     fn seasons_by_planting(&self) -> Vec<Vec<CropSeason<'_>>> {
         (0..self.scene().crops.len()).map(|planting| self.seasons_of(planting)).collect()
+    }
+
+    pub fn season_count(&self) -> usize {
+        starts(&self.seasons_by_planting()).len()
     }
 
     /// Each by itself, in order of time.

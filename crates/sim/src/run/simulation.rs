@@ -1,5 +1,3 @@
-use std::sync::Arc;
-
 use bevy_ecs::{
     schedule::Schedule,
     world::{Mut, World},
@@ -8,7 +6,7 @@ use crownshy_base::error::{Error, Result, excerpt};
 use crownshy_config::{Action, Edit, Scene};
 use crownshy_space::collision::Stopwatch;
 
-use super::Frame;
+use super::{DayRows, Frame};
 use crate::{
     day,
     day::{MemoryBudget, Snapshot, Stop, StopReason, Timings},
@@ -23,9 +21,6 @@ pub struct Simulation {
     day: Schedule,
     past: Vec<DayRows>,
 }
-
-/// A day's figures for the scene, and then for each planting if there are several.
-pub type DayRows = Arc<[DayFigures]>;
 
 /// A run at the end of a day, from which it can go on exactly.
 #[derive(Clone)]
@@ -55,8 +50,8 @@ impl Simulation {
         // The plants' state does not tell all of the day's figures, such as the light on the ground.
         if let Some(rows) = checkpoint.past.last() {
             let record = world.resource_mut::<Record>().into_inner();
-            record.scene.ground_light_share = rows[0].ground_light_share;
-            for (figures, row) in [&mut record.scene].into_iter().chain(&mut record.plantings).zip(&rows[..])
+            record.scene.ground_light_share = rows.scene.ground_light_share;
+            for (figures, row) in [&mut record.scene].into_iter().chain(&mut record.plantings).zip(rows.all())
             {
                 figures.measured.clone_from(&row.measured);
             }
@@ -97,7 +92,7 @@ impl Simulation {
 
     /// Those that its daily tables have.
     pub fn daily_columns(&self) -> Vec<Output<DayFigures>> {
-        let (outputs, first_day) = (self.processes().outputs(), self.past.first().map(|rows| &rows[0]));
+        let (outputs, first_day) = (self.processes().outputs(), self.past.first().map(|rows| &*rows.scene));
         outputs
             .into_iter()
             .filter(|own| own.is_in(self.plan(), first_day))
@@ -127,7 +122,7 @@ impl Simulation {
         self.day.run(&mut self.world);
         if self.day() as usize > self.past.len() {
             let record = self.record();
-            self.past.push([&record.scene].into_iter().chain(&record.plantings).cloned().collect());
+            self.past.push(DayRows::new(&record.scene, &record.plantings, self.past.last()));
         }
         self.check_limits()?;
         Ok(Some(&self.record().scene))

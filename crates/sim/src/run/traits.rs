@@ -41,7 +41,11 @@ impl<'a> Traits<'a> {
 
     /// Those of a run: its last season that had a yield.
     pub fn of(simulation: &'a Simulation) -> Self {
-        Self::new(simulation.plan(), simulation.last_seasons(), simulation.past().iter().map(|rows| &rows[0]))
+        Self::new(
+            simulation.plan(),
+            simulation.last_seasons(),
+            simulation.past().iter().map(|rows| &*rows.scene),
+        )
     }
 
     pub fn of_each_season(simulation: &'a Simulation) -> impl Iterator<Item = Self> {

@@ -63,8 +63,11 @@ impl Simulation {
     }
 
     fn unfertilised(&self) -> Option<String> {
-        let deficits =
-            self.past().iter().flat_map(|rows| &rows[..]).filter_map(|row| row.soil.as_ref()?.nitrogen);
+        let rows = self
+            .past()
+            .iter()
+            .flat_map(|rows| (0..self.plan().crops.len()).map(|planting| rows.of_planting(planting)));
+        let deficits = rows.filter_map(|row| row.soil.as_ref()?.nitrogen);
         let is_short = || deficits.into_iter().any(|nitrogen| nitrogen.stress_share > NOTABLE_DEFICIT_SHARE);
         (!self.plan().is_fertilised() && is_short()).then(|| {
             "the plants ran short of nitrogen, and the scene gives no fertiliser; give some, or give the soil \

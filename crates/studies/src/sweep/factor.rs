@@ -9,7 +9,7 @@ use crownshy_base::{
 use crownshy_config::{Edit, Scene, Weather};
 use crownshy_native::{Disk, inputs};
 
-use crate::{report::short_path, scaling::scaled};
+use crate::{report::short_path, scaling::scaled, years::Year};
 
 #[derive(Clone)]
 pub struct Factor {
@@ -32,6 +32,8 @@ pub enum Change {
         path: String,
         factor: f64,
     },
+    /// It moves the dates that the other changes have left.
+    Year(Year),
     /// A row of a table, with its file and line.
     Case {
         place: String,
@@ -81,7 +83,13 @@ impl Change {
 
     /// Factors act last, so that they scale the values of whichever species is chosen.
     fn apply(base: &Scene, changes: &[&Self]) -> Result<Scene> {
-        let scene = base.edited(&Vec::from_iter(changes.iter().filter_map(|change| change.replacement())))?;
+        let year =
+            changes.iter().find_map(|change| if let Self::Year(year) = change { Some(year) } else { None });
+        let weather = year.and_then(|year| year.weather.clone());
+        let edits = Vec::from_iter(
+            weather.into_iter().chain(changes.iter().filter_map(|change| change.replacement())),
+        );
+        let scene = year.map_or_else(|| base.edited(&edits), |year| base.in_year(&edits, year.year))?;
         let scaling = |change: &&Self| {
             let Self::Scale { path, factor } = change else { return None };
             let refusal = || Error::input(path, "there is no number or curve of this name to scale");
@@ -93,6 +101,16 @@ impl Change {
 }
 
 impl Factor {
+    pub fn of_years(years: Vec<Year>) -> Self {
+        let level =
+            |year: Year| Level { cells: vec![year.year.to_string()], changes: vec![Change::Year(year)] };
+        Self { columns: vec!["year".to_owned()], levels: years.into_iter().map(level).collect() }
+    }
+
+    pub(super) fn is_of_years(&self) -> bool {
+        matches!(self.levels[0].changes[..], [Change::Year(_)])
+    }
+
     pub(super) fn title(&self) -> &str {
         short_path(&self.columns[0])
     }

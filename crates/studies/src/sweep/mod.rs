@@ -3,11 +3,13 @@
 mod cases;
 mod factor;
 mod report;
+mod risk;
 
 use std::{collections::BTreeSet, path::PathBuf};
 
 use crownshy_base::error::{Error, Result, excerpt};
 use crownshy_config::{Edit, Scene};
+use crownshy_sim::run::results::SEASONS;
 pub use factor::{Change, Factor, Level};
 use rayon::prelude::*;
 
@@ -24,6 +26,8 @@ pub struct Sweep {
     replicates: usize,
     treatments: usize,
     store: Store,
+    /// The yields of which the report gives the chance of falling below. Without any, it picks its own.
+    pub thresholds: Vec<f64>,
 }
 
 impl Sweep {
@@ -45,7 +49,7 @@ impl Sweep {
                 return Err(Error::input("--vary", format!("{path} is varied twice")));
             }
         }
-        Ok(Self { base, factors, replicates, treatments, store })
+        Ok(Self { base, factors, replicates, treatments, store, thresholds: Vec::new() })
     }
 
     fn runs(&self) -> usize {
@@ -134,7 +138,7 @@ impl Sweep {
             .into_owned())
     }
 
-    /// Returns why the run failed, if it did. A failure that is not kept is an error, so that the job can be tried again.
+    /// Returns why the run failed, if it did.
     pub fn run_one(mut self, index: usize) -> Result<Option<String>> {
         if index >= self.runs() {
             return Err(Error::input(
@@ -148,10 +152,7 @@ impl Sweep {
         let mut warnings = Warnings::default();
         warnings.add(&self.name(index / self.replicates), &run.warnings);
         warnings.sentences().into_iter().for_each(crownshy_native::warn);
-        match run.error {
-            Some(error) if self.store.finished(&run.key).is_none() => Err(Error::Limit(error)),
-            error => Ok(error),
-        }
+        self.store.outcome_of_job(run)
     }
 
     fn grown_runs(&self) -> Result<Vec<Run>> {
@@ -178,13 +179,14 @@ impl Sweep {
         let (inputs, warnings): (Vec<_>, Vec<_>) = surveyed.into_iter().unzip();
         let inputs = Vec::from_iter(BTreeSet::from_iter(inputs.into_iter().flatten().chain(cases_file)));
         let mut results =
-            Results::begin(&self.store.folder, "sweep", &inputs, &[], self.gathered(&warnings))?;
+            Results::begin(&self.store.folder, "sweep", &inputs, &[SEASONS], self.gathered(&warnings))?;
         self.store.prepare(self.runs())?;
         let runs = if may_grow { self.grown_runs() } else { self.finished_runs(&warnings) }?;
         let rows: Vec<Row> =
             (0..runs.len()).map(|index| self.labels(index / self.replicates)).zip(runs).collect();
         self.store.end_progress();
         results.write_tables(&self.paths(), [&rows, &[]], |index, _| self.name(index / self.replicates))?;
+        results.folder.write(SEASONS, results::seasons(&self.paths(), &rows))?;
         let report = self.report(&rows, &results)?;
         results.finish(report)?;
         Ok(results::failures(&rows))

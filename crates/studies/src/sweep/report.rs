@@ -78,6 +78,7 @@ impl Sweep {
         results.describe_warnings(&mut report);
         let output =
             if rows.iter().any(|row| row.1.number("seed_g_m2") > 0.0) { "seed_g_m2" } else { "shoot_g_m2" };
+        self.describe_years(&mut report, rows, output);
         for (along, factor) in self.factors.iter().enumerate() {
             report.heading(&format!("Response to {}", factor.title()));
             let by = (0..self.factors.len())

@@ -51,7 +51,7 @@ fn a_saved_run_opens_on_its_day_rewinds_and_gives_up_its_scene() {
     assert!(figures(&mut app) == on_day_45 && session(&mut app).name == "run.save");
     session(&mut app).go_to(30);
     settle(&mut app);
-    assert_eq!(figures(&mut app), past[29][0]);
+    assert_eq!(figures(&mut app), *past[29].scene);
     session(&mut app).save(&scene);
     drop(app);
     assert_eq!(figures(&mut self::app(scenes::load(Some(&scene), &[]).unwrap())), on_day_45);

@@ -236,12 +236,12 @@ fn a_run_of_another_release_stays_as_stored_and_says_what_is_grown_again() {
     settle(&mut app);
     app.get_by_label_contains("as saved: dry shoot");
     app.get_by_label_contains("saved on day 22 by another version");
-    assert_eq!(session(&mut app).run.stored_figures(), Some(&other.past()[20][0]));
+    assert_eq!(session(&mut app).run.stored_figures(), Some(&*other.past()[20].scene));
 
     click(&mut app, "from day 21");
     edit(&mut app, "co2_ppm", "500");
     app.get_by_label_contains("grown again from sowing");
-    assert_eq!(session(&mut app).run.progress.past[19][0], grown(&scene, 20));
+    assert_eq!(*session(&mut app).run.progress.past[19].scene, grown(&scene, 20));
     session(&mut app).undo();
     session(&mut app).go_to(22);
     assert!(shown(session(&mut app)) == stored && session(&mut app).run.regrowth().is_none());

@@ -149,7 +149,7 @@ fn a_past_cut_is_shown_on_its_own_day_before_it_is_made() {
     session(&mut app).go_to(22);
     settle(&mut app);
     click(&mut app, "Cancel");
-    assert_eq!(figures(&mut app), past[21][0]);
+    assert_eq!(figures(&mut app), *past[21].scene);
 }
 
 #[test]

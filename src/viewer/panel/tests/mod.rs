@@ -190,7 +190,7 @@ fn an_edit_from_today_leaves_the_past_and_is_compared_in_words() {
     let [ours, pinned] = &Vec::from_iter(session(&mut app).runs().map(|run| &run.progress.past))[..] else {
         panic!("nothing is pinned")
     };
-    assert!(ours[..44] == pinned[..44] && ours[49][0].shoot_g_m2 < pinned[49][0].shoot_g_m2);
+    assert!(ours[..44] == pinned[..44] && ours[49].scene.shoot_g_m2 < pinned[49].scene.shoot_g_m2);
 }
 
 #[test]

@@ -44,7 +44,7 @@ fn a_click_near_a_stem_picks_it_and_a_cut_is_shown_before_it_is_made() {
     settle(&mut app);
     session(&mut app).edit_draft(&[Edit::new("events.0.day", "46")]);
     click(&mut app, "Keep the change");
-    assert!(figures(&mut app).day == 46 && session(&mut app).run.progress.past[44][0] == before);
+    assert!(figures(&mut app).day == 46 && *session(&mut app).run.progress.past[44].scene == before);
     app.get_all_by_label("🗑").next().unwrap().click();
     settle(&mut app);
     assert!(session(&mut app).scene().settings.events.is_empty());

@@ -3,7 +3,10 @@
 use std::fmt::Write;
 
 use crownshy_config::organs::OrganKind;
-use crownshy_formats::weather::Variable;
+use crownshy_formats::{
+    measurements::{COMMON_STAGES, Scope},
+    weather::Variable,
+};
 
 use super::{DAILY, Summary, observables, rows, seasons};
 use crate::output::{Description, Output};
@@ -74,15 +77,25 @@ pub fn reference_page() -> String {
         .iter()
         .map(|kind| format!("`{}` | {} | {}", kind.name(), kind.letter(), kind.meaning()));
     add_table(&mut page, "Kinds of organ", "", "Kind | MTG class | Meaning", kinds);
-    let observed = observables()
-        .iter()
-        .map(|own| format!("`{}` | {} | {}", own.name, spellings(own.headings), spellings(&[own.apsim])));
+    let observed = observables().iter().filter_map(|own| {
+        let of = match own.scope {
+            Scope::Day => "A day",
+            Scope::Season => "The season",
+            Scope::Layer => "A depth",
+            Scope::Rank => "A rank",
+            Scope::Stage => return None,
+        };
+        Some(format!("`{}` | {of} | {} | {}", own.name, spellings(own.headings), spellings(&[own.apsim])))
+    });
+    let stages = COMMON_STAGES.iter().map(|(stage, others)| {
+        format!("`{stage}_date` | The season | `{stage}`, {} | ", spellings(&[(others, "")]))
+    });
     add_table(
         &mut page,
         "Observations",
         OBSERVED_NOTE,
-        "Variable | Headings | After the crop, in APSIM's sheets",
-        observed,
+        "Variable | Of | Headings | After the crop, in APSIM's sheets",
+        observed.chain(stages),
     );
     let weather = Variable::ALL.iter().map(|variable| {
         let own = variable.declared();

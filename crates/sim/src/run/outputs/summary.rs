@@ -19,7 +19,7 @@ struct Ending<'a> {
 
 impl Ending<'_> {
     fn days(&self) -> impl Iterator<Item = &DayFigures> {
-        self.simulation.past().iter().map(|rows| &rows[0])
+        self.simulation.past().iter().map(|rows| &*rows.scene)
     }
 
     fn blades(&self) -> impl Iterator<Item = &Organ> {

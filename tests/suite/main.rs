@@ -24,6 +24,7 @@ mod processes;
 mod promise;
 mod regression;
 mod responses;
+mod rotations;
 mod saved_runs;
 mod schedules;
 mod seasons;
@@ -34,9 +35,11 @@ mod studies;
 mod surroundings;
 mod sweeps;
 mod traits;
+mod trials;
 mod tutorial;
 #[cfg(all(feature = "viewer", target_os = "linux"))]
 mod window;
+mod years;
 
 use crownshy::{Frame, Scene, Simulation};
 use serde_json::Value;

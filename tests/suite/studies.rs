@@ -6,11 +6,11 @@ use crate::command_line::{crownshy, harmless_refusal, refusal, run, started, suc
 
 const LEAF_ANGLE: &str = "plantings.0.parameters.leaves.blade.inclination_deg";
 
-fn table(path: &Path) -> Vec<HashMap<String, String>> {
+pub fn table(path: &Path) -> Vec<HashMap<String, String>> {
     csv::Reader::from_path(path).unwrap().deserialize().map(Result::unwrap).collect()
 }
 
-fn number(row: &HashMap<String, String>, column: &str) -> f64 {
+pub fn number(row: &HashMap<String, String>, column: &str) -> f64 {
     row[column].parse().unwrap()
 }
 

@@ -256,15 +256,20 @@ fn separator(text: &str, score: &dyn Fn(&Row) -> usize) -> Separator {
                 && score(&pair[0]) >= NAMES_IN_A_HEADER
         })
     };
+    // A lone column's heading and cells may hold blanks and decimal commas.
+    let is_lone = || {
+        let rows = Vec::from_iter(delimited::rows(start_of(text), Separator::Mark(b'\t')));
+        rows.windows(2).any(|pair| is_data(&pair[1]) && score(&pair[0]) > 0) && !is_spaced()
+    };
     let marks = MARKS.into_iter().rev().map(|mark| (best(Separator::Mark(mark)), Separator::Mark(mark)));
     match marks.max_by_key(|found| found.0) {
         Some(((names, _), mark)) if names >= NAMES_IN_A_HEADER => mark,
+        _ if is_lone() => Separator::Mark(b'\t'),
         Some(((_, width), mark))
             if width > 1 && best(Separator::Blanks).0 <= NAMES_IN_A_HEADER && !is_spaced() =>
         {
             mark
         }
-        // A lone column's cells may hold blanks and decimal commas.
         _ if best(Separator::Blanks).1 <= 1 => Separator::Mark(b'\t'),
         _ => Separator::Blanks,
     }

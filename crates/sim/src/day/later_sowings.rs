@@ -100,7 +100,7 @@ fn sow_due_plantings(
                 let (name, dates, need) = (name(planting), eve.dates(&window), rule.in_words());
                 eve.record
                     .warnings
-                    .push(format!("{name} was not sown {dates}: its rule waited in vain until {need}"));
+                    .push(format!("{name} was not sown {dates}: its rule never held ({need})"));
             }
             continue;
         }

@@ -147,7 +147,7 @@ impl Eve<'_> {
             let (dates, verb, need) = (self.dates(&window), event.action.verb(), rule.in_words());
             self.record
                 .warnings
-                .push(format!("events.{index} did not {verb} {dates}: its rule waited in vain until {need}"));
+                .push(format!("events.{index} did not {verb} {dates}: its rule never held ({need})"));
         }
         false
     }

@@ -51,7 +51,12 @@ pub(super) fn all() -> Vec<DailyOutput> {
             |soil| soil.water_mm,
         )
         .plotted(&SOIL_WATER, "soil water", Usual)
-.observed_as_amount(10, Rain, 5000.0, &[("soilwater profilewater totalsoilwater", ""), ("swtd", "mm")]),
+        .observed_as_amount(
+            10,
+            Rain,
+            5000.0,
+            &[("soilwater profilewater totalsoilwater", ""), ("swtd", "mm")],
+        ),
         water("root_depth_m", "m", "The plants' mean rooting depth.", |soil| soil.root_depth_m),
         water(
             "water_stress_share",
@@ -62,16 +67,24 @@ pub(super) fn all() -> Vec<DailyOutput> {
         .plotted(&STRESS, "water", Usual),
         nitrogen("soil_nitrogen_g_m2", "g/m²", "Mineral nitrogen.", |own| own.soil_g_m2)
             .plotted(&NITROGEN, "soil", Usual)
-.observed_as_amount(11, MassPerArea, 200.0, &[("soilnitrogen soiln soilmineraln mineralnitrogen mineraln nmin", ""), ("niad", "kg/ha")]),
-        nitrogen("plant_nitrogen_g_m2", "g/m²", "The nitrogen in all plants, with all that was harvested, and their residues until those mineralise.", |own| {
-            own.plant_g_m2
-        })
+            .observed_as_amount(
+                11,
+                MassPerArea,
+                200.0,
+                &[("soilnitrogen soiln soilmineraln mineralnitrogen mineraln nmin", ""), ("niad", "kg/ha")],
+            ),
+        nitrogen(
+            "plant_nitrogen_g_m2",
+            "g/m²",
+            "The nitrogen in all plants, in all harvests, and in residues until they mineralise.",
+            |own| own.plant_g_m2,
+        )
         .plotted(&NITROGEN, "plants", Usual)
-.observed_as_amount(12, MassPerArea, 200.0, &[("plantnitrogen", "")]),
+        .observed_as_amount(12, MassPerArea, 200.0, &[("plantnitrogen", "")]),
         nitrogen(
             "nitrogen_added_g_m2",
             "g/m²",
-            "That of the day's fertiliser and rain, what was fixed and sown, and what humus freed less what it took.",
+            "The day's fertiliser, and what rain, seed, fixation and humus gave, less what humus took.",
             |own| own.added_g_m2,
         ),
         nitrogen(
@@ -85,7 +98,12 @@ pub(super) fn all() -> Vec<DailyOutput> {
             own.seed_g_m2
         })
         .plotted(&NITROGEN, "seed", Usual)
-.observed_as_amount(13, MassPerArea, 60.0, &[("seednitrogen seedn grainnitrogen grainn", ""), ("gnad", "kg/ha")]),
+        .observed_as_amount(
+            13,
+            MassPerArea,
+            60.0,
+            &[("seednitrogen seedn grainnitrogen grainn", ""), ("gnad", "kg/ha")],
+        ),
         nitrogen(
             "nitrogen_stress_share",
             "",

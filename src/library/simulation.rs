@@ -53,6 +53,11 @@ impl Simulation {
         self.0.frame()
     }
 
+    /// What `crownshy grow` would warn of if the run ended today, such as a killing frost or a rule that never held.
+    pub fn warnings(&self) -> impl Iterator<Item = String> + use<> {
+        self.0.warnings()
+    }
+
     /// The 24 hours of the day that it has just grown. A run that was just opened or forked has none.
     pub fn hours(&self) -> &[HourFigures] {
         &self.0.record().hours

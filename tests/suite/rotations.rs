@@ -54,7 +54,7 @@ fn number(row: &Row, column: &str) -> f64 {
 
 #[track_caller]
 fn assert_warns(simulation: &Simulation, words: &[&str]) {
-    let warnings = simulation.warnings();
+    let warnings = Vec::from_iter(simulation.warnings());
     assert!(warnings.iter().any(|own| words.iter().all(|word| own.contains(word))), "{warnings:?}");
 }
 
@@ -95,7 +95,7 @@ fn water_and_nitrogen_balance_through_three_years_and_a_saved_rotation_goes_on_e
     assert!((number(&rows[2], "seed_g_m2") / number(&rows[0], "seed_g_m2") - 1.0).abs() < 0.25, "{rows:?}");
     assert_eq!(saved.len(), 3);
     for bytes in saved {
-        let mut resumed = Simulation::from_bytes(&bytes).unwrap();
+        let mut resumed = Simulation::from_bytes(&bytes, None).unwrap();
         while resumed.step().unwrap().is_some() {}
         assert!(resumed.results(&[]).unwrap() == simulation.results(&[]).unwrap());
     }
@@ -204,17 +204,15 @@ fn a_perennial_has_a_season_for_each_year() {
 #[test]
 fn a_soil_of_sand_and_clay_holds_the_water_of_its_class() {
     let water_mm = |soil: &str| {
-        days(&edited(field(&format!("[({MAIZE})]"), "[]", 1), &[("soil", soil)]))[0]
-            .soil
-            .as_ref()
-            .unwrap()
-            .water_mm
+        let topsoil = format!("({soil}, depth_m: 0.3)");
+        let first = days(&edited(field(&format!("[({MAIZE})]"), "[]", 1), &[("soil", &topsoil)])).remove(0);
+        first.soil.unwrap().water_mm
     };
-    // The sand and clay of Saxton and Rawls's table 3.
+    // The sand and clay of Saxton and Rawls's table 3, which gives shares to two decimals.
     for (class, sand, clay) in [("Sand", 88, 5), ("Loam", 40, 20), ("SiltyClay", 10, 45)] {
         let own =
-            water_mm(&format!("(sand_percent: {sand}, clay_percent: {clay}, organic_matter_percent: 2.5)"));
-        assert!((own / water_mm(class) - 1.0).abs() < 0.12, "{class}: {own} {}", water_mm(class));
+            water_mm(&format!("sand_percent: {sand}, clay_percent: {clay}, organic_matter_percent: 2.5"));
+        assert!((own - water_mm(&format!("texture: {class}"))).abs() < 0.0075 * 300.0, "{class}: {own}");
     }
     let error = field(&format!("[({MAIZE})]"), "[]", 1).set("soil", "(sand_percent: 70, clay_percent: 40)");
     assert!(error.unwrap_err().to_string().contains("add up"));

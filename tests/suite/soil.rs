@@ -112,13 +112,14 @@ fn a_hungry_maize_loses_its_lowest_leaves_and_a_soybean_fixes_its_own_nitrogen()
             .map(|blade| blade.rank)
             .min()
     };
-    let (deficient, well_fed) = (last(&[&MAIZE, &poor]), last(&[&MAIZE, &poor, &fed]));
-    assert!(
-        deficient.figures.shoot_g_m2 < 0.7 * well_fed.figures.shoot_g_m2
-            && lowest_living(&deficient) > lowest_living(&well_fed),
-        "{:?}",
-        [&deficient, &well_fed].map(|frame| (frame.figures.shoot_g_m2, lowest_living(frame)))
-    );
+    // A rank lasts for ten days, so the two may have the same on any one day.
+    let [deficient, well_fed] = [&[][..], &fed].map(|feed| {
+        let days = season(&scene(&[&MAIZE[..], &poor, feed].concat()));
+        days.fold((0.0, 0), |(_, sum), frame| {
+            (frame.figures.shoot_g_m2, sum + lowest_living(&frame).unwrap_or(0))
+        })
+    });
+    assert!(deficient.0 < 0.7 * well_fed.0 && deficient.1 > well_fed.1 + 10, "{deficient:?} {well_fed:?}");
     let soybean = [("plantings.0.species", "soybean")];
     assert!(
         last(&[&MAIZE, &soybean, &poor]).figures.shoot_g_m2

@@ -83,8 +83,16 @@ fn every_perennial_grows_for_four_years_without_a_crossing() {
 #[test]
 fn every_example_scene_comes_up() {
     for path in files_in("assets/scenes") {
-        let is_up = |frame: Frame| frame.plants.iter().all(|plant| plant.leaf_area_m2 > 0.0);
-        assert!(season(&Scene::load(&path).unwrap()).take(90).any(is_up), "{path:?}");
+        // A rotation's later crop is sown when the first has gone, so each plant counts from its own sowing.
+        let (mut is_up, mut waited_days) = (Vec::new(), 0);
+        let are_all_up = season(&Scene::load(&path).unwrap()).any(|Frame { plants, .. }| {
+            is_up.resize(plants.len(), false);
+            is_up.iter_mut().zip(&plants).for_each(|(is_up, plant)| *is_up |= plant.leaf_area_m2 > 0.0);
+            waited_days +=
+                u32::from(is_up.iter().zip(&plants).any(|(is_up, plant)| !is_up && plant.stage != "unsown"));
+            waited_days == 90 || !is_up.contains(&false)
+        });
+        assert!(are_all_up && waited_days < 90, "{path:?}");
     }
 }
 

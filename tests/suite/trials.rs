@@ -72,7 +72,8 @@ fn a_calibration_in_pieces_is_the_unbroken_one_and_its_samples_can_be_swept() {
     succeed(folder, &format!("{calibrate} --out whole"));
     let parameters = table(&folder.join("whole/parameters.csv"));
     let [low, high] = ["low_95", "high_95"].map(|end| number(&parameters[0], end));
-    assert!(15.0 < low && low < 30.0 && 30.0 < high && high < 45.0, "{parameters:?}");
+    // Two days' usual error allows five days either way, or about 18 °Cd for each cm.
+    assert!((8.0..20.0).contains(&low) && (40.0..52.0).contains(&high), "{parameters:?}");
     assert!(parameters[1]["remark"].contains("say little"), "{parameters:?}");
     let listed =
         succeed(folder, "sweep soybean --cases whole/samples.csv --replicates 1 --list --out swept").stdout;

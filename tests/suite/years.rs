@@ -104,6 +104,7 @@ fn a_schedule_gives_what_its_rows_would_in_any_units_and_moves_with_the_year() {
         ("date,Fertiliser (kg/ha)\n2001-05-22,200\n", "does not tell its nitrogen"),
         ("date,Irrigation (mm)\n2001-05-22,25\n,30\n", "line 3"),
         ("date,Irrigation (mm)\n2001-05-22,-5\n", "line 2"),
+        ("date,Irrigation (mm)\n2001-05-22,5\n2001-05-23,#REF!\n", "line 3"),
     ] {
         fs::write(folder.join("log.csv"), log).unwrap();
         let message = refusal(run(folder, "grow field.ron --out out"));

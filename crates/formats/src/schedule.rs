@@ -115,8 +115,11 @@ impl Column {
         let mut columns = Vec::<Self>::new();
         for (index, heading) in table.headings.iter().enumerate() {
             let Some((quantity, units)) = quantity_of(names, heading) else { continue };
-            let has_numbers =
-                table.rows.iter().any(|row| row.cell(index).starts_with(|c: char| c.is_ascii_digit()));
+            let has_numbers = table.rows.iter().any(|row| {
+                row.cell(index)
+                    .trim_start_matches(['-', '+', '.', ','])
+                    .starts_with(|c: char| c.is_ascii_digit())
+            });
             // A column of products' names holds no amounts, though `10-34-0` starts as one.
             if quantity == Quantity::Product && units.is_empty() || !has_numbers {
                 continue;
@@ -154,7 +157,13 @@ impl Column {
 
     fn value(&self, table: &Table, row: &Row) -> Result<Option<f64>, String> {
         let (whole, name) = (row.cell(self.index), excerpt(&table.headings[self.index].text));
-        if is_blank(whole) {
+        // To pass it over would be to take an unknown amount for none.
+        if whole.starts_with('#') {
+            return Err(format!(
+                "{name} is {}, a spreadsheet's error; give the amount, or 0",
+                excerpt(whole)
+            ));
+        } else if is_blank(whole) {
             return Ok(None);
         }
         let (dimension, most) = Self::declared(self.quantity);

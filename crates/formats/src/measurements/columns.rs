@@ -175,7 +175,7 @@ impl Known {
     pub fn nothing_found(&self, table: &Table) -> String {
         let daily = self.variables.iter().filter(|variable| variable.scope == Scope::Day);
         format!(
-            "no row has a date and a value under any of {}. Another unit may be stated, as in Shoot (kg/ha), but a mass must be per area. The table has {}",
+            "no row has a date and a value under any of {}, and there is no stage's date, final yield, soil by depth or organ by rank. Another unit may be stated, as in Shoot (kg/ha), but a mass must be per area. The table has {}",
             Vec::from_iter(daily.map(|variable| &*variable.name)).join(", "),
             table.names()
         )

@@ -20,10 +20,11 @@ def test_results_are_the_commands(command, tmp_path):
     command("grow", "maize-drought", "--days", 30, "--hourly", 30, "--out", "out")
     run = Simulation(Scene("maize-drought", days=30))
     rows = list(run)
-    for name in ("daily", "plants", "organs", "profile", "soil", "hourly"):
+    for name in ("daily", "plants", "organs", "profile", "soil", "hourly", "ranks"):
         expected = pd.read_csv(tmp_path / f"out/{name}.csv", dtype={"address": "str"})
         pd.testing.assert_frame_equal(getattr(run, name)(), expected, check_dtype=False)
     pd.testing.assert_frame_equal(pd.DataFrame(rows), run.daily())
+    assert list(run.seasons().sowing_date) == [rows[0]["date"]]
     assert run.summary() == json.loads((tmp_path / "out/summary.json").read_text())
     run.write(tmp_path / "written")
     for name in ("daily.csv", "scene.obj"):

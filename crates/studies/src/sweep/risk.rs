@@ -6,7 +6,7 @@ use glam::DVec2;
 use super::Sweep;
 use crate::{
     chart::{self, Mark, Panel, SERIES},
-    report::{Report, rounded},
+    report::{Report, rounded, short_path},
     results::Row,
     statistics::{mean, quantile, sorted},
 };
@@ -52,8 +52,10 @@ impl Sweep {
             thresholds.retain(|&threshold| least < threshold && threshold < most);
         }
 
+        let varied = self.factors[..self.factors.len() - 1].iter().flat_map(|factor| &factor.columns);
+        let varied = Vec::from_iter(varied.map(|column| short_path(column))).join(", ");
         let header = [
-            "treatment",
+            &varied,
             "years",
             "mean",
             "standard deviation",
@@ -90,7 +92,10 @@ impl Sweep {
         report.paragraph("Each year counts once, with its mean over the random seeds. A chance is the share of these years, so few years give a rough one.");
         report.table(&table);
         let drawn = &treatments[..treatments.len().min(SERIES.len())];
-        report.legend("Treatments", &Vec::from_iter(drawn.iter().map(|own| own.0.clone())));
+        report.legend(
+            if varied.is_empty() { "Treatment" } else { &varied },
+            &Vec::from_iter(drawn.iter().map(|own| own.0.clone())),
+        );
         let panel = Panel {
             x_label: output.to_owned(),
             y_label: "chance of falling below, %".to_owned(),

@@ -13,7 +13,10 @@ use std::{
     thread,
 };
 
-use crownshy_base::error::{Error, Result};
+use crownshy_base::{
+    HeldFiles,
+    error::{Error, Result},
+};
 use crownshy_config::{Edit, PackedFile, Scene};
 use crownshy_native::disk;
 use crownshy_sim::run::{Simulation, Summary};
@@ -83,7 +86,12 @@ impl Run {
         self.seasons = String::from_utf8_lossy(&simulation.seasons_table()).into_owned();
         self.warnings = simulation.warnings().collect();
         grown?;
-        self.simulated = is_compared.then(|| Simulated::of(&simulation)).transpose()?;
+        if is_compared {
+            // Through its tables, so that a calibration sees just what `compare` would.
+            let mut tables = HeldFiles::new([("daily.csv", simulation.daily_table(0, 1))]);
+            simulation.write_run_tables(&mut tables, "".as_ref())?;
+            self.simulated = Some(Simulated::read(&tables, "daily.csv".as_ref(), None)?);
+        }
         self.summary = Some(Summary::of(&simulation.frame(), &simulation));
         Ok(simulation.daily_table(0, 1))
     }

@@ -225,7 +225,8 @@ impl Known {
         let is_fatal = |key: &(usize, Place)| {
             !found.contains_key(key) && (self.variables[key.0].is_strict || found.is_empty())
         };
-        if let Some((_, problem)) = faults.into_iter().rfind(|fault| is_fatal(&fault.0)) {
+        let fatal = faults.into_iter().rev().filter(|fault| is_fatal(&fault.0));
+        if let Some((_, problem)) = fatal.min_by_key(|((variable, _), _)| *variable) {
             return Err(problem);
         }
         let mut columns = Vec::new();

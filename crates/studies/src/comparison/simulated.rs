@@ -3,14 +3,13 @@
 use std::{collections::BTreeMap, ops::RangeInclusive, path::Path};
 
 use chrono::{Datelike, NaiveDate};
-use crownshy_base::{Files, HeldFiles, error::Result};
+use crownshy_base::{Files, error::Result};
 use crownshy_config::{Scene, as_written};
 use crownshy_formats::{
     decoding,
     measurements::{COMMON_STAGES, FILE_LIMIT_MIB, Measurements, Place, Point, Scope},
 };
 use crownshy_sim::run::{
-    Simulation,
     outputs::daily_observables,
     results::{RANKS, SEASONS, SOIL},
 };
@@ -64,7 +63,7 @@ fn cell<T: std::str::FromStr>(row: &Cells, name: &str) -> Option<T> {
 
 impl Simulated {
     /// The other tables lie beside the `daily` one, which is that of a `planting` or of the scene.
-    pub(super) fn read(files: &dyn Files, daily: &Path, planting: Option<usize>) -> Result<Self> {
+    pub fn read(files: &dyn Files, daily: &Path, planting: Option<usize>) -> Result<Self> {
         let read = Measurements::read(daily_observables(), files, daily)?;
         let (first, last) = read.span().into_inner();
         let by_day = |series: &Vec<(NaiveDate, f64)>| {
@@ -96,13 +95,6 @@ impl Simulated {
                 .map(|day| day.iter().map(|layer| (layer.water, layer.nitrogen_g_m2)).collect())
                 .collect(),
         })
-    }
-
-    /// Through its tables, so that a calibration sees just what `compare` would.
-    pub fn of(simulation: &Simulation) -> Result<Self> {
-        let mut files = HeldFiles::new([("daily.csv", simulation.daily_table(0, 1))]);
-        simulation.write_run_tables(&mut files, "".as_ref())?;
-        Self::read(&files, "daily.csv".as_ref(), None)
     }
 
     pub(super) fn span(&self) -> RangeInclusive<NaiveDate> {

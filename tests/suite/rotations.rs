@@ -89,6 +89,7 @@ fn water_and_nitrogen_balance_through_three_years_and_a_saved_rotation_goes_on_e
     let removed_g_m2: f64 = rows.iter().map(|row| number(row, "removed_nitrogen_g_m2")).sum();
     assert!((removed_g_m2 / organic.removed_nitrogen_g_m2 - 1.0).abs() < 1e-6);
 
+    assert!((1.1..1.2).contains(&(all[949].harvested_fresh_g_m2 / all[949].harvested_g_m2)));
     let order = Vec::from_iter(rows.iter().map(|row| (&*row["species"], &row["harvest_date"][..4])));
     assert_eq!(order, [("soybean", "2001"), ("maize", "2002"), ("soybean", "2003")]);
     assert_eq!(summary(&simulation)["flowering_date"], *rows[2]["flowering_date"]);

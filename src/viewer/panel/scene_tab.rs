@@ -107,6 +107,7 @@ fn soil_ui(ui: &mut Ui, form: &mut Form) {
             let current = soil.map_or(NO_SOIL.to_owned(), |soil| match (&soil.texture, &soil.file) {
                 (Some(texture), _) => capitalised(&in_words(texture, "")),
                 (_, Some(file)) => file_name(file),
+                _ if soil.layers.is_empty() => "By sand and clay".to_owned(),
                 _ => "Measured layers".to_owned(),
             });
             let named = textures
@@ -129,11 +130,13 @@ fn soil_ui(ui: &mut Ui, form: &mut Form) {
     let first = ["water_share", "nitrogen_limits"];
     first.iter().for_each(|name| form.path_ui(ui, &format!("soil.{name}")));
     let unused: &[&str] = if soil.file.is_some() {
-        &["layers"]
+        &["layers", "sand_percent", "clay_percent", "organic_matter_percent"]
     } else if soil.texture.is_some() {
+        &["layers", "file", "profile", "sand_percent", "clay_percent"]
+    } else if soil.layers.is_empty() {
         &["layers", "file", "profile"]
     } else {
-        &["file", "profile"]
+        &["file", "profile", "sand_percent", "clay_percent", "organic_matter_percent"]
     };
     CollapsingHeader::new("More on the soil")
         .show(ui, |ui| form.fields_ui(ui, soil, "soil", &[&first[..], &["texture"], unused].concat()));

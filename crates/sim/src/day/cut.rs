@@ -4,6 +4,7 @@ use bevy_ecs::system::{Commands, Query, Res, ResMut};
 use crownshy_config::{
     Event, Species,
     events::{Cut, Part, Standing},
+    species::Product,
 };
 
 use super::{
@@ -98,8 +99,13 @@ pub(super) fn make_cuts(
                 pools.harvest.fruits +=
                     taken.iter().filter(|&&index| parts[index].kind.is_harvested()).count() as u32;
                 pools.harvest.dry_g += cut_g;
-                pools.harvest.fresh_g +=
-                    cut_g * f64::from(if is_leaf_crop { stem.fresh_factor } else { fruits.fresh_factor });
+                pools.harvest.fresh_g += cut_g
+                    * match plant.species.product() {
+                        // A ripe crop has dried in the field.
+                        Product::Seeds if clock.has_ended => 1.0 / (1.0 - fruits.market_moisture_share),
+                        _ if is_leaf_crop => stem.fresh_factor.into(),
+                        _ => fruits.fresh_factor.into(),
+                    };
                 for mass in taken.iter().map(|&index| states[index].0).filter(|mass| mass.seed_g() > 0.0) {
                     pools.harvest.season_seed_g += mass.seed_g();
                     pools.harvest.season_seeds += mass.seeds;

@@ -230,6 +230,15 @@ mod tests {
     use crate::{Alteration, built_in_species, sites::SITES};
 
     #[test]
+    fn a_texture_takes_the_place_of_sand_and_clay() {
+        let mut scene = Scene::default_on(&crownshy_native::host());
+        scene.edit(&scene.soil_edits(Some(("texture", "Loam")))).unwrap();
+        scene.edit(&[Edit::new("soil", "(sand_percent: 30, clay_percent: 20, water_share: 0.5)")]).unwrap();
+        scene.edit(&scene.soil_edits(Some(("texture", "Clay")))).unwrap();
+        assert_eq!(to_ron(scene.value_at("soil.water_share").unwrap()), "0.5");
+    }
+
+    #[test]
     fn every_choice_gives_a_sound_scene() {
         for (species, site) in built_in_species().zip(SITES.iter().cycle()) {
             let mut scene = Scene::default_on(&crownshy_native::host());

@@ -15,8 +15,15 @@ pub(super) const RAIN_PATHS: [&str; 3] =
     ["weather.rain_mm", "weather.january.rain_mm", "weather.july.rain_mm"];
 
 /// The fields that say where a soil's layers come from.
-pub(super) const SOIL_SOURCES: [(&str, &str); 4] =
-    [("texture", "None"), ("file", "None"), ("profile", "None"), ("layers", "[]")];
+pub(super) const SOIL_SOURCES: [(&str, &str); 7] = [
+    ("texture", "None"),
+    ("sand_percent", "None"),
+    ("clay_percent", "None"),
+    ("organic_matter_percent", "None"),
+    ("file", "None"),
+    ("profile", "None"),
+    ("layers", "[]"),
+];
 
 /// How many plants the app puts in a row. That goes by their spacing, by a tile whose size is stated and by the rows
 /// that were saved, and never by what has been typed since.

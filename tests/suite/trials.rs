@@ -80,7 +80,7 @@ fn a_calibration_in_pieces_is_the_unbroken_one_and_its_samples_can_be_swept() {
     assert_eq!(String::from_utf8(listed).unwrap().lines().count(), 21);
 
     assert!(
-        refusal(run(folder, &format!("{calibrate} --out pieces --collect"))).contains("has not been done")
+        refusal(run(folder, &format!("{calibrate} --out pieces --collect"))).contains("have not been done")
     );
     loop {
         let list =

@@ -259,7 +259,8 @@ fn separator(text: &str, score: &dyn Fn(&Row) -> usize) -> Separator {
     // A lone column's heading and cells may hold blanks and decimal commas.
     let is_lone = || {
         let rows = Vec::from_iter(delimited::rows(start_of(text), Separator::Mark(b'\t')));
-        rows.windows(2).any(|pair| is_data(&pair[1]) && score(&pair[0]) > 0) && !is_spaced()
+        let is_heading = |row: &Row| !row.cell(0).contains(MARKS.map(char::from)) && score(row) > 0;
+        rows.windows(2).any(|pair| is_data(&pair[1]) && is_heading(&pair[0])) && !is_spaced()
     };
     let marks = MARKS.into_iter().rev().map(|mark| (best(Separator::Mark(mark)), Separator::Mark(mark)));
     match marks.max_by_key(|found| found.0) {

@@ -15,7 +15,8 @@ fn holds_a_path(steps: &[&str]) -> bool {
         ["weather" | "observations"]
         | ["soil" | "schedules", "file"]
         | ["obstacles", "model"]
-        | ["plantings", "species"] => true,
+        | ["plantings", "species"]
+        | ["plantings", "start_from", "file" | "roots"] => true,
         ["plantings", "parameters", rest @ ..] => Species::MODEL_FIELDS.contains(&rest.join(".").as_str()),
         _ => false,
     }

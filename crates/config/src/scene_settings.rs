@@ -16,6 +16,7 @@ use super::{
     obstacles::Obstacle,
     schema::{Mistake, Setting, Timing, Value, choices, settings},
     soil::StatedSoil,
+    start_from::StartFrom,
     values::Verbatim,
     weather::Weather,
     weather_columns::WeatherColumn,
@@ -117,6 +118,8 @@ settings! {
         every_years: Option<u32> = None, range(1.0, MOST_YEARS), unit("years"), called("Sown again after");
         /// The age of plants that are set out on that date, having been raised at their best temperature. 0 sows seeds.
         transplant_age_days: u32 = 0, range(0.0, 365.0), unit("d");
+        /// A measured plant, which each of its plants is on that date.
+        start_from: Option<StartFrom> = None, file_only();
         /// How deep the seeds lie, if not at the species' usual depth.
         sowing_depth_m: Option<f64> = None, range(0.0, 0.3), unit("m");
         /// Each seed lands at random up to this far from its place, in x and in z.

@@ -5,7 +5,7 @@ use glam::{IVec3, Vec2, Vec3A, Vec3Swizzles};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 use crate::{
-    Obstacles, Planting, SceneSettings, Species,
+    Measured, Obstacles, Planting, SceneSettings, Species,
     calendar::Recurrence,
     events::{Cut, Target},
     layout::EXTENT_M,
@@ -22,6 +22,8 @@ pub struct Crop {
     /// Of its first sowing, or the first day that a rule may choose for that.
     pub sowing_day: u32,
     pub sowings: Recurrence,
+    /// What its plants start as, unless they are sown or raised.
+    pub measured: Option<Arc<Measured>>,
     /// Where each stem starts.
     pub seeds_m: Vec<Vec3A>,
     /// The size of the ground that its rows cover.
@@ -59,6 +61,7 @@ impl Crop {
         let mut jitter_m = || dice.random_range(-1.0..1.0) * planting.position_jitter_m;
         Ok(Self {
             species,
+            measured: None,
             sowing_day: 1 + delay_days,
             sowings: Recurrence {
                 start: scene.sowing,
@@ -72,6 +75,24 @@ impl Crop {
             rows_cover_m,
             places_m: Aabb::around(places_m.iter().map(|place| place.extend(0.0).into())),
         })
+    }
+
+    pub(super) fn starting_from(
+        self,
+        measured: Arc<Measured>,
+        scene: &SceneSettings,
+        index: usize,
+    ) -> Result<Self, Mistake> {
+        let problem = if scene.plantings[index].transplant_age_days > 0 {
+            "a measured plant has an age of its own; leave out transplant_age_days"
+        } else if measured.has_roots() && scene.soil.is_none() {
+            "measured roots need a soil to lie in; give the scene one, as with `soil: Loam`"
+        } else if measured.has_roots() && self.species.storage.is_some() {
+            "RSML has no tubers or storage root, on which this species' roots stand"
+        } else {
+            return Ok(Self { measured: Some(measured), ..self });
+        };
+        Err(Mistake::new(problem).under("start_from"))
     }
 
     /// The ground that it covers, as (x, z, 0). A plant outside rows stands in the middle of one square metre.

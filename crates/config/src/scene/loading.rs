@@ -24,7 +24,7 @@ pub(super) struct Loader<'a> {
 
 impl Loader<'_> {
     pub fn crops(&self, models: &mut Models) -> Result<Vec<Crop>> {
-        let (mut bases, mut variants, mut crops) = (HashMap::new(), HashMap::new(), Vec::new());
+        let (mut bases, mut variants, mut crops) = (HashMap::new(), HashMap::new(), Vec::<Crop>::new());
         for (index, planting) in self.settings.plantings.iter().enumerate() {
             let blame = |mistake: Mistake| (self.blame)(mistake.under(format!("plantings.{index}")));
             let file = || {
@@ -52,8 +52,15 @@ impl Loader<'_> {
                 }
                 variant.insert(Arc::new(species));
             }
-            crops
-                .push(Crop::new(self.settings, index, variants[&(name, parameters)].clone()).map_err(blame)?);
+            let mut crop =
+                Crop::new(self.settings, index, variants[&(name, parameters)].clone()).map_err(blame)?;
+            if let Some(stated) = &planting.start_from {
+                let known =
+                    crops.iter().find_map(|crop| crop.measured.clone().filter(|own| own.stated == *stated));
+                let measured = known.map_or_else(|| stated.load(&*self.host.files, self.document), Ok)?;
+                crop = crop.starting_from(measured, self.settings, index).map_err(blame)?;
+            }
+            crops.push(crop);
         }
         Ok(crops)
     }

@@ -192,6 +192,7 @@ impl Scene {
         let (fallow, weather) = (days.by_ref().take(fallow_days as usize).collect(), days.collect());
         let (tabled, of_tables) = schedule::read_tables(&*host.files, (&settings, &document), blame)?;
         warnings.extend(of_tables);
+        warnings.extend(crops.iter().flat_map(|crop| &crop.measured).flat_map(|own| own.warnings.clone()));
         let period_m = period_m(&settings, &crops).map_err(blame)?;
         let ground_m2 = f64::from(period_m.unwrap_or_else(|| crop::open_ground_m(&crops)).element_product());
         crop::refuse_shared_places(&crops, &settings, period_m).map_err(blame)?;
@@ -259,6 +260,8 @@ impl Scene {
             .chain(weather::file(&self.settings, &self.document))
             .chain(ground::file(&self.settings, &self.document))
             .chain(schedule::files(&self.settings, &self.document));
+        let measured = self.settings.plantings.iter().flat_map(|planting| &planting.start_from);
+        let named = named.chain(measured.flat_map(|own| own.paths()).map(|path| self.document.locate(path)));
         let bases = species
             .iter()
             .filter_map(|name| library::species_document(&*self.host.files, name, &self.document).ok())

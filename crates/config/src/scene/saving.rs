@@ -32,7 +32,10 @@ impl Scene {
         fields.extend((0..self.settings.obstacles.len()).map(|index| format!("obstacles.{index}.model")));
         fields.extend((0..self.settings.schedules.len()).map(|index| format!("schedules.{index}.file")));
         for index in 0..self.crops.len() {
-            fields.push(format!("plantings.{index}.species"));
+            fields.extend(
+                ["species", "start_from.file", "start_from.roots"]
+                    .map(|field| format!("plantings.{index}.{field}")),
+            );
             fields.extend(Species::MODEL_FIELDS.map(|field| format!("plantings.{index}.parameters.{field}")));
         }
         let edits = moved(&*self.host.files, &self.document, path, "", &fields)?;
@@ -113,6 +116,13 @@ impl Scene {
                     .get(Some(path))
                     .map_or(Ok(()), |model| model.write_copy(files, &own_folder.join(&name)))?;
                 *path = name;
+            }
+            let copies = crop.measured.iter().flat_map(|measured| &measured.copies);
+            for (path, (name, text)) in
+                planting.start_from.iter_mut().flat_map(|own| own.paths_mut()).zip(copies)
+            {
+                *path = format!("planting_{index}/{name}");
+                files::write(files, &folder.join(path), text)?;
             }
             planting.species = format!("planting_{index}/{}.ron", self.species_name(index));
             planting.parameters = Verbatim::default();

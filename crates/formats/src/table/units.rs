@@ -84,8 +84,14 @@ const MASSES_G_M2: Spellings = &[
     ("tha tha1 tonnesha tonneha mgha mgha1", 100.0),
     ("lbac lbac1 lbsac lbacre lbsacre lbnac lbsnac lbnacre lbsnacre", 0.112_085_116),
 ];
-const LENGTHS_M: Spellings =
-    &[("m meters metres", 1.0), ("cm", 0.01), ("mm", 0.001), ("in inch inches", 0.0254), ("ft feet", 0.3048)];
+const LENGTHS_M: Spellings = &[
+    ("m meter meters metre metres", 1.0),
+    ("cm", 0.01),
+    ("mm", 0.001),
+    ("um", 1e-6),
+    ("in inch inches", 0.0254),
+    ("ft feet", 0.3048),
+];
 const AREAS_M2: Spellings = &[("m2", 1.0), ("dm2", 0.01), ("cm2 sqcm", 1e-4), ("mm2", 1e-6)];
 const SHARES: Spellings = &[
     ("1 01 share fraction ratio unitless dimensionless m3m3 cm3cm3 vv", 1.0),
@@ -196,7 +202,7 @@ impl Unit {
     }
 
     /// A value in our unit. A rate becomes the amount in `duration_s`.
-    pub(crate) fn convert(self, value: f64, duration_s: f64) -> f64 {
+    pub fn convert(self, value: f64, duration_s: f64) -> f64 {
         (value - self.zero) * self.factor * self.period_s.map_or(1.0, |period_s| duration_s / period_s)
     }
 

@@ -56,11 +56,11 @@ pub(super) struct Births<'w, 's> {
     stop: ResMut<'w, StopReason>,
 }
 
-type Bearer<'a> = (Entity, &'a Plant, &'a OrganTypes, Option<&'a Organs>, &'a CarbonBalance);
+pub(super) type Bearer<'a> = (Entity, &'a Plant, &'a OrganTypes, Option<&'a Organs>, &'a CarbonBalance);
 
 impl Births<'_, '_> {
     /// `new_bytes` is the memory of the organs that the solver has yet to hear of.
-    fn form(
+    pub fn form(
         &mut self,
         (plant_entity, plant, types, organs, carbon): Bearer,
         new_bytes: &mut u64,

@@ -14,6 +14,7 @@ mod hour_figures;
 mod later_sowings;
 mod light;
 mod limits;
+mod measured_plants;
 mod ranks;
 mod record;
 mod residues;

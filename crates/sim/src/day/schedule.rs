@@ -9,7 +9,8 @@ use bevy_ecs::{
 
 use super::{
     StopReason, assimilate, branches, commit, cut, develop, gas_exchange, give_way, later_sowings, light,
-    limits, ranks, record, residues, revise, rules, shape, shed, timings::lap, uptake, weather,
+    limits, measured_plants, ranks, record, residues, revise, rules, shape, shed, timings::lap, uptake,
+    weather,
 };
 use crate::process::{Phase, Processes};
 
@@ -23,8 +24,9 @@ pub(crate) static BUILT_IN: LazyLock<Processes> = LazyLock::new(|| {
         revise::process(),
         later_sowings::process(),
         rules::process(),
-        // Develop: the day, `Clock`, `Meristems` and an ear's seeds in `Biomass`. It spawns organs.
+        // Develop: the day, `Clock`, `Meristems` and an ear's seeds in `Biomass`. It spawns organs, and stands up measured plants.
         weather::process(),
+        measured_plants::process(),
         develop::process(),
         // Shed: `CarbonBalance`, `Ageing`, `Biomass`, `Pools`, `Meristems` and the residues in `Soil`. It despawns organs.
         shed::process(),

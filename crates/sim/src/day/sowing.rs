@@ -81,6 +81,7 @@ fn plant(
         lineage,
         sowing_day: sowing_day.unwrap_or(u32::MAX),
         transplant_age_days: settings.transplant_age_days,
+        is_measured: crop.measured.is_some(),
         emergence_cd: emergence_cd(when_sown, settings, lineage.spread(Key::Emergence, 1.0)),
         north_rad: scene.settings.row_bearing_deg.to_radians(),
     }

@@ -4,6 +4,7 @@
 //! valid or exactly undone (`transaction`). **The rule of who gives way is in `conflict`.** The organ
 //! that must then looks for a free bend (`dodge`, `trials`), which the key-point table proposes (`proposals`).
 //! A blade can also change its shape (`drape`, `nest`, `trial_blade`). The last resorts are `wriggle` and `slide`.
+//! A measured plant is placed all at once, by `standing`.
 
 mod bends;
 mod cache;
@@ -19,6 +20,7 @@ mod plots;
 mod proposals;
 mod requests;
 mod slide;
+mod standing;
 #[cfg(test)]
 mod tests;
 mod transaction;

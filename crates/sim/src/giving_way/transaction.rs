@@ -139,7 +139,7 @@ impl Solver {
         Some(id)
     }
 
-    fn commit(&mut self) {
+    pub(super) fn commit(&mut self) {
         for (id, ..) in self.transaction.journal.drain(..) {
             self.organs[id].contact.revision += 1;
         }

@@ -148,7 +148,7 @@ pub(crate) fn grow_apices(
     let (development, branches) = (&species.development, &species.branches);
     let mut apices = std::mem::take(&mut meristems.apices);
     if let Some(perennial) = &development.perennial {
-        if maker.day == plant.sowing_day && !apices.is_empty() {
+        if maker.day == plant.sowing_day && !plant.is_measured && !apices.is_empty() {
             whip_g = maker.add_whip(&mut apices[0], perennial, meristems);
             apices.append(&mut meristems.apices);
         }

@@ -2,7 +2,7 @@
 
 use std::f32::consts::PI;
 
-use crownshy_base::maths::powi;
+use crownshy_base::maths::{acos, asin, atan2, powi};
 use crownshy_config::Species;
 use crownshy_space::geometry::{Pose, rotation};
 use glam::{FloatExt, Mat3, Quat, Vec3, Vec3A};
@@ -67,14 +67,43 @@ impl Stance<'_> {
     /// A world rotation: turned from the heading of the stalk below, and sloping from the plane across `up`.
     pub fn levelled(&self, slope_rad: f32, up: Vec3) -> Quat {
         let Habit { turn_rad, roll_rad, .. } = self.organ.habit;
-        // An upright stalk has no heading of its own, but its sideways axis still gives one.
-        let (along, sideways) = (self.seat.rotation * Vec3::Y, self.seat.rotation * Vec3::X);
-        let heading = (along.with_y(0.0) + Vec3::Y.cross(sideways)).normalize_or(Vec3::X);
         rotation::arc(Vec3::Y, up)
-            * facing(heading, Vec3::Y)
+            * level_frame(&self.seat)
             * Quat::from_rotation_z(turn_rad)
             * Quat::from_rotation_x(slope_rad)
             * Quat::from_rotation_y(roll_rad)
+    }
+}
+
+/// It heads as a stalk does. An upright one has no heading of its own, but its sideways axis still gives one.
+fn level_frame(seat: &Pose) -> Quat {
+    let (along, sideways) = (seat.rotation * Vec3::Y, seat.rotation * Vec3::X);
+    facing((along.with_y(0.0) + Vec3::Y.cross(sideways)).normalize_or(Vec3::X), Vec3::Y)
+}
+
+/// The direction in which an organ was measured, from which its habit is found.
+pub(crate) struct Aim {
+    pub seat: Pose,
+    /// From its base to its tip, in the world.
+    pub chord: Vec3,
+    pub arch_rad: f32,
+}
+
+impl Aim {
+    /// As `leaning` takes it from the seat. An organ leaves that above its chord, by half its arch.
+    pub fn on_seat(&self) -> Habit {
+        let habit = Self::leaning_to(self.seat.rotation.inverse() * self.chord);
+        Habit { slope_rad: habit.slope_rad - 0.5 * self.arch_rad, ..habit }
+    }
+
+    /// As `Stance::levelled` takes it.
+    pub fn levelled(&self) -> Habit {
+        let way = level_frame(&self.seat).inverse() * self.chord;
+        Habit { turn_rad: atan2(-way.x, way.y), slope_rad: asin(way.z.clamp(-1.0, 1.0)), roll_rad: 0.0 }
+    }
+
+    pub fn leaning_to(way: Vec3) -> Habit {
+        Habit { turn_rad: atan2(-way.x, -way.z), slope_rad: acos(way.y.clamp(-1.0, 1.0)), roll_rad: 0.0 }
     }
 }
 

@@ -205,14 +205,23 @@ impl Seat {
         Self::Side { along, outward: Quat::from_rotation_y(azimuth_rad) * Vec3A::NEG_Z }
     }
 
+    /// As near to a place beside the parent's axis as a seat can be. `offset_m` is in the parent's frame.
+    pub(crate) fn near(along: f32, offset_m: Vec3, parent_size: &Size) -> Self {
+        let outward = Vec3A::from(offset_m.with_y(0.0)) / Self::offset_m(parent_size);
+        Self::Side { along, outward: outward.clamp_length_max(1.0) }
+    }
+
+    fn offset_m(parent_size: &Size) -> f32 {
+        (parent_size.seats_at_m() * Self::DEPTH_SHARE).max(Self::LEAST_OFFSET_M)
+    }
+
     pub fn frame(&self, parent: &Pose, parent_size: &Size) -> Pose {
         match *self {
             Self::Ground(position) => Pose::at(position),
             Self::Tip => parent.then(parent_size.frame_at(1.0)),
             Self::Side { along, outward } => {
                 let frame = parent.then(parent_size.frame_at(along));
-                let offset_m = (parent_size.seats_at_m() * Self::DEPTH_SHARE).max(Self::LEAST_OFFSET_M);
-                Pose { position: frame.point(outward * offset_m), ..frame }
+                Pose { position: frame.point(outward * Self::offset_m(parent_size)), ..frame }
             }
         }
     }

@@ -23,6 +23,8 @@ pub struct Plant {
     pub sowing_day: u32,
     /// 0 for a plant that is sown.
     pub transplant_age_days: u32,
+    /// It starts whole, from its planting's `start_from`.
+    pub is_measured: bool,
     pub emergence_cd: f64,
     /// The turn about y from the -z axis to the north.
     pub north_rad: f32,

@@ -13,7 +13,7 @@ use super::{
 use crate::{
     physiology::{
         allometry::{FullMass, Growth, smoothstep},
-        posture::{Stance, leaning},
+        posture::{Aim, Stance, leaning},
     },
     plant::{Habit, OrganKind, Size},
     shapes::{BladeMesher, FoliageMesher, Mesher, Skin},
@@ -100,6 +100,10 @@ impl Morphology for Blade {
                 * Quat::from_rotation_x(lift_rad),
             stance.opened_share(),
         )
+    }
+
+    fn habit(&self, aim: &Aim) -> Habit {
+        if self.is_sheathed { aim.on_seat() } else { aim.levelled() }
     }
 
     fn skin(&self, look: &Look) -> Skin {

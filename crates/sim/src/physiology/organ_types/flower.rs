@@ -10,9 +10,9 @@ use super::{
 use crate::{
     physiology::{
         allometry::{FullMass, Growth, smoothstep},
-        posture::Stance,
+        posture::{Aim, Stance},
     },
-    plant::{OrganKind, Size},
+    plant::{Habit, OrganKind, Size},
     shapes::{Mesher, Motif, Paint, Skin, SpindleMesher, blossoms},
 };
 
@@ -59,6 +59,10 @@ impl Morphology for Flower {
 
     fn rest(&self, stance: &Stance) -> Quat {
         stance.turn_to(stance.levelled(stance.organ.habit.slope_rad, Vec3::Y))
+    }
+
+    fn habit(&self, aim: &Aim) -> Habit {
+        aim.levelled()
     }
 
     fn skin(&self, look: &Look) -> Skin {

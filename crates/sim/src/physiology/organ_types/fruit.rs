@@ -11,9 +11,9 @@ use super::traits::{Colours, Look, Morphology, OrganType, Ripening, Store, stepp
 use crate::{
     physiology::{
         allometry::{FullMass, Growth},
-        posture::Stance,
+        posture::{Aim, Stance},
     },
-    plant::{OrganKind, Size},
+    plant::{Habit, OrganKind, Size},
     shapes::{Mesher, Motif, Paint, Skin, SpindleMesher, clusters, fruits},
 };
 
@@ -72,6 +72,10 @@ impl Morphology for Fruit {
             }
         };
         stance.turn_to(stance.levelled(slope_rad, Vec3::Y))
+    }
+
+    fn habit(&self, aim: &Aim) -> Habit {
+        aim.levelled()
     }
 
     fn skin(&self, &Look { species, ageing, openness, colour, .. }: &Look) -> Skin {

@@ -11,9 +11,9 @@ use super::{
 use crate::{
     physiology::{
         allometry::{FullMass, Growth},
-        posture::Stance,
+        posture::{Aim, Stance},
     },
-    plant::{OrganKind, Size},
+    plant::{Habit, OrganKind, Size},
     shapes::{Mesher, SpindleMesher},
 };
 
@@ -94,5 +94,9 @@ impl Morphology for Rachis {
     fn rest(&self, stance: &Stance) -> Quat {
         let level = stance.turn_to(stance.levelled(stance.organ.habit.slope_rad, Vec3::Y));
         rotation::slerp(Quat::IDENTITY, level, 0.6 * stance.opened_share())
+    }
+
+    fn habit(&self, aim: &Aim) -> Habit {
+        aim.levelled()
     }
 }

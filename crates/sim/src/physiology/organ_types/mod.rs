@@ -103,6 +103,14 @@ pub(crate) enum LeafType {
 }
 
 impl LeafType {
+    pub fn at(species: &Species, axis_order: u32, rank: u32) -> Self {
+        match rank {
+            0 => Self::Cotyledon,
+            rank if axis_order == 0 && rank <= species.development.juvenile_nodes => Self::Juvenile,
+            _ => Self::Adult,
+        }
+    }
+
     pub fn of(self, species: &Species) -> &Leaf {
         [&species.cotyledons, &species.juvenile_leaves, &species.leaves][self as usize]
     }

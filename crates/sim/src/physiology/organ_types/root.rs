@@ -8,9 +8,9 @@ use super::traits::{Colours, Morphology, OrganType, Store, Turning};
 use crate::{
     physiology::{
         allometry::{FullMass, Growth},
-        posture::{Stance, leaning},
+        posture::{Aim, Stance, leaning},
     },
-    plant::{OrganKind, Size},
+    plant::{Habit, OrganKind, Size},
     shapes::{Mesher, SpindleMesher},
 };
 
@@ -57,5 +57,9 @@ impl Morphology for Root {
     /// Its habit is its heading in the world.
     fn rest(&self, stance: &Stance) -> Quat {
         stance.turn_to(leaning(stance.organ.habit.turn_rad, stance.organ.habit.slope_rad))
+    }
+
+    fn habit(&self, aim: &Aim) -> Habit {
+        Aim::leaning_to(aim.chord)
     }
 }

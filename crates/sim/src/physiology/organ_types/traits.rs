@@ -11,9 +11,9 @@ use glam::Quat;
 use crate::{
     physiology::{
         allometry::{FullMass, Growth},
-        posture::Stance,
+        posture::{Aim, Stance},
     },
-    plant::{Ageing, Clock, OrganKind, Size, Time},
+    plant::{Ageing, Clock, Habit, OrganKind, Size, Time},
     shapes::{Mesher, Skin},
 };
 
@@ -56,6 +56,11 @@ pub(crate) trait Morphology: Send + Sync {
 
     /// The turn from its seat when nothing is in its way.
     fn rest(&self, stance: &Stance) -> Quat;
+
+    /// The habit with which it rests as it was measured.
+    fn habit(&self, aim: &Aim) -> Habit {
+        aim.on_seat()
+    }
 
     fn skin(&self, _look: &Look) -> Skin {
         Skin::Plain

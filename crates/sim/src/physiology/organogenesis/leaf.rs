@@ -2,13 +2,13 @@
 
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
-use crownshy_config::species::{Attachment, TendrilPlace};
+use crownshy_config::species::{Attachment, Leaf, TendrilPlace};
 use glam::Vec3A;
 
 use super::{Node, Organogenesis, Primordium};
 use crate::{
     physiology::organ_types::{LeafType, TENDRIL},
-    plant::{Apex, Habit, Key, OrganId, Seat, Size},
+    plant::{Apex, Habit, Key, Lineage, OrganId, Seat, Size},
     shapes::FoliageMesher,
 };
 
@@ -19,7 +19,27 @@ const RACHIS_TAPER_SHARE: f32 = 0.2;
 /// A tendril's angle from the stem, opposite a leaf. It is our own estimate.
 const TENDRIL_ANGLE_DEG: f32 = 60.0;
 
+/// Of all the needles on an internode, from the size of one.
+pub(super) fn needles_size(leaf: &Leaf, needle: Size, internode_m: f32) -> Size {
+    let length_m = internode_m * (1.0 - FoliageMesher::BARE_SHARE);
+    let area_m2 = leaf.needles_per_m * length_m * needle.length_m * needle.width_m;
+    Size { length_m, width_m: needle.length_m, area_m2, ..needle }
+}
+
 impl Organogenesis<'_> {
+    pub(super) fn blade_size(&self, leaf_type: LeafType, rank: u32, length_m: f32, lineage: Lineage) -> Size {
+        let blade = &leaf_type.of(&self.plant.species).blade;
+        let width_m = length_m * blade.width_share.at(rank);
+        Size {
+            length_m,
+            width_m,
+            area_m2: self.types[leaf_type.blade()].mesher.blade_area_m2(length_m, width_m),
+            arch_rad: blade.arch_deg.at(rank).to_radians() * (1.0 + lineage.spread(Key::Size, 0.4)),
+            ripple_rad: lineage.share(Key::Ripple) * TAU,
+            ..Size::default()
+        }
+    }
+
     /// `base` says where on the stem the leaf stands, and the node comes with its internode's length.
     pub(super) fn add_leaf(
         &mut self,
@@ -39,7 +59,6 @@ impl Organogenesis<'_> {
         let leaflet = |maker: &Self, stalk, number: u32, side: f32| {
             let lineage = lineage.child(Key::Part, number);
             let length_m = blade_length_m * if side == 0.0 { 1.0 } else { leaf.side_leaflet_share };
-            let width_m = length_m * leaf.blade.width_share.at(rank);
             let droop_deg = leaf.rachis_droop_deg * if side == 0.0 { leaf.leaflet_pairs } else { 0 } as f32;
             let [slope_deg, roll_deg] = [Key::Slope, Key::Roll].map(|key| match leaf.attachment {
                 Attachment::Petiole => lineage.child(key, 1).spread(key, leaf.blade.spread_deg),
@@ -57,15 +76,7 @@ impl Organogenesis<'_> {
                     ),
                     roll_rad: maker.vary_angle(roll_deg, lineage, Key::Roll),
                 },
-                full_size: Size {
-                    length_m,
-                    width_m,
-                    area_m2: maker.types[leaf_type.blade()].mesher.blade_area_m2(length_m, width_m),
-                    arch_rad: leaf.blade.arch_deg.at(rank).to_radians()
-                        * (1.0 + lineage.spread(Key::Size, 0.4)),
-                    ripple_rad: lineage.share(Key::Ripple) * TAU,
-                    ..Size::default()
-                },
+                full_size: maker.blade_size(leaf_type, rank, length_m, lineage),
                 lifespan_cd,
                 ..Primordium::terminal(leaf_type.blade(), stalk, lineage)
             }
@@ -76,10 +87,7 @@ impl Organogenesis<'_> {
             (blade.seat, blade.habit) =
                 (base.seat, Habit { turn_rad: base.habit.turn_rad, slope_rad, ..blade.habit });
             if leaf.attachment == Attachment::Needles {
-                let Size { length_m: needle_m, width_m, .. } = blade.full_size;
-                let length_m = internode_m * (1.0 - FoliageMesher::BARE_SHARE);
-                let area_m2 = leaf.needles_per_m * length_m * needle_m * width_m;
-                blade.full_size = Size { length_m, width_m: needle_m, area_m2, ..blade.full_size };
+                blade.full_size = needles_size(leaf, blade.full_size, internode_m);
                 blade.seat = Seat::Side { along: FoliageMesher::BARE_SHARE, outward: Vec3A::ZERO };
             }
             self.add(node, blade);

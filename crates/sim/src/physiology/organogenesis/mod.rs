@@ -2,10 +2,12 @@
 
 mod flower;
 mod leaf;
+mod measured;
 mod phytomer;
 mod root;
 mod storage;
 
+pub(crate) use measured::{Posed, Specimen};
 pub(crate) use root::Footing;
 
 use super::organ_types::{OrganType, OrganTypes};

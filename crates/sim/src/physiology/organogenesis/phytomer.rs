@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// A whip's internodes are as long as those of this rank.
-const WHIP_RANK: u32 = 6;
+pub(super) const WHIP_RANK: u32 = 6;
 /// A twining stem twists its leaves away from its support, to this side of that and the other in turn.
 const TWINING_LEAF_RAD: f32 = 35.0_f32.to_radians();
 
@@ -48,11 +48,7 @@ impl Organogenesis<'_> {
             return 1.0 / f64::from(segments);
         }
         let (length_m, internode) = (internode.full_size.length_m, self.add(node, internode));
-        let leaf_type = match node.rank {
-            0 => LeafType::Cotyledon,
-            rank if apex.order == 0 && rank <= species.development.juvenile_nodes => LeafType::Juvenile,
-            _ => LeafType::Adult,
-        };
+        let leaf_type = LeafType::at(species, apex.order, node.rank);
         let per_node = leaf_type.of(species).per_node;
         self.turn(apex, node, per_node, lineage);
         for index in 0..per_node {
@@ -91,7 +87,7 @@ impl Organogenesis<'_> {
         whip_g
     }
 
-    fn next_internode(&self, apex: &mut Apex) -> (Node, Primordium) {
+    pub(super) fn next_internode(&self, apex: &mut Apex) -> (Node, Primordium) {
         let species = &self.plant.species;
         let (stem, branches) = (&species.stem, &species.branches);
         let (rank, lineage) = (apex.next_rank, apex.lineage.child(Key::Node, apex.next_rank));
@@ -158,7 +154,7 @@ impl Organogenesis<'_> {
     }
 
     /// Turns the apex to the azimuth of the node's first leaf.
-    fn turn(&self, apex: &mut Apex, node: Node, per_node: u32, lineage: Lineage) {
+    pub(super) fn turn(&self, apex: &mut Apex, node: Node, per_node: u32, lineage: Lineage) {
         let species = &self.plant.species;
         let scatter_rad = lineage.spread(Key::Turn, species.stem.phyllotaxy_spread_deg.to_radians());
         let whorl_below = if species.development.juvenile_nodes > 0 {
@@ -181,7 +177,7 @@ impl Organogenesis<'_> {
         } % TAU;
     }
 
-    fn add_buds(
+    pub(super) fn add_buds(
         &self,
         apex: &Apex,
         node: Node,
@@ -255,14 +251,14 @@ impl Apex {
     }
 
     /// How its next phytomer twines, if it does.
-    fn twining<'a>(&self, species: &'a Species) -> Option<&'a Twining> {
+    pub(super) fn twining<'a>(&self, species: &'a Species) -> Option<&'a Twining> {
         species
             .twining
             .as_ref()
             .filter(|twining| !self.is_spur && (self.order > 0 || self.next_rank >= twining.first_rank))
     }
 
-    fn pass(&mut self, internode: OrganId) {
+    pub(super) fn pass(&mut self, internode: OrganId) {
         (self.below, self.segment) = (Some(internode), 0);
         self.next_rank += 1;
         self.size_rank += 1;

@@ -2,15 +2,18 @@
 
 use std::f32::consts::{PI, TAU};
 
-use crownshy_base::maths::{acos, atan2, cos, powi, sin};
+use crownshy_base::maths::{cos, powi, sin};
 use crownshy_config::species::{RootAxes, Roots};
 use crownshy_space::geometry::{Pose, rotation};
 use glam::{FloatExt, Vec3, Vec3A};
 
 use super::{Node, Organogenesis, Primordium};
 use crate::{
-    physiology::{organ_types::ROOT, posture::leaning},
-    plant::{Clock, Habit, Key, Lineage, Meristems, OrganId, RootTip, Seat, Size},
+    physiology::{
+        organ_types::ROOT,
+        posture::{Aim, leaning},
+    },
+    plant::{Clock, Key, Lineage, Meristems, OrganId, RootTip, Seat, Size},
 };
 
 /// The primary root's first segment is no longer than this. It bears the seminal and crown roots.
@@ -38,7 +41,7 @@ pub(crate) enum Footing {
     Lost,
 }
 
-fn tip(
+pub(super) fn tip(
     lineage: Lineage,
     (below, seat): (OrganId, Seat),
     axes: &RootAxes,
@@ -83,9 +86,12 @@ impl Organogenesis<'_> {
         let crown = self.add_segment(&mut primary, Vec3::NEG_Y, length_m, now_cd, meristems);
         meristems.root_tips.push(primary);
         meristems.rooted_cd = Some(now_cd);
+        meristems.root_tips.extend(self.basal_tips(crown, now_cd));
+    }
 
-        // Seminal roots start at the seed, and each crown root above the last.
-        let mut number = 0;
+    /// Seminal roots start at the seed, and each crown root above the last.
+    pub(super) fn basal_tips(&self, crown: OrganId, now_cd: f64) -> Vec<RootTip> {
+        let (roots, mut tips, mut number) = (&self.plant.species.roots, Vec::new(), 0);
         for (axes, [first_along, last_along]) in
             [(&roots.seminal, SEMINAL_ALONG), (&roots.crown, CROWN_ALONG)]
         {
@@ -98,8 +104,24 @@ impl Organogenesis<'_> {
                     GOLDEN_RAD * number as f32 + lineage.spread(Key::Turn, 0.15),
                 );
                 let ready_cd = now_cd + axes.first_cd + axes.interval_cd * f64::from(index);
-                meristems.root_tips.push(tip(lineage, (crown, seat), axes, roots, ready_cd));
+                tips.push(tip(lineage, (crown, seat), axes, roots, ready_cd));
             }
+        }
+        tips
+    }
+
+    /// A lateral that starts a share of the way `along` a root of some radius.
+    pub(super) fn lateral_axes(&self, along: f32, bearer_radius_m: f32, lineage: Lineage) -> RootAxes {
+        let laterals = &self.plant.species.roots.laterals;
+        RootAxes {
+            length_m: laterals.length_m
+                * 1.0.lerp(LAST_LATERAL_SHARE, along)
+                * (1.0 + lineage.spread(Key::Size, LATERAL_SPREAD_SHARE)),
+            radius_m: laterals.radius_m.min(bearer_radius_m),
+            angle_deg: laterals.angle_deg,
+            gravitropism: laterals.gravitropism,
+            laterals_per_m: 0.0,
+            ..RootAxes::default()
         }
     }
 
@@ -160,11 +182,7 @@ impl Organogenesis<'_> {
         };
         let segment = Primordium {
             seat: tip.seat,
-            habit: Habit {
-                turn_rad: atan2(-heading.x, -heading.z),
-                slope_rad: acos(heading.y.clamp(-1.0, 1.0)),
-                roll_rad: 0.0,
-            },
+            habit: Aim::leaning_to(heading),
             full_size: Size {
                 length_m,
                 radius_m: radius_m(along),
@@ -179,16 +197,7 @@ impl Organogenesis<'_> {
         let count = (tip.laterals_per_m * length_m + lineage.share(Key::Branch)) as u32;
         for index in 0..count {
             let own = lineage.child(Key::Branch, index);
-            let axes = RootAxes {
-                length_m: laterals.length_m
-                    * 1.0.lerp(LAST_LATERAL_SHARE, along)
-                    * (1.0 + own.spread(Key::Size, LATERAL_SPREAD_SHARE)),
-                radius_m: laterals.radius_m.min(segment.full_size.radius_m),
-                angle_deg: laterals.angle_deg,
-                gravitropism: laterals.gravitropism,
-                laterals_per_m: 0.0,
-                ..RootAxes::default()
-            };
+            let axes = self.lateral_axes(along, segment.full_size.radius_m, own);
             let azimuth_rad = lineage.share(Key::Turn) * TAU + GOLDEN_RAD * index as f32;
             let seat =
                 Seat::side(0.2 + 0.7 * (index as f32 + own.share(Key::Part)) / count as f32, azimuth_rad);

@@ -10,7 +10,7 @@ use crownshy_formats::{
 
 use super::Subject;
 use crate::{
-    output::CellType,
+    output::{Cell, CellType},
     plant::OrganKind,
     run::{Organ, outputs::rows},
 };
@@ -18,17 +18,19 @@ use crate::{
 /// The order in which the header lists its classes. Any others come first.
 const CLASS_ORDER: &str = "TRIHSDBWF";
 /// The graph itself says these, or not every organ has them.
-const IMPLIED_COLUMNS: [&str; 4] = ["id", "plant", "parent", "ripeness"];
+const IMPLIED_COLUMNS: [&str; 5] = ["id", "plant", "parent", "drawn", "ripeness"];
 
 pub(super) fn write(files: &mut dyn Files, path: &Path, subject: &Subject) -> Result<()> {
     let mut columns = rows::organs();
     columns.retain(|own| {
-        matches!(own.description.cell_type, CellType::Whole | CellType::Real)
+        matches!(own.description.cell_type, CellType::Whole | CellType::Real | CellType::Flag)
             && !IMPLIED_COLUMNS.contains(&own.name())
     });
+    // A flag comes last, and as a number.
+    columns.sort_by_key(|own| own.description.cell_type == CellType::Flag);
     let features =
         Vec::from_iter(columns.iter().map(|own| {
-            (own.name(), if own.description.cell_type == CellType::Whole { "INT" } else { "REAL" })
+            (own.name(), if own.description.cell_type == CellType::Real { "REAL" } else { "INT" })
         }));
     let vertex = |organs: &[Organ], organ: &Organ| {
         let parent = organ.parent.and_then(|id| organs.binary_search_by_key(&id, |other| other.id).ok());
@@ -37,7 +39,13 @@ pub(super) fn write(files: &mut dyn Files, path: &Path, subject: &Subject) -> Re
             label: (organ.kind.letter(), organ.id),
             parent,
             continues: parent.is_some_and(|parent| organ.continues(&organs[parent])),
-            values: columns.iter().map(|column| column.cell(&placed).text()).collect(),
+            values: columns
+                .iter()
+                .map(|column| match column.cell(&placed) {
+                    Cell::Flag(flag) => u8::from(flag).to_string(),
+                    cell => cell.text(),
+                })
+                .collect(),
         }
     };
     let plants = subject.plants.iter().map(|&(plant, organs)| Plant {

@@ -1,8 +1,8 @@
-//! The Root System Markup Language (Lobet and others 2015), in centimetres with z up, as CPlantBox writes it.
+//! Roots in centimetres with z up, as CPlantBox writes them.
 
 use std::io::{self, Write};
 
-pub(crate) const OPENING: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<!-- crownshy -->\n";
+const OPENING: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<!-- crownshy -->\n";
 
 /// The label, type and unit of each property and function.
 const DEFINITIONS: [(&str, &str, &str); 3] =

@@ -1,4 +1,4 @@
-//! OpenAlea's multiscale tree graph, in FORM-A: plants at scale 1, and their organs at scale 2.
+//! Plants at scale 1, and their organs at scale 2.
 
 use std::io::{Result, Write};
 

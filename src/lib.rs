@@ -48,11 +48,16 @@ pub use crownshy_sim::{
 pub use crownshy_space::geometry::Mesh;
 pub use library::{Scene, Simulation};
 
-/// Processes of your own, which run within each day, keep state that is saved, and add columns to the daily tables.
+/// Processes of your own, which run within each day, keep state that is saved, and add columns to the tables.
+/// One can also change organs, and put its own equation in the place of a built-in rule.
 ///
 /// Start at [`Process`](process::Process), or at `examples/own_process.rs`.
 pub mod process {
-    pub use crownshy_sim::process::{OrganToday, PerOrgan, PerPlant, PerScene, Phase, Process, State, Today};
+    pub use crownshy_base::error::Cause;
+    pub use crownshy_sim::process::{
+        Answer, Bud, LeafExchange, LeafState, Leaves, LivingLeaf, NewOrgan, OrganState, OrganToday, Organs,
+        PerOrgan, PerPlant, PerScene, Phase, Process, Sink, State, Today,
+    };
 }
 
 /// A hash of the sources of every crate, which `build.rs` makes.

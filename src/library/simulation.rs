@@ -4,7 +4,7 @@ use crownshy_base::error::Result;
 use crownshy_sim::{
     process::{DayFigures, HourFigures, Process},
     run,
-    run::{Frame, ModelFormat},
+    run::{Frame, ModelFormat, colouring::Colouring},
 };
 
 use super::Scene;
@@ -19,7 +19,7 @@ impl Simulation {
         Self(run::Simulation::new(&scene.0))
     }
 
-    /// The same, with processes of your own after the built-in ones. It fails if two share a name, a column or a state.
+    /// The same, with processes of your own after the built-in ones. It fails if two share a name, a column, a state or a rule.
     pub fn with_processes(scene: &Scene, processes: &[Process]) -> Result<Self> {
         run::Simulation::with_processes(&scene.0, processes).map(Self)
     }
@@ -33,6 +33,7 @@ impl Simulation {
     ///
     /// It fails, from then on, if the plants reach a limit, an obstacle is placed on one, or an event would
     /// come too late to act. The simulation then stands at the end of its last day, and can be read and saved.
+    /// If a function of your own fails, the day is taken back, and can be tried again.
     pub fn step(&mut self) -> Result<Option<&DayFigures>> {
         self.0.step()
     }
@@ -66,7 +67,16 @@ impl Simulation {
     /// The files that `crownshy grow` writes for the days grown so far, by their names in its folder:
     /// the tables, `summary.json`, the resolved scene, and a model in each of `formats`.
     pub fn results(&self, formats: &[ModelFormat]) -> Result<BTreeMap<String, Vec<u8>>> {
-        self.0.results(formats)
+        self.0.results(formats, Colouring::Natural)
+    }
+
+    /// The same with the models in the colours of a quantity: one that `--colour` takes, or [a process's value](Process::organ_value).
+    pub fn results_coloured_by(
+        &self,
+        formats: &[ModelFormat],
+        name: &str,
+    ) -> Result<BTreeMap<String, Vec<u8>>> {
+        self.0.results(formats, Colouring::named(name, &self.frame())?)
     }
 
     /// Writes the run as it stands, with its scene, weather and models. An earlier saved run at

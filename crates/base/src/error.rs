@@ -25,10 +25,24 @@ pub enum Error {
     /// A run cannot go on, as when it has grown past a documented limit.
     #[error("{0}")]
     Limit(String),
+    /// A user's own function failed, or gave what a run cannot use. The run stands at the end of the day before.
+    #[error("`{name}`, on day {day}: {cause}")]
+    #[non_exhaustive]
+    Function {
+        /// That of its process.
+        name: String,
+        /// The day that was taken back.
+        day: u32,
+        /// Its own error, as it gave it, or what was wrong with its result.
+        cause: Cause,
+    },
     /// The machine cannot show a window.
     #[error("{0}. To grow plants without a window, run `crownshy grow SCENE --out DIR`")]
     NoWindow(String),
 }
+
+/// Any error that a user's function may give.
+pub type Cause = Box<dyn std::error::Error + Send + Sync>;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -36,6 +50,11 @@ impl Error {
     #[doc(hidden)]
     pub fn input(place: impl Display, problem: impl Display) -> Self {
         Self::Input { place: place.to_string(), problem: problem.to_string() }
+    }
+
+    #[doc(hidden)]
+    pub fn function(name: &str, day: u32, cause: Cause) -> Self {
+        Self::Function { name: name.to_owned(), day, cause }
     }
 
     #[doc(hidden)]

@@ -11,6 +11,7 @@ use rayon::prelude::*;
 use super::{
     MemoryBudget, StopReason,
     limits::{Census, OVERSHOOT_FACTOR},
+    own_rules::{Answers, ask_of_buds, ask_of_sizes},
     shoot_light::ShootLight,
 };
 use crate::{
@@ -37,10 +38,13 @@ pub(super) fn process() -> Process {
     Process::built_in("organogenesis")
         .scratch(|_| NextId::default())
         .scratch(|_| Anatomies::default())
+        .scratch(|_| Answers::default())
+        .system(Phase::Develop, ask_of_buds)
         .system(Phase::Develop, add_phytomers)
         .system(Phase::Develop, add_storage_organs)
         .system(Phase::Develop, add_roots)
         .system(Phase::Develop, add_flowers_and_fruits)
+        .system(Phase::Develop, ask_of_sizes)
         .system(Phase::Develop, set_seeds)
 }
 
@@ -114,7 +118,7 @@ impl Births<'_, '_> {
 
 pub(super) fn add_phytomers(
     mut births: Births,
-    (mut field, solver): (Field, Res<Solver>),
+    (mut field, solver, answers): (Field, Res<Solver>, Res<Answers>),
     mut plants: Query<(Bearer, &Clock, &mut Meristems, &mut Pools)>,
     blades: Query<((&Form, &Lighting), &Ageing)>,
 ) {
@@ -137,7 +141,10 @@ pub(super) fn add_phytomers(
                 has_a_neighbour_within: &|tip, distance_m| solver.has_a_neighbour_within(tip, distance_m),
             };
 
-            pools.supplied_g += buds::grow_apices(maker, &mut meristems, (clock, carbon), &senses);
+            let own = answers.breaks.get(maker.plant.index as usize);
+            let own_answer = |bud: &Apex| own?.get(&bud.lineage.0).copied();
+            pools.supplied_g +=
+                buds::grow_apices(maker, &mut meristems, (clock, carbon), (&senses, &own_answer));
             if maker.day == maker.plant.sowing_day && maker.plant.transplant_age_days > 0 {
                 transplant::grow_in_nursery(maker, clock, &mut pools);
             }
@@ -238,7 +245,11 @@ pub(super) fn add_flowers_and_fruits(
                     parent: parent.map(|parent| anatomy.organs[parent].id),
                     seat,
                     ageing,
-                    lit_m2: (form.size.area_m2 * lighting.light_share * (1.0 - ageing.old_share)).into(),
+                    lit_m2: (form.size.area_m2
+                        * lighting.light_share
+                        * (1.0 - ageing.old_share)
+                        * (1.0 - ageing.lost_share))
+                        .into(),
                 }
             };
             Vec::from_iter(anatomy.organs.iter().zip(&anatomy.parents).zip(&anatomy.entities).map(site))

@@ -11,10 +11,15 @@ use rayon::prelude::*;
 use super::{
     hour_figures::hours,
     light::{Stand, Stands, optics},
+    own_leaves,
+    own_rules::Asking,
 };
 use crate::{
     physiology::{
-        canopy::{Green, Member, Totals, whole_day::CanopyDay},
+        canopy::{
+            Green, LeafCase, Member, OwnModel, Totals,
+            whole_day::{CanopyDay, StandLeaves},
+        },
         climate::climates,
         leaf::Leaf,
         photosynthesis::{self, sugar_g},
@@ -50,8 +55,18 @@ pub(super) struct Exchanges {
     pub water_kg: Vec<f64>,
 }
 
-fn leaves<'a>(stand: &Stand, season: &'a Season) -> Vec<Leaf<'a>> {
-    stand.plantings.iter().map(|&planting| Leaf::of(&season.scene.crops[planting].species)).collect()
+fn with_leaves<T>(
+    stand: &Stand,
+    Asking { season, equations, failure }: &Asking,
+    work: impl FnOnce(StandLeaves) -> T,
+) -> T {
+    let leaves = Vec::from_iter(
+        stand.plantings.iter().map(|&planting| Leaf::of(&season.scene.crops[planting].species)),
+    );
+    let own = |cases: &[LeafCase]| {
+        own_leaves::exchanges((season, equations, failure), (&stand.plantings, &leaves), cases)
+    };
+    work((&leaves, equations.leaf_model.as_ref().map(|_| &own as OwnModel)))
 }
 
 type Breather<'a> = (&'a Plant, &'a Clock, &'a CarbonBalance);
@@ -87,11 +102,11 @@ fn greens(
 }
 
 fn open_stomata(
-    (season, mut field, stands, mut exchanges): (Res<Season>, Field, Res<Stands>, ResMut<Exchanges>),
+    (asking, mut field, stands, mut exchanges): (Asking, Field, Res<Stands>, ResMut<Exchanges>),
     plants: Query<Breather>,
     all_organs: Query<(&Ageing, &Lighting)>,
 ) {
-    let (order, anatomies) = field.plants();
+    let (season, (order, anatomies)) = (&*asking.season, field.plants());
     let (daylight, plants) = (season.daylight(), plants.each(order));
     let by_planting = Vec::from_iter(plants.chunk_by(|a, b| a.0.planting == b.0.planting));
     let mut all_indices = vec![Vec::new(); plants.len()];
@@ -99,7 +114,7 @@ fn open_stomata(
         let (mut members, mut all_greens, mut numbers) = (Vec::new(), Vec::new(), Vec::new());
         for (place, &planting) in stand.plantings.iter().enumerate() {
             let of_plant =
-                |&plant: &Breather| greens((plant, &anatomies[plant.0.index as usize]), &all_organs, &season);
+                |&plant: &Breather| greens((plant, &anatomies[plant.0.index as usize]), &all_organs, season);
             let found: Vec<_> = by_planting[planting].par_iter().with_min_len(8).map(of_plant).collect();
             all_greens.reserve(found.iter().flatten().map(|own| own.0.len()).sum());
             for ((plant, ..), found) in by_planting[planting].iter().zip(found) {
@@ -114,7 +129,9 @@ fn open_stomata(
             }
         }
         let climates = climates(&season.scene, season.date(), season.weather(), &daylight, &stand.layout);
-        let day = CanopyDay::new(climates, &daylight, (members, all_greens), &leaves(stand, &season));
+        let day = with_leaves(stand, &asking, |leaves| {
+            CanopyDay::new(climates, &daylight, (members, all_greens), leaves)
+        });
         StandDay { day, plants: numbers }
     };
     let (stands, mut water_kg) = (Vec::from_iter(stands.0.iter().map(of_stand)), vec![0.0; plants.len()]);
@@ -129,19 +146,20 @@ fn open_stomata(
 }
 
 fn close_stomata(
-    (season, mut field, stands): (Res<Season>, Field, Res<Stands>),
+    (asking, mut field, stands): (Asking, Field, Res<Stands>),
     (mut exchanges, mut record): (ResMut<Exchanges>, ResMut<Record>),
     mut plants: Query<&mut CarbonBalance>,
     mut lightings: Query<(Entity, &mut Lighting)>,
 ) {
     let (Exchanges { stands: mut days, greens, water_kg }, daylight) =
-        (std::mem::take(&mut *exchanges), season.daylight());
+        (std::mem::take(&mut *exchanges), asking.season.daylight());
     let mut closures = vec![None; water_kg.len()];
     for (index, (stand, StandDay { day, plants })) in stands.0.iter().zip(&mut days).enumerate() {
-        let leaves = leaves(stand, &season);
-        for (member, &plant) in plants.iter().enumerate() {
-            closures[plant] = Some((index, member, day.closure(member, water_kg[plant], &leaves)));
-        }
+        with_leaves(stand, &asking, |leaves| {
+            for (member, &plant) in plants.iter().enumerate() {
+                closures[plant] = Some((index, member, day.closure(member, water_kg[plant], leaves)));
+            }
+        });
     }
     let (order, anatomies) = field.plants();
     let noon = daylight.moments.partition_point(|moment| moment.solar_hour < 12.0);
@@ -182,5 +200,5 @@ fn close_stomata(
         // In hot air with little CO2, photorespiration can undo more than a leaf fixes. That is then upkeep's to pay.
         (carbon.photosynthesis_g, carbon.transpiration_kg) = (sugar_g(gross_umol.max(0.0)), water_kg);
     }
-    record.hours = hours(&season, &daylight, &by_moment);
+    record.hours = hours(&asking.season, &daylight, &by_moment);
 }

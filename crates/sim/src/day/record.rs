@@ -90,7 +90,8 @@ fn measure<'a>(
                 Some(figures.lowest_fruit_m.map_or(height_m, |lowest_m| lowest_m.min(height_m)));
         }
         blades.extend((kind.is_lamina() && !ageing.is_dead()).then_some(body));
-        figures.leaf_area_m2 += if ageing.is_dead() { 0.0 } else { form.size.area_m2.into() };
+        figures.leaf_area_m2 +=
+            if ageing.is_dead() { 0.0 } else { (form.size.area_m2 * (1.0 - ageing.lost_share)).into() };
         figures.blades += u32::from(kind.is_lamina());
         let counts = (kind.is_stem() && organ.rank == 0)
             || types[organ.organ_type].shows_node_at_share.is_some_and(|share| ageing.grown_share >= share);

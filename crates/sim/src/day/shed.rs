@@ -6,7 +6,11 @@ use bevy_ecs::{
     system::{Commands, Query, Res},
 };
 
-use super::{Soil, residues::Remains};
+use super::{
+    Soil,
+    own_rules::{Answers, ask_of_leaves},
+    residues::Remains,
+};
 use crate::{
     physiology::{
         organ_types::OrganTypes,
@@ -27,7 +31,7 @@ pub(super) fn process() -> Process {
 }
 
 pub(super) fn abscission() -> Process {
-    Process::built_in("abscission").system(Phase::Shed, drop_dead_organs)
+    Process::built_in("abscission").system(Phase::Shed, ask_of_leaves).system(Phase::Shed, drop_dead_organs)
 }
 
 /// A smaller share of the leaf area in a day is only the fading memory of a drought.
@@ -126,6 +130,7 @@ type Shedder<'a> = (Living<'a>, &'a Meristems, &'a mut Pools);
 
 pub(super) fn drop_dead_organs(
     (mut commands, season, mut field, mut soil): (Commands, Res<Season>, Field, PerScene<Soil>),
+    answers: Res<Answers>,
     mut plants: Query<(Entity, Shedder)>,
     mut all_organs: Query<(Entity, &Expansion, Has<Bears>, &mut Biomass, &mut Ageing)>,
 ) {
@@ -137,6 +142,7 @@ pub(super) fn drop_dead_organs(
         field.map(&mut plants, all_organs, |((plant, types, clock), meristems, pools), anatomy, organs| {
             let (pools, newest_node_cd) = (pools.into_inner(), meristems.newest_node_cd);
             let senescence = Senescence { species: &plant.species, clock, newest_node_cd, day, tmin_c };
+            let own_shares = answers.yellowed_shares.get(plant.index as usize);
             let (mut falls, mut dry_g, mut all_seed_g, mut fallen_seed_g) =
                 (vec![false; organs.len()], 0.0, 0.0, 0.0);
             for (index, (organ, (expansion, bears, mass, ageing))) in
@@ -148,6 +154,7 @@ pub(super) fn drop_dead_organs(
                     leaf: anatomy.organs[anatomy.leaf_bases[index]].lineage,
                     expansion,
                     is_bare: !*bears,
+                    own_share: own_shares.and_then(|own| own[anatomy.leaf_bases[index]]),
                 };
                 falls[index] = senescence.age(&elder, ageing, mass, &mut pools.reserve_g)
                     || anatomy.parents[index].is_some_and(|parent| falls[parent]);

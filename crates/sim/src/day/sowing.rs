@@ -23,10 +23,8 @@ pub(crate) fn sow(scene: &Scene, processes: &Processes) -> World {
 pub(super) fn sow_on_day(plan: &Scene, day: u32, processes: &Processes) -> World {
     let mut world = World::new();
     world.insert_resource(Season { scene: plan.on_day(day).clone(), plan: plan.clone(), day });
-    world.insert_resource(processes.clone());
     world.init_resource::<Timings>();
-    processes.iter().flat_map(|process| &process.setups).for_each(|set_up| set_up(&mut world));
-    processes.stores().for_each(|store| (store.prepare)(&mut world));
+    processes.set_up(&mut world);
     let plants = seeds(plan, day).into_iter().map(|seed| world.spawn(seed).id()).collect();
     world.insert_resource(Plants(plants));
     world

@@ -22,6 +22,7 @@ const PUSH_FACTOR: f32 = 1.4;
 /// The largest, as a multiple of the length that it turns.
 const MOST_PUSH_FACTOR: f32 = 2.0;
 const MOST_PUSH_M: f32 = 0.5;
+const ROLLS_DEG: [f32; 5] = [10.0, 20.0, 35.0, 50.0, 70.0];
 const BEARINGS: u8 = 12;
 
 /// An organ as it was measured, and as it now aims.
@@ -105,6 +106,17 @@ impl Solver {
         if self.stand(&mut axis[last..], Vec3::ZERO) {
             return true;
         }
+        // Nobody measures how a blade is rolled, and that moves no tip.
+        let (own, is_lamina) = (axis[last].pose.rotation, self.organ(axis[last].change.id).kind.is_lamina());
+        for roll_deg in ROLLS_DEG.into_iter().flat_map(|roll_deg| [roll_deg, -roll_deg]).filter(|_| is_lamina)
+        {
+            let chord = axis[last].chord_m.normalize_or(Vec3::Y);
+            axis[last].pose.rotation = Quat::from_axis_angle(chord, roll_deg.to_radians()) * own;
+            if self.stand(&mut axis[last..], Vec3::ZERO) {
+                return true;
+            }
+        }
+        axis[last].pose.rotation = own;
         let (across, other) = axis[last].aim_m.normalize_or(Vec3::Y).any_orthonormal_pair();
         let (mut push_m, mut start, mut length_m) = (LEAST_PUSH_M, last, axis[last].chord_m.length());
         while push_m < MOST_PUSH_M.min(MOST_PUSH_FACTOR * length_m).max(2.0 * LEAST_PUSH_M) {

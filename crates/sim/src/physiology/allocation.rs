@@ -41,9 +41,9 @@ impl Claim<'_> {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Demand {
-    mass_g: f64,
-    strength: f64,
+pub(crate) struct Demand {
+    pub mass_g: f64,
+    pub strength: f64,
 }
 
 impl Demand {
@@ -55,24 +55,20 @@ impl Demand {
 /// The level at which all demands together get `supply_g`, or infinity if that meets them all.
 /// Each is met in proportion to its strength, and none more than fully.
 fn level(demands: impl Iterator<Item = Demand>, supply_g: f64) -> f64 {
-    let mut by_strength: Vec<Demand> = Vec::new();
-    for demand in demands.filter(|demand| demand.mass_g > 0.0) {
-        match by_strength.iter_mut().find(|other| other.strength == demand.strength) {
-            Some(other) => other.mass_g += demand.mass_g,
-            None => by_strength.push(demand),
-        }
+    let mut all = Vec::from_iter(demands.filter(|demand| demand.mass_g > 0.0));
+    all.sort_by(|a, b| b.strength.total_cmp(&a.strength));
+    // From the strongest down: their demand, and what is left for them and the weaker ones once the stronger are full.
+    let (mut by_strength, mut left_g) = (Vec::new(), supply_g);
+    for alike in all.chunk_by(|a, b| a.strength == b.strength) {
+        let demand = Demand { mass_g: alike.iter().map(|demand| demand.mass_g).sum(), ..alike[0] };
+        by_strength.push((by_strength.len(), demand, left_g));
+        left_g = (left_g - demand.mass_g).max(0.0);
     }
-    by_strength.sort_by(|a, b| b.strength.total_cmp(&a.strength));
-    let mut left_g = supply_g;
-    for (index, strongest) in by_strength.iter().enumerate() {
-        let level =
-            left_g / by_strength[index..].iter().map(|demand| demand.mass_g * demand.strength).sum::<f64>();
-        if level * strongest.strength < 1.0 {
-            return level;
-        }
-        left_g = (left_g - strongest.mass_g).max(0.0);
-    }
-    f64::INFINITY
+    let level = |&(index, _, left_g): &(usize, Demand, f64)| {
+        left_g / by_strength[index..].iter().map(|own| own.1.mass_g * own.1.strength).sum::<f64>()
+    };
+    let first_short = by_strength.partition_point(|own| level(own) * own.1.strength >= 1.0);
+    by_strength.get(first_short).map_or(f64::INFINITY, level)
 }
 
 /// The share of its demand that the week's warmth allows a sink.
@@ -152,14 +148,13 @@ pub(super) fn expansion_share(species: &Species, stress: &Stress) -> f64 {
         .max(0.0)
 }
 
-/// An offer for each of a plant's organs, which are in order of birth.
-pub(crate) fn offers(
+/// For each of a plant's organs, which are in order of birth: its clock, and its demands for expansion and for filling.
+pub(crate) fn demands(
     species: &Species,
     clock: &Clock,
-    reserve_g: f64,
     carbon: &mut CarbonBalance,
     claims: &[Claim],
-) -> Vec<Offer> {
+) -> (Vec<Offer>, Vec<[Demand; 2]>) {
     let (assimilation, expansion_share) = (&species.assimilation, expansion_share(species, &carbon.stress));
     // The soil evens out the day's heat, so what lies in it goes by the week's mean.
     let swelling_share =
@@ -202,7 +197,22 @@ pub(crate) fn offers(
             filling(claim, carried_leaf_m2[index], rich_factor, species, clock),
         ];
     }
+    (offers, demands)
+}
 
+/// An offer for each organ. `strengths` are a user's, in the place of the species'.
+pub(crate) fn offers(
+    species: &Species,
+    clock: &Clock,
+    reserve_g: f64,
+    carbon: &mut CarbonBalance,
+    (claims, strengths): (&[Claim], &[[f64; 2]]),
+) -> Vec<Offer> {
+    let (assimilation, expansion_share) = (&species.assimilation, expansion_share(species, &carbon.stress));
+    let (mut offers, mut demands) = demands(species, clock, carbon, claims);
+    for (demand, &strength) in demands.as_flattened_mut().iter_mut().zip(strengths.as_flattened()) {
+        *demand = if strength > 0.0 { Demand { strength, ..*demand } } else { Demand::default() };
+    }
     // Fibrous roots keep pace with the shoot, and not with what is stored, unless the soil holds the shoot back.
     carbon.root_share = root_share(species, clock, 1.0 - expansion_share)
         * (1.0 - expansion_share * stored_share(claims, &demands));

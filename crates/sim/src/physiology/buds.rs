@@ -8,7 +8,10 @@ use crownshy_config::{
 };
 
 use super::organogenesis::Organogenesis;
-use crate::plant::{Apex, CarbonBalance, Clock, FlowerBud, Key, Meristems, OrganId, Rest};
+use crate::{
+    plant::{Apex, CarbonBalance, Clock, FlowerBud, Key, Lineage, Meristems, OrganId, Plant, Rest},
+    process::Bud,
+};
 
 /// A branch that is due less than this share of a node in a year grows no more. It is our own estimate.
 const LEAST_VIGOUR_NODES: f32 = 0.2;
@@ -58,15 +61,86 @@ fn is_spent(apex: &Apex, species: &Species, clock: &Clock) -> bool {
         || clock.leaf_fall_share(species) > 0.0
 }
 
-/// Whether the species lets a bud grow out at all. Spring decides what becomes of a perennial's.
-fn may_grow_out(bud: &Apex, species: &Species) -> bool {
-    let branches = &species.branches;
-    let first_rank = if species.is_perennial() && bud.order > 1 { 1 } else { branches.first_rank };
-    bud.is_woken
-        || (first_rank..=branches.last_rank).contains(&bud.bearer.1)
-            && (species.is_perennial()
-                || bud.order <= branches.max_order && bud.lineage.share(Key::Outgrowth) < branches.chance)
+/// A bud with all that decides whether it grows out today. Spring has already drawn the lot of a perennial's.
+fn bud((plant, day): (&Plant, u32), apex: &Apex, carbon: &CarbonBalance, senses: &Senses) -> Bud {
+    let (species, branches) = (&plant.species, &plant.species.branches);
+    let first_rank = if species.is_perennial() && apex.order > 1 { 1 } else { branches.first_rank };
+    let (can_rest, tip) =
+        (!apex.is_spur && !apex.is_woken, apex.below.filter(|_| branches.crown_gap_m > 0.0));
+    Bud {
+        day,
+        plant: plant.index,
+        planting: plant.planting as u32,
+        node: apex.below.unwrap_or_default(),
+        axis_order: apex.order,
+        rank: apex.bearer.1,
+        is_woken: apex.is_woken,
+        is_allowed: apex.is_woken
+            || (first_rank..=branches.last_rank).contains(&apex.bearer.1)
+                && (species.is_perennial() || apex.order <= branches.max_order),
+        luck: apex.lineage.share(Key::Outgrowth),
+        chance: if apex.is_woken || species.is_perennial() { 1.0 } else { branches.chance },
+        light_share: senses.of_bearer(apex, carbon),
+        min_light_share: if can_rest { branches.min_light_share } else { 0.0 },
+        supply_share: carbon.supply_share,
+        min_supply_share: if can_rest { branches.min_supply_share } else { 0.0 },
+        is_crowded: can_rest
+            && tip.is_some_and(|tip| (senses.has_a_neighbour_within)(tip, branches.crown_gap_m)),
+    }
 }
+
+fn tip_ranks(apices: &[Apex]) -> HashMap<OrganId, u32> {
+    apices.iter().filter_map(|apex| Some((apex.shoot?, apex.next_rank))).collect()
+}
+
+/// A perennial's bud at bud burst, and whether it would be a spur. Those just below a tip become long shoots.
+fn spring_bud(
+    (plant, day): (&Plant, u32),
+    (apex, tip_ranks): (&Apex, &HashMap<OrganId, u32>),
+    (perennial, carbon): (&Perennial, &CarbonBalance),
+    senses: &Senses,
+) -> (Bud, bool) {
+    let (branches, usual) = (&plant.species.branches, bud((plant, day), apex, carbon, senses));
+    let below_tip = tip_ranks.get(&apex.bearer.0).map_or(u32::MAX, |tip| tip - apex.bearer.1);
+    let is_long = below_tip <= perennial.long_buds
+        && apex.order <= branches.max_order
+        && carbon.light_share >= branches.min_light_share
+        && usual.luck < branches.chance;
+    let is_spur = !is_long && !apex.is_woken;
+    let (luck, chance) = (apex.lineage.share(Key::Spur), if is_spur { perennial.spur_chance } else { 1.0 });
+    (Bud { luck, chance, min_light_share: 0.0, min_supply_share: 0.0, is_crowded: false, ..usual }, is_spur)
+}
+
+fn is_a_due_bud(apex: &Apex, clock: &Clock) -> bool {
+    apex.order > 0 && apex.shoot.is_none() && !apex.is_resting && apex.next_node_cd < clock.thermal.now_cd
+}
+
+/// The buds whose growth is decided today.
+pub(crate) fn due_buds(
+    today @ (plant, _): (&Plant, u32),
+    apices: &[Apex],
+    (clock, carbon): (&Clock, &CarbonBalance),
+    senses: &Senses,
+) -> Vec<(Lineage, Bud)> {
+    match plant.species.development.perennial.as_ref().filter(|_| clock.rest == Rest::BudBurst) {
+        Some(perennial) => {
+            let (tip_ranks, buds) = (tip_ranks(apices), apices.iter().filter(|apex| apex.shoot.is_none()));
+            buds.map(|apex| {
+                (apex.lineage, spring_bud(today, (apex, &tip_ranks), (perennial, carbon), senses).0)
+            })
+            .collect()
+        }
+        None => {
+            let buds = apices
+                .iter()
+                .filter(|apex| is_a_due_bud(apex, clock) && !is_spent(apex, &plant.species, clock));
+            buds.map(|apex| (apex.lineage, bud(today, apex, carbon, senses))).collect()
+        }
+    }
+}
+
+/// What a user's rule has said of a bud, if it was asked.
+pub(crate) type OwnAnswer<'a> = &'a dyn Fn(&Apex) -> Option<bool>;
 
 /// The flower bud that a shoot ends in, if it does.
 fn last_bud(apex: &Apex, species: &Species) -> Option<FlowerBud> {
@@ -86,28 +160,19 @@ fn last_bud(apex: &Apex, species: &Species) -> Option<FlowerBud> {
     })
 }
 
-/// Tips grow on. Buds just below a tip become long shoots, some others spurs, and the rest never wake.
+/// Tips grow on. Some buds become long shoots or spurs, and the rest never wake.
 fn burst_buds(
+    today: (&Plant, u32),
     apices: &mut Vec<Apex>,
-    species: &Species,
-    perennial: &Perennial,
-    clock: &Clock,
-    carbon: &CarbonBalance,
+    (perennial, clock, carbon): (&Perennial, &Clock, &CarbonBalance),
+    (senses, own_answer): (&Senses, OwnAnswer),
 ) {
-    let branches = &species.branches;
-    let tip_ranks: HashMap<_, _> =
-        apices.iter().filter_map(|apex| Some((apex.shoot?, apex.next_rank))).collect();
+    let tip_ranks = tip_ranks(apices);
     apices.retain_mut(|apex| {
         if apex.shoot.is_none() {
-            let below_tip = tip_ranks.get(&apex.bearer.0).map_or(u32::MAX, |tip| tip - apex.bearer.1);
-            let is_long = below_tip <= perennial.long_buds
-                && apex.order <= branches.max_order
-                && carbon.light_share >= branches.min_light_share
-                && apex.lineage.share(Key::Outgrowth) < branches.chance;
-            apex.is_spur = !is_long && !apex.is_woken;
-            if !may_grow_out(apex, species)
-                || apex.is_spur && apex.lineage.share(Key::Spur) >= perennial.spur_chance
-            {
+            let bud;
+            (bud, apex.is_spur) = spring_bud(today, (apex, &tip_ranks), (perennial, carbon), senses);
+            if !own_answer(apex).unwrap_or(bud.built_in()) {
                 return false;
             }
         } else if apex.is_spur
@@ -141,7 +206,7 @@ pub(crate) fn grow_apices(
     maker: &mut Organogenesis,
     meristems: &mut Meristems,
     (clock, carbon): (&Clock, &CarbonBalance),
-    senses: &Senses,
+    (senses, own_answer): (&Senses, OwnAnswer),
 ) -> f64 {
     let (plant, now_cd, mut whip_g) = (maker.plant, clock.thermal.now_cd, 0.0);
     let species = &*plant.species;
@@ -153,23 +218,21 @@ pub(crate) fn grow_apices(
             apices.append(&mut meristems.apices);
         }
         if clock.rest == Rest::BudBurst {
-            burst_buds(&mut apices, species, perennial, clock, carbon);
+            burst_buds((plant, maker.day), &mut apices, (perennial, clock, carbon), (senses, own_answer));
         }
     }
 
     let is_starved = carbon.supply_share < branches.min_supply_share;
     for apex in apices.iter_mut().filter(|apex| !apex.is_resting) {
         // A branch that has to rest does not make up the nodes later. One that ends in a flower cannot rest.
-        let can_rest = apex.order > 0
-            && !apex.is_spur
-            && if apex.shoot.is_none() { !apex.is_woken } else { species.flowers.place != FlowerPlace::Tips };
-        let is_barred = apex.order > 0
-            && apex.shoot.is_none()
-            && apex.next_node_cd < now_cd
-            && !may_grow_out(apex, species);
-        let is_held_back =
-            || is_starved || apex.next_node_cd < now_cd && senses.hold_back(apex, branches, carbon);
-        if can_rest && is_held_back() || is_barred {
+        let can_rest = apex.order > 0 && !apex.is_spur && species.flowers.place != FlowerPlace::Tips;
+        let waits = if is_a_due_bud(apex, clock) {
+            let own = own_answer(apex).filter(|_| clock.rest != Rest::BudBurst);
+            !own.unwrap_or_else(|| bud((plant, maker.day), apex, carbon, senses).built_in())
+        } else {
+            can_rest && apex.next_node_cd < now_cd && (is_starved || senses.hold_back(apex, branches, carbon))
+        };
+        if waits {
             apex.next_node_cd = apex.next_node_cd.max(now_cd);
         }
         while apex.next_node_cd < now_cd && !is_spent(apex, species, clock) && maker.is_within_limits() {

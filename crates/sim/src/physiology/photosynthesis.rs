@@ -24,7 +24,7 @@ const DEEPEST_SHADE_SHARE: f32 = 0.05;
 pub(crate) fn active_share(species: &Species, organ: &Identity, ageing: &Ageing, stress: &Stress) -> f32 {
     let kind_share = if organ.kind.is_lamina() { 1.0 } else { species.photosynthesis.other_organs_share };
     let fed_share = 1.0 - species.nitrogen.photosynthesis_loss_factor * stress.nitrogen_deficit_share;
-    kind_share * (1.0 - ageing.old_share) * fed_share.max(0.0) as f32
+    kind_share * (1.0 - ageing.old_share) * (1.0 - ageing.lost_share) * fed_share.max(0.0) as f32
 }
 
 /// What a cold night leaves of the next day's photosynthesis, in a crop that is prone to chilling.

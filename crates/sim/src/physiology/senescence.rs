@@ -114,6 +114,11 @@ impl Ageing {
     }
 }
 
+/// 1 at the end of its life, and negative until it starts to yellow.
+pub(crate) fn yellowed_by_age_share(age_cd: f64, lifespan_cd: f64, yellowing_cd: f64) -> f64 {
+    1.0 - (lifespan_cd - age_cd) / yellowing_cd.min(MOST_YELLOWING_SHARE * lifespan_cd.max(1.0))
+}
+
 /// A doomed leaf has this long to live, which is short enough for it to start yellowing at once.
 pub(crate) fn yellowing_cd(species: &Species, age_cd: f64) -> f64 {
     species.development.yellowing_cd.min(MOST_YELLOWING_SHARE * age_cd) / 2.0
@@ -136,13 +141,15 @@ pub(crate) struct Elder<'a> {
     pub leaf: Lineage,
     pub expansion: &'a Expansion,
     pub is_bare: bool,
+    /// How far towards death a user's rule has put its leaf.
+    pub own_share: Option<f64>,
 }
 
 impl Senescence<'_> {
     /// Ages an organ by a day, and moves what it gives back to the reserve. Returns whether it falls.
     pub fn age(&self, elder: &Elder, ageing: &mut Ageing, mass: &mut Biomass, reserve_g: &mut f64) -> bool {
         let (organ_type, now_cd) = (elder.organ_type, self.clock.thermal.now_cd);
-        let share = self.old_share(elder, ageing.lifespan_cd);
+        let share = if ageing.is_dead() { 1.0 } else { self.old_share(elder, ageing.lifespan_cd) };
         ageing.old_share = (share.min(1.0) as f32).max(ageing.old_share);
         let mut falls = self.is_crowded_out(elder, ageing)
             || self.is_frozen(elder, ageing)
@@ -171,10 +178,9 @@ impl Senescence<'_> {
             (&self.species.development, elder.organ_type.time(self.clock).now_cd - elder.organ.born_cd);
         match (lifespan_cd, elder.organ_type.ripening) {
             _ if self.clock.frost_date.is_some() => 1.0,
+            _ if let Some(share) = elder.own_share => share,
             (Some(lifespan_cd), _) => {
-                let by_age = 1.0
-                    - (lifespan_cd - age_cd)
-                        / development.yellowing_cd.min(MOST_YELLOWING_SHARE * lifespan_cd.max(1.0));
+                let by_age = yellowed_by_age_share(age_cd, lifespan_cd, development.yellowing_cd);
                 if elder.organ_type.leaf.is_some() {
                     by_age.max(self.yellowed_with_plant_share(elder))
                 } else {
@@ -194,7 +200,7 @@ impl Senescence<'_> {
     }
 
     /// 1 is dead. All parts of a leaf get the same answer.
-    fn yellowed_with_plant_share(&self, elder: &Elder) -> f64 {
+    pub fn yellowed_with_plant_share(&self, elder: &Elder) -> f64 {
         let (development, clock) = (&self.species.development, self.clock);
         if let Some(perennial) = &development.perennial {
             if perennial.is_evergreen {
@@ -270,6 +276,7 @@ mod tests {
             leaf: lineage,
             expansion: &expansion,
             is_bare: true,
+            own_share: None,
         };
         let (mut ageing, mut mass) = (
             Ageing { lifespan_cd: Some(400.0), ..Ageing::default() },

@@ -33,6 +33,7 @@ pub enum Key {
     Tendril,
     Tint,
     Storage,
+    Process,
 }
 
 /// Names a plant or an organ by its descent from the random seed.

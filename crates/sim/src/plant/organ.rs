@@ -99,6 +99,8 @@ pub(crate) struct Ageing {
     pub grown_share: f32,
     /// From 0 while it is green to 1 when it is dead, ripe or covered in bark.
     pub old_share: f32,
+    /// The share of its surface that a user's process has taken.
+    pub lost_share: f32,
     /// The plant's thermal time when it died, if it has and still hangs on.
     pub died_cd: Option<f64>,
 }

@@ -1,7 +1,9 @@
 //! What a process is: its systems, its stored state and its outputs. `day/schedule.rs` lists the built-in ones.
 
 mod daily_output;
+pub mod equations;
 mod figures;
+pub(crate) mod organs;
 mod phase;
 pub mod plots;
 pub(crate) mod season;
@@ -20,9 +22,13 @@ use crownshy_base::error::{Error, Result, excerpt};
 use crownshy_config::Scene;
 pub(crate) use daily_output::{Condition, Statistic, daily, measured};
 pub use daily_output::{DailyOutput, Emphasis, Plotting};
+pub use equations::{Answer, Bud, LeafExchange, LeafState, Leaves, LivingLeaf, NewOrgan, Sink};
+use equations::{Equations, Failure};
 pub use figures::{
     DayFigures, HourFigures, LayerFigures, NitrogenFigures, OrganicFigures, PlantFigures, Record, SoilFigures,
 };
+use organs::OrganStep;
+pub use organs::{OrganState, Organs};
 pub use phase::Phase;
 pub use season::Season;
 pub(crate) use state::{Copied, OfPlant, OfScene, Store};
@@ -50,6 +56,9 @@ pub struct Process {
     pub(crate) at_sowing: Vec<fn(&mut World)>,
     pub(crate) stores: Vec<Store>,
     pub(crate) outputs: Vec<DailyOutput>,
+    equations: Equations,
+    pub(crate) organ_steps: Vec<OrganStep>,
+    organ_values: Vec<String>,
 }
 
 impl Process {
@@ -102,7 +111,30 @@ impl Process {
 
     pub(crate) fn built_in(name: &str) -> Self {
         let (systems, setups, at_sowing, stores, outputs) = Default::default();
-        Self { name: name.to_owned(), is_added: false, systems, setups, at_sowing, stores, outputs }
+        let (name, is_added, (equations, organ_steps, organ_values)) =
+            (name.to_owned(), false, Default::default());
+        Self {
+            name,
+            is_added,
+            systems,
+            setups,
+            at_sowing,
+            stores,
+            outputs,
+            equations,
+            organ_steps,
+            organ_values,
+        }
+    }
+
+    fn has_to_do_with_organs(&self) -> bool {
+        !(self.organ_steps.is_empty() && self.organ_values.is_empty())
+    }
+
+    /// A saved run knows such a one by the rules that it replaces, and not by its name.
+    fn has_only_equations(&self) -> bool {
+        let has_more = !(self.systems.is_empty() && self.stores.is_empty() && self.outputs.is_empty());
+        self.equations.names().next().is_some() && !has_more && !self.has_to_do_with_organs()
     }
 
     /// What lasts only for a day, or can be made again from the scene, and so is not stored.
@@ -138,16 +170,32 @@ impl Processes {
         Self(built_in.into())
     }
 
-    /// Fails if two would share a name, a column or a state.
+    /// Fails if two would share a name, a column, a state or a rule.
     pub fn with(&self, added: &[Process]) -> Result<Self> {
-        let all = Self(self.iter().chain(added).cloned().collect());
+        let of_organs =
+            added.iter().any(Process::has_to_do_with_organs).then(crate::day::own_organs::process);
+        let all = Self(self.iter().chain(&of_organs).chain(added).cloned().collect());
+        let (mut rules, mut values) =
+            (HashSet::new(), HashSet::<String>::from_iter(crate::run::taken_organ_names()));
         let (mut names, mut keys, mut types, mut columns) =
             (HashSet::new(), HashSet::new(), HashSet::<TypeId>::new(), HashSet::new());
         for process in all.iter() {
             let refuse =
                 |problem: &str| Err(Error::input(format!("process `{}`", excerpt(&process.name)), problem));
-            if !names.insert((process.is_added, &process.name)) {
+            if !process.has_only_equations() && !names.insert((process.is_added, &process.name)) {
                 return refuse("another process has this name");
+            } else if let Some((rule, _)) = process.equations.names().find(|own| !rules.insert(own.0)) {
+                return refuse(&format!("another process replaces {rule} too"));
+            }
+            for name in &process.organ_values {
+                let is_plain = name.starts_with(|c: char| c.is_ascii_alphabetic())
+                    && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+                if !is_plain || !values.insert(name.clone()) {
+                    return refuse(&format!(
+                        "an organ's value needs a name of its own, of letters, digits and _, and `{}` is none",
+                        excerpt(name)
+                    ));
+                }
             }
             for store in &process.stores {
                 if !keys.insert(&store.key) || !types.insert(store.holder) {
@@ -172,8 +220,51 @@ impl Processes {
         self.0.iter()
     }
 
-    pub fn added_names(&self) -> impl Iterator<Item = &String> {
-        self.iter().filter(|process| process.is_added).map(|process| &process.name)
+    /// What a saved run needs: the added processes, and each rule that is replaced, as `leaf_model: its process`.
+    pub fn added_names(&self) -> Vec<String> {
+        let named =
+            self.iter().filter(|own| own.is_added && !own.has_only_equations()).map(|own| own.name.clone());
+        named.chain(self.equations().names().map(|(rule, name)| format!("{rule}: {name}"))).collect()
+    }
+
+    /// Why a saved run cannot go on with these, if it cannot.
+    pub fn lacks(&self, needed: &[String]) -> Option<String> {
+        let (names, equations) = (self.added_names(), self.equations());
+        needed.iter().filter(|name| !names.contains(name)).find_map(|name| {
+            match name.split_once(": ").filter(|own| Equations::RULES.contains(&own.0)) {
+                Some((rule, _)) if equations.names().any(|own| own.0 == rule) => None,
+                Some((rule, name)) => Some(format!(
+                    "the run was grown with the function `{}` as its {rule}; resume it from a program that gives it that",
+                    excerpt(name)
+                )),
+                None => Some(format!(
+                    "the run was grown with the process `{}`, which a program added; resume it from a program that has it",
+                    excerpt(name)
+                )),
+            }
+        })
+    }
+
+    fn equations(&self) -> Equations {
+        self.iter().fold(Equations::default(), |all, process| all.and(&process.equations))
+    }
+
+    /// Whether a user's function may end a day in an error.
+    pub fn may_fail(&self) -> bool {
+        self.iter().any(|own| own.equations.names().next().is_some() || !own.organ_steps.is_empty())
+    }
+
+    pub fn organ_values(&self) -> impl Iterator<Item = &String> {
+        self.iter().flat_map(|process| &process.organ_values)
+    }
+
+    /// Gives a new world all that they need.
+    pub fn set_up(&self, world: &mut World) {
+        world.insert_resource(self.clone());
+        world.insert_resource(self.equations());
+        world.init_resource::<Failure>();
+        self.iter().flat_map(|process| &process.setups).for_each(|set_up| set_up(world));
+        self.stores().for_each(|store| (store.prepare)(world));
     }
 
     pub fn stores(&self) -> impl Iterator<Item = &Store> {

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use crownshy_base::error::{Error, Result};
+use crownshy_config::schema::Mistake;
 use glam::Vec3;
 
 use super::{Frame, Organ};
@@ -39,6 +41,8 @@ pub enum Colouring {
     Kind,
     Plant,
     Bend,
+    /// One of the organs' `values`, with the ends of its scale.
+    Value(usize, [f32; 2]),
 }
 
 type Swatch = ([u8; 3], String);
@@ -66,6 +70,28 @@ impl Colouring {
         (Self::Bend, "Bend", "bend"),
     ];
 
+    /// By the command line's name for it, or by that of a value on the frame's organs.
+    /// A value's scale runs from 0 to 1, or further if any organ's does.
+    pub fn named(name: &str, frame: &Frame) -> Result<Self> {
+        let of_value = |index: usize| {
+            let values = frame.organs.iter().map(|organ| organ.values[index]);
+            Self::Value(
+                index,
+                values.fold([0.0, 1.0], |[low, high], value| [value.min(low), value.max(high)]),
+            )
+        };
+        let built_in = Self::ALL.iter().find(|own| own.2 == name).map(|own| own.0);
+        built_in.or_else(|| frame.value_names.iter().position(|own| own == name).map(of_value)).ok_or_else(
+            || {
+                let known = Self::ALL
+                    .map(|own| own.2)
+                    .into_iter()
+                    .chain(frame.value_names.iter().map(String::as_str));
+                Error::input("colour", Mistake::unknown("colouring", name, known).problem)
+            },
+        )
+    }
+
     /// The ends of the scale. They depend on the day and its weather alone, so that a pinned run shares them.
     fn ends(self, day: &DayFigures) -> [f32; 2] {
         match self {
@@ -73,6 +99,7 @@ impl Colouring {
             Self::RedFarRed => [0.0, 1.2],
             Self::Temperature => [-6.0, 6.0].map(|above_c| day.tmax_c.round() as f32 + above_c),
             Self::Age => [0.0, day.day as f32],
+            Self::Value(_, ends) => ends,
             _ => [0.0, 60.0],
         }
     }
@@ -88,6 +115,7 @@ impl Colouring {
             Self::Temperature => organ.midday.map(|midday| midday.leaf_c),
             Self::Age => Some(day.day.saturating_sub(organ.born_day) as f32),
             Self::Bend => Some(organ.bend_deg),
+            Self::Value(index, _) => organ.values.get(index).copied(),
         };
         let [low, high] = self.ends(day);
         Some(value.map_or(NONE, |value| ramp((value - low) / (high - low))))
@@ -107,7 +135,8 @@ impl Colouring {
 
     /// A title, and colours with their meanings.
     pub fn legend(self, frame: &Frame) -> Option<(&'static str, Vec<Swatch>)> {
-        let ([low, high], decimals) = (self.ends(&frame.figures), usize::from(self == Self::RedFarRed));
+        let ([low, high], decimals) =
+            (self.ends(&frame.figures), usize::from(matches!(self, Self::RedFarRed | Self::Value(..))));
         let scale = || {
             (0..=4_u8)
                 .map(|step| f32::from(step) / 4.0)
@@ -121,6 +150,7 @@ impl Colouring {
             Self::Temperature => ("At noon, °C", scale()),
             Self::Age => ("Age, days", scale()),
             Self::Bend => ("Bend to give way, °", scale()),
+            Self::Value(..) => ("A process's value", scale()),
             Self::Kind => (
                 "Kind",
                 OrganKind::ALL.iter().map(|&kind| (kind_colour(kind), kind.name().to_owned())).collect(),

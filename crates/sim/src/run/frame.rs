@@ -22,9 +22,14 @@ use crate::{
         Ageing, Biomass, BorneOn, CarbonBalance, Contact, Form, Identity, Lighting, Midday, OrganKind,
         OrganTypeId, Organs, Plant, Plants,
     },
-    process::{DayFigures, PlantFigures, Record, Season},
+    process::{
+        DayFigures, OfScene, PlantFigures, Processes, Record, Season,
+        organs::{OrganValues, kept_value},
+    },
     shapes::{OrganMesher, Skin},
 };
+
+const GREEN_SHARE: &str = "green_share";
 
 /// The plants at the end of one day. It shares its meshes with the simulation, so it is cheap to keep.
 #[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
@@ -36,6 +41,8 @@ pub struct Frame {
     pub plants: Vec<PlantFigures>,
     /// Every organ, by plant and then in order of birth.
     pub organs: Vec<Organ>,
+    /// The names of the organs' `values`.
+    pub value_names: Vec<String>,
     #[doc(hidden)]
     pub encounters: Vec<Encounter>,
 }
@@ -90,6 +97,9 @@ pub struct Organ {
     pub colour: [u8; 3],
     /// A fruit's, from 0 until it starts to change colour to 1 when it has.
     pub ripeness: Option<f32>,
+    /// Its `green_share` and each value that a [process](crate::process::Process::organ_value) keeps on it, if the run
+    /// has such a process. [`Frame::value_names`] names them.
+    pub values: Box<[f32]>,
     /// Only the rows of a table have it, since a frame is kept for every day.
     #[doc(hidden)]
     pub address: Option<Box<str>>,
@@ -173,7 +183,11 @@ impl Frame {
     pub(super) fn of(world: &World) -> Self {
         let (record, solver) = (world.resource::<Record>(), world.resource::<Solver>());
         let compass_from_scene = world.resource::<Season>().scene.settings.scene_from_compass().inverse();
+        let (kept, names) =
+            (world.get_resource::<OfScene<OrganValues>>(), world.resource::<Processes>().organ_values());
+        let value_names = kept.map(|_| GREEN_SHARE).into_iter().chain(names.map(String::as_str));
         let mut frame = Self {
+            value_names: value_names.map(str::to_owned).collect(),
             figures: record.scene.clone(),
             plants: record.plants.clone(),
             organs: Vec::with_capacity(record.plants.iter().map(|plant| plant.organs as usize).sum()),
@@ -241,6 +255,12 @@ impl Frame {
                     },
                     shoot: organ.shoot,
                     ripeness: (organ.kind.is_harvested()).then_some(ageing.old_share),
+                    values: kept.map_or_else(Box::default, |kept| {
+                        let own = frame.value_names[1..]
+                            .iter()
+                            .map(|name| kept_value(&kept.0.0, name, organ.id) as f32);
+                        [1.0 - ageing.lost_share].into_iter().chain(own).collect()
+                    }),
                     address: None,
                     gave_way_to: contact.gave_way_to,
                     absorbed_par_mj: lighting.absorbed_par_mj,

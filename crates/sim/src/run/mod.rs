@@ -31,4 +31,5 @@ pub use day_rows::DayRows;
 pub use export::ModelFormat;
 pub use frame::{Frame, Organ};
 pub use outputs::Summary;
+pub(crate) use outputs::rows::taken_organ_names;
 pub use simulation::{Checkpoint, Simulation};

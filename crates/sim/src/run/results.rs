@@ -82,7 +82,7 @@ impl Exports {
             outcomes.push(write_table(
                 files,
                 &folder.join(format!("{stem}_organs.csv")),
-                &rows::organs(),
+                &rows::organs_with(&frame.value_names),
                 organs,
             ));
         }
@@ -119,7 +119,7 @@ pub fn write_organs(files: &mut dyn Files, path: &Path, frame: &Frame) -> Result
     write_table(
         files,
         path,
-        &rows::organs(),
+        &rows::organs_with(&frame.value_names),
         frame.plants.iter().flat_map(|plant| frame.addressed(plant.plant)),
     )
 }
@@ -168,13 +168,17 @@ impl Simulation {
 
     /// The files that `crownshy grow` writes for the days grown so far, by their names in its folder:
     /// the tables, `summary.json`, the resolved scene, and a model in each of `formats`.
-    pub fn results(&self, formats: &[ModelFormat]) -> Result<BTreeMap<String, Vec<u8>>> {
+    pub fn results(
+        &self,
+        formats: &[ModelFormat],
+        colouring: Colouring,
+    ) -> Result<BTreeMap<String, Vec<u8>>> {
         let mut files = HeldFiles::default();
         self.plan().write_resolved(&mut files, RESOLVED.as_ref())?;
         for (index, name) in daily_names(self.plan()).enumerate() {
             files.by_name.insert(name, self.daily_table(index, 1).into());
         }
-        Exports { formats: formats.to_vec(), ..Exports::default() }.write_last_day(
+        Exports { formats: formats.to_vec(), colouring, ..Exports::default() }.write_last_day(
             &mut files,
             "".as_ref(),
             self,

@@ -141,7 +141,7 @@ impl Checkpoint {
             crownshy_version: env!("CARGO_PKG_VERSION").to_owned(),
             files: scene.pack()?.into_iter().map(Into::into).collect(),
             state: State::of(&self.state)?,
-            processes: self.state.processes.added_names().cloned().collect(),
+            processes: self.state.processes.added_names(),
             days: self.past.iter().map(|rows| rows.all().map(|row| Mirror::of(&*row)).collect()).collect(),
             soil_bottoms_m: scene.ground.as_ref().map(|ground| ground.profile.bottoms_m()),
         };
@@ -191,13 +191,8 @@ impl Checkpoint {
         let content = content
             .filter(|_| matches!(stream.read(&mut [0]), Ok(0)))
             .ok_or_else(|| refuse(fault_in(&bytes[..bytes.len() - packed.len()], packed)))?;
-        if let Some(name) =
-            content.processes.iter().find(|name| processes.added_names().all(|own| own != *name))
-        {
-            return Err(refuse(format!(
-                "the run was grown with the process `{}`, which a program added; resume it from a program that has it",
-                excerpt(name)
-            )));
+        if let Some(problem) = processes.lacks(&content.processes) {
+            return Err(refuse(problem));
         }
         let day = content.state.day;
         if let Some(days) = days.filter(|&days| days < day) {

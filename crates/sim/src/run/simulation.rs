@@ -12,7 +12,7 @@ use crate::{
     day::{MemoryBudget, Snapshot, Stop, StopReason, Timings},
     giving_way::Solver,
     output::Output,
-    process::{DayFigures, Process, Processes, Record, Season},
+    process::{DayFigures, Process, Processes, Record, Season, equations::Failure},
 };
 
 /// A scene growing day by day. It has a Bevy `World` of its own, and can be sent to another thread.
@@ -114,12 +114,22 @@ impl Simulation {
     ///
     /// It fails, from then on, if the plants reach a limit, an obstacle is placed on one, or an event would
     /// come too late to act. The simulation then stands at the end of its last day, and can be read and saved.
+    /// If a user's function fails, the day is taken back, and can be tried again.
     pub fn step(&mut self) -> Result<Option<&DayFigures>> {
         self.check_limits()?;
         if self.day() >= self.scene().days() {
             return Ok(None);
         }
+        let eve =
+            self.processes().may_fail().then(|| (Snapshot::of(&self.world), self.record().hours.clone()));
         self.day.run(&mut self.world);
+        if let Some((error, (state, hours))) = self.world.resource_mut::<Failure>().take().zip(eve) {
+            let (budget, past) = (*self.world.resource::<MemoryBudget>(), std::mem::take(&mut self.past));
+            *self = Self::at(self.plan(), &Checkpoint { state, past });
+            self.world.insert_resource(budget);
+            self.world.resource_mut::<Record>().hours = hours;
+            return Err(error);
+        }
         if self.day() as usize > self.past.len() {
             let record = self.record();
             self.past.push(DayRows::new(&record.scene, &record.plantings, self.past.last()));

@@ -138,7 +138,11 @@ fn files_are_given_up_only_while_a_raised_interrupt_is_current() {
         (Simulation::new(&Scene::default_on(&crownshy_native::host())), Interrupt::armed());
     let saved = run.to_bytes().unwrap();
     let outcomes = || {
-        [run.results(&[]).is_ok(), run.to_bytes().is_ok(), Simulation::from_bytes(&saved, None, &[]).is_ok()]
+        [
+            run.results(&[], Default::default()).is_ok(),
+            run.to_bytes().is_ok(),
+            Simulation::from_bytes(&saved, None, &[]).is_ok(),
+        ]
     };
     assert_eq!(interrupt.during(outcomes), [true; 3]);
     interrupt.raise();

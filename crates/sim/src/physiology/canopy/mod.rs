@@ -101,6 +101,20 @@ pub(crate) struct Canopy {
     plants_m2: Vec<[[f32; 2]; LEVELS]>,
 }
 
+/// A planting's leaf at one level of light.
+#[derive(Clone, Copy)]
+pub(crate) struct LeafCase {
+    pub planting: usize,
+    pub solar_hour: f32,
+    pub conditions: Conditions,
+    level: usize,
+    /// Of the full capacity.
+    share: f64,
+}
+
+/// A user's leaf model, which gives `None` once it has failed.
+pub(crate) type OwnModel<'a> = &'a dyn Fn(&[LeafCase]) -> Option<Vec<Exchange>>;
+
 pub(crate) struct Solution {
     /// Among the leaves.
     air: Air,
@@ -166,51 +180,97 @@ impl Canopy {
 
     /// With all stomata equally far open, and the air among the leaves as they then make it. `leaves` is by planting.
     pub fn solve(&self, leaves: &[Leaf], opening_share: f64) -> Solution {
-        let above = self.climate.air;
-        let mut solution =
-            Solution { air: above, leaves: vec![[(Exchange::default(), 1.0); LEVELS]; leaves.len()] };
+        let mut solution = self.first_guess();
         for step in 1..=MOST_STEPS {
-            let (sources, within) =
-                (self.solve_leaves(leaves, opening_share, &mut solution), &mut solution.air);
-            let Some(ventilation_mol_s) = self.climate.ventilation.mol_s else { break };
-            let [warmer_k, moister_kpa] = sources.step(within, &above, ventilation_mol_s);
-            if warmer_k.abs() < SETTLED[0] && moister_kpa.abs() < SETTLED[1] {
+            let cases = self.cases(leaves, opening_share, solution.air);
+            if self.settle(
+                &mut solution,
+                step,
+                cases.map(|case| (case, leaves[case.planting].exchange(&case.conditions))),
+            ) {
                 break;
             }
-            let share =
-                (LONGEST_STEP_K / warmer_k.abs()).min(f64::from(FULL_STEPS) / f64::from(step)).min(1.0);
-            within.air_c += share * warmer_k;
-            within.vapour_kpa = (within.vapour_kpa + share * moister_kpa).max(above.vapour_kpa);
         }
         solution
     }
 
-    fn solve_leaves(&self, leaves: &[Leaf], opening_share: f64, solution: &mut Solution) -> Sources {
-        let (Climate { air: above, sky_loss_w_m2, night_c, .. }, mut sources) =
-            (self.climate, Sources::default());
-        let air = solution.air;
+    /// The same for many moments in step, so that another leaf model gets all their leaves at once. `None` if it gives up.
+    pub fn solve_together(
+        all: &[Self],
+        leaves: &[Leaf],
+        opening_share: f64,
+        model: OwnModel,
+    ) -> Option<Vec<Solution>> {
+        let (mut solutions, mut unsettled) =
+            (Vec::from_iter(all.iter().map(Self::first_guess)), Vec::from_iter(0..all.len()));
+        for step in 1..=MOST_STEPS {
+            let of_moment = |&moment: &usize| {
+                Vec::from_iter(all[moment].cases(leaves, opening_share, solutions[moment].air))
+            };
+            let cases = Vec::from_iter(unsettled.iter().map(of_moment));
+            if cases.iter().all(Vec::is_empty) {
+                break;
+            }
+            let (mut exchanges, mut cases) = (model(&cases.concat())?.into_iter(), cases.into_iter());
+            unsettled.retain(|&moment| {
+                let own = cases.next().unwrap_or_default().into_iter().zip(exchanges.by_ref());
+                !all[moment].settle(&mut solutions[moment], step, own)
+            });
+        }
+        Some(solutions)
+    }
+
+    fn first_guess(&self) -> Solution {
+        Solution {
+            air: self.climate.air,
+            leaves: vec![[(Exchange::default(), 1.0); LEVELS]; self.classes.len()],
+        }
+    }
+
+    /// A leaf for each level of light that any has, in the given air.
+    fn cases(&self, leaves: &[Leaf], opening_share: f64, air: Air) -> impl Iterator<Item = LeafCase> {
+        let Climate { air: above, sky_loss_w_m2, night_c, moment, .. } = self.climate;
         let sky_loss_w_m2 = sky_loss_w_m2 + emission_slope_w_m2_k(above.air_c) * (air.air_c - above.air_c);
-        for (planting, (leaf, solved)) in leaves.iter().zip(&mut solution.leaves).enumerate() {
-            for (level, sample) in
-                self.samples[planting].iter().enumerate().filter(|(_, sample)| sample.x > 0.0)
-            {
+        leaves.iter().zip(&self.samples).enumerate().flat_map(move |(planting, (leaf, samples))| {
+            samples.iter().enumerate().filter(|(_, sample)| sample.x > 0.0).map(move |(level, sample)| {
                 let [capacity_m2, area_m2, absorbed_w, open_sky_m2] = sample.as_dvec4().to_array();
-                let (share, radiation_w_m2) =
-                    (capacity_m2 / area_m2, (absorbed_w - open_sky_m2 * sky_loss_w_m2) / area_m2);
-                let exchange = leaf.exchange(&Conditions {
+                let share = capacity_m2 / area_m2;
+                let conditions = Conditions {
                     air,
                     par_umol_m2_s: share * f64::from(levels::par_umol_m2_s(level)),
-                    radiation_w_m2,
+                    radiation_w_m2: (absorbed_w - open_sky_m2 * sky_loss_w_m2) / area_m2,
                     capacity_share: share * leaf.unchilled_share(night_c),
                     opening_share,
                     held_c: None,
-                });
-                let class = self.classes[planting][level].as_dvec4();
-                sources.add(class.y, class.w, radiation_w_m2, &exchange);
-                solved[level] = (exchange, share);
-            }
+                    held_mol_m2_s: None,
+                };
+                LeafCase { planting, solar_hour: moment.solar_hour as f32, conditions, level, share }
+            })
+        })
+    }
+
+    /// Takes what the leaves do, and moves the air among them by a step. Returns whether it has settled.
+    fn settle(
+        &self,
+        solution: &mut Solution,
+        step: u32,
+        leaves: impl Iterator<Item = (LeafCase, Exchange)>,
+    ) -> bool {
+        let (above, within, mut sources) = (self.climate.air, &mut solution.air, Sources::default());
+        for (LeafCase { planting, conditions, level, share, .. }, exchange) in leaves {
+            let class = self.classes[planting][level].as_dvec4();
+            sources.add(class.y, class.w, conditions.radiation_w_m2, &exchange);
+            solution.leaves[planting][level] = (exchange, share);
         }
-        sources
+        let Some(ventilation_mol_s) = self.climate.ventilation.mol_s else { return true };
+        let [warmer_k, moister_kpa] = sources.step(within, &above, ventilation_mol_s);
+        if warmer_k.abs() < SETTLED[0] && moister_kpa.abs() < SETTLED[1] {
+            return true;
+        }
+        let share = (LONGEST_STEP_K / warmer_k.abs()).min(f64::from(FULL_STEPS) / f64::from(step)).min(1.0);
+        within.air_c += share * warmer_k;
+        within.vapour_kpa = (within.vapour_kpa + share * moister_kpa).max(above.vapour_kpa);
+        false
     }
 
     pub fn of_plant(&self, index: usize, planting: usize, solution: &Solution) -> Totals {

@@ -3,12 +3,15 @@
 use crownshy_space::light::Daylight;
 use rayon::prelude::*;
 
-use super::{Canopy, Climate, Green, Member, Solution, Totals};
+use super::{Canopy, Climate, Green, Member, OwnModel, Solution, Totals};
 use crate::physiology::leaf::Leaf;
 
 /// The canopy is solved for as many of these openings as it takes, and each plant lies between two.
 const OPENING_SHARES: [f64; 7] = [1.0, 0.6, 0.35, 0.2, 0.1, 0.04, 0.0];
 pub(crate) const WATER_KG_MMOL: f64 = 18.015e-6;
+
+/// By planting, with a user's model in the place of theirs.
+pub(crate) type StandLeaves<'a> = (&'a [Leaf<'a>], Option<OwnModel<'a>>);
 
 /// The canopy with all stomata equally far open.
 struct Opening {
@@ -31,14 +34,14 @@ pub(crate) struct CanopyDay {
 }
 
 impl CanopyDay {
-    /// `leaves` is by planting.
     pub fn new(
         climates: Vec<Climate>,
         daylight: &Daylight,
         (plants, organs): (Vec<Member>, Vec<Green>),
-        leaves: &[Leaf],
+        leaves: StandLeaves,
     ) -> Self {
-        let canopy = |climate| Canopy::new(climate, daylight, (&plants, &organs), leaves.len());
+        let plantings = leaves.0.len();
+        let canopy = |climate| Canopy::new(climate, daylight, (&plants, &organs), plantings);
         let canopies = climates.into_par_iter().map(canopy).collect();
         let mut day = Self { plants, organs, canopies, openings: Vec::new() };
         day.add_opening(leaves);
@@ -50,10 +53,15 @@ impl CanopyDay {
         self.openings[0].water_kg[plant]
     }
 
-    fn add_opening(&mut self, leaves: &[Leaf]) {
+    fn add_opening(&mut self, (leaves, own): StandLeaves) {
         let opening_share = OPENING_SHARES[self.openings.len()];
-        let solutions: Vec<_> =
-            self.canopies.par_iter().map(|canopy| canopy.solve(leaves, opening_share)).collect();
+        // A shut leaf is the same under any model, so one that takes no notice of drought still gets no more water than there is.
+        let own = own.filter(|_| opening_share > 0.0);
+        let solutions: Vec<_> = own
+            .and_then(|model| Canopy::solve_together(&self.canopies, leaves, opening_share, model))
+            .unwrap_or_else(|| {
+                self.canopies.par_iter().map(|canopy| canopy.solve(leaves, opening_share)).collect()
+            });
         let of_plant = |(index, plant): (usize, &Member)| {
             let mmol = |(canopy, solution): (&Canopy, _)| {
                 canopy.of_plant(index, plant.planting, solution).gases.z
@@ -66,7 +74,7 @@ impl CanopyDay {
     }
 
     /// That at which a plant transpires just what it gets.
-    pub fn closure(&mut self, plant: usize, supply_kg: f64, leaves: &[Leaf]) -> Closure {
+    pub fn closure(&mut self, plant: usize, supply_kg: f64, leaves: StandLeaves) -> Closure {
         for opening in 0..OPENING_SHARES.len() {
             if opening == self.openings.len() {
                 self.add_opening(leaves);

@@ -70,6 +70,7 @@ impl Cuvette {
             capacity_share: 1.0,
             opening_share: 1.0,
             held_c: leaf_c,
+            held_mol_m2_s: None,
         }
     }
 }

@@ -10,7 +10,7 @@ const USUAL_SLOPES_ROOT_KPA: [f64; 2] = [5.8, 1.6];
 /// The model opens stomata without end as the air nears saturation.
 const LEAST_DEFICIT_KPA: f64 = 0.05;
 /// A sealed leaf would have no steady state, since its own CO2 could not leave.
-const LEAST_MOL_M2_S: f64 = 1e-5;
+pub(super) const LEAST_MOL_M2_S: f64 = 1e-5;
 /// A closed canopy's transpiration goes with about the inverse of this power of the slope.
 const SLOPE_POWER: i32 = 3;
 

@@ -56,6 +56,8 @@ pub(crate) struct Conditions {
     pub opening_share: f64,
     /// The temperature at which a cuvette holds it.
     pub held_c: Option<f64>,
+    /// The conductance at which a user's model of stomata holds it.
+    pub held_mol_m2_s: Option<f64>,
 }
 
 /// What a leaf does, for each square metre of one side.
@@ -161,11 +163,12 @@ impl<'a> Leaf<'a> {
         let (demand, respiration) =
             (self.demand(leaf_c, conditions), self.respiration_umol_m2_s(leaf_c, conditions));
         let stomata = self.stomata.at(layer.deficit_kpa, conditions.opening_share, conditions.capacity_share);
+        let held_mol_m2_s = conditions.held_mol_m2_s.map(|held| held.max(medlyn::LEAST_MOL_M2_S));
         let ppm_per_umol = DIFFUSION_FACTORS[1] / layer.to_vapour_mol_m2_s;
         let mut last = Exchange { leaf_c, ..Exchange::default() };
         let unmet = |assimilation: f64| {
             let surface_ppm = air.co2_ppm - assimilation * ppm_per_umol;
-            let conductance = stomata(assimilation, surface_ppm);
+            let conductance = held_mol_m2_s.unwrap_or_else(|| stomata(assimilation, surface_ppm));
             let internal_ppm = (surface_ppm - DIFFUSION_FACTORS[0] * assimilation / conductance).max(0.0);
             (last.assimilation_umol_m2_s, last.conductance_mol_m2_s, last.internal_co2_ppm) =
                 (assimilation, conductance, internal_ppm);
@@ -181,6 +184,24 @@ impl<'a> Leaf<'a> {
             flows,
             ..last
         }
+    }
+
+    /// Its own respiration at a temperature, in the part whose stomata are not shut.
+    pub fn respired_umol_m2_s(&self, leaf_c: f64, conditions: &Conditions) -> f64 {
+        let capacity_share = self.stomata.closing(conditions.opening_share)[0] * conditions.capacity_share;
+        self.respiration_umol_m2_s(leaf_c, &Conditions { capacity_share, ..*conditions })
+    }
+
+    /// Those of a leaf whose temperature, conductance and transpiration another model has found.
+    pub fn flows(
+        &self,
+        air: &Air,
+        leaf_c: f64,
+        stomata_mol_m2_s: f64,
+        transpiration_mmol_m2_s: f64,
+    ) -> Flows {
+        let flows = self.blade.boundary_layer(air, leaf_c).flows(stomata_mol_m2_s);
+        Flows { transpiration_mol_m2_s: 1e-3 * transpiration_mmol_m2_s, ..flows }
     }
 
     /// The species' gross rate in full light and at 350 ppm.

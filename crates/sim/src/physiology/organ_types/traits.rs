@@ -227,7 +227,13 @@ impl OrganType {
             Some(Skin::Pictured(_)) => Colour::hex(0xFFFFFF),
             _ => young.mix(grown, stepped(ageing.grown_share)),
         };
-        let colour = dead.filter(|_| ageing.is_dead()).unwrap_or(living.mix(old, stepped(ageing.old_share)));
+        let aged = living.mix(old, stepped(ageing.old_share));
+        let spotted = if ageing.lost_share > 0.0 {
+            aged.mix(dead.unwrap_or(old), stepped(ageing.lost_share))
+        } else {
+            aged
+        };
+        let colour = dead.filter(|_| ageing.is_dead()).unwrap_or(spotted);
         (
             colour,
             imported.cloned().unwrap_or_else(|| {

@@ -63,6 +63,7 @@ pub struct Subject<'a> {
     origin_m: Vec3,
     with_obstacles: bool,
     date: &'a str,
+    value_names: &'a [String],
 }
 
 fn base_m(plant: &PlantFigures) -> Vec3 {
@@ -91,7 +92,14 @@ impl<'a> Subject<'a> {
         let chosen = frame.plants.iter().filter(|plant| only_plant.is_none_or(|only| only == plant.plant));
         let plants: Vec<_> = chosen.map(|plant| (plant, frame.organs_of(plant.plant))).collect();
         let origin_m = only_plant.and(plants.first()).map_or(Vec3::ZERO, |(plant, _)| base_m(plant));
-        Ok(Self { scene, plants, origin_m, with_obstacles: only_plant.is_none(), date: &frame.figures.date })
+        Ok(Self {
+            scene,
+            plants,
+            origin_m,
+            with_obstacles: only_plant.is_none(),
+            date: &frame.figures.date,
+            value_names: &frame.value_names,
+        })
     }
 
     /// The organ with its base where the exported mesh has it.

@@ -1,9 +1,9 @@
 //! The columns of the tables whose rows are plants, organs and layers.
 
 use crate::{
-    output::{Output, outputs},
-    process::{HourFigures, LayerFigures, PlantFigures},
-    run::{Organ, profile::Stratum, ranks::Rank},
+    output::{Output, output, outputs},
+    process::{HourFigures, LayerFigures, OrganState, PlantFigures, equations::rows::Row},
+    run::{Organ, colouring::Colouring, profile::Stratum, ranks::Rank},
 };
 
 pub(in crate::run) fn plants() -> Vec<Output<PlantFigures>> {
@@ -132,6 +132,20 @@ pub(in crate::run) fn organs() -> Vec<Output<Organ>> {
         /// Its net uptake of CO2 then.
         assimilation_umol_m2_s, "µmol/m²/s" = |organ| Some(organ.midday?.assimilation_umol_m2_s);
     }
+}
+
+/// With the values that a run's own processes keep.
+pub(in crate::run) fn organs_with(value_names: &[String]) -> Vec<Output<Organ>> {
+    let own = |(index, name): (usize, &String)| {
+        output(name.clone(), "", "", move |organ: &Organ| organ.values[index])
+    };
+    organs().into_iter().chain(value_names.iter().enumerate().map(own)).collect()
+}
+
+/// What no such value can be called: a column of the organs, a field that a process sees, or a colouring.
+pub(crate) fn taken_organ_names() -> impl Iterator<Item = String> {
+    let others = OrganState::FIELDS.iter().map(|field| field.0).chain(Colouring::ALL.map(|own| own.2));
+    organs().into_iter().map(|column| column.name().to_owned()).chain(others.map(str::to_owned))
 }
 
 pub(in crate::run) fn ranks() -> Vec<Output<Rank>> {

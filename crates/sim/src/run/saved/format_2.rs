@@ -352,6 +352,8 @@ mirrors! {
         lifespan_cd: Option<f64>,
         grown_share: f32,
         old_share: f32,
+        #[serde(default)]
+        lost_share: f32,
         died_cd: Option<f64>,
     }
 

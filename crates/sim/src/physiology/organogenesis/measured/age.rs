@@ -5,7 +5,10 @@ use crownshy_config::{Species, species::Perennial};
 
 use super::{Architecture, Builder};
 use crate::{
-    physiology::{organogenesis::phytomer::WHIP_RANK, phenology::Conditions},
+    physiology::{
+        organogenesis::phytomer::WHIP_RANK,
+        phenology::{Conditions, photoperiod_factor},
+    },
     plant::Rest,
 };
 
@@ -45,6 +48,8 @@ impl Builder<'_, '_> {
             shoot.organs.iter().filter_map(|organ| self.reproductive_age_cd(organ)).reduce(f64::max);
         let first_bud_cd = development.flowering_cd - species.flowers.lead_cd;
         let clock = &mut *self.clock;
+        // It is lit and measured as it is, and grows from tomorrow.
+        (clock.thermal.today_cd, clock.flowering.today_cd) = (0.0, 0.0);
         let season_cd = match &development.perennial {
             None => {
                 let top_rank = shoot.axes.first().map_or(0, |stem| shoot.ranks[stem[stem.len() - 1]]);
@@ -52,10 +57,16 @@ impl Builder<'_, '_> {
                 let flowering_cd = match (stated.age_cd, bearing_cd) {
                     (Some(age_cd), Some(_)) => age_cd.max(first_bud_cd),
                     (None, Some(bearing_cd)) => first_bud_cd + bearing_cd,
-                    (age_cd, None) => age_cd.unwrap_or(by_nodes_cd).min(first_bud_cd),
+                    (age_cd, None) => {
+                        let (photoperiod, least_share) =
+                            (&development.day_length, development.least_pace_share);
+                        let pace_share =
+                            photoperiod_factor(photoperiod, today.day_length_h, false, least_share);
+                        (pace_share * age_cd.unwrap_or(by_nodes_cd)).min(first_bud_cd)
+                    }
                 };
                 let age_cd = stated.age_cd.unwrap_or(by_nodes_cd.max(flowering_cd));
-                clock.thermal.now_cd = plant.emergence_cd + age_cd + clock.thermal.today_cd;
+                clock.thermal.now_cd = plant.emergence_cd + age_cd;
                 // One that was measured in spring has had its winter.
                 if let Some(need) = development.vernalisation.as_ref().filter(|_| top_rank > 0)
                     && (!today.days_shorten || bearing_cd.is_some())

@@ -8,6 +8,7 @@ mod material;
 pub mod measurements;
 pub mod mtg;
 pub mod obj;
+pub mod organ_table;
 pub mod rsml;
 pub mod schedule;
 pub mod soil;

@@ -27,6 +27,8 @@ pub enum Dimension {
     Length,
     /// In m².
     Area,
+    /// In degrees.
+    Angle,
     Share,
     AreaRatio,
     Count,
@@ -87,6 +89,8 @@ const MASSES_G_M2: Spellings = &[
 const LENGTHS_M: Spellings =
     &[("m meters metres", 1.0), ("cm", 0.01), ("mm", 0.001), ("in inch inches", 0.0254), ("ft feet", 0.3048)];
 const AREAS_M2: Spellings = &[("m2", 1.0), ("dm2", 0.01), ("cm2 sqcm", 1e-4), ("mm2", 1e-6)];
+const ANGLES_DEG: Spellings =
+    &[("deg degree degrees o", 1.0), ("rad radian radians", 180.0 / std::f64::consts::PI)];
 const SHARES: Spellings = &[
     ("1 01 share fraction ratio unitless dimensionless m3m3 cm3cm3 vv", 1.0),
     ("percent pct volpercent percentvol percentvv", 0.01),
@@ -100,7 +104,8 @@ fn look_up(spellings: Spellings, text: &str) -> Option<f64> {
 }
 
 impl Dimension {
-    const ALL: [Self; 13] = [
+    /// Those that tell a row of units. `Rad` may as well be a name for sunlight.
+    const TELLING: [Self; 13] = [
         Self::Temperature,
         Self::Sunlight,
         Self::Rain,
@@ -130,6 +135,7 @@ impl Dimension {
             }
             Self::Length => "m, cm, mm, in or ft",
             Self::Area => "m2, cm2 or mm2",
+            Self::Angle => "degrees or radians",
             Self::Share => "% or a fraction",
             Self::AreaRatio => "m2/m2",
             Self::Count => "a number per plant",
@@ -150,6 +156,7 @@ impl Unit {
     pub const OURS: Self = Self { zero: 0.0, factor: 1.0, period_s: None };
 
     pub fn parse(text: &str, dimension: Dimension) -> Option<Self> {
+        let is_degree_sign = matches!(text.trim(), "°" | "º");
         let mut words = words(text);
         words.retain(|word| !["per", "mean", "dry", "matter", "dm", "dw"].contains(&word.as_str()));
         let text = words.concat();
@@ -180,6 +187,7 @@ impl Unit {
             Dimension::MassPerArea => scaled(MASSES_G_M2, &text),
             Dimension::Length => scaled(LENGTHS_M, &text),
             Dimension::Area => scaled(AREAS_M2, &text),
+            Dimension::Angle => scaled(ANGLES_DEG, if is_degree_sign { "deg" } else { &text }),
             Dimension::Share => scaled(SHARES, &text),
             Dimension::AreaRatio => scaled(AREA_RATIOS, &text),
             Dimension::Count => scaled(COUNTS, &text),
@@ -229,5 +237,5 @@ fn temperature(text: &str) -> Option<Unit> {
 }
 
 pub(super) fn is_known(text: &str) -> bool {
-    Dimension::ALL.into_iter().any(|dimension| Unit::parse(text, dimension).is_some())
+    Dimension::TELLING.into_iter().any(|dimension| Unit::parse(text, dimension).is_some())
 }

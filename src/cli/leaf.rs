@@ -1,9 +1,9 @@
 //! `crownshy leaf`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crownshy_base::error::Result;
-use crownshy_config::{Edit, built_in_species};
+use crownshy_config::{Edit, Scene, built_in_species};
 use crownshy_native::disk;
 use crownshy_sim::physiology::leaf::{Cuvette, Exchange};
 use crownshy_studies::leaf_curves::Curves;
@@ -14,10 +14,7 @@ use crate::storage::scenes;
 const USUAL: Cuvette = Cuvette::USUAL;
 
 #[derive(clap::Args)]
-#[command(allow_negative_numbers = true)]
-pub(super) struct Options {
-    /// A built-in species such as maize, a species file, or a scene, whose first planting is taken
-    species: PathBuf,
+pub(crate) struct Conditions {
     /// The PPFD that falls on the leaf, in µmol/m²/s
     #[arg(long, value_name = "UMOL", default_value_t = USUAL.par_umol_m2_s)]
     par: f64,
@@ -36,6 +33,22 @@ pub(super) struct Options {
     /// Hold the leaf at this temperature, as a cuvette does [default: by its energy balance]
     #[arg(long, value_name = "C")]
     leaf_c: Option<f64>,
+}
+
+impl Conditions {
+    pub fn cuvette(&self) -> Cuvette {
+        let &Self { par, co2, air_c, rh, wind, leaf_c } = self;
+        Cuvette { par_umol_m2_s: par, co2_ppm: co2, air_c, rh_percent: rh, wind_m_s: wind, leaf_c }
+    }
+}
+
+#[derive(clap::Args)]
+#[command(allow_negative_numbers = true)]
+pub(super) struct Options {
+    /// A built-in species such as maize, a species file, or a scene, whose first planting is taken
+    species: PathBuf,
+    #[command(flatten)]
+    conditions: Conditions,
     /// Replace a parameter of the species, such as stomata.slope_root_kpa=3
     #[arg(long, value_name = "PATH=VALUE", value_parser = parse_edit)]
     set: Vec<Edit>,
@@ -62,19 +75,26 @@ fn in_words(leaf: &Exchange) -> String {
     rows.map(|(name, value, decimals, unit)| format!("{name:<21}{value:>8.decimals$} {unit}\n")).concat()
 }
 
-pub(super) fn run(options: &Options) -> Result<()> {
-    let of_species = |edit: &Edit| Edit::new(&format!("plantings.0.parameters.{}", edit.path), &edit.value);
-    let edits = options.set.iter().map(of_species);
+/// A scene whose first planting is of this species.
+pub(crate) fn scene_of(species: &Path, parameters: &[Edit]) -> Result<Scene> {
+    let edits = Vec::from_iter(parameters.iter().map(of_species));
     // An example of the same name may grow another cultivar.
-    let scene = match built_in_species().find(|name| options.species.as_os_str() == *name) {
-        Some(name) => scenes::load(
-            None,
-            &Vec::from_iter([Edit::to("plantings.0.species", &name.to_owned())].into_iter().chain(edits)),
-        )?,
-        None => scenes::load(Some(&options.species), &Vec::from_iter(edits))?,
-    };
-    let (species, &Options { par, co2, air_c, rh, wind, leaf_c, .. }) = (&scene.crops[0].species, options);
-    let cuvette = Cuvette { par_umol_m2_s: par, co2_ppm: co2, air_c, rh_percent: rh, wind_m_s: wind, leaf_c };
+    match built_in_species().find(|name| species.as_os_str() == *name) {
+        Some(name) => {
+            scenes::load(None, &[&[Edit::to("plantings.0.species", &name.to_owned())], &edits[..]].concat())
+        }
+        None => scenes::load(Some(species), &edits),
+    }
+}
+
+/// An edit of a species, as one of the scene that sows it first.
+pub(crate) fn of_species(edit: &Edit) -> Edit {
+    Edit::new(&format!("plantings.0.parameters.{}", edit.path), &edit.value)
+}
+
+pub(super) fn run(options: &Options) -> Result<()> {
+    let scene = scene_of(&options.species, &options.set)?;
+    let (species, cuvette) = (&scene.crops[0].species, options.conditions.cuvette());
     let leaf = cuvette.exchange(species)?;
     if let Some(path) = &options.plot {
         pictures::prepare(path, &scene.protected_files())?;

@@ -10,7 +10,7 @@ mod detection;
 mod grow;
 mod inspect;
 mod interruption;
-mod leaf;
+pub(crate) mod leaf;
 pub(crate) mod light;
 mod new;
 #[cfg(not(feature = "viewer"))]
@@ -18,6 +18,7 @@ mod no_window;
 mod pictures;
 #[cfg(feature = "viewer")]
 mod render;
+mod species_from_table;
 mod sweep;
 
 use std::{
@@ -71,6 +72,8 @@ enum Command {
     Design(design::Options),
     /// Fit a species' parameters to observations from one or more trials
     Calibrate(calibrate::Options),
+    /// Make a species from a table of organ sizes and angles by rank, and plot the grown plant beside the table
+    SpeciesFromTable(species_from_table::Options),
     /// Write a commented scene or species file to start from
     New(new::Options),
     /// Print an OBJ model's parts, triangles, area, bounds and materials
@@ -256,6 +259,7 @@ pub(crate) fn run(arguments: impl IntoIterator<Item = std::ffi::OsString>) -> u8
         Some(Command::Sweep(options)) => sweep::run(&options).map(done),
         Some(Command::Design(options)) => design::run(&options).map(done),
         Some(Command::Calibrate(options)) => calibrate::run(&options).map(done),
+        Some(Command::SpeciesFromTable(options)) => species_from_table::run(&options).map(done),
         Some(Command::New(options)) => new::run(&options).map(done),
         Some(Command::Inspect(options)) => inspect::run(&options).map(done),
         Some(Command::Check(options)) => check::run(&options),

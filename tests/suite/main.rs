@@ -28,6 +28,7 @@ mod rotations;
 mod saved_runs;
 mod schedules;
 mod seasons;
+mod sizing;
 mod soil;
 mod soil_files;
 mod species;

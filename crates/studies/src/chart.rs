@@ -186,15 +186,39 @@ fn document(DVec2 { x: width, y: height }: DVec2, sheet: &Sheet, content: &str) 
     )
 }
 
+/// Each name gets the room that its letters need.
+fn key_line(key: &[(&str, &str)]) -> String {
+    let width = |name: &str| 0.55 * SMALL.font * (name.chars().count() + 2) as f64;
+    let mut left =
+        SMALL.area[0].midpoint(SMALL.area[1]).x - 0.5 * key.iter().map(|own| width(own.0)).sum::<f64>();
+    let entry = |&(name, colour): &(&str, &str)| {
+        left += width(name);
+        text(DVec2::new(left - 0.5 * width(name), SMALL.size.y + 5.0), &format!(r#" fill="{colour}""#), name)
+    };
+    key.iter().map(entry).collect()
+}
+
 /// Small panels in rows, under a caption.
 pub(super) fn figure(caption: &str, panels: &[Panel], per_row: usize) -> String {
+    keyed_figure(caption, panels, &[], per_row)
+}
+
+/// The same with a key below each panel: a few short names, each in its colour.
+pub(super) fn keyed_figure(
+    caption: &str,
+    panels: &[Panel],
+    keys: &[Vec<(&str, &str)>],
+    per_row: usize,
+) -> String {
     const CAPTION: DVec2 = DVec2::new(0.0, 26.0);
     let per_row = per_row.min(panels.len()).max(1);
-    let corner = |column: usize, row: usize| CAPTION + SMALL.size * DVec2::new(column as f64, row as f64);
+    let cell = SMALL.size + DVec2::Y * if keys.is_empty() { 0.0 } else { KEY_ROW };
+    let corner = |column: usize, row: usize| CAPTION + cell * DVec2::new(column as f64, row as f64);
     let mut svg = text(DVec2::new(10.0, 17.0), r#" text-anchor="start""#, caption);
     for (index, panel) in panels.iter().enumerate() {
         let DVec2 { x, y } = corner(index % per_row, index / per_row);
-        svg += &format!("\n<g transform=\"translate({x} {y})\">{}</g>", panel.draw(&SMALL));
+        let key = keys.get(index).map(|key| key_line(key)).unwrap_or_default();
+        svg += &format!("\n<g transform=\"translate({x} {y})\">{}{key}</g>", panel.draw(&SMALL));
     }
     document(corner(per_row, panels.len().div_ceil(per_row)), &SMALL, &svg)
 }

@@ -4,6 +4,7 @@ pub mod chart;
 pub mod comparison;
 pub mod imaging;
 pub mod leaf_curves;
+pub mod run_plots;
 
 // A study keeps its runs in a folder, which a browser does not have.
 #[cfg(not(target_family = "wasm"))]
@@ -20,6 +21,8 @@ pub mod results;
 mod scaling;
 #[cfg(not(target_family = "wasm"))]
 pub mod search;
+#[cfg(not(target_family = "wasm"))]
+pub mod sizing;
 #[cfg(not(target_family = "wasm"))]
 mod statistics;
 #[cfg(not(target_family = "wasm"))]

@@ -118,17 +118,30 @@ impl Report {
         let png = store.keep(&format!("{}_{}.png", runs[0].1.key, runs[1].1.key), || {
             portrait::png(runs.map(|run| run.0), day)
         })?;
+        self.portraits_of_day(&png, day, names);
+        Ok(())
+    }
+
+    /// The same for scenes that are no runs of a store.
+    pub fn portraits_of_scenes(&mut self, scenes: [&Scene; 2], day: u32, names: [&str; 2]) -> Result<()> {
+        portrait::png(scenes, day).map(|png| self.portraits_of_day(&png, day, names))
+    }
+
+    fn portraits_of_day(&mut self, png: &[u8], day: u32, names: [&str; 2]) {
         let caption = escaped(&format!("Day {day}, at one scale. Left: {}. Right: {}.", names[0], names[1]));
         let _ = writeln!(
             self.html,
             "<figure><img alt=\"{caption}\" src=\"data:image/png;base64,{}\"><figcaption>{caption}</figcaption></figure>",
             STANDARD.encode(png)
         );
-        Ok(())
     }
 
-    pub fn into_html(mut self) -> String {
-        self.paragraph(&format!("Made by crownshy {}. Every run is a row of results.csv. These are a model's results, and its response to a changed architecture has not been tested in the field.", env!("CARGO_PKG_VERSION")));
+    pub fn into_html(self) -> String {
+        self.ending_with("Every run is a row of results.csv. These are a model's results, and its response to a changed architecture has not been tested in the field.")
+    }
+
+    pub fn ending_with(mut self, last_words: &str) -> String {
+        self.paragraph(&format!("Made by crownshy {}. {last_words}", env!("CARGO_PKG_VERSION")));
         self.html
     }
 }

@@ -4,25 +4,47 @@
 >>> run.daily().plot(x="day", y="lai")
 """
 
+from ._command import command
 from ._core import Error, __version__
+from ._cuvette import LeafCurves, leaf, leaf_curves
+from ._data_sets import DataSet, dataset
 from ._imaging import Picture, PointCloud
-from ._models import Mesh, check, light
+from ._models import Mesh, check, inspect, light
+from ._plots import Plot
 from ._scene import Scene
+from ._searches import Calibration, Design, calibrate, design
 from ._simulation import Simulation
+from ._sizing import Sizing, species_from_table
 from ._studies import Sweep, sweep
 from ._tables import columns
+from ._values import Choice
 
 __all__ = [
+    "Calibration",
+    "Choice",
+    "DataSet",
+    "Design",
     "Error",
+    "LeafCurves",
     "Mesh",
     "Picture",
+    "Plot",
     "PointCloud",
     "Scene",
     "Simulation",
+    "Sizing",
     "Sweep",
     "__version__",
+    "calibrate",
     "check",
     "columns",
+    "command",
+    "dataset",
+    "design",
+    "inspect",
+    "leaf",
+    "leaf_curves",
     "light",
+    "species_from_table",
     "sweep",
 ]

@@ -3,12 +3,10 @@
 import copy
 from collections.abc import Mapping
 from pathlib import Path
-
-import pandas as pd
+from typing import Any
 
 from . import _core
-from ._tables import to_csv
-from ._values import File, ron
+from ._values import Choice, File, ron
 
 
 class Scene:
@@ -21,16 +19,23 @@ class Scene:
         path = None if source is None else Path(source)
         if path is not None and path.is_file():
             path = path.absolute()
-        edits, table = _split({**(changes or {}), **fields})
-        self._core = _core.Scene.load(path, [] if table else edits)
-        if table:
-            self._core = self._core.edited(edits, table)
+        edits, tables = _split({**(changes or {}), **fields})
+        self._core = _core.Scene.load(path, [] if tables else edits)
+        if tables:
+            self._core = self._core.edited(edits, tables)
+
+    def get(self, path: str) -> Any:
+        """The value in force at a dotted path, be it the scene's, its species' or a default. `set` takes it back.
+
+        A group is a dict, an option with fields a `Choice`, and a curve by rank a number or a list of (rank, value).
+        """
+        return self._core.get(path, Choice)
 
     def set(self, path: str, value: object) -> None:
         """Replaces the field at a dotted path, such as "plantings.0.layout.rows".
 
-        The value is a number, text, date, `Path`, dict, list or tuple. The weather may be a table.
-        After an error the scene is as it was.
+        The value is a number, text, date, `Path`, dict, list, tuple or `Choice`.
+        The weather, the soil, a schedule and the observations may be tables. After an error the scene is as it was.
         """
         self.update({path: value})
 
@@ -42,9 +47,19 @@ class Scene:
         """Another scene, which later edits to this one leave alone."""
         return copy.copy(self)
 
+    def in_year(self, year: int) -> "Scene":
+        """A copy that is sown in another year, with every other date moved too."""
+        moved = self.copy()
+        moved._core = self._core.in_year(year)
+        return moved
+
     def save(self, path: File) -> None:
-        """Writes the scene as RON, for the command and the app. A weather table goes into a folder beside it."""
+        """Writes the scene as RON, for the command and the app. Its tables go into a folder beside it."""
         self._core.save(Path(path))
+
+    def save_species(self, path: File, planting: int = 0) -> None:
+        """Writes a planting's species as RON, with the planting's parameters in it."""
+        self._core.save_species(Path(path), planting)
 
     @property
     def days(self) -> int:
@@ -63,8 +78,7 @@ class Scene:
         return f"<crownshy.Scene: {self._core.describe()}>"
 
 
-def _split(changes: dict[str, object]) -> tuple[list[tuple[str, str]], bytes | None]:
-    """The edits, and the weather if it is a table."""
-    weather = changes.get("weather")
-    table = to_csv(weather) if isinstance(weather, pd.DataFrame) else None
-    return [(path, ron(value, path)) for path, value in changes.items() if not (table and path == "weather")], table
+def _split(changes: dict[str, object]) -> tuple[list[tuple[str, str]], dict[str, bytes]]:
+    """The edits, and the tables that they name."""
+    tables: dict[str, bytes] = {}
+    return [(path, ron(value, path.strip(), tables)) for path, value in changes.items()], tables

@@ -1,5 +1,7 @@
 """A scene growing day by day."""
 
+import datetime
+import html
 import json
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -12,9 +14,10 @@ import pandas as pd
 from . import _core
 from ._imaging import Picture, PointCloud
 from ._models import Mesh
+from ._plots import Plot, image_html
 from ._scene import Scene
 from ._tables import first_row, from_csv, to_csv
-from ._values import File, flags, listed, ron
+from ._values import Choice, File, flags, listed, picks, ron
 
 
 class Simulation:
@@ -97,8 +100,11 @@ class Simulation:
         self._warn(self._core.warnings())
         return self
 
-    def apply(self, action: str, /, **fields: object) -> None:
+    def apply(self, action: str | Choice, /, **fields: object) -> None:
         """Adds an event on the next day: `apply("Irrigate(mm: 25)")`, or `apply("Irrigate", mm=25)`."""
+        if isinstance(action, Choice):
+            fields = {**action, **fields}
+            action = action.name
         self._warn(self._core.apply(action + ron(fields) if fields or action.isalpha() else action))
 
     def daily(self, planting: int | None = None) -> pd.DataFrame:
@@ -139,14 +145,32 @@ class Simulation:
         """`summary.json`, with the breeder's traits."""
         return dict(json.loads(self._core.result("summary.json")))
 
-    def compare(self, observations: pd.DataFrame | File, only: Mapping[str, object] | None = None) -> pd.DataFrame:
-        """The errors against observations, with a row for each variable. `only` picks rows by their cells."""
-        picks = [f"{column}={value}" for column, value in (only or {}).items()]
+    def _compared(
+        self, observations: pd.DataFrame | File, only: Mapping[str, object] | None, until: datetime.date | str | None
+    ) -> tuple[str, str]:
+        last = until.isoformat()[:10] if isinstance(until, datetime.date) else until
         if isinstance(observations, pd.DataFrame):
-            fits = self._core.compare(None, to_csv(observations), picks)
-        else:
-            fits = self._core.compare(Path(observations).absolute(), b"", picks)
-        return pd.DataFrame(json.loads(fits)).set_index("variable").astype("float64").astype({"samples": "int64"})
+            return self._core.compare(None, to_csv(observations), picks(only), last)
+        return self._core.compare(Path(observations).absolute(), b"", picks(only), last)
+
+    def compare(
+        self,
+        observations: pd.DataFrame | File,
+        only: Mapping[str, object] | None = None,
+        until: datetime.date | str | None = None,
+    ) -> pd.DataFrame:
+        """The errors against observations up to a date, with a row for each variable. `only` picks rows by cell."""
+        fits = json.loads(self._compared(observations, only, until)[0])
+        return pd.DataFrame(fits).set_index("variable").astype("float64").astype({"samples": "int64"})
+
+    def plot(
+        self,
+        observations: pd.DataFrame | File | None = None,
+        only: Mapping[str, object] | None = None,
+        until: datetime.date | str | None = None,
+    ) -> Plot:
+        """The run's course so far or, with observations, the plots of `crownshy compare`."""
+        return Plot(self._core.plots() if observations is None else self._compared(observations, only, until)[1])
 
     def write(self, folder: File, export: str | Iterable[str] = "obj") -> None:
         """Writes what `crownshy grow` would, with models in any of obj, glb, mtg and rsml."""
@@ -192,3 +216,10 @@ class Simulation:
 
     def _repr_png_(self) -> bytes:
         return self.picture(size=(480, 400)).png
+
+    def _repr_html_(self) -> str:
+        caption = f"Day {self.day}: {self._core.scene().describe()}"
+        picture = image_html(self._repr_png_(), "png", caption)
+        plots = image_html(self.plot().svg.encode(), "svg+xml", "Plots of the run so far") if self.day else ""
+        style = "display:flex;flex-wrap:wrap;align-items:flex-start;gap:1em"
+        return f'<p>{html.escape(caption)}</p><div style="{style}">{picture}{plots}</div>'

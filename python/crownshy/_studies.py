@@ -1,11 +1,8 @@
-"""Sweeps, which the command grows in a process of its own."""
+"""Sweeps, and what all studies share."""
 
 import contextlib
+import html
 import os
-import subprocess
-import sys
-import tempfile
-import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,17 +11,34 @@ import numpy as np
 import pandas as pd
 
 from . import _core
+from ._command import run_command
+from ._inputs import Inputs, Table, Years
 from ._scene import Scene
 from ._tables import from_csv, from_results, to_csv
 from ._values import File, flags, ron
 
 
 @dataclass(frozen=True)
-class Sweep:
-    """`results` has a row for each run. `folder` also holds `report.html`."""
+class Study:
+    """A folder of results. A notebook shows its `report.html`."""
 
     folder: Path
+
+    def _repr_html_(self) -> str:
+        page = html.escape((self.folder / "report.html").read_text(encoding="utf-8"))
+        return f'<iframe sandbox srcdoc="{page}" style="width:100%;height:40em;border:0;background:white"></iframe>'
+
+
+@dataclass(frozen=True)
+class Sweep(Study):
+    """`results` has a row for each run. `folder` also holds `report.html`."""
+
     results: pd.DataFrame = field(repr=False)
+    _seasons: pd.DataFrame = field(repr=False)
+
+    def seasons(self) -> pd.DataFrame:
+        """A row for each crop of each run, beside the columns that tell the runs apart."""
+        return self._seasons.copy()
 
     def daily(self) -> pd.DataFrame:
         """Every run's daily table, if they were kept, beside the columns that tell the runs apart."""
@@ -42,39 +56,45 @@ def sweep(
     vary: Mapping[str, Iterable[object]] | None = None,
     *,
     out: File,
-    cases: pd.DataFrame | File | None = None,
+    cases: Table | None = None,
+    years: Years | None = None,
+    weather: Table | None = None,
+    below: Iterable[float] | None = None,
     replicates: int = 3,
     keep_daily: bool = False,
     threads: int | None = None,
 ) -> Sweep:
-    """Grows every combination of the values in `vary` and the rows of `cases`, on all cores.
+    """Grows every combination of the values in `vary`, the rows of `cases` and the `years`, on all cores.
 
     Keys and columns are dotted paths, and one that ends in * takes factors of the present value.
     None or NaN leaves the scene's own value, but in `vary` it is None itself for a field that may be None.
+    `weather` need cover only the `years`, and the report has the chance of a yield `below` each of those given.
     Runs that `out` already holds are not repeated, so a sweep goes on after Ctrl-C.
     """
-    with tempfile.TemporaryDirectory() as scratch:
-        if isinstance(scene, Scene):
-            scene.save(Path(scratch, "scene.ron"))
-            scene = Path(scratch, "scene.ron")
+    with Inputs.passing() as inputs:
+        source = inputs.scene(scene)
+        base = _Base(Path(source))
         if isinstance(cases, pd.DataFrame):
-            table, cases = _cases_csv(cases), Path(scratch, "cases.csv")
-            cases.write_bytes(table)
-        base = _Base(Path(scene))
-        arguments = flags(out=os.fspath(out), cases=cases and os.fspath(cases), replicates=replicates, threads=threads)
+            cases = inputs.file("cases.csv", _cases_csv(cases))
+        arguments = flags(
+            out=os.fspath(out),
+            cases=cases and os.fspath(cases),
+            weather=None if weather is None else inputs.table(weather, "weather"),
+            below=below,
+            replicates=replicates,
+            threads=threads,
+        )
         for path, values in (vary or {}).items():
             levels = (base.control(path) if _is_missing(value) else ron(value, path) for value in values)
             arguments.append(f"--vary={path}={','.join(levels)}")
-        arguments += ["--keep-daily"] if keep_daily else []
-        command = [sys.executable, "-m", "crownshy", "sweep", *arguments, "--", os.fspath(scene)]
-        done = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
-    if done.returncode:
-        raise _core.Error(done.stderr.partition("error: ")[2].split("\n\n")[0].strip() or "the sweep was stopped")
-    for line in done.stderr.splitlines():
-        if line.startswith("warning: "):
-            warnings.warn(line.removeprefix("warning: "), stacklevel=2)
-    results = from_results(Path(out, "results.csv").read_bytes(), cases is not None, base.holds_text)
-    return Sweep(Path(out).absolute(), results)
+        arguments += inputs.years("year", years) + (["--keep-daily"] if keep_daily else [])
+        run_command(["sweep", *arguments, "--", source])
+
+    def read(table: str) -> pd.DataFrame:
+        rows = from_results(Path(out, f"{table}.csv").read_bytes(), cases is not None, base.holds_text, table)
+        return rows if years is None else rows.astype({"year": "int64"})
+
+    return Sweep(Path(out).absolute(), read("results"), read("seasons"))
 
 
 class _Base:
@@ -98,7 +118,7 @@ class _Base:
             return "1"
         if self._scene is not None:
             try:
-                self._scene.edited([(path, "None")], None)
+                self._scene.edited([(path, "None")], {})
             except _core.Error:
                 return self._scene.value(path) or "None"
         return "None"

@@ -47,15 +47,25 @@ def from_csv(content: bytes, table: str) -> pd.DataFrame:
     return _read(content, _TYPES[table], float)
 
 
+def with_types(content: bytes, **types: type) -> pd.DataFrame:
+    """A table of figures, but for the columns that are named."""
+    return _read(content, types, float)
+
+
 def first_row(daily: bytes) -> dict[str, Any]:
     """With None for a value that is missing."""
     types = _TYPES["daily"]
     return {name: types.get(name, float)(cell) if cell else None for name, cell in next(_rows(daily)).items()}
 
 
-def from_results(content: bytes, has_cases: bool, holds_text: Callable[[str], bool]) -> pd.DataFrame:
-    """A study's `results.csv`. Its first columns are the cases' names, if it has any, and the paths that vary."""
-    results = _read(content, {"random_seed": int} | dict.fromkeys(_core.SUMMARY_NUMBERS, float), str)
+def from_results(
+    content: bytes, has_cases: bool, holds_text: Callable[[str], bool], table: str = "results"
+) -> pd.DataFrame:
+    """A study's "results" or "seasons". Its first columns are the cases' names, if any, and the paths that vary."""
+    names = list(_rows(content).fieldnames or [])
+    figures = dict.fromkeys(_core.SUMMARY_NUMBERS, float) if table == "results" else _TYPES[table]
+    own = {name: figures[name] for name in names[names.index("random_seed") :] if name in figures}
+    results = _read(content, own | {"random_seed": int}, str)
     for place, name in enumerate(results.columns[: list(results.columns).index("random_seed")]):
         labels = results.iloc[:, place].map(lambda cell: _GUARD.sub("", cell), na_action="ignore")
         stated = labels[labels.notna() & (labels != "None")]

@@ -3,9 +3,11 @@
 //! Tables cross as CSV and arrays as bytes, so Python gets the very values of the command's files.
 
 mod calls;
+mod cuvette;
 mod models;
 mod scene;
 mod simulation;
+mod values;
 
 use clap::{Args, Command};
 use crownshy_base::{error, error::Result};
@@ -68,6 +70,8 @@ fn core(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<simulation::Simulation>()?;
     module.add_function(wrap_pyfunction!(models::light, module)?)?;
     module.add_function(wrap_pyfunction!(models::check, module)?)?;
+    module.add_function(wrap_pyfunction!(cuvette::leaf, module)?)?;
+    module.add_function(wrap_pyfunction!(cuvette::leaf_curves, module)?)?;
     module.add_function(wrap_pyfunction!(ron_value, module)?)?;
     module.add_function(wrap_pyfunction!(ron_text, module)?)?;
     module.add_function(wrap_pyfunction!(main, module)?)

@@ -2,12 +2,12 @@
 
 use std::{collections::BTreeMap, path::PathBuf};
 
-use crownshy_base::HeldFiles;
+use crownshy_base::{HeldFiles, error};
 use crownshy_config::{Document, Edit, to_ron};
 use crownshy_native::host;
 use pyo3::prelude::*;
 
-use super::calls::detached;
+use super::{Error, calls::detached, values};
 use crate::storage::scenes;
 
 #[pyclass(frozen, module = "crownshy._core")]
@@ -16,7 +16,7 @@ pub(super) struct Scene(pub crownshy_config::Scene);
 /// Its file, its text, and any files that it holds in memory.
 type Parts = (PathBuf, String, Option<BTreeMap<String, Vec<u8>>>);
 
-fn edits(changes: &[(String, String)]) -> Vec<Edit> {
+pub(super) fn edits(changes: &[(String, String)]) -> Vec<Edit> {
     changes.iter().map(|(path, value)| Edit::new(path, value)).collect()
 }
 
@@ -42,12 +42,37 @@ impl Scene {
         detached(py, move || scenes::load(path.as_deref(), &edits(&changes)).map(Self))
     }
 
-    fn edited(&self, py: Python, changes: Vec<(String, String)>, weather: Option<&[u8]>) -> PyResult<Self> {
-        let (scene, weather) = (self.0.clone(), weather.map(<[u8]>::to_vec));
-        detached(py, move || match weather {
-            Some(table) => scene.with_weather_table(&host(), table, &edits(&changes)).map(Self),
-            None => scene.edited(&edits(&changes)).map(Self),
+    /// The changes may name any of `tables` as a file.
+    fn edited(
+        &self,
+        py: Python,
+        changes: Vec<(String, String)>,
+        tables: BTreeMap<String, Vec<u8>>,
+    ) -> PyResult<Self> {
+        let scene = self.0.clone();
+        detached(py, move || match tables.is_empty() {
+            true => scene.edited(&edits(&changes)).map(Self),
+            false => scene.with_tables(&host(), tables.into_iter().collect(), &edits(&changes)).map(Self),
         })
+    }
+
+    fn in_year(&self, py: Python, year: i32) -> PyResult<Self> {
+        let scene = self.0.clone();
+        detached(py, move || match year {
+            1000..=9999 => scene.in_year(&[], year).map(Self),
+            _ => Err(error::Error::input(year, "write the year in full, as 1988")),
+        })
+    }
+
+    fn save_species(&self, py: Python, path: PathBuf, planting: usize) -> PyResult<()> {
+        let scene = self.0.clone();
+        detached(py, move || scenes::save_species(&scene, planting, &path))
+    }
+
+    /// The value that is in force. `choice` makes an option that has fields, from its name and a dict.
+    fn get<'py>(&self, path: &str, choice: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        let setting = self.0.require_value_at(path).map_err(|error| Error::new_err(error.to_string()))?;
+        values::to_python(setting, choice)
     }
 
     fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {

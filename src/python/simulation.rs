@@ -10,13 +10,14 @@ use crownshy_base::{
     error::{Error, Result},
     interrupt::Interrupt,
 };
+use crownshy_formats::dates::Readings;
 use crownshy_native::{Disk, host};
 use crownshy_sim::{
     run,
     run::{Checkpoint, ModelFormat, results::Exports},
 };
 use crownshy_space::geometry::Mesh;
-use crownshy_studies::{comparison, imaging::png};
+use crownshy_studies::{comparison, imaging::png, run_plots};
 use pyo3::prelude::*;
 
 use super::{
@@ -191,14 +192,20 @@ impl Simulation {
         })
     }
 
-    /// The JSON of `crownshy compare`. The observations are a file's, or else those of `table`.
+    /// Its course so far, as SVG.
+    fn plots(&self, py: Python) -> PyResult<String> {
+        self.with(py, |run| Ok(run_plots::figure(run)))
+    }
+
+    /// The JSON and the SVG of `crownshy compare`. The observations are a file's, or else those of `table`.
     fn compare(
         &self,
         py: Python,
         file: Option<PathBuf>,
         table: &[u8],
         only: Vec<String>,
-    ) -> PyResult<String> {
+        until: Option<String>,
+    ) -> PyResult<(String, String)> {
         let table = table.to_vec();
         self.with(py, move |run| {
             let names = ["daily.csv", "observations"];
@@ -208,11 +215,14 @@ impl Simulation {
             let pick = |text: &String| text.parse().map_err(|problem| Error::input("only", problem));
             let only = only.iter().map(pick).collect::<Result<Vec<_>>>()?;
             let [daily, held] = names.map(Path::new);
+            let date =
+                |text: &str| Readings::of(text).certain().map_err(|problem| Error::input("until", problem));
+            let until = until.as_deref().map(date).transpose()?;
             let question =
-                comparison::Question { scene: Some(run.plan()), planting: None, until: None, only: &only };
+                comparison::Question { scene: Some(run.plan()), planting: None, until, only: &only };
             let (fits, _) =
                 comparison::of_tables(&files, [daily, file.as_deref().unwrap_or(held)], &question)?;
-            Ok(serde_json::json!(fits).to_string())
+            Ok((serde_json::json!(fits).to_string(), comparison::figure(&fits)))
         })
     }
 }

@@ -1,15 +1,19 @@
 //! Writing a scene and its species back to files.
 
-use std::{collections::HashMap, path::Path, sync::Arc};
+use std::{
+    collections::HashMap,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use crownshy_base::{
-    Files,
+    Files, Host,
     error::{Error, Result},
     files,
 };
 use crownshy_formats::weather::DayWeather;
 
-use super::{Origin, Scene, schedule, weather};
+use super::{Origin, Scene, packing, schedule, weather};
 use crate::{
     Edit, SceneSettings, Species,
     document::Document,
@@ -23,10 +27,12 @@ use crate::{
 
 /// How each RON file of a resolved scene starts.
 const RESOLVED_HEADING: &str = "// Resolved by crownshy";
+/// A held file with such a name is let go once the scene no longer names it.
+const HELD_TABLE_ENDING: &str = " table.csv";
 
 impl Scene {
-    /// The scene as it must read at `path`, for the paths in it to go on naming the same files.
-    pub fn moved_to(&self, path: &Path) -> Result<Self> {
+    /// The fields that may name a file.
+    fn file_fields(&self) -> Vec<String> {
         let mut fields = weather::FILE_FIELDS.map(str::to_owned).to_vec();
         fields.extend(["soil.file", "observations"].map(str::to_owned));
         fields.extend((0..self.settings.obstacles.len()).map(|index| format!("obstacles.{index}.model")));
@@ -35,9 +41,30 @@ impl Scene {
             fields.push(format!("plantings.{index}.species"));
             fields.extend(Species::MODEL_FIELDS.map(|field| format!("plantings.{index}.parameters.{field}")));
         }
-        let edits = moved(&*self.host.files, &self.document, path, "", &fields)?;
+        fields
+    }
+
+    /// The scene as it must read at `path`, for the paths in it to go on naming the same files.
+    pub fn moved_to(&self, path: &Path) -> Result<Self> {
+        let edits = moved(&*self.host.files, &self.document, path, "", &self.file_fields())?;
         let document = Document { path: path.to_owned(), text: self.text().to_owned() };
         Self::resolve(&self.host, &document, Origin::File, &edits, Some(self))
+    }
+
+    /// The edited scene, with `tables` in memory beside it, for the edits to name. It still reads its other files from the host.
+    pub fn with_tables(&self, host: &Host, tables: Vec<(String, Vec<u8>)>, edits: &[Edit]) -> Result<Self> {
+        let mut held = self.host.held.as_deref().cloned().unwrap_or_default();
+        held.by_name.retain(|name, _| !name.ends_with(HELD_TABLE_ENDING) || self.text().contains(name));
+        held.by_name.extend(tables.into_iter().map(|(name, bytes)| (name, bytes.into())));
+        let (host, mut document) = (packing::holding(host, held), Document::clone(&self.document));
+        if let (None, Some(held)) = (&self.host.held, &host.held) {
+            let named = named_files(&*self.host.files, &document, "", &self.file_fields())?;
+            let anchor =
+                |(field, path): (String, PathBuf)| Edit::to(&field, &path.to_string_lossy().into_owned());
+            document.apply_all(&Vec::from_iter(named.into_iter().map(anchor)))?;
+            document.path = held.root().join("scene.ron");
+        }
+        Self::resolve(&host, &document, Origin::Nameless, edits, None)
     }
 
     /// The file that the scene was loaded from or last saved to.
@@ -147,12 +174,28 @@ fn moved(
     fields: &[impl AsRef<str>],
 ) -> Result<Vec<Edit>> {
     let real_folder = |file: &Path| files.canonical(file.parent().unwrap_or(file));
-    let (folder, mut edits) = (real_folder(destination).map_err(Error::writing(destination))?, Vec::new());
+    let folder = real_folder(destination).map_err(Error::writing(destination))?;
     if real_folder(&document.path).is_ok_and(|old| old == folder) {
-        return Ok(edits);
+        return Ok(Vec::new());
     }
+    let edit = |(field, target): (String, PathBuf)| {
+        let relative = pathdiff::diff_paths(&target, &folder).filter(|path| path.is_relative());
+        let text = relative
+            .map_or(target.to_string_lossy().into_owned(), |path| path.to_string_lossy().replace('\\', "/"));
+        Edit::to(&field, &text)
+    };
+    Ok(named_files(files, document, prefix, fields)?.into_iter().map(edit).collect())
+}
+
+/// Those of `fields` that name a file by a relative path, each with its real one.
+fn named_files(
+    files: &dyn Files,
+    document: &Document,
+    prefix: &str,
+    fields: &[impl AsRef<str>],
+) -> Result<Vec<(String, PathBuf)>> {
     // Each field is listed once, and not searched for each of its many items.
-    let (root, mut lists) = (document.root()?, HashMap::new());
+    let (root, mut lists, mut named) = (document.root()?, HashMap::new(), Vec::new());
     let mut find = |path: &str| {
         let mut steps = path.split('.');
         let first = steps.next()?;
@@ -177,13 +220,9 @@ fn moved(
             continue;
         };
         let target = document.locate(&path);
-        let target = files.canonical(&target).map_err(Error::reading(&target))?;
-        let relative = pathdiff::diff_paths(&target, &folder).filter(|path| path.is_relative());
-        let text = relative
-            .map_or(target.to_string_lossy().into_owned(), |path| path.to_string_lossy().replace('\\', "/"));
-        edits.push(Edit::to(field, &text));
+        named.push((field.to_owned(), files.canonical(&target).map_err(Error::reading(&target))?));
     }
-    Ok(edits)
+    Ok(named)
 }
 
 /// An edit for each single value under `node`.

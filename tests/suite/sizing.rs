@@ -88,11 +88,11 @@ fn a_runs_own_ranks_turn_one_cultivar_into_another() {
 fn what_the_plant_cannot_do_is_said_and_a_heading_stays_text() {
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
-    let table = "Rank,Leaf length (cm),<script>\n2,20,\n3,300,\n13,80,\n60,50,\n";
+    let table = "Rank,Leaf length (cm),<script>\n2,20,\n3,0.1,\n11,80,\n60,50,\n";
     let warnings = fit(folder, table, "maize --days 55");
     for words in [
         "Leaf length (cm) is not reached at rank 3:",
-        "at rank 13, still growing",
+        "at rank 11, still growing",
         "nothing is fitted at rank 60",
     ] {
         assert!(warnings.contains(words), "{warnings}");
@@ -107,4 +107,19 @@ fn what_the_plant_cannot_do_is_said_and_a_heading_stays_text() {
         refusal(run(folder, "species-from-table maize table.csv --days 2 --out soon")).contains("--days")
     );
     assert_eq!(tree(folder), before);
+}
+
+#[test]
+fn a_trees_table_is_one_years_shoot() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    fit(folder, "Node,Internode (mm),Leaf length (mm)\n1,12,45\n2,20,60\n3,45,110\n", "apple --days 120");
+    succeed(folder, &format!("grow mine/scene.ron --out grown --export none {ALIKE}"));
+    let ranks = rows(&folder.join("grown/ranks.csv"));
+    let shoot = Vec::from_iter(ranks.iter().filter(|row| !row["blade_length_m"].is_empty()));
+    for (place, sizes_m) in [[0.012, 0.045], [0.02, 0.06], [0.045, 0.11]].into_iter().enumerate() {
+        for (name, wanted_m) in ["internode_length_m", "blade_length_m"].into_iter().zip(sizes_m) {
+            assert!((number(shoot[place], name) / wanted_m - 1.0).abs() < 0.05, "{:?}", shoot[place]);
+        }
+    }
 }

@@ -113,6 +113,9 @@ impl Curves {
             (self.scene.crops[0].species.leaves.attachment, |own| self.given.contains(&own));
         let is_grass = attachment == Attachment::Sheath;
         match measure {
+            NodeHeight if self.scene.crops[0].species.is_perennial() => {
+                Some("a perennial's shoot stands on older wood")
+            }
             InternodeLength if is_grass && has(NodeHeight) => {
                 Some("a grass's stem goes from collar to collar here, and the heights give that")
             }
@@ -133,16 +136,10 @@ impl Curves {
         self.why_unused(measure).is_none()
     }
 
-    /// The rank at which a node reads its curves. A perennial's later years read the first one's again.
-    fn size_rank(&self, rank: u32) -> Option<u32> {
-        let species = &self.scene.crops[0].species;
-        match &self.waiting {
-            _ if species.is_perennial() && rank > species.stem.max_nodes => None,
-            Some(waiting) if rank > *waiting.start() => {
-                Some(waiting.start() + rank.saturating_sub(*waiting.end()))
-            }
-            _ => Some(rank),
-        }
+    /// The rank at which a node reads its curves.
+    fn size_rank(&self, rank: u32) -> u32 {
+        let waiting = self.waiting.as_ref().filter(|waiting| rank > *waiting.start());
+        waiting.map_or(rank, |waiting| waiting.start() + rank.saturating_sub(*waiting.end()))
     }
 
     /// The factor or the sum that would mend a full-grown organ's error.
@@ -205,9 +202,7 @@ impl Curves {
     pub fn correct(&mut self, wanted: &Values, grown: &Grown) {
         let mut steps = Steps::new();
         let mut add = |path: String, rank: u32, step: f64| {
-            if let Some(rank) = self.size_rank(rank) {
-                steps.entry((path, rank)).or_default().push(step);
-            }
+            steps.entry((path, self.size_rank(rank))).or_default().push(step);
         };
         let mut internodes = self.height_steps(wanted, grown);
         for rank in 0..=grown.top_rank {

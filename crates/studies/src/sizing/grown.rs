@@ -23,6 +23,8 @@ const SIZES: [(&str, Measure); 5] = [
 /// An organ is still growing if it gained `GROWING_SHARE` over this many days at the end of the run.
 const LAST_DAYS: u32 = 3;
 const GROWING_SHARE: f64 = 0.01;
+/// A perennial's later shoots read the same curves again, so only its first is measured.
+const YEAR_DAYS: u32 = 365;
 
 #[derive(Clone)]
 pub(super) struct Grown {
@@ -102,13 +104,16 @@ impl Grown {
     fn of(scene: &Scene, runs: usize) -> Result<Self> {
         let (mut simulation, plants) = (Simulation::new(scene).one_of(runs), scene.crops[0].seeds_m.len());
         let (mut stances, mut earlier, mut leafiest) = (Stances::new(), Values::new(), (0.0, 1));
-        while let Some((lai, day)) = simulation.step()?.map(|figures| (figures.lai, figures.day)) {
+        let is_perennial = scene.crops[0].species.is_perennial();
+        let last_day = if is_perennial { scene.days().min(YEAR_DAYS) } else { scene.days() };
+        for day in 1..=last_day {
+            let lai = simulation.step()?.map_or(0.0, |figures| figures.lai);
             let frame = simulation.frame();
             (0..plants as u32).for_each(|plant| note_stances(&frame, plant, &mut stances));
             if lai > leafiest.0 {
                 leafiest = (lai, day);
             }
-            if day + LAST_DAYS == scene.days() {
+            if day + LAST_DAYS == last_day {
                 earlier = sizes(&simulation)?;
             }
         }
@@ -116,12 +121,23 @@ impl Grown {
         let grows = |&(key, &size): &(&(Measure, u32), &f64)| {
             earlier.get(key).is_none_or(|then| size > (1.0 + GROWING_SHARE) * then)
         };
-        let growing = values.iter().filter(grows).map(|(&key, _)| key).collect();
-        let top_rank = values.keys().map(|key| key.1).max().unwrap_or_default();
+        let growing: Vec<_> = values.iter().filter(grows).map(|(&key, _)| key).collect();
         let of_node = |((_, rank), stance): ((u32, u32), Stance)| {
             stance.values.into_iter().map(move |(measure, value)| ((measure, rank), value))
         };
         values.extend(means(stances.into_iter().flat_map(of_node)));
+
+        // A perennial is planted as a bare whip, and its shoot's ranks count from the top of that.
+        let first_leaf = values.keys().filter(|key| key.0 != Measure::InternodeLength).map(|key| key.1).min();
+        let whip_top = is_perennial.then(|| first_leaf.map_or(u32::MAX, |rank| rank.saturating_sub(1)));
+        let on_shoot = |(measure, rank): (Measure, u32)| match whip_top {
+            Some(top) => (rank > top).then(|| (measure, rank - top)),
+            None => Some((measure, rank)),
+        };
+        let values =
+            Values::from_iter(values.into_iter().filter_map(|(key, value)| Some((on_shoot(key)?, value))));
+        let growing = growing.into_iter().filter_map(on_shoot).collect();
+        let top_rank = values.keys().map(|key| key.1).max().unwrap_or_default();
         Ok(Self { values, growing, top_rank, leafiest_day: leafiest.1, plants })
     }
 

@@ -45,7 +45,7 @@ impl Sizing {
                 format!("is not reached at {ranks}: rank {rank} grows to {grown} {unit}, and the table has {wanted}")
             }),
             ranks(&|rank| grown(rank).is_none())
-                .map(|ranks| format!("is not reached at {ranks}, where the plant has no such organ")),
+                .map(|ranks| format!("is not reached at {ranks}, where the plant has no such organ by day {}", self.base.days())),
             ranks(&|rank| grown(rank).is_some() && !after.is_full_grown((measure, rank))).map(|ranks| {
                 format!("may not be reached at {ranks}, still growing on day {}; give the plant more --days", self.base.days())
             }),
@@ -70,10 +70,12 @@ impl Sizing {
     }
 
     /// Where the model's organ may not be the one that was measured.
-    fn remarks_on_meanings(&self) -> [Option<String>; 2] {
-        let leaves = &self.base.crops[0].species.leaves;
+    fn remarks_on_meanings(&self) -> [Option<String>; 3] {
+        let species = &self.base.crops[0].species;
+        let leaves = &species.leaves;
         let has = |measure| self.table.columns.contains_key(&measure) && self.after.curves.follows(measure);
         [
+            species.is_perennial().then_some("the table is taken as one year's shoot, and set against the leader's first"),
             (has(Measure::InternodeLength) && leaves.attachment == Attachment::Sheath).then_some(
                 "a grass's internode is taken as the rise from collar to collar; if the table's is from node to node, give Collar height instead",
             ),

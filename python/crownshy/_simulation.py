@@ -12,9 +12,11 @@ import numpy as np
 import pandas as pd
 
 from . import _core
+from ._equations import Equation
 from ._imaging import Picture, PointCloud
 from ._models import Mesh
 from ._plots import Plot, image_html
+from ._processes import Process, functions
 from ._scene import Scene
 from ._tables import first_row, from_csv, to_csv
 from ._values import Choice, File, flags, listed, picks, ron
@@ -23,15 +25,27 @@ from ._values import Choice, File, flags, listed, picks, ron
 class Simulation:
     """A run that starts on the eve of sowing. Later edits to the scene do not reach it.
 
-    `for day in run:` steps through the days that are left.
+    `for day in run:` steps through the days that are left. Each keyword puts a function in the place of a built-in
+    rule, and gets a dict of arrays: see `crownshy.fields()`. If one raises, its day is taken back.
     """
 
     # The warnings that it has given, so that none comes twice.
     _said: frozenset[str] = frozenset()
 
-    def __init__(self, scene: Scene | File | None = None):
+    def __init__(
+        self,
+        scene: Scene | File | None = None,
+        *,
+        leaf_model: Equation | None = None,
+        sink_strength: Equation | None = None,
+        bud_break: Equation | None = None,
+        final_size: Equation | None = None,
+        leaf_death: Equation | None = None,
+        processes: Iterable[Process] = (),
+    ):
         scene = scene if isinstance(scene, Scene) else Scene(scene)
-        self._core = _core.Simulation.sow(scene._core)
+        own = functions((leaf_model, sink_strength, bud_break, final_size, leaf_death), processes)
+        self._core = _core.Simulation.sow(scene._core, own)
         self._warn(scene.warnings)
 
     @classmethod
@@ -53,9 +67,21 @@ class Simulation:
         return table
 
     @classmethod
-    def resume(cls, path: File, days: int | None = None) -> "Simulation":
-        """Opens a saved run. With `days`, it lasts until that day."""
-        run = cls._of(_core.Simulation.resume(Path(path), days))
+    def resume(
+        cls,
+        path: File,
+        days: int | None = None,
+        *,
+        leaf_model: Equation | None = None,
+        sink_strength: Equation | None = None,
+        bud_break: Equation | None = None,
+        final_size: Equation | None = None,
+        leaf_death: Equation | None = None,
+        processes: Iterable[Process] = (),
+    ) -> "Simulation":
+        """Opens a saved run, which needs the functions that it was grown with. With `days`, it lasts until that day."""
+        own = functions((leaf_model, sink_strength, bud_break, final_size, leaf_death), processes)
+        run = cls._of(_core.Simulation.resume(Path(path), days, own))
         run._warn(run.scene.warnings)
         return run
 
@@ -172,9 +198,9 @@ class Simulation:
         """The run's course so far or, with observations, the plots of `crownshy compare`."""
         return Plot(self._core.plots() if observations is None else self._compared(observations, only, until)[1])
 
-    def write(self, folder: File, export: str | Iterable[str] = "obj") -> None:
-        """Writes what `crownshy grow` would, with models in any of obj, glb, mtg and rsml."""
-        self._core.write(Path(folder), export.split(",") if isinstance(export, str) else list(export))
+    def write(self, folder: File, export: str | Iterable[str] = "obj", *, colour: str = "natural") -> None:
+        """Writes what `crownshy grow` would, with models in any of obj, glb, mtg and rsml, coloured as a `picture` is."""
+        self._core.write(Path(folder), export.split(",") if isinstance(export, str) else list(export), colour)
 
     def mesh(self) -> Mesh:
         """The triangles of all drawn organs."""
@@ -194,12 +220,16 @@ class Simulation:
         zoom: float | None = None,
         camera_m: Sequence[float] | None = None,
         hour: float | None = None,
+        colour: str = "natural",
     ) -> Picture:
-        """A picture with its masks and depths. `view` is a side, such as "top", or a bearing and an elevation."""
+        """A picture with its masks and depths. `view` is a side, such as "top", or a bearing and an elevation.
+
+        `colour` is one that `--colour` takes, such as "light", or the name of a value that a process keeps.
+        """
         options = flags(
             view=view, size=size, field_of_view_deg=field_of_view_deg, zoom=zoom, camera_m=camera_m, hour=hour
         )
-        return Picture(*self._core.picture(options))
+        return Picture(*self._core.picture(options, colour))
 
     def point_cloud(self, points_per_cm2: float | None = None) -> PointCloud:
         """Points on the plants' whole surface, hidden or not: 10 to a square centimetre, unless stated."""

@@ -31,6 +31,17 @@ fn pool() -> Result<Arc<ThreadPool>> {
     Ok(pool)
 }
 
+/// A user's own exception comes back as it was raised.
+fn refusal(error: error::Error) -> PyErr {
+    let message = error.to_string();
+    match error {
+        error::Error::Function { cause, .. } if cause.is::<PyErr>() => {
+            cause.downcast().map_or_else(|_| Error::new_err(message), |raised| *raised)
+        }
+        _ => Error::new_err(message),
+    }
+}
+
 /// Does some work without the GIL. Its error, or its panic, becomes `crownshy.Error`.
 pub(super) fn detached<T: Send + 'static>(
     py: Python,
@@ -48,7 +59,11 @@ pub(super) fn in_turn<Shared: Send + 'static, T: Send + 'static>(
     shared: Arc<Mutex<Shared>>,
     work: impl FnOnce(&mut Shared) -> Result<T> + Send + 'static,
 ) -> PyResult<T> {
-    let refusal = |error: error::Error| Error::new_err(error.to_string());
+    // A user's function that a run has called is on one of the pool's threads already.
+    if rayon::current_thread_index().is_some() {
+        let own_run = |_| Error::new_err("a function cannot use the run that is calling it");
+        return work(&mut *shared.try_lock().map_err(own_run)?).map_err(refusal);
+    }
     let (pool, interrupt, (sender, mut receiver)) =
         (pool().map_err(refusal)?, Interrupt::armed(), mpsc::channel());
     let own = interrupt.clone();

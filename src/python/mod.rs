@@ -4,6 +4,7 @@
 
 mod calls;
 mod cuvette;
+mod equations;
 mod models;
 mod scene;
 mod simulation;
@@ -66,6 +67,9 @@ fn core(module: &Bound<PyModule>) -> PyResult<()> {
         "COLUMNS",
         descriptions().map(|(file, all)| (file, Vec::from_iter(all.into_iter().map(described)))),
     )?;
+    module.add("FIELDS", equations::fields())?;
+    module.add("KINDS", Vec::from_iter(crate::OrganKind::ALL.iter().map(|kind| kind.name())))?;
+    module.add_function(wrap_pyfunction!(equations::built_in, module)?)?;
     module.add_class::<scene::Scene>()?;
     module.add_class::<simulation::Simulation>()?;
     module.add_function(wrap_pyfunction!(models::light, module)?)?;

@@ -13,15 +13,21 @@ use crownshy_base::{
 use crownshy_formats::dates::Readings;
 use crownshy_native::{Disk, host};
 use crownshy_sim::{
+    process::Process,
     run,
-    run::{Checkpoint, ModelFormat, results::Exports},
+    run::{Checkpoint, ModelFormat, colouring::Colouring, results::Exports},
 };
 use crownshy_space::geometry::Mesh;
-use crownshy_studies::{comparison, imaging::png, run_plots};
+use crownshy_studies::{
+    comparison,
+    imaging::{Scenery, png},
+    run_plots,
+};
 use pyo3::prelude::*;
 
 use super::{
     calls::{detached, in_turn},
+    equations::{Function, processes},
     parsed,
     scene::Scene,
 };
@@ -31,11 +37,26 @@ use crate::{
 };
 
 #[pyclass(frozen, module = "crownshy._core")]
-pub(super) struct Simulation(Arc<Mutex<run::Simulation>>);
+pub(super) struct Simulation {
+    run: Arc<Mutex<run::Simulation>>,
+    /// The user's, which a copy needs too.
+    functions: Arc<[Function]>,
+}
+
+fn ready(run: run::Simulation) -> Result<Arc<Mutex<run::Simulation>>> {
+    run.check_limits().map(|()| Arc::new(run.into()))
+}
 
 impl Simulation {
-    fn of(simulation: run::Simulation) -> Result<Self> {
-        simulation.check_limits().map(|()| Self(Arc::new(simulation.into())))
+    /// `open` makes the run, from the functions' processes.
+    fn of(
+        py: Python,
+        functions: Vec<Function>,
+        open: impl FnOnce(&[Process]) -> Result<run::Simulation> + Send + 'static,
+    ) -> PyResult<Self> {
+        let processes = processes(py, &functions);
+        let run = detached(py, move || open(&processes).and_then(ready))?;
+        Ok(Self { run, functions: functions.into() })
     }
 
     fn with<T: Send + 'static>(
@@ -43,7 +64,7 @@ impl Simulation {
         py: Python,
         work: impl FnOnce(&mut run::Simulation) -> Result<T> + Send + 'static,
     ) -> PyResult<T> {
-        in_turn(py, self.0.clone(), work)
+        in_turn(py, self.run.clone(), work)
     }
 }
 
@@ -51,28 +72,30 @@ impl Simulation {
 impl Simulation {
     /// From a saved run's bytes, by which it is pickled.
     #[new]
-    fn new(py: Python, saved: &[u8]) -> PyResult<Self> {
+    #[pyo3(signature = (saved, functions = Vec::new()))]
+    fn new(py: Python, saved: &[u8], functions: Vec<Function>) -> PyResult<Self> {
         let saved = saved.to_vec();
-        detached(py, move || {
+        Self::of(py, functions, move |added| {
             let (scene, checkpoint) =
-                Checkpoint::from_bytes(&host(), "saved run".as_ref(), &saved, None, &[])?;
-            Self::of(run::Simulation::at(&scene, &checkpoint))
+                Checkpoint::from_bytes(&host(), "saved run".as_ref(), &saved, None, added)?;
+            Ok(run::Simulation::at(&scene, &checkpoint))
         })
     }
 
-    fn __getnewargs__(&self, py: Python) -> PyResult<(Vec<u8>,)> {
-        self.with(py, |run| Ok((run.to_bytes()?,)))
+    fn __getnewargs__(&self, py: Python) -> PyResult<(Vec<u8>, Vec<Function>)> {
+        let copy = |own: &Function| (own.0.clone(), own.1.clone(), own.2.clone_ref(py), own.3.clone());
+        Ok((self.with(py, |run| run.to_bytes())?, self.functions.iter().map(copy).collect()))
     }
 
     #[staticmethod]
-    fn sow(py: Python, scene: &Scene) -> PyResult<Self> {
+    fn sow(py: Python, scene: &Scene, functions: Vec<Function>) -> PyResult<Self> {
         let scene = scene.0.clone();
-        detached(py, move || Self::of(run::Simulation::new(&scene)))
+        Self::of(py, functions, move |added| run::Simulation::with_processes(&scene, added))
     }
 
     #[staticmethod]
-    fn resume(py: Python, path: PathBuf, days: Option<u32>) -> PyResult<Self> {
-        detached(py, move || Self::of(saved_runs::resume(&path, days, &[])?))
+    fn resume(py: Python, path: PathBuf, days: Option<u32>, functions: Vec<Function>) -> PyResult<Self> {
+        Self::of(py, functions, move |added| saved_runs::resume(&path, days, added))
     }
 
     fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {
@@ -80,7 +103,7 @@ impl Simulation {
     }
 
     fn fork(&self, py: Python, days: Option<u32>) -> PyResult<Self> {
-        self.with(py, move |run| Self::of(run.fork(days)?))
+        Ok(Self { run: self.with(py, move |run| ready(run.fork(days)?))?, functions: self.functions.clone() })
     }
 
     fn scene(&self, py: Python) -> PyResult<Scene> {
@@ -137,7 +160,7 @@ impl Simulation {
         })
     }
 
-    fn write(&self, py: Python, folder: PathBuf, extensions: Vec<String>) -> PyResult<()> {
+    fn write(&self, py: Python, folder: PathBuf, extensions: Vec<String>, colour: String) -> PyResult<()> {
         let format = |name: &String| {
             let known = [ModelFormat::Obj, ModelFormat::Glb, ModelFormat::Mtg, ModelFormat::Rsml];
             let found = known.into_iter().find(|format| format.extension().eq_ignore_ascii_case(name));
@@ -146,6 +169,7 @@ impl Simulation {
         self.with(py, move |run| {
             let exports = Exports {
                 formats: extensions.iter().map(format).collect::<Result<_>>()?,
+                colouring: Colouring::named(&colour, &run.frame())?,
                 ..Exports::default()
             };
             let mut output = RunFolder::plan(&folder, run.plan(), exports, |_| false, false)?;
@@ -169,10 +193,16 @@ impl Simulation {
     }
 
     /// Its pixels, its camera as JSON, and its PNG.
-    fn picture(&self, py: Python, flags: Vec<String>) -> PyResult<(Vec<u8>, String, Vec<u8>)> {
-        self.with(py, |run| {
-            let sensors = parsed::<Sensors>(flags)?;
-            let scenery = sensors.scenery(run)?;
+    fn picture(
+        &self,
+        py: Python,
+        flags: Vec<String>,
+        colour: String,
+    ) -> PyResult<(Vec<u8>, String, Vec<u8>)> {
+        self.with(py, move |run| {
+            let (sensors, frame) = (parsed::<Sensors>(flags)?, run.frame());
+            let scenery =
+                Scenery::new(&Colouring::named(&colour, &frame)?.painted(&frame), run.scene(), sensors.hour)?;
             let picture = scenery.picture(sensors.camera(&scenery, sensors.view[0]));
             Interrupt::current().check().map_err(Error::writing("the picture".as_ref()))?;
             Ok((picture.records(), picture.camera.parameters().to_string(), png(picture.colours())))

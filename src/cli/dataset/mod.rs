@@ -61,7 +61,7 @@ pub(crate) struct Sensors {
     camera_m: Option<Vec3A>,
     /// The solar time, which places the sun
     #[arg(long, value_name = "H", default_value = "10", value_parser = within(0.0, 24.0))]
-    hour: f64,
+    pub hour: f64,
     /// The density of the whole surface's cloud
     #[arg(long, value_name = "N", default_value = "10", value_parser = within(0.0001, 100_000.0))]
     points_per_cm2: f64,

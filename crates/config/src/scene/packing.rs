@@ -97,17 +97,8 @@ impl Scene {
     }
 }
 
-/// What Python needs to hand a scene a table, or to pass it to another process.
+/// What Python needs to pass a scene to another process.
 impl Scene {
-    /// It then holds all its files, as a saved run's scene does.
-    pub fn with_weather_table(&self, host: &Host, bytes: Vec<u8>, edits: &[Edit]) -> Result<Self> {
-        const NAME: &str = "weather table.csv";
-        let mut packed = self.pack()?;
-        packed.push(PackedFile { name: NAME.to_owned(), bytes });
-        let weather = [Edit::to("weather", &crate::Weather::File(NAME.to_owned()))];
-        Self::unpack(host, packed, &[edits, &weather].concat())
-    }
-
     pub fn document(&self) -> &Document {
         &self.document
     }

@@ -87,6 +87,7 @@ fn kinds(
             meaning.or_else(|| kind_called(symbol)).or(carries[index].then_some(OrganKind::Internode));
         let left_out = match (stated.classes.iter().rfind(|own| own.0 == symbol), known) {
             (Some((_, role)), _) => return role.kind(),
+            (None, Some(kind)) if kind.takes_up_water() && stated.roots.is_some() => return None,
             (None, Some(kind)) if kind.lives_below_ground() => {
                 "they lie below the ground, and only RSML gives a plant its roots".to_owned()
             }

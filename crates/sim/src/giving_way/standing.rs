@@ -22,7 +22,7 @@ const PUSH_FACTOR: f32 = 1.4;
 /// The largest, as a multiple of the length that it turns.
 const MOST_PUSH_FACTOR: f32 = 2.0;
 const MOST_PUSH_M: f32 = 0.5;
-const ROLLS_DEG: [f32; 5] = [10.0, 20.0, 35.0, 50.0, 70.0];
+const ROLLS_DEG: [f32; 9] = [0.0, 12.0, -12.0, 25.0, -25.0, 45.0, -45.0, 70.0, -70.0];
 const BEARINGS: u8 = 12;
 
 /// An organ as it was measured, and as it now aims.
@@ -106,17 +106,9 @@ impl Solver {
         if self.stand(&mut axis[last..], Vec3::ZERO) {
             return true;
         }
-        // Nobody measures how a blade is rolled, and that moves no tip.
-        let (own, is_lamina) = (axis[last].pose.rotation, self.organ(axis[last].change.id).kind.is_lamina());
-        for roll_deg in ROLLS_DEG.into_iter().flat_map(|roll_deg| [roll_deg, -roll_deg]).filter(|_| is_lamina)
-        {
-            let chord = axis[last].chord_m.normalize_or(Vec3::Y);
-            axis[last].pose.rotation = Quat::from_axis_angle(chord, roll_deg.to_radians()) * own;
-            if self.stand(&mut axis[last..], Vec3::ZERO) {
-                return true;
-            }
+        if self.organ(axis[last].change.id).kind.is_lamina() && self.stand_blade(&mut axis[last]) {
+            return true;
         }
-        axis[last].pose.rotation = own;
         let (across, other) = axis[last].aim_m.normalize_or(Vec3::Y).any_orthonormal_pair();
         let (mut push_m, mut start, mut length_m) = (LEAST_PUSH_M, last, axis[last].chord_m.length());
         while push_m < MOST_PUSH_M.min(MOST_PUSH_FACTOR * length_m).max(2.0 * LEAST_PUSH_M) {
@@ -145,6 +137,29 @@ impl Solver {
             .map(|seat| Change { form: axis[last].form_on(&seat, Vec3::ZERO), ..axis[last].change.clone() });
         self.attempt(change.as_slice(), Remedies::Persist);
         self.transaction.dodges.clear();
+        false
+    }
+
+    /// Nobody measures how a blade is rolled or how far it is unfolded, and neither moves its tip.
+    fn stand_blade(&mut self, blade: &mut Planned) -> bool {
+        let (rotation, change, mesher) =
+            (blade.pose.rotation, blade.change.clone(), self.organ(blade.change.id).mesher.clone());
+        for furled_share in
+            [0.0, 0.5, 1.0].into_iter().filter(|&own| own == 0.0 || mesher.jointed().is_some())
+        {
+            let form = &mut blade.change.form;
+            form.size.openness = change.form.size.openness * (1.0 - furled_share);
+            blade.change.shape = mesher.shape(form);
+            for roll_deg in ROLLS_DEG {
+                blade.pose.rotation =
+                    Quat::from_axis_angle(blade.chord_m.normalize_or(Vec3::Y), roll_deg.to_radians())
+                        * rotation;
+                if self.stand(std::slice::from_mut(blade), Vec3::ZERO) {
+                    return true;
+                }
+            }
+        }
+        (blade.pose.rotation, blade.change) = (rotation, change);
         false
     }
 

@@ -161,13 +161,20 @@ impl Builder<'_, '_> {
             }
         }
         if let Some(chord) = heading.filter(|_| organ_type.max_bend_deg > 0.0) {
+            let is_on_stem =
+                usual.parent.is_some_and(|id| self.maker.formed[self.index(id)].identity.kind.is_stem());
             let aim = Aim { seat, chord, arch_rad: form.size.arch_rad };
             let new = self.maker.formed.last_mut().expect("it has just been formed");
             new.identity.habit = organ_type.morphology.habit(&aim);
             form.rest = match organ.kind.is_axis() {
                 true => rotation::arc(Vec3::Y, seat.rotation.inverse() * chord),
                 false => {
-                    let level = facing(chord, Vec3::Y + 0.3 * (seat.rotation * Vec3::Y));
+                    // It faces up, and an upright one towards its bearer.
+                    let outward = match new.seat {
+                        Seat::Side { outward, .. } if is_on_stem => Vec3::from(outward).normalize_or_zero(),
+                        _ => Vec3::ZERO,
+                    };
+                    let level = facing(chord, Vec3::Y + 0.3 * (seat.rotation * (Vec3::Y - outward)));
                     seat.rotation.inverse() * level * Quat::from_rotation_x(0.5 * aim.arch_rad)
                 }
             };

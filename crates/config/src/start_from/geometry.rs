@@ -1,6 +1,6 @@
 //! An MTG's sizes and directions. A digitiser gives the tips of some organs, and those between are interpolated.
 
-use std::path::Path;
+use std::{collections::BTreeMap, path::Path};
 
 use crownshy_base::{
     error::{Error, Result},
@@ -18,6 +18,8 @@ use crate::UpAxis;
 
 /// A base that is this near its parent's line stands on that organ's tip.
 const ON_THE_LINE_M: f32 = 1e-4;
+/// An interpolated internode has at least this share of the mean length of those around it.
+const LEAST_STEP_SHARE: f64 = 0.25;
 /// Stems that are mostly this many times as thick as they are long have their diameters in another unit.
 const STOUTEST_FACTOR: f32 = 3.0;
 
@@ -39,8 +41,8 @@ pub(super) fn shoots(
             tips_m.push(tip_m(entity)?);
             bases_m.push(point(&columns, entity, [Feature::BaseX, Feature::BaseY, Feature::BaseZ])?);
         }
-        let origin_m = take_units_points(graph, (&organs, &entities), &mut tips_m, tip_m)?;
-        follow_tips(&mut organs, tips_m, origin_m);
+        let starts_m = take_units_points(graph, (&organs, &entities), &mut tips_m, tip_m)?;
+        follow_tips(&mut organs, tips_m, &starts_m);
         follow_bases(&mut organs, &bases_m);
         fill_radii(&mut organs);
         plants.push(organs);
@@ -96,15 +98,15 @@ fn read_sizes(organ: &mut MeasuredOrgan, entity: usize, columns: &Columns) -> Re
 }
 
 /// A point of a plant, an axis or a growth unit is its end, unless its own organs end elsewhere: it is then its start.
-/// Returns the plant's base, if the file has it.
+/// Returns those starts, by their first organs.
 fn take_units_points(
     graph: &Graph,
     (organs, entities): (&[MeasuredOrgan], &[usize]),
     tips_m: &mut [Option<DVec3>],
     point_of: impl Fn(usize) -> Result<Option<DVec3>>,
-) -> Result<Option<DVec3>> {
+) -> Result<Vec<Option<DVec3>>> {
     // By unit: its first and its last stem, and the last point among those.
-    let mut units = std::collections::BTreeMap::new();
+    let mut units = BTreeMap::new();
     for (index, &entity) in entities.iter().enumerate().filter(|own| organs[own.0].kind.is_stem()) {
         for unit in std::iter::successors(graph.entities[entity].complex, |&own| graph.entities[own].complex)
         {
@@ -114,21 +116,30 @@ fn take_units_points(
             }
         }
     }
-    let mut origin_m = None;
+    let mut starts_m = vec![None; organs.len()];
     for (unit, (first, last, end_m)) in units {
         let Some(point_m) = point_of(unit)?.filter(|&point_m| Some(point_m) != end_m) else { continue };
         let is_plant = graph.entities[unit].complex.is_none() || graph.entities[unit].before.is_none();
-        match organs[first].parent {
-            _ if end_m.is_none() && !is_plant && point_m != DVec3::ZERO => tips_m[last] = Some(point_m),
-            None => origin_m = Some(point_m),
-            Some(bearer) => _ = tips_m[bearer].get_or_insert(point_m),
+        if end_m.is_none() && !is_plant && point_m != DVec3::ZERO {
+            tips_m[last] = Some(point_m);
+        } else {
+            starts_m[first] = Some(point_m);
         }
     }
-    Ok(origin_m)
+    Ok(starts_m)
 }
 
 /// Each organ runs from its parent's tip to its own.
-fn follow_tips(organs: &mut [MeasuredOrgan], mut tips_m: Vec<Option<DVec3>>, origin_m: Option<DVec3>) {
+fn follow_tips(organs: &mut [MeasuredOrgan], mut tips_m: Vec<Option<DVec3>>, starts_m: &[Option<DVec3>]) {
+    // A branch starts beside its bearer, so that tells only how far along its own axis the bearer ends.
+    let mut forks_m = vec![None; organs.len()];
+    for (organ, start_m) in organs.iter().zip(starts_m) {
+        match organ.parent {
+            Some(parent) if organ.continues => tips_m[parent] = tips_m[parent].or(*start_m),
+            Some(parent) => forks_m[parent] = forks_m[parent].or(*start_m),
+            None => {}
+        }
+    }
     // For each organ, the next point on its axis, and the number of organs up to that.
     let mut ahead = Vec::from_iter(tips_m.iter().map(|tip_m| tip_m.map(|tip_m| (tip_m, 1.0))));
     for index in (0..organs.len()).rev() {
@@ -143,12 +154,17 @@ fn follow_tips(organs: &mut [MeasuredOrgan], mut tips_m: Vec<Option<DVec3>>, ori
         let stated_m = organs[0].length_m.map(|length_m| f64::from(length_m) * steps);
         first_m - DVec3::Y * stated_m.unwrap_or(first_m.y.max(0.0))
     };
-    let origin_m = origin_m.or(ahead[0].map(under));
+    let origin_m = starts_m[0].or(ahead[0].map(under));
     for (index, organ) in organs.iter_mut().enumerate() {
         let base_m = organ.parent.map_or(origin_m, |parent| tips_m[parent]);
         match (base_m, ahead[index]) {
             (Some(base_m), Some((end_m, steps))) => {
-                let chord_m = (end_m - base_m) / steps;
+                let (left_m, least) = (end_m - base_m, LEAST_STEP_SHARE / steps);
+                let by_fork = forks_m[index]
+                    .map(|fork_m: DVec3| (fork_m - base_m).dot(left_m) / left_m.length_squared());
+                let by_fork = by_fork.filter(|share| steps > 1.0 && share.is_finite());
+                let chord_m = left_m
+                    * by_fork.map_or(1.0 / steps, |share| share.clamp(least, 1.0 - (steps - 1.0) * least));
                 tips_m[index] = Some(base_m + chord_m);
                 organ.heading = chord_m.as_vec3().try_normalize().or(organ.heading);
                 organ.chord_m = Some(chord_m.length() as f32);

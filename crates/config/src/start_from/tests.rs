@@ -14,7 +14,8 @@ fn read(name: &str, text: &str, fields: &str) -> Result<(Vec<MeasuredOrgan>, Vec
             weather: Constant(tmin_c: 10, tmax_c: 20, srad_mj_m2: 20, rain_mm: 1),
             plantings: [(species: \"apple\", layout: Single(), start_from: (file: \"{name}\", {fields}))])"
     );
-    let scene = Scene::from_files([("a.ron", scene.as_str()), (name, text)], "a.ron").map_err(|own| own.to_string())?;
+    let scene = Scene::from_files([("a.ron", scene.as_str()), (name, text)], "a.ron")
+        .map_err(|own| own.to_string())?;
     let measured = scene.crops[0].measured.as_ref().unwrap();
     Ok((measured.plant(0).concat(), measured.warnings.clone()))
 }
@@ -32,7 +33,10 @@ fn tip_m(organs: &[MeasuredOrgan], index: usize) -> Vec3 {
 fn a_digitised_plant_ends_at_its_points_with_z_up_and_y_north() {
     let (organs, warnings) = shoot(DIGITISED, "unit: \"mm\"").unwrap();
     let graph = Vec::from_iter(organs.iter().map(|own| (own.parent, own.continues)));
-    assert_eq!(graph[1..], [(Some(0), true), (Some(1), true), (Some(2), false), (Some(3), true), (Some(2), true)]);
+    assert_eq!(
+        graph[1..],
+        [(Some(0), true), (Some(1), true), (Some(2), false), (Some(3), true), (Some(2), true)]
+    );
     for (index, expected_m) in [(0, [0.01, 0.1, 0.0]), (4, [0.03, 0.3, -0.1]), (5, [0.03, 0.4, 0.0])] {
         assert!(tip_m(&organs, index).distance(expected_m.into()) < 1e-6, "{index}");
     }
@@ -48,7 +52,10 @@ fn units_columns_and_classes_can_be_stated() {
                   diameter_unit: \"0.1 cm\", classes: [(\"F\", Blade)]";
     let (organs, warnings) = shoot(&renamed, fields).unwrap();
     assert!(tip_m(&organs, 4).distance(Vec3::new(0.3, 3.0, -1.0)) < 1e-5 && warnings.is_empty());
-    assert_eq!((organs[5].kind, organs[5].parent, organs[4].radius_m), (OrganKind::Blade, Some(4), Some(0.002)));
+    assert_eq!(
+        (organs[5].kind, organs[5].parent, organs[4].radius_m),
+        (OrganKind::Blade, Some(4), Some(0.002))
+    );
 }
 
 #[test]
@@ -71,8 +78,11 @@ fn what_is_ambiguous_or_wrong_is_named() {
 
 #[test]
 fn roots_go_down_whichever_way_their_file_has_it_and_a_lateral_joins_its_nearest_place() {
-    for (down, aside) in [("y='#' z='0'", "x"), ("y='-#'", "x"), ("y='0' z='-#'", "x"), ("x='0' z='#'", "y")] {
-        let point = |along: u32, across: u32| format!("<point {aside}='{across}' {}/>", down.replace('#', &along.to_string()));
+    for (down, aside) in [("y='#' z='0'", "x"), ("y='-#'", "x"), ("y='0' z='-#'", "x"), ("x='0' z='#'", "y")]
+    {
+        let point = |along: u32, across: u32| {
+            format!("<point {aside}='{across}' {}/>", down.replace('#', &along.to_string()))
+        };
         let line = |points: &[(u32, u32)]| {
             let points = String::from_iter(points.iter().map(|own| point(own.0, own.1)));
             format!("<geometry><polyline>{points}</polyline></geometry>")
@@ -86,9 +96,15 @@ fn roots_go_down_whichever_way_their_file_has_it_and_a_lateral_joins_its_nearest
         let (organs, _) = read("a.rsml", &text, "").unwrap();
         let [.., lateral] = &organs[..] else { panic!() };
         assert!(organs.len() == 3 && tip_m(&organs, 1).distance(Vec3::NEG_Y * 0.3) < 1e-6, "{down}");
-        assert_eq!((lateral.parent, lateral.attachment.unwrap().0, lateral.length_m), (Some(1), 0.25, Some(0.05)));
+        assert_eq!(
+            (lateral.parent, lateral.attachment.unwrap().0, lateral.length_m),
+            (Some(1), 0.25, Some(0.05))
+        );
         let in_pixels = text.replace(">cm<", ">pixel<");
         assert!(read("a.rsml", &in_pixels, "").unwrap_err().contains("pixel_size"));
-        assert_eq!(read("a.rsml", &in_pixels, "pixel_size: \"2 mm\"").unwrap().0[2].length_m, Some(0.1));
+        assert_eq!(
+            read("a.rsml", &in_pixels, "pixel_size: \"2 mm\"").unwrap().0.last().unwrap().length_m,
+            Some(0.1)
+        );
     }
 }

@@ -87,10 +87,10 @@ impl Solver {
         self.commit();
 
         let mut moved_m = vec![0.0; forms.len()];
-        for Planned { change: Change { id, shape, .. }, pose, .. } in planned {
-            let tip_m = Body::new(shape, pose).tip();
-            moved_m[(id - first) as usize] =
-                self.body(id).map_or(f32::INFINITY, |body| body.tip().distance(tip_m));
+        for Planned { change: Change { id, form, .. }, pose, .. } in planned {
+            let tip_m = form.size.frame_at(1.0).position;
+            let apart_m = |body: &Body| body.pose.point(tip_m).distance(pose.point(tip_m));
+            moved_m[(id - first) as usize] = self.body(id).map_or(f32::INFINITY, apart_m);
         }
         moved_m
     }

@@ -59,6 +59,7 @@ fn a_few_levels_of_light_give_what_the_leaves_do_one_by_one() {
             capacity_share: (organ.active_share * organ.capacity_share).into(),
             opening_share: 1.0,
             held_c: None,
+            held_mol_m2_s: None,
         });
         DVec3::new(
             found.assimilation_umol_m2_s,

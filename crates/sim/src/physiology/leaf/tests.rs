@@ -48,6 +48,7 @@ fn the_whole_leaf_is_near_that_peers() {
         capacity_share: 1.0,
         opening_share: 1.0,
         held_c: None,
+        held_mol_m2_s: None,
     });
     assert_near(found.assimilation_umol_m2_s, 29.35, 0.6);
     assert_near(found.leaf_c, 17.66, 0.4);

@@ -18,7 +18,7 @@ use crate::{
 };
 
 /// No stalk is shorter or thinner than this.
-const LEAST_STALK_M: [f32; 2] = [1e-3, 1e-4];
+const LEAST_STALK_M: [f32; 2] = [2e-4, 1e-4];
 const HALVINGS: u32 = 20;
 
 /// The least share at which a rising condition holds.

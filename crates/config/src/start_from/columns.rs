@@ -51,6 +51,10 @@ choices! {
         Inclination,
         /// Its bearing, from north through east.
         Azimuth,
+        /// The turn from its base's direction to its tip's.
+        Arch,
+        /// Its turn about the line from base to tip, from where its upper face looks up.
+        Roll,
         /// The number of its node on its shoot.
         Rank,
         /// D or 1 for an organ that is dead.
@@ -61,7 +65,7 @@ choices! {
 }
 
 /// Of two features that hold the same, the one whose name comes first here is read.
-const NAMES: [(Feature, &str); 15] = [
+const NAMES: [(Feature, &str); 17] = [
     (Feature::Length, "length len longueur"),
     (Feature::Diameter, "diameter topdiameter topdia diam dia diametre bottomdiameter botdia width"),
     (Feature::Radius, "radius"),
@@ -75,6 +79,8 @@ const NAMES: [(Feature, &str); 15] = [
     (Feature::BaseZ, "basez"),
     (Feature::Inclination, "inclinationdeg"),
     (Feature::Azimuth, "azimuthdeg"),
+    (Feature::Arch, "archdeg"),
+    (Feature::Roll, "rolldeg"),
     (Feature::Rank, "rank"),
     (Feature::State, "dead state"),
 ];
@@ -91,8 +97,9 @@ impl Feature {
     fn dimension(self) -> Option<Dimension> {
         match self {
             Self::Area => Some(Dimension::Area),
-            Self::Mass | Self::Inclination | Self::Azimuth | Self::Rank | Self::State | Self::Nothing => None,
-            _ => Some(Dimension::Length),
+            Self::Length | Self::Diameter | Self::Radius => Some(Dimension::Length),
+            Self::X | Self::Y | Self::Z | Self::BaseX | Self::BaseY | Self::BaseZ => Some(Dimension::Length),
+            _ => None,
         }
     }
 }

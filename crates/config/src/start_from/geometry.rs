@@ -1,10 +1,10 @@
 //! An MTG's sizes and directions. A digitiser gives the tips of some organs, and those between are interpolated.
 
-use std::{collections::BTreeMap, path::Path};
+use std::{collections::BTreeMap, f32::consts::PI, path::Path};
 
 use crownshy_base::{
     error::{Error, Result},
-    maths::{atan2, sin_cos},
+    maths::{atan2, sin, sin_cos},
 };
 use crownshy_formats::{mtg::Graph, table::plain};
 use glam::{DVec3, Quat, Vec3};
@@ -16,8 +16,9 @@ use super::{
 };
 use crate::UpAxis;
 
-/// A base that is this near its parent's line stands on that organ's tip.
-const ON_THE_LINE_M: f32 = 1e-4;
+/// A base that is this near its parent's tip stands on it: so far, or so much of the parent's radius.
+const ON_THE_TIP_M: f32 = 2e-4;
+const ON_THE_TIP_SHARE: f32 = 0.4;
 /// An interpolated internode has at least this share of the mean length of those around it.
 const LEAST_STEP_SHARE: f64 = 0.25;
 /// Stems that are mostly this many times as thick as they are long have their diameters in another unit.
@@ -88,6 +89,8 @@ fn read_sizes(organ: &mut MeasuredOrgan, entity: usize, columns: &Columns) -> Re
     organ.is_dead = columns.text(entity, Feature::State).map(plain).is_some_and(|state| {
         ["1", "true", "dead"].contains(&state.as_str()) || state.len() <= 3 && state.contains('d')
     });
+    organ.arch_rad = number(Feature::Arch)?.map(|arch_deg| arch_deg.to_radians().clamp(-PI, PI));
+    organ.roll_rad = number(Feature::Roll)?.map(f32::to_radians);
     let angles_deg = number(Feature::Inclination)?.zip(number(Feature::Azimuth)?);
     organ.heading = angles_deg.map(|(inclination_deg, azimuth_deg)| {
         let [(up, level), (east, north)] =
@@ -167,11 +170,13 @@ fn follow_tips(organs: &mut [MeasuredOrgan], mut tips_m: Vec<Option<DVec3>>, sta
                     * by_fork.map_or(1.0 / steps, |share| share.clamp(least, 1.0 - (steps - 1.0) * least));
                 tips_m[index] = Some(base_m + chord_m);
                 organ.heading = chord_m.as_vec3().try_normalize().or(organ.heading);
-                organ.chord_m = Some(chord_m.length() as f32);
                 // A stem is straight, so its points say more than its length does.
                 let stated_m = organ.length_m.filter(|_| !organ.kind.is_stem());
                 organ.length_m =
                     Some(stated_m.unwrap_or(0.0).max(chord_m.length() as f32).max(f32::MIN_POSITIVE));
+                // An arc's chord falls short of it by the square of its angle over 24.
+                let short_share = 1.0 - chord_m.length() as f32 / organ.length_m.unwrap_or(1.0);
+                organ.arch_rad.get_or_insert((24.0 * short_share.max(0.0)).sqrt().min(PI));
             }
             // What it bears is then measured from the last point that there is.
             _ => tips_m[index] = tips_m[index].or(base_m),
@@ -191,19 +196,17 @@ fn follow_bases(organs: &mut [MeasuredOrgan], bases_m: &[Option<DVec3>]) {
         (sum.0 + step_m.cross(heading).y, sum.1 + step_m.with_y(0.0).dot(heading))
     });
     let compass_from_file = Quat::from_rotation_y(atan2(across, along));
-    // What stands on a tip comes last among its parent's organs, and says where that ends.
-    for index in (0..organs.len()).rev() {
+    for index in 0..organs.len() {
         let Some((parent, heading, offset_m)) = offset_m(index, organs) else { continue };
-        let offset_m = compass_from_file * offset_m;
-        let (along_m, length_m) = (offset_m.dot(heading), organs[parent].length_m.unwrap_or(0.0));
-        let aside_m = offset_m - heading * along_m;
-        if aside_m.length() < ON_THE_LINE_M && along_m > 0.5 * length_m {
-            (organs[parent].chord_m, organs[index].attachment) = (Some(along_m), Some((1.0, Vec3::ZERO)));
-        } else {
-            let chord_m = organs[parent].chord_m.unwrap_or(length_m).max(f32::MIN_POSITIVE);
-            let along = (along_m / chord_m).clamp(0.0, 1.0);
-            organs[index].attachment = Some((along, offset_m - heading * along * chord_m));
-        }
+        let MeasuredOrgan { length_m, radius_m, arch_rad, .. } = organs[parent];
+        let chord_share = arch_rad.filter(|&own| own != 0.0).map_or(1.0, |own| sin(0.5 * own) / (0.5 * own));
+        let (chord_m, offset_m) =
+            (heading * length_m.unwrap_or(0.0) * chord_share, compass_from_file * offset_m);
+        let along = (offset_m.dot(chord_m) / chord_m.length_squared().max(f32::MIN_POSITIVE)).clamp(0.0, 1.0);
+        let is_on_tip =
+            offset_m.distance(chord_m) < ON_THE_TIP_M.max(ON_THE_TIP_SHARE * radius_m.unwrap_or(0.0));
+        organs[index].attachment =
+            Some(if is_on_tip { (1.0, Vec3::ZERO) } else { (along, offset_m - chord_m * along) });
     }
 }
 

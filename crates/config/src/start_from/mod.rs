@@ -68,8 +68,10 @@ pub struct MeasuredOrgan {
     pub attachment: Option<(f32, Vec3)>,
     /// From its base to its tip.
     pub heading: Option<Vec3>,
-    /// The straight distance between the two, if it is known to be less than its length.
-    pub chord_m: Option<f32>,
+    /// The turn from its base's direction to its tip's.
+    pub arch_rad: Option<f32>,
+    /// Its turn about its heading, from where its upper face looks up.
+    pub roll_rad: Option<f32>,
     /// 0 for one that is still in its bud.
     pub length_m: Option<f32>,
     pub radius_m: Option<f32>,
@@ -82,7 +84,8 @@ pub struct MeasuredOrgan {
 
 impl MeasuredOrgan {
     fn new(kind: OrganKind, parent: Option<usize>, continues: bool, axis_order: u32) -> Self {
-        let (attachment, heading, chord_m, length_m, radius_m, area_m2, mass_g, rank) = Default::default();
+        let (attachment, heading, arch_rad, roll_rad, length_m, radius_m, area_m2, mass_g, rank) =
+            Default::default();
         let is_dead = false;
         Self {
             kind,
@@ -90,7 +93,8 @@ impl MeasuredOrgan {
             continues,
             attachment,
             heading,
-            chord_m,
+            arch_rad,
+            roll_rad,
             length_m,
             radius_m,
             area_m2,

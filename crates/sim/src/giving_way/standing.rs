@@ -71,6 +71,8 @@ impl Solver {
             }));
         }
         let (mut planned, mut axis_start) = (Vec::from_iter(plan.into_iter().flatten()), 0);
+        // A blade can give way in more ways than a stalk, so none may take a stalk's place.
+        planned.sort_by_key(|own| self.organ(own.change.id).kind.is_lamina());
         for index in 0..planned.len() {
             let organ = self.organ(planned[index].change.id);
             let goes_on = index > 0
@@ -140,7 +142,7 @@ impl Solver {
         false
     }
 
-    /// Nobody measures how a blade is rolled or how far it is unfolded, and neither moves its tip.
+    /// How a blade is rolled and how far it is unfolded are seldom measured, and neither moves its tip.
     fn stand_blade(&mut self, blade: &mut Planned) -> bool {
         let (rotation, change, mesher) =
             (blade.pose.rotation, blade.change.clone(), self.organ(blade.change.id).mesher.clone());

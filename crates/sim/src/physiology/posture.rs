@@ -4,7 +4,7 @@ use std::f32::consts::PI;
 
 use crownshy_base::maths::{acos, asin, atan2, powi};
 use crownshy_config::Species;
-use crownshy_space::geometry::{Pose, rotation};
+use crownshy_space::geometry::{Pose, Shape, rotation};
 use glam::{FloatExt, Mat3, Quat, Vec3, Vec3A};
 
 use super::{allometry::smoothstep, course::Course};
@@ -116,6 +116,19 @@ pub(super) fn leaning(turn_rad: f32, slope_rad: f32) -> Quat {
 pub(super) fn facing(along: Vec3, face: Vec3) -> Quat {
     let sideways = along.cross(face).normalize_or(along.any_orthonormal_vector());
     rotation::normalized(Quat::from_mat3(&Mat3::from_cols(sideways, along, sideways.cross(along))))
+}
+
+/// In an organ's own frame: y from its base to its tip, and z on the side of its upper face.
+pub(crate) fn chord_frame(shape: &Shape) -> Quat {
+    let tip_m = shape.points.last().copied().unwrap_or_default();
+    facing(Vec3::from(tip_m).normalize_or(Vec3::Y), Vec3::Z)
+}
+
+/// How far an organ is turned about its chord, from where its upper face looks up.
+pub(crate) fn roll_rad(shape: &Shape, pose: &Pose) -> f32 {
+    let own = pose.rotation * chord_frame(shape);
+    let face = facing(own * Vec3::Y, Vec3::Y).inverse() * own * Vec3::Z;
+    atan2(face.x, face.z)
 }
 
 /// The turn of a round beam under a bending moment, per gram of load at one metre (Euler-Bernoulli).

@@ -79,6 +79,8 @@ pub struct Organ {
     pub inclination_deg: f32,
     /// The compass bearing from its base to its tip: 0 is north and 90 is east.
     pub azimuth_deg: f32,
+    /// The turn from the direction of its base to that of its tip.
+    pub arch_deg: f32,
     /// How far it is bent at its base to give way.
     pub bend_deg: f32,
     /// The organ that it last gave way to, which may since have fallen.
@@ -240,6 +242,7 @@ impl Frame {
                     mass_g: mass.total_g(),
                     inclination_deg: asin(direction.y.clamp(-1.0, 1.0)).to_degrees(),
                     azimuth_deg: atan2(direction.x, 0.0 - direction.z).to_degrees().rem_euclid(360.0),
+                    arch_deg: form.size.arch_rad.to_degrees(),
                     bend_deg: form.bend_rad.length().to_degrees(),
                     colour: match skin {
                         Skin::Veined(_) => {

@@ -2,6 +2,7 @@
 
 use crate::{
     output::{Output, output, outputs},
+    physiology::posture::roll_rad,
     process::{HourFigures, LayerFigures, OrganState, PlantFigures, equations::rows::Row},
     run::{Organ, colouring::Colouring, profile::Stratum, ranks::Rank},
 };
@@ -131,6 +132,10 @@ pub(in crate::run) fn organs() -> Vec<Output<Organ>> {
         transpiration_mmol_m2_s, "mmol/m²/s" = |organ| Some(organ.midday?.transpiration_mmol_m2_s);
         /// Its net uptake of CO2 then.
         assimilation_umol_m2_s, "µmol/m²/s" = |organ| Some(organ.midday?.assimilation_umol_m2_s);
+        /// The turn from the direction of its base to that of its tip.
+        arch_deg, "°" = |organ| organ.arch_deg;
+        /// Its turn about the line from its base to its tip, from where its upper face looks up. Seen from the base, it is clockwise.
+        roll_deg, "°" = |organ| organ.drawn.as_ref().map(|(shape, pose)| roll_rad(shape, pose).to_degrees());
     }
 }
 

@@ -79,9 +79,8 @@ impl Organogenesis<'_> {
         let species = &builder.maker.plant.species;
         let full_share = if species.is_perennial() { 1.0 } else { ANNUAL_RESERVE_SHARE };
         let vegetative_g = builder.mass_g(|organ| organ.kind.is_stem() || organ.kind.is_foliar());
-        // A plant in leaf has used up its seed.
-        let spent_g =
-            if builder.mass_g(|organ| organ.kind.is_lamina()) > 0.0 { pools.reserve_g } else { 0.0 };
+        // Its seed has gone into its shoot.
+        let spent_g = pools.reserve_g.min(shoot_g);
         let reserve_g = full_share * species.assimilation.reserve_limit_share * vegetative_g - spent_g;
         pools.reserve_g += reserve_g;
         pools.root_g += fine_roots_g;

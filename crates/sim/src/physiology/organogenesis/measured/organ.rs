@@ -12,7 +12,7 @@ use crate::{
         course::Course,
         organ_types::{FLOWER, FRUIT, OrganType, PEDUNCLE, Store, TASSEL, Turning},
         organogenesis::{Node, Primordium},
-        posture::{Aim, facing},
+        posture::{Aim, chord_frame, facing},
     },
     plant::{Biomass, Expansion, OrganId, OrganTypeId, Seat, Size},
 };
@@ -124,9 +124,11 @@ impl Builder<'_, '_> {
         let seat = match organ.attachment.filter(|_| !organ.continues && organ_type.turning != Turning::Never)
         {
             Some((1.0, Vec3::ZERO)) if !organ.kind.is_axis() => Seat::Tip,
-            Some((along, offset_m)) => {
-                Seat::near(along, parent_pose.rotation.inverse() * (to_scene * offset_m), &parent)
-            }
+            Some((along, offset_m)) => Seat::near(
+                along,
+                parent_pose.then(parent.frame_at(along)).rotation.inverse() * (to_scene * offset_m),
+                &parent,
+            ),
             None => usual.seat,
         };
         let yellowing_cd = self.maker.plant.species.development.yellowing_cd;
@@ -155,9 +157,8 @@ impl Builder<'_, '_> {
         if let Some(own) = measured.filter(|own| own.length_m > 0.0 && organ_type.max_bend_deg > 0.0) {
             form.size.length_m = own.length_m;
             form.size.radius_m = if own.radius_m > 0.0 { own.radius_m } else { form.size.radius_m };
-            if let Some(chord_m) = organ.chord_m.filter(|_| !organ.kind.is_axis()) {
-                // An arc's chord falls short of it by the square of its angle over 24.
-                form.size.arch_rad = (24.0 * (1.0 - chord_m / own.length_m).max(0.0)).sqrt();
+            if let Some(arch_rad) = organ.arch_rad.filter(|_| !organ.kind.is_axis()) {
+                form.size.arch_rad = arch_rad;
             }
         }
         if let Some(chord) = heading.filter(|_| organ_type.max_bend_deg > 0.0) {
@@ -174,8 +175,12 @@ impl Builder<'_, '_> {
                         Seat::Side { outward, .. } if is_on_stem => Vec3::from(outward).normalize_or_zero(),
                         _ => Vec3::ZERO,
                     };
-                    let level = facing(chord, Vec3::Y + 0.3 * (seat.rotation * (Vec3::Y - outward)));
-                    seat.rotation.inverse() * level * Quat::from_rotation_x(0.5 * aim.arch_rad)
+                    let level = match organ.roll_rad {
+                        Some(roll_rad) => facing(chord, Vec3::Y) * Quat::from_rotation_y(roll_rad),
+                        None => facing(chord, Vec3::Y + 0.3 * (seat.rotation * (Vec3::Y - outward))),
+                    };
+                    let own = chord_frame(&organ_type.mesher.shape(&form));
+                    rotation::normalized(seat.rotation.inverse() * level * own.inverse())
                 }
             };
         }

@@ -161,3 +161,17 @@ fn a_plant_of_lengths_alone_takes_its_angles_and_its_leaves_from_its_species() {
     );
     assert!(frames[1].figures.leaf_area_m2 > 2.0 * frames[0].figures.leaf_area_m2);
 }
+
+#[test]
+fn a_mass_in_another_unit_is_not_used() {
+    let tree = |mass: &str| {
+        let text = format!(
+            "CODE:\tFORM-A\nCLASSES:\nSYMBOL\tSCALE\nP\t1\nE\t2\nMTG:\nTOPO\tlength_cm\tdiameter_cm\tmass_g\n/P1/E1<.<E20\t5\t2\t{mass}\n"
+        );
+        finished(&scene("apple", 1, [TREE, ""], &[("tree.mtg", text.into())]))
+    };
+    let [unstated, stated, in_kg] = ["", "6", "0.006"].map(tree);
+    assert!((stated.frame().organs[0].mass_g - 6.0).abs() < 1e-6 && stated.warnings().next().is_none());
+    assert_eq!(in_kg.frame().organs[0].mass_g, unstated.frame().organs[0].mass_g);
+    assert!(in_kg.warnings().any(|warning| warning.starts_with("20 measured organs have a mass")));
+}

@@ -50,7 +50,7 @@ pub use scene::{Alteration, Baseline, Contrast, Ground, Models, PackedFile, Parc
 pub(crate) use scene_settings::can_change_in_season;
 pub use scene_settings::{Collisions, LightModel, Planting, SceneSettings};
 pub use species::Species;
-pub use start_from::{Measured, MeasuredOrgan};
+pub use start_from::{Measured, MeasuredOrgan, ORGANS_PER_PLANT_LIMIT};
 pub use starters::{scene_starter, species_starter};
 pub use values::as_written;
 pub use weather::Weather;

@@ -189,8 +189,12 @@ impl<'a> Columns<'a> {
             return Err(Error::input(self.path.display(), problem));
         };
         let is_size = (feature as usize) < Feature::X as usize;
-        match text.replace(',', ".").parse::<f64>().map(|number| number * worth) {
-            Ok(number) if number.abs() < 1e9 && !(is_size && number < 0.0) => Ok(Some(number)),
+        let number = self
+            .graph
+            .number(text, column.index)
+            .map_err(|problem| Error::at_line(self.path, line, problem))?;
+        match number * worth {
+            number if number.abs() < 1e9 && !(is_size && number < 0.0) => Ok(Some(number)),
             _ => Err(Error::at_line(
                 self.path,
                 line,

@@ -25,6 +25,7 @@ use organs::ClassRole;
 
 use crate::{UpAxis, document::Document, organs::OrganKind, schema::settings};
 
+pub const ORGANS_PER_PLANT_LIMIT: usize = 300_000;
 const FILE_LIMIT_MIB: u64 = 128;
 /// Of an organ's length or width. The tallest tree is less.
 const SIZE_LIMIT_M: f32 = 150.0;
@@ -163,6 +164,9 @@ impl StartFrom {
             _ if plants.is_empty() => refuse("it holds no plant with any organ".to_owned()),
             _ if plants.iter().flatten().any(is_huge) => {
                 refuse(format!("an organ is larger than the limit of {SIZE_LIMIT_M} m; check the units"))
+            }
+            _ if plants.iter().any(|own| own.len() > ORGANS_PER_PLANT_LIMIT) => {
+                refuse(format!("a plant has more than the limit of {ORGANS_PER_PLANT_LIMIT} organs"))
             }
             Some(plant) if plant >= plants.len() => refuse(format!(
                 "it has no plant {plant}; its plants are numbered from 0 to {}",

@@ -159,6 +159,11 @@ pub(super) fn skeletons(
             ));
         }
         let bearer = parent.map(|parent| &organs[parent]);
+        if let Some(own) = bearer.filter(|own| !own.kind.is_stalk()) {
+            let problem =
+                format!("an organ stands on a {}, which can bear none; see `classes`", own.kind.name());
+            return Err(Error::at_line(path, entity.line, problem));
+        }
         let continues =
             continues && below.is_some() && bearer.is_some_and(|own| own.kind.is_stem() == kind.is_stem());
         let axis_order = bearer.map_or(0, |own| own.axis_order + u32::from(kind.is_stem() && !continues));

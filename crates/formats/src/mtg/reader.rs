@@ -6,7 +6,10 @@ use crownshy_base::error::{Error, Result, excerpt};
 use csv::StringRecord;
 
 use super::{Entity, code::Coder};
-use crate::table::plain;
+use crate::{
+    delimited::{has_doubtful_mark, number},
+    table::plain,
+};
 
 const CLASS_LIMIT: usize = 200;
 const FEATURE_LIMIT: usize = 1000;
@@ -27,11 +30,12 @@ pub struct Graph {
     /// In the order in which the file names them.
     pub entities: Vec<Entity>,
     rows: Vec<(usize, StringRecord)>,
+    are_doubtful: Vec<bool>,
 }
 
 /// A cell without its comment.
 fn content(cell: &str) -> &str {
-    cell.split('#').next().unwrap_or_default().trim().trim_matches('"')
+    cell.split('#').next().unwrap_or_default().trim_matches(|sign: char| sign == '"' || sign.is_whitespace())
 }
 
 /// The format has tabs, which a spreadsheet may have saved as another sign.
@@ -41,6 +45,13 @@ fn separator(text: &str) -> Option<u8> {
         heading.eq_ignore_ascii_case("SYMBOL").then(|| rest.bytes().find(|sign| b"\t;,".contains(sign)))?
     };
     text.split(['\n', '\r']).find_map(after_heading)
+}
+
+/// Whether nothing in a column shows that `1.025` has decimals, while `980` beside it suggests thousands.
+fn is_doubtful(rows: &[(usize, StringRecord)], column: usize) -> bool {
+    let cells = || rows.iter().filter_map(|row| row.1.get(column)).map(content);
+    let is_hundreds = |cell: &str| cell.len() == 3 && cell.bytes().all(|byte| byte.is_ascii_digit());
+    cells().any(is_hundreds) && cells().all(|cell| has_doubtful_mark(cell) || !cell.contains([',', '.']))
 }
 
 impl Graph {
@@ -61,15 +72,16 @@ impl Graph {
         let mut graph = Self::default();
         graph.read_header(path, records.by_ref())?;
         let mut rows = records.filter(|row| row.1.iter().any(|cell| !content(cell).is_empty()));
-        let (line, headings) =
-            rows.next().ok_or_else(|| refuse("it has no section MTG with a plant in it"))?;
+        let is_heading =
+            |row: &(usize, StringRecord)| ["entitycode", "topo"].contains(&plain(&row.1[0]).as_str());
+        let (line, headings) = rows
+            .find(is_heading)
+            .ok_or_else(|| refuse("it has no section MTG, with the heading ENTITY-CODE or TOPO"))?;
         let named = headings.iter().map(content).enumerate().skip(1).filter(|cell| !cell.1.is_empty());
         graph.features =
             named.take(FEATURE_LIMIT + 1).map(|(column, name)| (name.to_owned(), column)).collect();
         if graph.features.len() > FEATURE_LIMIT {
             return Err(Error::at_line(path, line, format!("there are over {FEATURE_LIMIT} features")));
-        } else if headings.iter().any(|cell| content(cell).starts_with('/')) {
-            return Err(Error::at_line(path, line, "the line with ENTITY-CODE and the features is missing"));
         }
 
         let code_columns = graph.features.first().map_or(usize::MAX, |feature| feature.1);
@@ -98,6 +110,8 @@ impl Graph {
             graph.rows.push((line, row));
         }
         graph.entities = coder.entities;
+        graph.are_doubtful =
+            graph.features.iter().map(|feature| is_doubtful(&graph.rows, feature.1)).collect();
         Ok(graph)
     }
 
@@ -139,6 +153,17 @@ impl Graph {
 
     pub fn features(&self) -> impl Iterator<Item = &str> {
         self.features.iter().map(|feature| feature.0.as_str())
+    }
+
+    /// A cell of a feature as a number.
+    pub fn number(&self, cell: &str, feature: usize) -> Result<f64, String> {
+        let name = excerpt(&self.features[feature].0);
+        if self.are_doubtful[feature] && has_doubtful_mark(cell) {
+            return Err(format!(
+                "{name} is \"{cell}\", whose mark could be a decimal one or group thousands"
+            ));
+        }
+        number(cell, &name)
     }
 
     /// An entity's latest value of a feature, with its line.

@@ -4,6 +4,7 @@ use bevy_ecs::{
     resource::Resource,
     system::{Query, Res, ResMut},
 };
+use crownshy_config::ORGANS_PER_PLANT_LIMIT;
 
 use crate::{
     giving_way::Solver,
@@ -18,7 +19,6 @@ pub(super) fn process() -> Process {
         .system(Phase::Prepare, stop_at_limits)
 }
 
-const ORGANS_PER_PLANT_LIMIT: usize = 300_000;
 pub(super) const ORGANS_PER_RUN_LIMIT: u32 = 50_000_000;
 /// Every organ is tested against each copy of its tile that the plant reaches into.
 const TILES_PER_PLANT_LIMIT: f32 = 1000.0;

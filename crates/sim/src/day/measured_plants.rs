@@ -78,6 +78,10 @@ fn stand_up(
     mut all_organs: Query<(&Identity, &mut Form, &mut Placement, &mut Contact)>,
 ) {
     let mut moved_m = vec![Vec::new(); season.plan.crops.len()];
+    let unfit_masses: usize = all.iter().map(|own| own.1.unfit_masses).sum();
+    record.warnings.extend((unfit_masses > 0).then(|| {
+        format!("{unfit_masses} measured organs have a mass that is far from their size's in dry grams, and take their species' instead")
+    }));
     for (index, Posed { forms, measured_organs, .. }) in all {
         let (plant, organs, mut counts) = plants.one_mut(order.0[index as usize]);
         let organs @ &[base, ..] = Organs::of(organs) else { continue };

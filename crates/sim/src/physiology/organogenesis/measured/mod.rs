@@ -44,6 +44,8 @@ pub(crate) struct Posed {
     poses: Vec<Pose>,
     /// So many come from the files. The rest are roots that the species has added.
     pub measured_organs: usize,
+    /// So many have a stated mass that cannot go with their size.
+    pub unfit_masses: usize,
 }
 
 struct Builder<'a, 'b> {

@@ -19,6 +19,8 @@ use crate::{
 
 /// No stalk is shorter or thinner than this.
 const LEAST_STALK_M: [f32; 2] = [2e-4, 1e-4];
+/// A mass that is further than this from what the species gives an organ of its size is not that organ's dry mass.
+const MOST_MASS_FACTOR: f64 = 20.0;
 const HALVINGS: u32 = 20;
 
 /// The least share at which a rising condition holds.
@@ -121,14 +123,21 @@ impl Builder<'_, '_> {
 
         let to_scene = self.specimen.scene_from_compass;
         let heading = organ.heading.map(|heading| to_scene * heading);
-        let seat = match organ.attachment.filter(|_| !organ.continues && organ_type.turning != Turning::Never)
-        {
-            Some((1.0, Vec3::ZERO)) if !organ.kind.is_axis() => Seat::Tip,
-            Some((along, offset_m)) => Seat::near(
+        let is_on_stem =
+            usual.parent.is_some_and(|id| self.maker.formed[self.index(id)].identity.kind.is_stem());
+        let side = |along: f32, offset_m: Vec3| {
+            Seat::near(
                 along,
                 parent_pose.then(parent.frame_at(along)).rotation.inverse() * (to_scene * offset_m),
                 &parent,
-            ),
+            )
+        };
+        let seat = match organ.attachment.filter(|_| !organ.continues && organ_type.turning != Turning::Never)
+        {
+            Some((1.0, Vec3::ZERO)) if !organ.kind.is_axis() => Seat::Tip,
+            // Leaflets stand at the ends of their stalks, whose few rings follow an arch only there.
+            Some((_, offset_m)) if organ.kind.is_foliar() && !is_on_stem => side(1.0, offset_m),
+            Some((along, offset_m)) => side(along, offset_m),
             None => usual.seat,
         };
         let yellowing_cd = self.maker.plant.species.development.yellowing_cd;
@@ -146,8 +155,13 @@ impl Builder<'_, '_> {
             (Some(mass_g), Some(Store::Seeds)) => new.mass.filled_g = (mass_g - new.mass.expanded_g).max(0.0),
             (Some(mass_g), _) if grown_share == 1.0 && new.mass.total_g() > 0.0 => {
                 let factor = mass_g / new.mass.total_g();
-                for own_g in [&mut new.expansion.full_g, &mut new.mass.expanded_g, &mut new.mass.filled_g] {
-                    *own_g *= factor;
+                if (1.0 / MOST_MASS_FACTOR..=MOST_MASS_FACTOR).contains(&factor) {
+                    for own_g in [&mut new.expansion.full_g, &mut new.mass.expanded_g, &mut new.mass.filled_g]
+                    {
+                        *own_g *= factor;
+                    }
+                } else {
+                    self.posed.unfit_masses += 1;
                 }
             }
             _ => {}
@@ -162,8 +176,6 @@ impl Builder<'_, '_> {
             }
         }
         if let Some(chord) = heading.filter(|_| organ_type.max_bend_deg > 0.0) {
-            let is_on_stem =
-                usual.parent.is_some_and(|id| self.maker.formed[self.index(id)].identity.kind.is_stem());
             let aim = Aim { seat, chord, arch_rad: form.size.arch_rad };
             let new = self.maker.formed.last_mut().expect("it has just been formed");
             new.identity.habit = organ_type.morphology.habit(&aim);

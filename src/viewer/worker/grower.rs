@@ -30,7 +30,7 @@ pub(in crate::viewer) struct Progress {
 pub(super) enum Report {
     /// `day` is the one that was asked for, once it is there.
     Grown {
-        request: Request,
+        request: Box<Request>,
         progress: Progress,
         day: Option<Arc<Day>>,
     },
@@ -120,6 +120,6 @@ impl Grower {
             past: history.past.clone(),
             failure: history.failure.clone(),
         };
-        Some(Report::Grown { request: request.clone(), progress, day })
+        Some(Report::Grown { request: Box::new(request.clone()), progress, day })
     }
 }

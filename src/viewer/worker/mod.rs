@@ -36,7 +36,7 @@ impl News {
             Report::Grown { request, progress, day } => {
                 let failure = |day: u32| progress.failure.clone().filter(|_| day < request.day);
                 let picture = day.map(|day| painter.paint(&request, &day, failure(day.frame.figures.day)));
-                Self { picture, progress: Some((request, progress)), ..Self::default() }
+                Self { picture, progress: Some((*request, progress)), ..Self::default() }
             }
         }
     }

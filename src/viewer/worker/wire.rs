@@ -233,7 +233,7 @@ impl Wire {
                     self.day.clone()
                 });
                 Ok(Report::Grown {
-                    request,
+                    request: Box::new(request),
                     progress: Progress { day_reached, past: self.past.clone(), failure },
                     day,
                 })
@@ -266,7 +266,7 @@ mod tests {
             };
             let mut simulation = Simulation::new(&asked.scene);
             (0..asked.day).for_each(|_| _ = simulation.step().unwrap());
-            assert!(request == asked && progress.past == simulation.past());
+            assert!(**request == *asked && progress.past == simulation.past());
             assert!(format!("{:?}", day.frame) == format!("{:?}", simulation.frame()));
         };
         let scene = Arc::new(scenes::load(Some("pot-and-trellis".as_ref()), &[]).unwrap());

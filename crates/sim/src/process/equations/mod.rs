@@ -18,12 +18,14 @@ use super::Process;
 pub type Answer<T> = Result<Vec<T>, Cause>;
 
 /// A function, with the name of its process.
-pub(crate) struct Equation<F: ?Sized> {
+pub(crate) struct Equation<Cases: ?Sized, T> {
     name: String,
-    pub function: Arc<F>,
+    function: Arc<Function<Cases, T>>,
 }
 
-impl<F: ?Sized> Clone for Equation<F> {
+type Function<Cases, T> = dyn Fn(&Cases) -> Answer<T> + Send + Sync;
+
+impl<Cases: ?Sized, T> Clone for Equation<Cases, T> {
     fn clone(&self) -> Self {
         Self { name: self.name.clone(), function: self.function.clone() }
     }
@@ -33,9 +35,8 @@ impl<F: ?Sized> Clone for Equation<F> {
 macro_rules! equations {
     ($($(#[$doc:meta])* $rule:ident: $cases:ty => $outcome:ty,)*) => {
         #[derive(Resource, Clone, Default)]
-        #[allow(clippy::type_complexity)]
         pub(crate) struct Equations {
-            $(pub $rule: Option<Equation<dyn Fn(&$cases) -> Answer<$outcome> + Send + Sync>>,)*
+            $(pub $rule: Option<Equation<$cases, $outcome>>,)*
         }
 
         impl Equations {
@@ -94,7 +95,7 @@ impl Failure {
     /// The function's results for so many cases, each of which `fault` may refuse.
     pub fn ask<Cases: ?Sized, T: Row>(
         &self,
-        equation: &Equation<dyn Fn(&Cases) -> Answer<T> + Send + Sync>,
+        equation: &Equation<Cases, T>,
         (cases, count): (&Cases, usize),
         day: u32,
         fault: impl Fn(usize, &T) -> Option<&'static str>,

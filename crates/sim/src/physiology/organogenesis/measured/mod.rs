@@ -1,6 +1,7 @@
 //! A measured plant becomes organs of its species. The file gives sizes and directions, and the species all the rest.
 
 mod age;
+mod appendage;
 mod axes;
 mod organ;
 mod roots;

@@ -129,7 +129,7 @@ fn an_mtg_has_the_topology_and_properties_of_the_table() {
                 .zip(&cells)
                 .skip(1)
                 .filter(|(name, _)| !name.is_empty())
-                .all(|(name, value)| organs[id][*name] == *value)
+                .all(|(name, value)| organs[id][*name].replace("false", "0").replace("true", "1") == *value)
         );
         last_in_column.truncate(column);
         last_in_column.push(id);

@@ -152,6 +152,13 @@ fn follow_tips(organs: &mut [MeasuredOrgan], mut tips_m: Vec<Option<DVec3>>, sta
             ahead[parent] = ahead[index].map(|(tip_m, steps)| (tip_m, steps + 1.0));
         }
     }
+    let mut bear_points = vec![false; organs.len()];
+    for (index, organ) in organs.iter().enumerate().rev() {
+        organ
+            .parent
+            .into_iter()
+            .for_each(|parent| bear_points[parent] |= bear_points[index] || tips_m[index].is_some());
+    }
     // Without a base, the plant rises straight from the level of 0, or else from just under its first point.
     let under = |(first_m, steps): (DVec3, f64)| {
         let stated_m = organs[0].length_m.map(|length_m| f64::from(length_m) * steps);
@@ -160,6 +167,10 @@ fn follow_tips(organs: &mut [MeasuredOrgan], mut tips_m: Vec<Option<DVec3>>, sta
     let origin_m = starts_m[0].or(ahead[0].map(under));
     for (index, organ) in organs.iter_mut().enumerate() {
         let base_m = organ.parent.map_or(origin_m, |parent| tips_m[parent]);
+        if organ.kind.is_stem() && organ.parent.is_some() && (ahead[index].is_some() || bear_points[index]) {
+            // A digitised branch starts on its bearer's axis.
+            organ.attachment = Some((1.0, Vec3::ZERO));
+        }
         match (base_m, ahead[index]) {
             (Some(base_m), Some((end_m, steps))) => {
                 let (left_m, least) = (end_m - base_m, LEAST_STEP_SHARE / steps);
@@ -179,7 +190,11 @@ fn follow_tips(organs: &mut [MeasuredOrgan], mut tips_m: Vec<Option<DVec3>>, sta
                 organ.arch_rad.get_or_insert((24.0 * short_share.max(0.0)).sqrt().min(PI));
             }
             // What it bears is then measured from the last point that there is.
-            _ => tips_m[index] = tips_m[index].or(base_m),
+            _ => {
+                tips_m[index] = tips_m[index].or(base_m);
+                organ.length_m =
+                    organ.length_m.or((base_m.is_some() && bear_points[index]).then_some(f32::MIN_POSITIVE));
+            }
         }
     }
 }

@@ -77,7 +77,7 @@ fn stand_up(
     mut plants: Query<(&Plant, Option<&Organs>, &mut ContactCounts)>,
     mut all_organs: Query<(&Identity, &mut Form, &mut Placement, &mut Contact)>,
 ) {
-    let mut moved_m = vec![Vec::new(); season.plan.crops.len()];
+    let mut moved_m = vec![Vec::<f32>::new(); season.plan.crops.len()];
     let unfit_masses: usize = all.iter().map(|own| own.1.unfit_masses).sum();
     record.warnings.extend((unfit_masses > 0).then(|| {
         format!("{unfit_masses} measured organs have a mass that is far from their size's in dry grams, and take their species' instead")
@@ -86,7 +86,7 @@ fn stand_up(
         let (plant, organs, mut counts) = plants.one_mut(order.0[index as usize]);
         let organs @ &[base, ..] = Organs::of(organs) else { continue };
         let own_m = solver.stand_up(all_organs.one(base).0.id, &forms, season.day);
-        moved_m[plant.planting].extend(own_m.into_iter().take(measured_organs));
+        moved_m[plant.planting].extend(&own_m[measured_organs]);
         for (place, new_form, new_placement, new_contact) in solver.results(index, false) {
             let (_, mut form, mut placement, mut contact) = all_organs.one_mut(organs[place]);
             counts.add(&contact, new_contact);

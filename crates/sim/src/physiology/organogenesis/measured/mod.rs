@@ -7,6 +7,8 @@ mod organ;
 mod roots;
 mod shoot;
 
+use std::ops::Range;
+
 use axes::Architecture;
 use crownshy_config::Measured;
 use crownshy_space::geometry::Pose;
@@ -43,8 +45,8 @@ pub(crate) struct Posed {
     /// `None` for one in its bud.
     pub forms: Vec<Option<Form>>,
     poses: Vec<Pose>,
-    /// So many come from the files. The rest are roots that the species has added.
-    pub measured_organs: usize,
+    /// Those that come from the files. The species has added the rest.
+    pub measured_organs: Range<usize>,
     /// So many have a stated mass that cannot go with their size.
     pub unfit_masses: usize,
 }

@@ -23,7 +23,7 @@ impl Builder<'_, '_> {
         let share = if species.is_perennial() { adult } else { seedling.midpoint(adult) };
         let due_g = shoot_g * share / (1.0 - share);
         self.add_traced(traced);
-        self.posed.measured_organs = self.posed.forms.len();
+        self.posed.measured_organs.end = self.posed.forms.len();
         // The roots of a root crop stand on its storage organs, which it forms first.
         if let Some(rootable_m) =
             self.specimen.rootable_m.filter(|_| traced.organs.is_empty() && species.storage.is_none())

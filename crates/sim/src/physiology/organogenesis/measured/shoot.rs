@@ -1,7 +1,6 @@
 //! A measured shoot's stems, then its leaves and clusters from the oldest on, and the tips and buds that grow on.
 
 use crownshy_config::{MeasuredOrgan, species::FlowerPlace};
-use glam::Vec3A;
 
 use super::{Architecture, Builder, age::vigour_nodes};
 use crate::{
@@ -86,6 +85,7 @@ impl Builder<'_, '_> {
         }
         self.meristems.apices.insert(0, main_stem.clone());
         self.pose_the_rest();
+        self.posed.measured_organs.start = self.posed.forms.len();
         // What has no mass yet comes out by itself.
         let is_bare = self.maker.formed.iter().map(|organ| organ.mass.total_g() == 0.0);
         self.posed.forms.iter_mut().zip(is_bare).skip(1).filter(|own| own.1).for_each(|own| *own.0 = None);
@@ -170,10 +170,6 @@ impl Builder<'_, '_> {
             usual.lineage = usual.lineage.child(Key::Part, place as u32);
             if apex.twining(species).is_some() && !is_old_wood {
                 usual.full_size.length_m = length_m(&index);
-            }
-            if let (Seat::Side { along, .. }, Some(_)) = (usual.seat, organ.heading) {
-                // A digitiser's branch starts on its bearer's axis.
-                usual.seat = Seat::Side { along, outward: Vec3A::ZERO };
             }
             let own = MeasuredOrgan {
                 length_m: Some(length_m(&index)),

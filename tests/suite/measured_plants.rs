@@ -175,3 +175,12 @@ fn a_mass_in_another_unit_is_not_used() {
     assert_eq!(in_kg.frame().organs[0].mass_g, unstated.frame().organs[0].mass_g);
     assert!(in_kg.warnings().any(|warning| warning.starts_with("20 measured organs have a mass")));
 }
+
+#[test]
+fn growth_that_was_made_before_the_measurement_is_not_blamed_on_contact() {
+    let files = exported(&finished(&scene("apple", 70, ["layout: Single()", ""], &[])));
+    let planting = "layout: Single(), start_from: (file: \"scene.mtg\")";
+    let run = finished(&scene("apple", 4, [planting, "collisions: Off,"], &files));
+    assert!(run.frame().plants[0].blades > 20);
+    assert!(crate::summary(&run)["growth_lost_share"].as_f64().unwrap() < 0.01);
+}

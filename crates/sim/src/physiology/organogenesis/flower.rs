@@ -10,7 +10,7 @@ use crate::{
 
 const GOLDEN_ANGLE_RAD: f32 = 137.5_f32.to_radians();
 /// A tassel's radius, as a share of its length. It is our own estimate.
-const TASSEL_RADIUS_SHARE: f32 = 0.3;
+pub(super) const TASSEL_RADIUS_SHARE: f32 = 0.3;
 /// The lowest flower's angle from its stalk, and how much less that is at the tip. It is our own estimate.
 const PEDICEL_DEG: [f32; 2] = [110.0, 70.0];
 /// A cluster's flowers stand from this share of its stalk up, and over so much more. It is our own estimate.

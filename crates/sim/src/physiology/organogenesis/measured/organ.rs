@@ -11,7 +11,7 @@ use crate::{
         allometry::{Growth, demand_share_by},
         course::Course,
         organ_types::{FLOWER, FRUIT, OrganType, PEDUNCLE, Store, TASSEL, Turning},
-        organogenesis::{Node, Primordium},
+        organogenesis::{Node, Primordium, flower::TASSEL_RADIUS_SHARE},
         posture::{Aim, chord_frame, facing},
     },
     plant::{Biomass, Expansion, OrganId, OrganTypeId, Seat, Size},
@@ -63,7 +63,9 @@ impl Builder<'_, '_> {
                 (PEDUNCLE, flowers.peduncle_length_m, 2.0 * flowers.peduncle_radius_m)
             }
             _ if organ.kind.is_harvested() => (FRUIT, fruits.length_m, fruits.width_m),
-            Some(tassel) if organ.kind.blooms() => (TASSEL, tassel.length_m, 0.6 * tassel.length_m),
+            Some(tassel) if organ.kind.blooms() => {
+                (TASSEL, tassel.length_m, 2.0 * TASSEL_RADIUS_SHARE * tassel.length_m)
+            }
             _ if organ.kind.blooms() => (FLOWER, flowers.length_m, flowers.width_m),
             _ => return None,
         };
@@ -146,6 +148,15 @@ impl Builder<'_, '_> {
             Some(lifespan_cd) if organ_type.leaf.is_some() => Some(lifespan_cd.max(age_cd + yellowing_cd)),
             other => other,
         };
+        // Its size tells its age better than its node does, and growth that it has made is not due again. A leaf still dies whole.
+        let by_size_cd = sink.delay_cd + grown_share * sink.duration_cd;
+        let older_cd = match grown_share {
+            0.0 => 0.0,
+            1.0 => (by_size_cd - age_cd).max(0.0),
+            _ => by_size_cd - age_cd,
+        };
+        let node = Node { born_cd: node.born_cd - older_cd, ..node };
+        let lifespan_cd = lifespan_cd.map(|lifespan_cd| lifespan_cd + older_cd);
         let id = self.maker.add(node, Primordium { seat, full_size, lifespan_cd, ..usual });
         let new = self.maker.formed.last_mut().expect("it has just been formed");
         new.expansion.clock_cd = grown_share * sink.duration_cd;

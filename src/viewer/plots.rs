@@ -24,6 +24,12 @@ pub(in crate::viewer) struct Curve {
     emphasis: Emphasis,
 }
 
+impl Curve {
+    pub fn is_in(&self, run: &OpenRun) -> bool {
+        self.output.is_in(&run.scene, run.progress.past.first().map(|rows| &*rows.scene))
+    }
+}
+
 /// A declared plot, with the outputs that name it.
 pub(in crate::viewer) struct Plot {
     pub declared: &'static plots::Plot,
@@ -174,8 +180,10 @@ impl Choice {
     pub fn series(&self, plot: usize, session: &Session) -> Vec<Series> {
         let (names, planting, mut all) = (session.run_names(), self.planting_in(plot, session), Vec::new());
         let runs = Vec::from_iter(session.runs().map(|run| PLOTS[plot].days(session, run, planting)));
-        let curves =
-            Vec::from_iter(PLOTS[plot].curves.iter().enumerate().filter(|curve| self.shows(plot, curve.0)));
+        let is_shown = |&(index, curve): &(usize, &Curve)| {
+            self.shows(plot, index) && session.runs().any(|run| curve.is_in(run))
+        };
+        let curves = Vec::from_iter(PLOTS[plot].curves.iter().enumerate().filter(is_shown));
         for (index, &(own_colour, curve)) in curves.iter().enumerate() {
             // While there are colours enough, each run's curve has its own.
             let spare = usize::from(session.pinned.is_some() && curves.len() <= 3);

@@ -1,11 +1,11 @@
 //! A picked leaf at the hour on show: its response curves with its place on them, its day, and its figures.
 
-use bevy_egui::egui::{Color32, Label, RichText, Ui};
+use bevy_egui::egui::Ui;
 use crownshy_sim::run::leaf_hours::LeafHour;
 use egui_plot::{Line, Points};
 
 use super::{
-    axes,
+    axes::{self, Axis},
     hour_bar::{LOST, WORKING},
     inspect::{Rows, rows_ui},
     numbers::figure,
@@ -25,16 +25,15 @@ const MARKS: [(&str, [u8; 3]); 3] =
 fn curve_ui(ui: &mut Ui, condition: &str, curve: &[[f64; 2]], marks: [Option<[f64; 2]>; 3]) -> Option<f64> {
     let range =
         |axis: usize| axes::range_of(curve.iter().chain(marks.iter().flatten()).map(|point| point[axis]));
-    let clicked = axes::plot_ui(ui, condition, ([range(0), range(1)], axes::LEAST_HEIGHT), |plot| {
+    let sides = [Axis::spanning(range(0)), Axis::reaching(range(1))];
+    let clicked = axes::plot_ui(ui, condition, (sides, axes::LEAST_HEIGHT), |plot| {
         plot.line(Line::new(condition, curve.to_vec()).color(ACCENT));
         for (mark, (name, colour)) in marks.into_iter().zip(MARKS) {
             plot.points(Points::new(name, Vec::from_iter(mark)).color(theme::rgb(colour)).radius(3.5));
         }
     });
-    ui.vertical_centered(|ui| {
-        ui.add(Label::new(RichText::new(condition).small().color(Color32::WHITE)).wrap())
-    });
-    clicked
+    axes::title_ui(ui, condition);
+    clicked.map(|click| click.x())
 }
 
 fn curves_ui(ui: &mut Ui, session: &mut Session, leaf: &PickedLeaf) {

@@ -1,8 +1,8 @@
 //! The menus: in the bar of a wide window, and as one sheet on a phone.
 
 use bevy_egui::egui::{
-    Button, CollapsingHeader, PopupCloseBehavior, Slider, Ui,
-    containers::menu::{MenuButton, MenuConfig},
+    Button, CollapsingHeader, PopupCloseBehavior, Response, Slider, Ui,
+    containers::menu::{MenuButton, MenuConfig, is_in_menu},
 };
 use crownshy_sim::run::ModelFormat;
 use crownshy_studies::imaging::framing::Viewpoint;
@@ -12,27 +12,31 @@ use super::{
     exports::modelling_ui,
     figure_dialog::FigureKind,
     gallery::begin_scene,
+    gestures::asks_for_files,
     keys::{next_seed, toggle_copies},
     playback::{colour_ui, speed_ui, viewpoints_ui},
     text_box::refusal,
     theme::{Screen, heading},
 };
 use crate::viewer::{
-    platform::IS_BROWSER,
+    platform::{IS_BROWSER, Wanted},
     session::{Intent, Notice, Session},
 };
 
 const COMMAND: &str = if cfg!(target_os = "macos") { "Cmd" } else { "Ctrl" };
 
-/// A button that closes its menu. `^` in `keys` stands for the system's command key.
-fn item(ui: &mut Ui, label: &str, keys: &str) -> bool {
+/// `^` in `keys` stands for the system's command key.
+fn button(ui: &mut Ui, label: &str, keys: &str) -> Response {
     let button = ui.add(Button::new(label).shortcut_text(keys.replace('^', &format!("{COMMAND}+"))));
-    let opens_files = label.starts_with("Open") && label.ends_with('…');
-    let is_clicked = if opens_files { super::gestures::asks_for_files(button) } else { button }.clicked();
-    if is_clicked && bevy_egui::egui::containers::menu::is_in_menu(ui) {
+    if button.clicked() && is_in_menu(ui) {
         ui.close();
     }
-    is_clicked
+    button
+}
+
+/// Returns whether it was clicked, which closes its menu.
+fn item(ui: &mut Ui, label: &str, keys: &str) -> bool {
+    button(ui, label, keys).clicked()
 }
 
 fn steps_ui(ui: &mut Ui, session: &mut Session, is_reversed: bool) {
@@ -96,8 +100,14 @@ fn file_ui(ui: &mut Ui, session: &mut Session, dialogs: &mut Dialogs) {
     }
     let keys = |keys| if Screen::of(ui.ctx()) == Screen::Wide { keys } else { "" };
     let [open, save, save_as] = ["^O", "^S", "^Shift+S"].map(keys);
-    let mut asking =
-        |ui: &mut Ui, label, keys, purpose| item(ui, label, keys).then(|| dialogs.ask(purpose, session));
+    let mut asking = |ui: &mut Ui, label, keys, purpose| {
+        let (button, reads) =
+            (button(ui, label, keys), !matches!(dialogs.wanted(&purpose, session).1, Wanted::NewFile(..)));
+        let button = if reads { asks_for_files(button) } else { button };
+        if button.clicked() {
+            dialogs.ask(purpose, session);
+        }
+    };
     asking(ui, "Open…", open, Purpose::Open);
     asking(ui, "Open weather…", "", Purpose::OpenWeather);
     asking(ui, "Open observations…", "", Purpose::OpenObservations);

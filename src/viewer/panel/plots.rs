@@ -10,7 +10,7 @@ use crownshy_config::wording::count;
 use egui_plot::{Line, LineStyle, Points, VLine};
 
 use super::{
-    axes,
+    axes::{self, Axis},
     dialogs::{Dialogs, Purpose},
     fitting,
     numbers::figure,
@@ -39,9 +39,11 @@ fn offered(session: &Session) -> Vec<usize> {
     (0..PLOTS.len()).filter(|&plot| PLOTS[plot].is_offered(session)).collect()
 }
 
-fn curves_ui(ui: &mut Ui, choice: &mut Choice, plot: usize) {
-    for (index, curve) in PLOTS[plot].curves.iter().enumerate().filter(|_| PLOTS[plot].curves.len() > 1) {
-        ui.checkbox(&mut choice.curves[plot][index], curve.name);
+fn curves_ui(ui: &mut Ui, session: &Session, choice: &mut Choice, plot: usize) {
+    for (index, curve) in PLOTS[plot].curves.iter().enumerate() {
+        if session.runs().any(|run| curve.is_in(run)) {
+            ui.checkbox(&mut choice.curves[plot][index], curve.name);
+        }
     }
 }
 
@@ -49,7 +51,7 @@ fn choice_ui(ui: &mut Ui, session: &Session, choice: &mut Choice) {
     for plot in offered(session) {
         ui.checkbox(&mut choice.plots[plot], PLOTS[plot].title(session));
         if choice.plots[plot] && PLOTS[plot].curves.len() > 1 {
-            ui.indent(plot, |ui| ui.horizontal_wrapped(|ui| curves_ui(ui, choice, plot)));
+            ui.indent(plot, |ui| ui.horizontal_wrapped(|ui| curves_ui(ui, session, choice, plot)));
         }
     }
     let scene = session.scene();
@@ -110,7 +112,8 @@ fn key(ui: &Ui, session: &Session, (choice, plot): (&Choice, usize), all: &[Seri
 fn plot_ui(ui: &mut Ui, session: &mut Session, plot: usize, (all, height): (Vec<Series>, f32)) {
     let days = session.runs().map(|run| run.scene.days()).max().unwrap_or(1);
     let values = axes::range_of(all.iter().flat_map(|series| &series.points).map(|point| point[1]));
-    let clicked = axes::plot_ui(ui, plot, ([[0.0, days.into()], values], height), |plot| {
+    let sides = [Axis::spanning([0.0, days.into()]), Axis::reaching(values)];
+    let clicked = axes::plot_ui(ui, plot, (sides, height), |plot| {
         for series in all {
             let colour = COLOURS[series.colour % COLOURS.len()];
             match series.stroke {
@@ -125,7 +128,7 @@ fn plot_ui(ui: &mut Ui, session: &mut Session, plot: usize, (all, height): (Vec<
         }
         plot.vline(VLine::new("today", session.day).color(WEAK));
     });
-    clicked.into_iter().for_each(|day| session.go_to(day.round() as u32));
+    clicked.into_iter().for_each(|click| session.go_to(click.x().round() as u32));
 }
 
 /// Plots side by side and equally high. They fill `height` with their titles and keys, unless that would flatten them.
@@ -238,7 +241,7 @@ pub(super) fn export_ui(context: &Context, session: &mut Session, dialogs: &mut 
                 });
                 if PLOTS[plot].curves.len() > 1 {
                     ui.indent(plot, |ui| {
-                        ui.horizontal_wrapped(|ui| curves_ui(ui, &mut dialogs.plotted, plot))
+                        ui.horizontal_wrapped(|ui| curves_ui(ui, session, &mut dialogs.plotted, plot))
                     });
                 }
             }

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use crownshy_base::maths::tan;
+use crownshy_base::maths::{sin, tan};
 use crownshy_sim::{
     giving_way::{Encounter, Fixture},
     run::Organ,
 };
 use crownshy_space::geometry::{Pose, Shape};
-use crownshy_studies::imaging::framing::FIELD_OF_VIEW_RAD;
+use crownshy_studies::imaging::framing::{FIELD_OF_VIEW_RAD, STEEPEST_CUT_DEG};
 use glam::{Quat, Vec2, Vec3, Vec3A, Vec3Swizzles};
 
 use super::{Session, Tab};
@@ -19,8 +19,6 @@ const COPIES_REACH_M: f32 = 1.0;
 /// A field that fills the view has at most so many vertices, with low graphics and without, and so many plants.
 const FIELD_VERTICES: [f32; 2] = [3e6, 12e6];
 const FIELD_PLANTS: f32 = 2000.0;
-
-const STEEPEST_CUT_SINE: f32 = 0.8;
 
 type Placed = (Arc<Shape>, Pose);
 
@@ -47,10 +45,10 @@ impl Eye {
         2.0 * tan(0.5 * FIELD_OF_VIEW_RAD)
     }
 
-    /// The level way towards it, unless it is so high that a cut in the soil would be a pit with no floor.
+    /// The level way towards it, unless it is too high for a cut in the soil.
     pub fn cut_facing(&self) -> Option<Vec3> {
         let back = self.rotation * Vec3::Z;
-        (back.y <= STEEPEST_CUT_SINE).then(|| (self.rotation * Vec3::X).cross(Vec3::Y))
+        (back.y < sin(STEEPEST_CUT_DEG.to_radians())).then(|| (self.rotation * Vec3::X).cross(Vec3::Y))
     }
 
     pub fn direction(&self, place: Vec2) -> Vec3 {

@@ -14,7 +14,8 @@ const SMALLEST_FRAMED_RADIUS_M: f32 = 0.04;
 const MARGIN_FACTOR: f32 = 1.04;
 /// The camera frames so much of it to each side of the middle.
 const FIELD_FRAMED_M: f32 = 0.7;
-const STEEPEST_CUT_DEG: f32 = 53.0;
+/// From higher up, a cut in the soil would be a pit with no floor.
+pub const STEEPEST_CUT_DEG: f32 = 53.0;
 /// Obstacles this near to the plants are framed with them.
 const FRAMED_SURROUNDINGS_M: f32 = 0.25;
 
@@ -55,7 +56,7 @@ impl Viewpoint {
         (Self::new(self.bearing_deg + bearing_deg, elevation_deg), 1.0 + 0.01 * nearer)
     }
 
-    /// The level way towards the camera, unless it is so high that a cut in the soil would be a pit with no floor.
+    /// The level way towards the camera, unless it is too high for a cut in the soil.
     pub fn cut_facing(self) -> Option<Vec3A> {
         (self.elevation_deg < STEEPEST_CUT_DEG)
             .then(|| Quat::from_rotation_y(self.yaw_and_pitch_rad().0) * Vec3A::Z)

@@ -1,17 +1,18 @@
 //! A trait against the first setting, with a line for each value of the second.
 
 use bevy_egui::egui::{Color32, Ui};
-use crownshy_studies::{chart::ticks, scaling::mean};
-use egui_plot::{GridInput, GridMark, Line, Plot, PlotPoint, Points};
+use crownshy_studies::scaling::mean;
+use egui_plot::{Line, Points};
 
 use crate::viewer::{
-    panel::theme::{hint, rgb, swatch},
+    panel::{
+        axes::{self, Axis},
+        theme::{hint, rgb, swatch},
+    },
     study::{Outcome, Trait, Vary},
 };
 
-const HEIGHT: f32 = 200.0;
-/// So many values are written along the axis, at most.
-const MOST_MARKS: usize = 5;
+const HEIGHT: f32 = 182.0;
 /// A click or a finger this near to a dot means that dot.
 const REACH: f32 = 24.0;
 /// The second setting goes through these, from its least value.
@@ -22,13 +23,6 @@ fn colour(level: usize, levels: usize) -> [u8; 3] {
     let place = (level * (RAMP.len() - 1)) as f32 / (levels.max(2) - 1) as f32;
     let [from, to] = [place.floor(), place.ceil()].map(|index| RAMP[index as usize]);
     [0, 1, 2].map(|part| (from[part] + place.fract() * (to[part] - from[part])) as u8)
-}
-
-/// The usual steps go by tens, which leaves a small plot with one number on its axis.
-fn round_steps(input: GridInput) -> Vec<GridMark> {
-    let (values, _) = ticks(input.bounds.0, input.bounds.1);
-    let inside = values.iter().filter(|value| (input.bounds.0..=input.bounds.1).contains(value));
-    inside.map(|&value| GridMark { value, step_size: 2.0 * (values[1] - values[0]) }).collect()
 }
 
 /// Returns the run whose dot was clicked.
@@ -45,31 +39,9 @@ pub(super) fn plot_ui(
         Some((outcome.index, [plan.values(outcome.index).next()?.1, shown?.of(outcome)?]))
     };
     let dots = Vec::from_iter(outcomes.iter().filter_map(dot));
-    let (first, last) = (places[0], places[places.len() - 1]);
-    let marked = places.iter().step_by(places.len().div_ceil(MOST_MARKS));
-    let frame = Plot::new("study")
-        .height(HEIGHT)
-        .include_x(first)
-        .include_x(last)
-        .set_margin_fraction([0.1, 0.08].into())
-        .allow_drag(false)
-        .allow_zoom(false)
-        .allow_scroll(false)
-        .allow_boxed_zoom(false)
-        .allow_axis_zoom_drag(false)
-        .show_x(false)
-        .show_y(false)
-        .x_axis_label(along.title())
-        .x_grid_spacer(|input| {
-            marked
-                .clone()
-                .map(|&value| GridMark { value, step_size: 0.3 * (input.bounds.1 - input.bounds.0) })
-                .collect()
-        })
-        .x_axis_formatter(|mark, _| along.shown(mark.value))
-        .y_grid_spacer(round_steps)
-        .y_axis_formatter(|mark, _| (mark.value as f32).to_string());
-    let shown = frame.show(ui, |plot| {
+    let traits = [f64::min, f64::max].map(|end| dots.iter().map(|dot| dot.1[1]).reduce(end).unwrap_or(0.0));
+    let sides = [Axis::through(places, |value| along.shown(value)), Axis::around(traits)];
+    let click = axes::plot_ui(ui, "study", (sides, HEIGHT), |plot| {
         for level in 0..levels {
             let own = dots.iter().filter(|dot| dot.0 / plan.replicates % levels == level);
             let (own, colour) = (Vec::from_iter(own.map(|dot| dot.1)), rgb(colour(level, levels)));
@@ -84,6 +56,7 @@ pub(super) fn plot_ui(
             Points::new("", ringed).color(Color32::WHITE).filled(false).radius(6.0).allow_hover(false),
         );
     });
+    axes::title_ui(ui, &along.title());
     if let Some((variable, values)) = second {
         let height = std::mem::take(&mut ui.spacing_mut().interact_size.y);
         ui.horizontal_wrapped(|ui| {
@@ -93,9 +66,7 @@ pub(super) fn plot_ui(
         ui.spacing_mut().interact_size.y = height;
     }
     hint(ui, "A dot is a run, and a line joins the means. Click a dot or a row to open its run.");
-    let pointer = shown.response.interact_pointer_pos().filter(|_| shown.response.clicked())?;
-    let distance =
-        |[x, y]: [f64; 2]| shown.transform.position_from_point(&PlotPoint::new(x, y)).distance(pointer);
-    let near = dots.iter().map(|dot| (dot.0, distance(dot.1))).filter(|dot| dot.1 <= REACH);
+    let click = click?;
+    let near = dots.iter().map(|dot| (dot.0, click.distance(dot.1))).filter(|dot| dot.1 <= REACH);
     near.min_by(|a, b| a.1.total_cmp(&b.1)).map(|dot| dot.0)
 }

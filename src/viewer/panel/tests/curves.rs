@@ -4,7 +4,7 @@ use super::{
     comparing::{LOAM, scene_with},
     *,
 };
-use crate::viewer::plots::{Choice, Stroke};
+use crate::viewer::plots::{Choice, PLOTS, Stroke};
 
 const LEAVES: usize = 0;
 const SOIL_WATER: usize = 5;
@@ -64,5 +64,14 @@ fn only_a_field_has_figures_for_a_square_metre() {
         let stated_m2 =
             last_day.find(|cell| cell.0 == "leaf_area_m2_plant").map(|cell| cell.1.parse().unwrap());
         assert_eq!(stated_m2, (!is_a_field).then_some(each_m2 as f32));
+    }
+}
+
+#[test]
+fn only_a_crop_with_storage_organs_has_their_curve() {
+    for (species, has_them) in [("\"soybean\"", false), ("\"potato\"", true)] {
+        let mut app = app(scene_with(&[("days", "3"), ("plantings.0.species", species)]));
+        let all = (0..PLOTS.len()).flat_map(|plot| Choice::default().series(plot, session(&mut app)));
+        assert_eq!(Vec::from_iter(all.map(|series| series.curve)).contains(&"storage"), has_them);
     }
 }

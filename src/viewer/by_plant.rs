@@ -2,21 +2,24 @@
 //! nominal, and a small plot's plants reach far over its edge.
 
 use crownshy_config::Scene;
-use crownshy_sim::{process::DayFigures, run::tables::number};
+use crownshy_sim::{
+    process::{DailyOutput, DayFigures},
+    run::{outputs::DAILY, tables::number},
+};
 
-type Column = (&'static str, fn(&Scene, &DayFigures) -> String);
+/// Each day's part of this is shared by that day's plants, which in a rotation are not today's.
+const RUNNING_TOTAL: &str = "harvested_fresh_g_m2";
 
-const COLUMNS: &[Column] = &[
-    ("is_field", |scene, _| scene.is_a_field().to_string()),
-    ("ground_m2", |scene, _| number(scene.ground_m2)),
-    ("leaf_area_m2_plant", |scene, day| cell(scene, day, day.lai)),
-    ("leaf_g_plant", |scene, day| cell(scene, day, day.leaf_g_m2)),
-    ("stem_g_plant", |scene, day| cell(scene, day, day.stem_g_m2)),
-    ("fruit_g_plant", |scene, day| cell(scene, day, day.fruit_g_m2)),
-    ("seed_g_plant", |scene, day| cell(scene, day, day.seed_g_m2)),
-    ("shoot_g_plant", |scene, day| cell(scene, day, day.shoot_g_m2)),
-    ("root_g_plant", |scene, day| cell(scene, day, day.root_g_m2)),
-    ("harvested_fresh_g_plant", |scene, day| cell(scene, day, day.harvested_fresh_g_m2)),
+/// A column of `daily.csv`, and its name for a plant.
+const AMOUNTS: [(&str, &str); 8] = [
+    ("lai", "leaf_area_m2_plant"),
+    ("leaf_g_m2", "leaf_g_plant"),
+    ("stem_g_m2", "stem_g_plant"),
+    ("fruit_g_m2", "fruit_g_plant"),
+    ("seed_g_m2", "seed_g_plant"),
+    ("shoot_g_m2", "shoot_g_plant"),
+    ("root_g_m2", "root_g_plant"),
+    (RUNNING_TOTAL, "harvested_fresh_g_plant"),
 ];
 
 /// Runs side by side go by the plant if any of them must.
@@ -24,18 +27,42 @@ pub(in crate::viewer) fn is_needed<'a>(mut scenes: impl Iterator<Item = &'a Scen
     scenes.any(|scene| !scene.is_a_field())
 }
 
-/// The plants that share a day's figures of a planting, or of the scene. What a cleared crop gave is shared by all that were sown.
-pub(in crate::viewer) fn plants(scene: &Scene, planting: Option<usize>, day: &DayFigures) -> f64 {
-    let sown =
-        || planting.map_or_else(|| scene.plant_count(), |planting| scene.crops[planting].seeds_m.len());
-    day.standing_plants.filter(|&standing| standing > 0).map_or_else(|| sown().max(1) as f64, f64::from)
+/// Takes the days of a planting, or of the scene, in turn, and gives the plants that share each one's figures.
+/// What a cleared crop gave is shared by those that stood last.
+pub(in crate::viewer) fn sharers(scene: &Scene, planting: Option<usize>) -> impl FnMut(&DayFigures) -> f64 {
+    let sown = planting.map_or_else(|| scene.plant_count(), |planting| scene.crops[planting].seeds_m.len());
+    let mut plants = sown.max(1) as f64;
+    move |day| {
+        plants = day.standing_plants.filter(|&standing| standing > 0).map_or(plants, f64::from);
+        plants
+    }
 }
 
-fn cell(scene: &Scene, day: &DayFigures, per_m2: f64) -> String {
-    number(per_m2 * scene.ground_m2 / plants(scene, None, day))
+/// Takes an output's days in turn, each with the factor that shares it out, and gives its value for a plant.
+pub(in crate::viewer) fn sharing(output: &DailyOutput) -> impl FnMut(&DayFigures, f64) -> Option<f64> {
+    let (mut shared_out, mut total) = (0.0, 0.0);
+    move |day, factor| {
+        let value = output.value(day)?;
+        if output.column.name() != RUNNING_TOTAL {
+            return Some(factor * value);
+        }
+        (total, shared_out) = (total + factor * (value - shared_out), value);
+        Some(total)
+    }
 }
 
-/// What the app's table of these runs has after the columns of `daily.csv`.
-pub(in crate::viewer) fn columns<'a>(scenes: impl Iterator<Item = &'a Scene>) -> &'static [Column] {
-    if is_needed(scenes) { COLUMNS } else { &[] }
+/// What the app's table has after the columns of `daily.csv`, where figures go by the plant.
+pub(in crate::viewer) fn header() -> impl Iterator<Item = &'static str> {
+    ["is_field", "ground_m2"].into_iter().chain(AMOUNTS.map(|amount| amount.1))
+}
+
+/// Takes a run's days in turn, and gives their cells under that header.
+pub(in crate::viewer) fn cells(scene: &Scene) -> impl FnMut(&DayFigures) -> Vec<String> {
+    let output = |name| DAILY.iter().find(|output| output.column.name() == name).expect("it is declared");
+    let (mut sharers, mut amounts) = (sharers(scene, None), AMOUNTS.map(|amount| sharing(output(amount.0))));
+    move |day| {
+        let factor = scene.ground_m2 / sharers(day);
+        let amounts = amounts.iter_mut().map(|share| share(day, factor).map(number).unwrap_or_default());
+        [scene.is_a_field().to_string(), number(scene.ground_m2)].into_iter().chain(amounts).collect()
+    }
 }

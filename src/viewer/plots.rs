@@ -117,9 +117,9 @@ impl Plot {
             Some(planting) if scene.crops.len() > 1 => planting + 1,
             _ => 0,
         };
-        let factor = |day: &DayFigures| {
-            self.declared.factor
-                * by_plant.map_or(1.0, |own| (own.area_m2)(scene) / by_plant::plants(scene, planting, day))
+        let mut sharers = by_plant::sharers(scene, planting);
+        let mut factor = |day: &DayFigures| {
+            self.declared.factor * by_plant.map_or(1.0, |own| (own.area_m2)(scene) / sharers(day))
         };
         run.progress
             .past
@@ -189,9 +189,9 @@ impl Choice {
             let spare = usize::from(session.pinned.is_some() && curves.len() <= 3);
             let colour = if spare == 1 { 2 * index } else { own_colour };
             for (number, days) in runs.iter().enumerate() {
-                let point = |(day, factor): &(Cow<DayFigures>, f64)| {
-                    Some([day.day.into(), factor * curve.output.value(day)?])
-                };
+                let mut share = by_plant::sharing(curve.output);
+                let point =
+                    |(day, factor): &(Cow<DayFigures>, f64)| Some([day.day.into(), share(day, *factor)?]);
                 all.push(Series {
                     name: match (session.pinned.is_some(), PLOTS[plot].curves.len()) {
                         (false, _) => curve.name.to_owned(),

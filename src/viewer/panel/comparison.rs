@@ -66,7 +66,8 @@ fn water_taken(run: &OpenRun, picture: &Picture, goes_by_plant: bool) -> Option<
     let days =
         days_so_far(run, picture, None).filter_map(|day| Some((day, day.soil.as_ref()?.transpiration_mm)));
     Some(if goes_by_plant {
-        let litres = days.map(|(day, mm)| mm * area_m2 / by_plant::plants(scene, None, day));
+        let mut sharers = by_plant::sharers(scene, None);
+        let litres = days.map(|(day, mm)| mm * area_m2 / sharers(day));
         format!("{} litres a plant", figure(litres.sum()))
     } else {
         format!("{} mm", decimal(days.map(|day| day.1).sum(), 0))

@@ -16,7 +16,7 @@ const DETAILS: [(Detail, &str, &str); 3] = [
 pub(super) fn modelling_ui(ui: &mut Ui, session: &Session, how: &mut Modelling) {
     ui.horizontal(|ui| {
         let (mut alone, mut plant) = (how.only_plant.is_some(), how.only_plant.unwrap_or(0));
-        let label = ui.checkbox(&mut alone, "Models of only plant");
+        let label = ui.checkbox(&mut alone, "Models of one plant");
         let label = label.on_hover_text("One plant alone, with its base at the origin").id;
         if alone {
             whole_ui(ui, (label, "Plant"), &mut plant, [0, session.scene().plant_count() as u32 - 1]);

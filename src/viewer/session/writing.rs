@@ -52,14 +52,15 @@ fn write_table(path: &Path, seasons: Vec<(String, Season)>) -> Result<()> {
         seasons.iter().any(|(_, (days, _, scene))| output.is_in(scene, days.first().map(|rows| &*rows.scene)))
     };
     let columns = Vec::from_iter(DAILY.iter().filter(is_in_any).map(|output| &output.column));
-    let by_plant = by_plant::columns(seasons.iter().map(|(_, (.., scene))| &**scene));
+    let goes_by_plant = by_plant::is_needed(seasons.iter().map(|(_, (.., scene))| &**scene));
     let header = ["run"].into_iter().chain(columns.iter().map(|column| column.name())).chain(["name"]);
-    let header = header.chain(by_plant.iter().map(|column| column.0));
+    let header = header.chain(by_plant::header().filter(|_| goes_by_plant));
     let (mut rows, mut stops) = (vec![header.map(str::to_owned).collect()], Vec::new());
     for ((name, (days, stop, scene)), key) in seasons.into_iter().zip(["current", "pinned"]) {
+        let mut for_a_plant = goes_by_plant.then(|| by_plant::cells(&scene));
         rows.extend(days.iter().map(|day| {
             let cells = columns.iter().map(|column| column.cell(&day.scene).text());
-            let each = by_plant.iter().map(|column| column.1(&scene, &day.scene));
+            let each = for_a_plant.iter_mut().flat_map(|cells| cells(&day.scene));
             [key.to_owned()].into_iter().chain(cells).chain([name.clone()]).chain(each).collect()
         }));
         stops.extend(stop.map(|stop| format!("it holds only {} days of the {key} run: {stop}", days.len())));

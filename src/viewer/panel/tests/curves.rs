@@ -75,3 +75,31 @@ fn only_a_crop_with_storage_organs_has_their_curve() {
         assert_eq!(Vec::from_iter(all.map(|series| series.curve)).contains(&"storage"), has_them);
     }
 }
+
+#[test]
+fn what_a_plant_has_given_stays_when_its_crop_is_cleared_and_another_is_sown() {
+    let mut app = app(scene_with(&[
+        ("days", "40"),
+        ("plantings.0", r#"(species: "lettuce", layout: Single(x_m: 0, z_m: 0))"#),
+        (
+            "plantings.1",
+            r#"(species: "maize", sowing: "2025-06-22", layout: Rows(rows: 1, per_row: 3, row_spacing_m: 0.5, plant_spacing_m: 0.2))"#,
+        ),
+        ("boundary", "Open"),
+        ("events", "[(day: 28, action: Harvest()), (day: 30, action: Clear(planting: 0))]"),
+    ]));
+    session(&mut app).go_to(40);
+    settle(&mut app);
+    let ground_m2 = session(&mut app).scene().ground_m2;
+    let picked_g =
+        ground_m2 * session(&mut app).plants_on_show().unwrap().frame().figures.harvested_fresh_g_m2;
+    let plot = PLOTS.iter().position(|plot| plot.declared.title == "Picked, fresh").unwrap();
+    let points = Choice::default().series(plot, session(&mut app)).remove(0).points;
+    assert!(picked_g > 1.0 && points.len() == 40);
+    assert!(
+        points[28..].iter().all(|[_, kg]| (1e3 * kg / picked_g - 1.0).abs() < 1e-9),
+        "{picked_g} {points:?}"
+    );
+    let stated_g: f64 = exported_table(&mut app).1.trim_end().rsplit(',').next().unwrap().parse().unwrap();
+    assert!((stated_g / picked_g - 1.0).abs() < 1e-6, "{stated_g} {picked_g}");
+}

@@ -68,8 +68,8 @@ fn text_that_is_no_number_blocks_a_dialog() {
 #[test]
 fn no_other_plant_is_exported_in_place_of_one_that_is_refused() {
     let mut app = app(lasting("3"));
-    ["Export", "Models of only plant"].iter().for_each(|label| click(&mut app, label));
-    start_typing(&mut app, "Models of only plant", "abc");
+    ["Export", "Models of one plant"].iter().for_each(|label| click(&mut app, label));
+    start_typing(&mut app, "Models of one plant", "abc");
     app.get_by_label_contains("binary glTF").click();
     settle(&mut app);
     app.get_by_label("Plant: “abc” is not a number");

@@ -25,6 +25,8 @@ class Desktop:
     GROUND, CURVES = (345, 130, 1024, 530), (0, 460, 330, 590)
     STUDY, CARBON_DIOXIDE, RUN_THE_STUDY = (487, 13), (60, 170), (56, 179)
     SAVE_THE_STUDY, SECOND_RESULT = (56, 217), (160, 565)
+    FIT, ADD_A_SETTING, FIRST_FOUND, RUNS_FOR_THE_SEARCH = (168, 44), (200, 89), (50, 116), (153, 188)
+    RUN_THE_FIT, SAVE_THE_FIT, OPEN_THE_FITTED_RUN = (46, 215), (56, 253), (80, 429)
     NEXT_CROP, ADD_THE_CROP = (180, 234), (32, 73)
     # In the dialog of a measured plant: each a box and its choice.
     AS_AN_APPLE, IN_MILLIMETRES, START_FROM_IT = ((582, 199), (552, 228)), ((582, 284), (552, 394)), (395, 473)

@@ -2,6 +2,7 @@
 
 import csv
 
+import pytest
 from conftest import DESKTOP, native
 from places import Desktop
 
@@ -72,6 +73,33 @@ def test_a_study_gives_a_sweeps_numbers_and_opens_its_runs(visit, tmp_path):
     tab.press(Desktop.SECOND_RESULT)
     tab.wait_for_title("short.ron* - day 20")
     tab.wait_for_title("random seed 2")
+
+
+def test_a_fit_finds_the_value_that_made_the_observations(visit, tmp_path):
+    path, truth = "plantings.0.parameters.photosynthesis.max_rate_umol_m2_s", 27
+    scene = tmp_path / "short.ron"
+    scene.write_text(SHORT_SEASON)
+    native("grow", scene, "--set", f"{path}={truth}", "--export", "none", "--out", tmp_path / "truth")
+    samples = [f"{day['date']},{day['shoot_g_m2']}" for day in rows_of(tmp_path / "truth/daily.csv")[13::2]]
+    (tmp_path / "seen.csv").write_text("\n".join(["date,shoot_g_m2", *samples]))
+    scene.write_text(SHORT_SEASON.replace("days: 20,", 'days: 20, observations: "seen.csv",'))
+    tab = visit(DESKTOP).open("untitled - day 45")
+    tab.drop(scene, tmp_path / "seen.csv")
+    tab.wait_for_title("short.ron - day 20")
+    tab.press(Desktop.STUDY, Desktop.FIT, Desktop.ADD_A_SETTING)
+    tab.keys(*"max_rate")
+    tab.frames()
+    tab.press(Desktop.FIRST_FOUND, Desktop.RUNS_FOR_THE_SEARCH)
+    tab.keys("Control+a", *"20", "Enter")
+    tab.evaluate(NOTE_THE_END_OF_A_WORKER, 0)
+    tab.press(Desktop.RUN_THE_FIT)
+    tab.wait_until("the end of the fit", lambda: tab.evaluate("globalThis.hasEnded"))
+    tab.frames()
+    attempts = {row["phase"]: row for row in rows_of(tab.download(tmp_path, Desktop.SAVE_THE_FIT))}
+    assert float(attempts["after"][path]) == pytest.approx(truth, rel=0.1)
+    assert float(attempts["after"]["normalised_rmse"]) < 0.5 * float(attempts["before"]["normalised_rmse"])
+    tab.press(Desktop.OPEN_THE_FITTED_RUN)
+    tab.wait_for_title("short.ron* - day 20")
 
 
 def test_a_next_crop_lengthens_the_run(visit, tmp_path):

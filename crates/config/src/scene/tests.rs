@@ -153,9 +153,13 @@ fn what_cannot_act_and_a_plot_that_is_all_edge_are_warned_of() {
         |count| format!("Rows(rows: {count}, per_row: {count}, row_spacing_m: 0.5, plant_spacing_m: 0.5)");
     let (small, large, late) = (rows(4), rows(20), ("plantings.0.sowing", "2025-06-20"));
     let thin = ("events", "[(day: 10, action: Thin(plant: 0)), (day: 11, action: Prune(organ: \"2\"))]");
-    let cases: [(&[(&str, &str)], &str); 9] = [
+    let next = ("plantings.1", "(species: \"maize\", layout: Single(), sowing: \"2025-06-20\")");
+    let cleared = ("events", "[(day: 30, action: Clear(planting: 0))]");
+    let cases: [(&[(&str, &str)], &str); 11] = [
         (&[], ""),
         (&[thin], ""),
+        (&[cleared, next], ""),
+        (&[cleared, next, ("plantings.1.offset_m", "(0.5, 0)")], "mostly edge"),
         (
             &[thin, ("days", "9")],
             "events.0 comes on day 10, after the run's end on day 9, and has no effect (1 more",

@@ -129,7 +129,9 @@ impl Scene {
 
     fn mostly_edge(&self) -> Option<String> {
         let size_m = crop::open_ground_m(&self.crops);
-        (!self.is_a_field() && self.plant_count() > 1).then(|| {
+        // Lone plants that follow each other in one place are no plot.
+        let places_m = self.crops.iter().map(|crop| crop.footprint.places_m).fold(Aabb::EMPTY, Aabb::union);
+        (!self.is_a_field() && self.plant_count() > 1 && places_m.min != places_m.max).then(|| {
             format!(
                 "this open plot of {:.2} by {:.2} m is mostly edge, where plants get light from the side, so its figures per square metre are not a field's, and it has no yield per hectare; for those, set `boundary: Periodic`",
                 size_m.x, size_m.y

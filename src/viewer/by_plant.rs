@@ -7,9 +7,6 @@ use crownshy_sim::{
     run::{outputs::DAILY, tables::number},
 };
 
-/// Each day's part of this is shared by that day's plants, which in a rotation are not today's.
-const RUNNING_TOTAL: &str = "harvested_fresh_g_m2";
-
 /// A column of `daily.csv`, and its name for a plant.
 const AMOUNTS: [(&str, &str); 8] = [
     ("lai", "leaf_area_m2_plant"),
@@ -19,7 +16,7 @@ const AMOUNTS: [(&str, &str); 8] = [
     ("seed_g_m2", "seed_g_plant"),
     ("shoot_g_m2", "shoot_g_plant"),
     ("root_g_m2", "root_g_plant"),
-    (RUNNING_TOTAL, "harvested_fresh_g_plant"),
+    ("harvested_fresh_g_m2", "harvested_fresh_g_plant"),
 ];
 
 /// Runs side by side go by the plant if any of them must.
@@ -39,11 +36,12 @@ pub(in crate::viewer) fn sharers(scene: &Scene, planting: Option<usize>) -> impl
 }
 
 /// Takes an output's days in turn, each with the factor that shares it out, and gives its value for a plant.
+/// Each day's part of a running total is shared by that day's plants, which in a rotation are not today's.
 pub(in crate::viewer) fn sharing(output: &DailyOutput) -> impl FnMut(&DayFigures, f64) -> Option<f64> {
     let (mut shared_out, mut total) = (0.0, 0.0);
     move |day, factor| {
         let value = output.value(day)?;
-        if output.column.name() != RUNNING_TOTAL {
+        if !output.is_running_total {
             return Some(factor * value);
         }
         (total, shared_out) = (total + factor * (value - shared_out), value);

@@ -180,15 +180,18 @@ pub(super) fn all() -> Vec<DailyOutput> {
             "All that `Harvest` events have picked so far, as whole ears or pods.",
             |day| day.harvested_g_m2,
         )
+        .running_total()
         .summarised(Last),
         daily("harvested_fresh_g_m2", "g/m²", "The fresh mass of all that has been picked.", |day| {
             day.harvested_fresh_g_m2
         })
+        .running_total()
         .plotted(&PICKED, "picked", Usual)
         .summarised(Last),
         daily("harvested_fruits_m2", "/m²", "The number of fruits that have been picked.", |day| {
             day.harvested_fruits_m2
         })
+        .running_total()
         .summarised(Last),
         daily("canopy_width_m", "m", "The plants' mean extent across the rows, along x.", |day| {
             day.canopy_width_m

@@ -28,6 +28,8 @@ pub struct DailyOutput {
     /// With its place in a comparison.
     pub(crate) observed: Option<(u32, Observable)>,
     pub(crate) statistics: Vec<Statistic>,
+    /// Whether it sums what every day so far has added, also for plants that are gone.
+    pub is_running_total: bool,
 }
 
 /// Which runs have a column.
@@ -110,7 +112,12 @@ impl Condition {
 
 impl DailyOutput {
     fn of(column: Output<DayFigures>) -> Self {
-        Self { column, measure: None, condition: None, curve: None, observed: None, statistics: Vec::new() }
+        let (measure, condition, curve, observed, statistics) = Default::default();
+        Self { column, measure, condition, curve, observed, statistics, is_running_total: false }
+    }
+
+    pub(crate) fn running_total(self) -> Self {
+        Self { is_running_total: true, ..self }
     }
 
     pub(crate) fn only_with(self, condition: &Condition) -> Self {

@@ -20,9 +20,20 @@ const SIZES: [(&str, [u32; 2]); 4] =
 const LARGEST_SIDE: u32 = 4096;
 const USUAL_PICTURES: u32 = 30;
 
-/// The paths for each pixel, and the share of the sky that is cloud. A photograph starts with the first of each.
-const QUALITIES: [(&str, u32); 3] = [("Good", 12), ("Draft", 4), ("Fine", 48)];
-const SKIES: [(&str, f32); 3] = [("Some cloud", 0.3), ("Clear", 0.0), ("Overcast", 1.0)];
+/// The paths for each pixel, and the share of the sky that is cloud.
+const QUALITIES: [(&str, u32); 3] = [("Draft", 4), ("Good", 12), ("Fine", 48)];
+const SKIES: [(&str, f32); 3] = [("Clear", 0.0), ("Some cloud", 0.3), ("Overcast", 1.0)];
+
+/// An index in one of those lists.
+#[derive(Clone, Copy)]
+struct Grade(usize);
+
+impl Default for Grade {
+    /// The middle one.
+    fn default() -> Self {
+        Self(1)
+    }
+}
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum FigureKind {
@@ -39,12 +50,11 @@ pub(super) struct Figure {
     pub size: UVec2,
     is_on_white: bool,
     every_days: u32,
-    /// Indices in `QUALITIES` and `SKIES`.
-    quality: usize,
-    sky: usize,
+    quality: Grade,
+    sky: Grade,
 }
 
-fn one_of_ui<const N: usize>(ui: &mut Ui, label: &str, chosen: &mut usize, names: [&str; N]) {
+fn one_of_ui<const N: usize>(ui: &mut Ui, label: &str, Grade(chosen): &mut Grade, names: [&str; N]) {
     ui.horizontal(|ui| {
         ui.label(label);
         names.into_iter().enumerate().for_each(|(index, name)| _ = ui.selectable_value(chosen, index, name));
@@ -65,7 +75,7 @@ impl Figure {
             FigureKind::View => session.start_shoot(path, size, is_on_white, None),
             FigureKind::TimeLapse => session.start_shoot(path, size, is_on_white, Some(self.every_days)),
             FigureKind::Photograph => {
-                let (samples, cloud_share) = (QUALITIES[self.quality].1, SKIES[self.sky].1);
+                let (samples, cloud_share) = (QUALITIES[self.quality.0].1, SKIES[self.sky.0].1);
                 session.export_photograph(Exposure { size, is_on_white, cloud_share, samples }, path)
             }
         }

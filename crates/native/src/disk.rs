@@ -119,9 +119,9 @@ fn target_of(path: &Path) -> io::Result<(PathBuf, Option<fs::Permissions>)> {
 /// A file that is written before it takes another's place.
 #[derive(Debug)]
 pub(super) enum Unfinished {
-    /// It has no name until it is complete, so a program that is killed leaves nothing behind.
+    /// It has no name in its folder until it is complete, so a program that is killed leaves no part of it.
     #[cfg(target_os = "linux")]
-    Nameless(File),
+    Nameless(File, PathBuf),
     Named(tempfile::NamedTempFile),
 }
 
@@ -130,7 +130,11 @@ const OPEN_FILES: &str = "/proc/self/fd";
 
 impl Unfinished {
     pub fn beside(target: &Path) -> io::Result<Self> {
-        let folder = target.parent().unwrap_or(target);
+        Self::within(target.parent().unwrap_or(target))
+    }
+
+    /// The folder must be on the file system where the file is to be put.
+    pub fn within(folder: &Path) -> io::Result<Self> {
         // Not every file system has such files, and one can be given a name only by way of /proc.
         #[cfg(target_os = "linux")]
         if Path::new(OPEN_FILES).is_dir() {
@@ -138,7 +142,7 @@ impl Unfinished {
             if let Ok(file) =
                 open(folder, OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC, Mode::from(0o666))
             {
-                return Ok(Self::Nameless(file.into()));
+                return Ok(Self::Nameless(file.into(), folder.to_owned()));
             }
         }
         tempfile::Builder::new().make_in(folder, |path| File::create_new(path)).map(Self::Named)
@@ -147,7 +151,7 @@ impl Unfinished {
     pub fn file(&self) -> &File {
         match self {
             #[cfg(target_os = "linux")]
-            Self::Nameless(file) => file,
+            Self::Nameless(file, _) => file,
             Self::Named(draft) => draft.as_file(),
         }
     }
@@ -155,16 +159,16 @@ impl Unfinished {
     pub fn put_at(self, target: &Path) -> io::Result<()> {
         let named = match self {
             #[cfg(target_os = "linux")]
-            Self::Nameless(file) => {
+            Self::Nameless(file, folder) => {
                 use rustix::fs::{AtFlags, CWD, linkat};
                 let source = format!("{OPEN_FILES}/{}", std::os::fd::AsRawFd::as_raw_fd(&file));
                 let link =
                     |name: &Path| io::Result::Ok(linkat(CWD, &source, CWD, name, AtFlags::SYMLINK_FOLLOW)?);
                 match link(target) {
                     // A link cannot replace a file, so the draft has a name for the instant before it is renamed.
-                    Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => tempfile::Builder::new()
-                        .make_in(target.parent().unwrap_or(target), link)?
-                        .into_temp_path(),
+                    Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => {
+                        tempfile::Builder::new().make_in(folder, link)?.into_temp_path()
+                    }
                     outcome => return outcome,
                 }
             }
@@ -191,7 +195,7 @@ mod tests {
         for content in ["first", "second"] {
             let (before, draft) = (Disk.names_in(folder.path()), Unfinished::beside(&path).unwrap());
             draft.file().write_all(content.as_bytes()).unwrap();
-            if matches!(draft, Unfinished::Nameless(_)) {
+            if matches!(draft, Unfinished::Nameless(..)) {
                 assert_eq!(Disk.names_in(folder.path()), before);
             }
             draft.put_at(&path).unwrap();

@@ -116,6 +116,10 @@ impl Manifest {
         Ok(())
     }
 
+    pub fn has_begun(&self) -> bool {
+        self.journal.is_some()
+    }
+
     pub fn end(&mut self) {
         if self.journal.take().is_some() {
             // If this fails, the longer list still holds.

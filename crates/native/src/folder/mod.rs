@@ -22,7 +22,7 @@ use writing::Pending;
 
 use super::disk;
 
-/// Within a folder, where its manifests and their locks are.
+/// Within a folder, where its manifests, locks and drafts are.
 pub const RECORDS: &str = ".crownshy";
 /// A refusal names no more files than this.
 const MOST_NAMED: usize = 12;
@@ -35,6 +35,8 @@ pub struct Folder {
     manifest: Manifest,
     lock_path: PathBuf,
     lock: Option<Lock>,
+    /// Drafts are kept apart from the results, so that one which a kill leaves is known for what it is.
+    drafts_path: PathBuf,
     pending: Option<Pending>,
     /// During a rehearsal, the names that would have been written.
     rehearsed: Option<Vec<String>>,
@@ -62,6 +64,7 @@ impl Folder {
             manifest: Manifest::default(),
             lock_path: path.join(&lock_name),
             lock: None,
+            drafts_path: path.join(RECORDS).join(format!("{record}.drafts")),
             pending: None,
             rehearsed: None,
         };
@@ -160,8 +163,14 @@ impl Folder {
         if self.lock.is_none() {
             self.lock = Some(Lock::first(&self.lock_path, &self.path)?);
         }
+        self.remove_drafts();
         purpose.clone_into(&mut self.manifest.purpose);
         self.manifest.begin()
+    }
+
+    /// Only for the command that holds the folder. Mostly there are none, and one that stays does no harm.
+    fn remove_drafts(&self) {
+        let _ = fs::remove_dir_all(&self.drafts_path);
     }
 
     /// Removes those of its own files that `is_stale` picks, and the folders that this leaves empty.
@@ -184,6 +193,9 @@ impl Folder {
 
 impl Drop for Folder {
     fn drop(&mut self) {
+        if self.manifest.has_begun() {
+            self.remove_drafts();
+        }
         self.manifest.end();
     }
 }

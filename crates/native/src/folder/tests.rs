@@ -27,6 +27,35 @@ fn a_manifest_is_true_on_either_side_of_a_change_that_a_kill_cuts_short() {
 }
 
 #[test]
+fn a_draft_that_a_kill_leaves_is_removed_by_the_next_command_of_its_kind_alone() {
+    let place = tempfile::tempdir().unwrap();
+    let mut folder = begun(place.path());
+    folder.write("summary.json", "{}").unwrap();
+    let draft = folder.drafts_path.join("draft");
+    fs::write(&draft, "{").unwrap();
+    assert!(Folder::open(place.path(), "run", &[]).is_err());
+    Folder::open(place.path(), "study", &[]).unwrap().begin("test").unwrap();
+    assert!(draft.exists());
+    folder.lock = None;
+    std::mem::forget(folder);
+    let next = begun(place.path());
+    assert!(next.has_written("summary.json") && !draft.exists());
+}
+
+#[cfg(unix)]
+#[test]
+fn drafts_are_neither_removed_nor_made_through_a_link() {
+    let place = tempfile::tempdir().unwrap();
+    let (out, notes) = (place.path().join("out"), place.path().join("notes.txt"));
+    fs::write(&notes, "mine").unwrap();
+    let drafts_path = begun(&out).drafts_path.clone();
+    std::os::unix::fs::symlink(place.path(), &drafts_path).unwrap();
+    let mut folder = begun(&out);
+    folder.write("summary.json", "{}").unwrap();
+    assert!(notes.exists() && !drafts_path.is_symlink());
+}
+
+#[test]
 fn a_manifest_removes_nothing_outside_its_folder() {
     let place = tempfile::tempdir().unwrap();
     let (out, outside) = (place.path().join("out"), place.path().join("notes.txt"));

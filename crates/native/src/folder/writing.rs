@@ -104,7 +104,8 @@ impl Files for Folder {
             return Err(io::Error::other("a link or a file has taken the name of its folder"));
         }
         path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        let draft = Unfinished::beside(&std::path::absolute(path)?)?;
+        fs::create_dir_all(&self.drafts_path)?;
+        let draft = Unfinished::within(&std::path::absolute(&self.drafts_path)?)?;
         Ok(Box::new(self.pending.insert(Pending { name, draft, stamper: Stamper::default() })))
     }
 
